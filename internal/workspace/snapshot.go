@@ -1,0 +1,84 @@
+// Package workspace loads a folder's profiles and binaries into snapshots, and
+// loads them again when they change. It knows nothing of editors or terminals.
+package workspace
+
+import (
+	"time"
+
+	"github.com/hotlens/hotlens/internal/config"
+	"github.com/hotlens/hotlens/internal/heat"
+	"github.com/hotlens/hotlens/internal/problem"
+)
+
+// A Request says what to load.
+type Request struct {
+	Root         string          // absolute
+	Settings     config.Settings // from the editor or the command line; they win over .hotlens.toml
+	BaseBinaries []string        // the baseline's binaries, if not the same
+	CacheDir     string          // "" for no cache
+	Progress     func(Progress)  // may be nil
+}
+
+// Progress is a step of a load.
+type Progress struct {
+	Message     string
+	Done, Total int // both 0 where the step has no measure
+}
+
+// A Snapshot is the outcome of one load. It never changes, and holds no open file.
+type Snapshot struct {
+	Root     string
+	Settings config.Settings // those in force, .hotlens.toml included
+
+	Heat     *heat.Heat // nil if no profile has been loaded
+	Partial  bool       // Heat has functions only: the load is still reading debug info
+	Metrics  []string   // those that the profiles offer
+	Profiles []string   // absolute paths, or URLs
+	Baseline []string   // the profiles that Heat is compared with
+	Offers   []Offer    // the profiles that discovery found, newest first
+	Modules  []Module
+	Missing  []MissingSource // heaviest first
+	Warnings []problem.Problem
+
+	// Failure is why the load gave no counts. Heat is then that of the last good load, if any.
+	Failure *problem.Problem
+
+	// Inputs are the files whose change calls for another load, present or not.
+	Inputs []string
+	// Folders are where a new profile or binary would be noticed, likeliest first.
+	Folders []string
+}
+
+// An Offer is a profile that the user can choose.
+type Offer struct {
+	Paths    []string // a profile and its per-process siblings
+	Format   string
+	Modified time.Time
+}
+
+// A Module is a binary that the profiles are about.
+type Module struct {
+	Path    string
+	BuildID string
+	Status  Status
+	Input   string // for a BOLT output, the binary that it was made from
+	Debug   string // the separate debug file, if one is used
+}
+
+// A Status says how sure it is that a binary is the profiled one.
+type Status string
+
+// The statuses.
+const (
+	Verified   Status = "verified" // by build ID or hashes
+	Assumed    Status = "assumed"  // by name and shape
+	Mismatched Status = "mismatched"
+	Missing    Status = "missing"
+)
+
+// A MissingSource is a source file with counts that was not found, or not told from a namesake.
+type MissingSource struct {
+	Path   string
+	Weight uint64
+	Cure   string
+}

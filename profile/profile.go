@@ -1,0 +1,148 @@
+// Package profile reads performance profiles of many formats into one model.
+//
+// The model is organised by how a profile names a place, not by its format. The
+// package knows nothing of binaries: what a place means is for its caller to say.
+package profile
+
+// A Profile is the content of one file.
+type Profile struct {
+	Format   Format
+	Modules  []ModuleInfo // the binaries that it names, if its format names any
+	Places   []Place      // each one once; records refer to them by index
+	Lines    []int32      // in a text format, the line that first names each of Places
+	Series   []*Series    // one for each metric, the default first
+	Warnings []Warning
+
+	// Translated means that BOLT collected the profile on a binary it had
+	// optimized, and has already turned the offsets into those of the input.
+	Translated bool
+}
+
+// A Format is a kind of profile file.
+type Format string
+
+// The formats.
+const (
+	Fdata         Format = "fdata"
+	PreAggregated Format = "pre-aggregated"
+	BoltYAML      Format = "bolt-yaml"
+	PerfData      Format = "perf.data"
+	PerfScript    Format = "perf-script"
+	Pprof         Format = "pprof"
+	SampleProfile Format = "llvm-sample"
+)
+
+// A Warning is a flaw that leaves the rest of the profile usable.
+type Warning struct {
+	Code, Message, Cure string
+}
+
+// A Module names a binary. The zero value is "the profiled binary" of a format that names none.
+type Module struct {
+	Path    string // as recorded
+	BuildID string // in hex; perf may have padded it with zeros to 20 bytes
+}
+
+// ModuleInfo is a module and what the profile saw of it.
+type ModuleInfo struct {
+	Module
+	Mappings []Mapping // its distinct executable mappings
+}
+
+// A Mapping is a part of a file that was in memory.
+type Mapping struct {
+	Offset, Size uint64
+}
+
+// A PlaceID is an index into Profile.Places.
+type PlaceID uint32
+
+// A Place is a point in a program, as a profile names it. Places are comparable.
+type Place struct {
+	Kind   PlaceKind
+	Module Module
+	Symbol string
+	Offset uint64
+	Source SourceLine
+}
+
+// A PlaceKind says which fields of a Place are set, and what its Offset is.
+type PlaceKind uint8
+
+// The kinds of place.
+const (
+	Outside      PlaceKind = iota // in no known binary
+	Kernel                        // in the kernel
+	JIT                           // in code that no file backs
+	FileOffset                    // Offset in Module's file
+	Address                       // Offset is an ELF address of Module
+	SymbolOffset                  // Offset from Symbol: in BOLT's spelling, or in perf script's if Module has a path
+	BlockIndex                    // Offset is the index of one of BOLT's basic blocks in Symbol
+	LineOffset                    // Offset lines after the declaration of Symbol
+	ProbeIndex                    // Offset is the index of a pseudo-probe of Symbol
+	Source                        // the line Source of the function Symbol
+)
+
+// A SourceLine is a place that the profile's producer has symbolized.
+type SourceLine struct {
+	File         string
+	Line         int32
+	FunctionLine int32 // 0 if not recorded
+}
+
+// A Basis says how counts were obtained.
+type Basis string
+
+// The bases.
+const (
+	Counted  Basis = "counted"  // by instrumentation: what has no record did not happen
+	Branches Basis = "branches" // from branch records
+	Probes   Basis = "probes"   // by pseudo-probe
+	Samples  Basis = "samples"
+)
+
+// Executions is the name of the metric of every basis but Samples.
+const Executions = "executions"
+
+// A Series is the records of one metric. Records about the same places may repeat, and add up.
+type Series struct {
+	Metric string
+	Basis  Basis
+	Unit   string // "count", "nanoseconds", "bytes"...
+	Event  string // for Executions, the event that triggered the samples, if known
+
+	SampleCount uint64 // how many samples were taken; 0 if exact or unknown
+	Lost        uint64 // the weight of the samples that the profiler dropped
+
+	Branches []Branch
+	Runs     []Run
+	Samples  []Sample
+	Accesses []Access
+}
+
+// A Branch is a transfer of control. Between SymbolOffset places it is an edge
+// of BOLT's graph, and may be a fall-through; elsewhere it was taken.
+type Branch struct {
+	From, To            PlaceID
+	Count, Mispredicted uint64
+}
+
+// A Run is straight-line execution, up to and including the instruction at Last.
+type Run struct {
+	First, Last PlaceID
+	Count       uint64
+}
+
+// A Sample is a weight on a call stack. Stack[0] is where the program was, and
+// each later place lies within the call that led to the one before it.
+type Sample struct {
+	Stack  []PlaceID
+	Weight uint64
+}
+
+// An Access is a memory record: an instruction touched data.
+type Access struct {
+	At    PlaceID
+	Data  string // a symbol in BOLT's spelling, or "" for none
+	Count uint64
+}
