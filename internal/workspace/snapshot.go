@@ -17,6 +17,7 @@ type Request struct {
 	BaseBinaries []string        // the baseline's binaries, if not the same
 	CacheDir     string          // "" for no cache
 	Progress     func(Progress)  // may be nil
+	Preview      func(*Snapshot) // gets a Partial snapshot during a slow load; may be nil
 }
 
 // Progress is a step of a load.
