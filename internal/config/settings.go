@@ -1,6 +1,11 @@
 // Package config holds the user's settings and reads them from an editor's JSON
-// and from .hotlens.toml.
+// and from .hotlens.toml. It does not know whether the files that they name exist.
 package config
+
+import (
+	"cmp"
+	"maps"
+)
 
 // Settings are the user's choices for one workspace folder. The zero value asks
 // for the defaults.
@@ -17,3 +22,30 @@ type Settings struct {
 
 // PreviousProfile as the Baseline compares each profile with the one loaded before it.
 const PreviousProfile = "previous"
+
+// Over returns s, with base's value for each setting that s leaves unset.
+// The two source maps are joined, prefix by prefix.
+func (s Settings) Over(base Settings) Settings {
+	merged := Settings{
+		Profiles:    firstList(s.Profiles, base.Profiles),
+		Binaries:    firstList(s.Binaries, base.Binaries),
+		Metric:      cmp.Or(s.Metric, base.Metric),
+		Baseline:    cmp.Or(s.Baseline, base.Baseline),
+		InlayHints:  cmp.Or(s.InlayHints, base.InlayHints),
+		Diagnostics: cmp.Or(s.Diagnostics, base.Diagnostics),
+		Debuginfod:  firstList(s.Debuginfod, base.Debuginfod),
+	}
+	if len(s.SourceMap)+len(base.SourceMap) > 0 {
+		merged.SourceMap = map[string]string{}
+		maps.Copy(merged.SourceMap, base.SourceMap)
+		maps.Copy(merged.SourceMap, s.SourceMap)
+	}
+	return merged
+}
+
+func firstList(a, b []string) []string {
+	if len(a) > 0 {
+		return a
+	}
+	return b
+}
