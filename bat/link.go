@@ -1,0 +1,186 @@
+package bat
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"sort"
+	"strings"
+)
+
+// link makes a table of records: it names and sizes them, and groups them into functions.
+func link(layout Layout, records []record, symbols []Symbol) (*Table, error) {
+	l := linker{symbols: slices.Clone(symbols)}
+	slices.SortStableFunc(l.symbols, func(a, b Symbol) int { return cmp.Compare(a.Address, b.Address) })
+	slices.SortFunc(records, func(a, b record) int { return cmp.Compare(a.Address, b.Address) })
+	for i, r := range records {
+		if i > 0 && r.Address == records[i-1].Address {
+			return nil, fmt.Errorf("two records describe the code at %#x", r.Address)
+		}
+		l.all = append(l.all, r.Fragment)
+		if r.Kind == Main {
+			r.Parent, r.function = r.Fragment, &function{fragments: []*Fragment{r.Fragment}}
+			l.mains = append(l.mains, r.Fragment)
+		} else {
+			l.split = append(l.split, r)
+		}
+	}
+	l.describe()
+	if err := l.adopt(layout); err != nil {
+		return nil, err
+	}
+	for _, f := range l.mains {
+		f.function.index()
+	}
+	// BOLT 15 writes empty records for code that it left alone.
+	rewritten := slices.DeleteFunc(l.all, func(f *Fragment) bool { return len(f.Entries) == 0 })
+	return &Table{Layout: layout, Fragments: rewritten}, nil
+}
+
+// A linker holds symbols and records, each by address.
+type linker struct {
+	symbols    []Symbol
+	all, mains []*Fragment
+	split      []record // the fragments that are not main ones
+}
+
+// symbolsAt splits the symbols into those at a and those above it.
+func (l *linker) symbolsAt(a Address) (at, above []Symbol) {
+	start := sort.Search(len(l.symbols), func(i int) bool { return l.symbols[i].Address >= a })
+	end := sort.Search(len(l.symbols), func(i int) bool { return l.symbols[i].Address > a })
+	return l.symbols[start:end], l.symbols[end:]
+}
+
+// describe gives each fragment its name and size.
+func (l *linker) describe() {
+	for i, f := range l.all {
+		at, above := l.symbolsAt(f.Address)
+		if len(at) > 0 {
+			symbol := at[max(0, slices.IndexFunc(at, func(s Symbol) bool { return s.Size > 0 }))]
+			f.Name, f.Size = symbol.Name, symbol.Size
+		}
+		if f.Kind == Cold && strings.HasSuffix(f.Name, ".warm") {
+			f.Kind = Warm
+		}
+		if f.Size > 0 {
+			continue
+		}
+		var ends []Address
+		if len(above) > 0 {
+			ends = append(ends, above[0].Address)
+		}
+		if i+1 < len(l.all) {
+			ends = append(ends, l.all[i+1].Address)
+		}
+		if len(ends) > 0 {
+			f.Size = uint64(slices.Min(ends) - f.Address)
+		} else if len(f.Entries) > 0 {
+			f.Size = uint64(f.Entries[len(f.Entries)-1].Output) + 1
+		}
+	}
+}
+
+// adopt ties each split fragment to its main one.
+func (l *linker) adopt(layout Layout) error {
+	var parents []*Fragment // parallel to l.split
+	switch layout {
+	case Fixed:
+		parents = l.parentsByAddress()
+	case Hashed:
+		// BOLT 22 counts main fragments and 19 counts all. That differs only when
+		// a split fragment lies below a split function; then the names decide.
+		parents = l.parentsByIndex(l.mains)
+		if other := l.parentsByIndex(l.all); l.misfits(other) < l.misfits(parents) {
+			parents = other
+		}
+	default:
+		parents = l.parentsByName()
+	}
+	for i, r := range l.split {
+		parent := parents[i]
+		if !l.fits(r.Fragment, parent) {
+			return fmt.Errorf("cannot tell which function the fragment %q at %#x was split from; use the binary with its symbols as BOLT wrote them", r.Name, r.Address)
+		}
+		r.Parent, r.function = parent, parent.function
+		r.function.fragments = append(r.function.fragments, r.Fragment)
+	}
+	return nil
+}
+
+func (l *linker) parentsByAddress() []*Fragment {
+	parents := make([]*Fragment, len(l.split))
+	for i, r := range l.split {
+		at, ok := slices.BinarySearchFunc(l.mains, Address(r.parent), func(f *Fragment, a Address) int { return cmp.Compare(f.Address, a) })
+		if ok {
+			parents[i] = l.mains[at]
+		}
+	}
+	return parents
+}
+
+func (l *linker) parentsByIndex(counted []*Fragment) []*Fragment {
+	parents := make([]*Fragment, len(l.split))
+	for i, r := range l.split {
+		if r.parent < uint64(len(counted)) {
+			parents[i] = counted[r.parent]
+		}
+	}
+	return parents
+}
+
+// parentsByName serves the delta layouts, whose index may be the fragment's own rank
+// and not its parent's. Namesakes pair up in order, which BOLT keeps between sections,
+// provided that all of them were split.
+func (l *linker) parentsByName() []*Fragment {
+	if parents := l.parentsByIndex(l.mains); len(l.symbols) > 0 && l.misfits(parents) == 0 {
+		return parents
+	}
+	mains := map[string][]*Fragment{}
+	for _, f := range l.mains {
+		at, _ := l.symbolsAt(f.Address)
+		for _, s := range at {
+			mains[s.Name] = append(mains[s.Name], f)
+		}
+	}
+	namesakes := map[string][]int{}
+	for i, r := range l.split {
+		namesakes[r.Name] = append(namesakes[r.Name], i)
+	}
+	parents := make([]*Fragment, len(l.split))
+	for name, split := range namesakes {
+		if base, ok := parentName(name); ok && len(mains[base]) == len(split) {
+			for k, i := range split {
+				parents[i] = mains[base][k]
+			}
+		}
+	}
+	return parents
+}
+
+func (l *linker) misfits(parents []*Fragment) int {
+	n := 0
+	for i, r := range l.split {
+		if !l.fits(r.Fragment, parents[i]) {
+			n++
+		}
+	}
+	return n
+}
+
+// fits reports whether f can have been split from parent, as far as their names tell.
+func (l *linker) fits(f, parent *Fragment) bool {
+	if parent == nil || parent.Kind != Main {
+		return false
+	}
+	name, ok := parentName(f.Name)
+	aliases, _ := l.symbolsAt(parent.Address)
+	return !ok || len(aliases) == 0 || slices.ContainsFunc(aliases, func(s Symbol) bool { return s.Name == name })
+}
+
+// parentName returns "f" for "f.warm", "f.cold" and "f.cold.3".
+func parentName(fragment string) (string, bool) {
+	if name, ok := strings.CutSuffix(fragment, ".warm"); ok {
+		return name, true
+	}
+	return strings.CutSuffix(strings.TrimSuffix(strings.TrimRight(fragment, "0123456789"), "."), ".cold")
+}
