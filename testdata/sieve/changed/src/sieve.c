@@ -1,0 +1,19 @@
+#include "sieve.h"
+
+static char composite[CAPACITY];
+
+NOINLINE static void step(unsigned prime, unsigned limit) {
+  for (unsigned n = limit - 1 - (limit - 1) % prime; n > prime; n -= prime)
+    composite[n] = 1;
+}
+
+void sieve(unsigned limit) {
+  for (unsigned n = 2; n * n < limit; n++) {
+    if (!composite[n])
+      step(n, limit);
+  }
+}
+
+int is_prime(unsigned n) {
+  return n > 1 && !composite[n];
+}
