@@ -1,0 +1,137 @@
+package indexer
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"debug/elf"
+	"errors"
+	"fmt"
+
+	"github.com/hotlens/hotlens/indexer/internal/elffile"
+	"github.com/hotlens/hotlens/indexer/internal/symtab"
+)
+
+// Options say where the debug info is that a binary does not hold itself.
+type Options struct {
+	// DebugFile is a separate debug file. It supplies the DWARF, and the symbols if the binary is stripped.
+	DebugFile string
+	// Find, if set, returns further paths to try for a companion, after the
+	// recorded one and those beside the binary. Calls do not overlap.
+	Find func(Companion) []string
+}
+
+// A Companion is a file that debug info refers to: a .dwo file, a .dwp package or dwz's common file.
+type Companion struct {
+	Name    string // as recorded; for a package, the binary's base name and ".dwp"
+	BuildID string // in hex, for dwz's file only
+}
+
+// A Binary is an open ELF file. Its methods are safe for concurrent use, but for
+// Close. They fail if the file is overwritten, and nothing they return refers to it.
+type Binary struct {
+	file    *elffile.Mapped
+	debug   *elffile.Mapped // file itself if there is no separate one
+	find    func(Companion) []string
+	machine elf.Machine
+	info    Info
+	symbols *Symbols
+}
+
+// Open maps an executable, shared library or separate debug file, and reads its symbols.
+func Open(path string, o Options) (*Binary, error) {
+	file, err := elffile.Map(path)
+	if err != nil {
+		return nil, err
+	}
+	b := &Binary{file: file, debug: file, find: o.Find, machine: file.Machine}
+	if o.DebugFile != "" {
+		if b.debug, err = elffile.Map(o.DebugFile); err != nil {
+			file.Close()
+			return nil, err
+		}
+	}
+	if err := b.read(b.file, b.load); err != nil {
+		b.Close()
+		return nil, err
+	}
+	return b, nil
+}
+
+func (b *Binary) load() error {
+	if err := checkLinked(b.file.File); err != nil {
+		return err
+	}
+	b.info = describe(b.file.Path, b.file.File)
+	b.info.noteDebugInfo(b.debug.File)
+	table, err := symtab.Read(b.file.File, b.debug.File)
+	if err != nil {
+		return err
+	}
+	b.symbols = newSymbols(table)
+	return nil
+}
+
+// Close unmaps the binary.
+func (b *Binary) Close() error {
+	if b.debug == b.file {
+		return b.file.Close()
+	}
+	return errors.Join(b.file.Close(), b.debug.Close())
+}
+
+// Info is like Identify, but counts what the debug file supplies.
+func (b *Binary) Info() Info { return b.info }
+
+// Symbols returns the binary's functions.
+func (b *Binary) Symbols() *Symbols { return b.symbols }
+
+// Section returns a copy of a section of the binary, or else of its debug file. It is nil if neither has one.
+func (b *Binary) Section(name string) ([]byte, error) {
+	f := b.file
+	if f.Section(name) == nil {
+		f = b.debug
+	}
+	var data []byte
+	err := b.read(f, func() error {
+		mapped, err := f.Content(context.Background(), f.Section(name))
+		data = bytes.Clone(mapped)
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	return data, nil
+}
+
+// code returns the mapped instructions of a symbol. Read them only under guard.
+func (b *Binary) code(s Symbol) ([]byte, error) {
+	if !b.info.HasCode {
+		return nil, fmt.Errorf("%s holds debug info but no code; name the binary too", b.info.Path)
+	}
+	for _, segment := range b.info.Segments {
+		if at := uint64(s.Address - segment.Address); s.Address >= segment.Address && at < segment.Size {
+			code, err := b.file.Bytes(uint64(segment.Offset)+at, min(s.Size, segment.Size-at))
+			if err != nil {
+				return nil, fmt.Errorf("%s: the code of %s: %w", b.info.Path, s.Name, err)
+			}
+			return code, nil
+		}
+	}
+	return nil, fmt.Errorf("%s: %s at %#x is in no executable segment", b.info.Path, s.Name, s.Address)
+}
+
+// guard runs read, and turns a fault in mapped bytes into an error.
+func guard(read func() error) error { return elffile.Guard(read) }
+
+// read is guard with errors that name f. It also fails if what was read may be a mix of two builds.
+func (b *Binary) read(f *elffile.Mapped, read func() error) error {
+	err := guard(read)
+	if changed := cmp.Or(b.file.Unchanged(), b.debug.Unchanged()); changed != nil {
+		return changed
+	}
+	if err != nil {
+		return fmt.Errorf("%s: %w", f.Path, err)
+	}
+	return nil
+}

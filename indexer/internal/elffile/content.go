@@ -1,0 +1,139 @@
+package elffile
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"debug/elf"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/klauspost/compress/zlib"
+	"github.com/klauspost/compress/zstd"
+	"github.com/ulikunitz/xz"
+
+	"github.com/hotlens/hotlens/internal/cursor"
+)
+
+const (
+	// A section may claim to inflate to maxRatio times its stored size, or to
+	// smallSize if that is more. Debug info shrinks 2 to 10 times, and
+	// abbreviation tables, which repeat, up to a few hundred.
+	maxRatio  = 1032 // the most that deflate can do
+	smallSize = 1 << 20
+	// maxInflatedSize is four times what 32-bit DWARF can address.
+	maxInflatedSize = 16 << 30
+
+	maxMiniDebugInfoSize = 512 << 20
+)
+
+// DebugSection returns the section .debug_SUFFIX, or its GNU compressed form, or nil.
+func (f *File) DebugSection(suffix string) *Section {
+	if s := f.Section(".debug_" + suffix); s != nil {
+		return s
+	}
+	return f.Section(".zdebug_" + suffix)
+}
+
+// IsCompressed reports whether Content has to inflate the section.
+func (s *Section) IsCompressed() bool {
+	return s.Flags&elf.SHF_COMPRESSED != 0 || strings.HasPrefix(s.Name, ".zdebug_")
+}
+
+// Content returns what a section holds, inflated if need be, and nil for a nil
+// section. The caller must not change it.
+func (f *File) Content(ctx context.Context, s *Section) ([]byte, error) {
+	if s == nil || s.Type == elf.SHT_NOBITS {
+		return nil, nil
+	}
+	data, err := f.Bytes(s.Offset, s.Size)
+	if err == nil && s.IsCompressed() {
+		data, err = inflate(ctx, data, s.Flags&elf.SHF_COMPRESSED == 0)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("section %s: %w", s.Name, err)
+	}
+	return data, nil
+}
+
+func inflate(ctx context.Context, stored []byte, gnu bool) ([]byte, error) {
+	method, size, stream := compressionOf(stored, gnu)
+	if size > min(maxInflatedSize, max(smallSize, maxRatio*uint64(len(stream)))) {
+		return nil, fmt.Errorf("%d bytes cannot inflate to the %d that they claim", len(stream), size)
+	}
+	r, err := decompressor(method, stream)
+	if err != nil {
+		return nil, err
+	}
+	defer r.Close()
+	const step = 1 << 20
+	data := make([]byte, size)
+	for part := range slices.Chunk(data, step) {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		if _, err := io.ReadFull(r, part); err != nil {
+			return nil, fmt.Errorf("inflating: %w", err)
+		}
+	}
+	// The checksum is verified only at the end of the stream.
+	if _, err := io.ReadFull(r, make([]byte, 1)); !errors.Is(err, io.EOF) {
+		return nil, fmt.Errorf("inflating: %w", cmp.Or(err, errors.New("it holds more than it claims")))
+	}
+	return data, nil
+}
+
+func compressionOf(stored []byte, gnu bool) (method elf.CompressionType, size uint64, stream []byte) {
+	if gnu {
+		if rest, ok := bytes.CutPrefix(stored, []byte("ZLIB")); ok && len(rest) >= 8 {
+			return elf.COMPRESS_ZLIB, binary.BigEndian.Uint64(rest), rest[8:]
+		}
+		return 0, 0, nil
+	}
+	c := cursor.New(stored)
+	method = elf.CompressionType(c.U32())
+	c.Skip(4)
+	size = c.U64()
+	c.Skip(8) // alignment
+	return method, size, stored[c.Offset():]
+}
+
+func decompressor(method elf.CompressionType, stream []byte) (io.ReadCloser, error) {
+	switch method {
+	case elf.COMPRESS_ZLIB:
+		return zlib.NewReader(bytes.NewReader(stream))
+	case elf.COMPRESS_ZSTD:
+		// With more goroutines, a fault in the mapped stream would be out of Guard's reach.
+		r, err := zstd.NewReader(bytes.NewReader(stream), zstd.WithDecoderConcurrency(1))
+		if err != nil {
+			return nil, err
+		}
+		return r.IOReadCloser(), nil
+	}
+	return nil, fmt.Errorf("compression method %d is unknown; use zlib or zstd", uint32(method))
+}
+
+// MiniDebugInfo returns the file that is packed into .gnu_debugdata, or nil.
+func (f *File) MiniDebugInfo() (*File, error) {
+	s := f.Section(".gnu_debugdata")
+	if s == nil {
+		return nil, nil
+	}
+	packed, err := f.Bytes(s.Offset, s.Size)
+	if err != nil {
+		return nil, err
+	}
+	r, err := xz.NewReader(bytes.NewReader(packed))
+	if err != nil {
+		return nil, err
+	}
+	image, err := io.ReadAll(io.LimitReader(r, maxMiniDebugInfoSize))
+	if err != nil {
+		return nil, err
+	}
+	return Parse(image)
+}

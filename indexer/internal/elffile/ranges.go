@@ -1,0 +1,34 @@
+package elffile
+
+import (
+	"cmp"
+	"slices"
+	"sort"
+)
+
+// A Range is the addresses from Start up to End.
+type Range struct{ Start, End uint64 }
+
+// Ranges are ranges in order of their starts.
+type Ranges []Range
+
+// Find returns the range that holds an address.
+func (rs Ranges) Find(address uint64) (Range, bool) {
+	i := sort.Search(len(rs), func(i int) bool { return rs[i].Start > address })
+	if i == 0 || address >= rs[i-1].End {
+		return Range{}, false
+	}
+	return rs[i-1], true
+}
+
+// CodeRanges returns the addresses of the sections of code.
+func (f *File) CodeRanges() Ranges {
+	var code Ranges
+	for i := range f.Sections {
+		if s := &f.Sections[i]; s.IsCode() {
+			code = append(code, Range{s.Address, s.Address + s.Size})
+		}
+	}
+	slices.SortFunc(code, func(a, b Range) int { return cmp.Compare(a.Start, b.Start) })
+	return code
+}

@@ -1,0 +1,155 @@
+package symtab
+
+import (
+	"cmp"
+	"debug/elf"
+	"math"
+	"slices"
+	"sort"
+
+	"github.com/hotlens/hotlens/internal/saturate"
+)
+
+// A Layout is where symbols lie in memory. It refers to them by index.
+type Layout struct {
+	byAddress []placed // aliases side by side, the preferred one first
+	spans     []span   // disjoint and ascending
+}
+
+type placed struct {
+	address uint64
+	rank    int32
+	symbol  int32
+}
+
+// A span is the addresses from start up to end, which one symbol holds.
+type span struct {
+	start, end uint64
+	symbol     int32
+}
+
+// Arrange gives a size to each symbol that has none, and returns their layout.
+func Arrange(symbols []Symbol) *Layout {
+	l := &Layout{byAddress: make([]placed, len(symbols)), spans: make([]span, 0, len(symbols))}
+	for i := range symbols {
+		l.byAddress[i] = placed{symbols[i].Address, rank(&symbols[i]), int32(i)}
+	}
+	slices.SortFunc(l.byAddress, func(a, b placed) int {
+		if a.address != b.address {
+			return cmp.Compare(a.address, b.address)
+		}
+		return cmp.Or(cmp.Compare(a.rank, b.rank), cmp.Compare(a.symbol, b.symbol))
+	})
+	l.fill(symbols)
+	return l
+}
+
+// rank orders the aliases of one address, best first.
+func rank(s *Symbol) int32 {
+	var r int32
+	if s.Untyped {
+		r += 8
+	}
+	if s.Size == 0 {
+		r += 4
+	}
+	switch s.Binding {
+	case elf.STB_LOCAL:
+		r += 2
+	case elf.STB_WEAK:
+		r++
+	}
+	return r
+}
+
+func (l *Layout) fill(symbols []Symbol) {
+	var open []span // the functions that hold the current address, outermost first
+	for rest := l.byAddress; len(rest) > 0; {
+		var aliases []placed
+		aliases, rest = cutAliases(rest)
+		first := &symbols[aliases[0].symbol]
+		open = l.advance(open, first.Address)
+
+		var size uint64
+		for _, p := range aliases {
+			size = max(size, symbols[p.symbol].Size)
+		}
+		isLabel := len(open) > 0 && (size == 0 || first.Untyped)
+		switch {
+		case size > 0:
+		case isLabel:
+			size = open[len(open)-1].end - first.Address
+			if len(rest) > 0 {
+				size = min(size, rest[0].address-first.Address)
+			}
+		default:
+			size = unsizedEnd(symbols, rest, first.sectionEnd) - first.Address
+		}
+		for _, p := range aliases {
+			symbols[p.symbol].Size = cmp.Or(symbols[p.symbol].Size, size)
+		}
+		if !isLabel {
+			open = append(open, span{first.Address, saturate.Add(first.Address, size), aliases[0].symbol})
+		}
+	}
+	l.advance(open, math.MaxUint64)
+}
+
+func cutAliases(all []placed) (aliases, rest []placed) {
+	n := 1
+	for n < len(all) && all[n].address == all[0].address {
+		n++
+	}
+	return all[:n], all[n:]
+}
+
+// unsizedEnd returns where a function without a size ends. As for BOLT, local labels do not end it.
+func unsizedEnd(symbols []Symbol, following []placed, sectionEnd uint64) uint64 {
+	for _, p := range following {
+		if p.address >= sectionEnd {
+			break
+		}
+		if s := &symbols[p.symbol]; !s.Untyped || s.Size > 0 || s.Binding != elf.STB_LOCAL {
+			return p.address
+		}
+	}
+	return sectionEnd
+}
+
+// advance records the spans of the open functions up to an address, and returns those still open there.
+func (l *Layout) advance(open []span, to uint64) []span {
+	for len(open) > 0 {
+		inner := open[len(open)-1]
+		part := span{inner.start, min(inner.end, to), inner.symbol}
+		if n := len(l.spans); n > 0 {
+			part.start = max(part.start, l.spans[n-1].end)
+		}
+		if part.start < part.end {
+			l.spans = append(l.spans, part)
+		}
+		if inner.end > to {
+			break
+		}
+		open = open[:len(open)-1]
+	}
+	return open
+}
+
+// Holder returns the innermost function that holds an address.
+func (l *Layout) Holder(address uint64) (symbol int, ok bool) {
+	i := sort.Search(len(l.spans), func(i int) bool { return l.spans[i].end > address })
+	if i == len(l.spans) || address < l.spans[i].start {
+		return 0, false
+	}
+	return int(l.spans[i].symbol), true
+}
+
+// StartingAt returns the symbols whose address is the given one, the preferred one first.
+func (l *Layout) StartingAt(address uint64) []int {
+	var symbols []int
+	i := sort.Search(len(l.byAddress), func(i int) bool { return l.byAddress[i].address >= address })
+	for ; i < len(l.byAddress) && l.byAddress[i].address == address; i++ {
+		symbols = append(symbols, int(l.byAddress[i].symbol))
+	}
+	return symbols
+}

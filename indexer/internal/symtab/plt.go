@@ -1,0 +1,140 @@
+package symtab
+
+import (
+	"bytes"
+	"context"
+	"debug/elf"
+	"encoding/binary"
+	"slices"
+	"strings"
+
+	"github.com/hotlens/hotlens/indexer/internal/elffile"
+	"github.com/hotlens/hotlens/internal/cursor"
+)
+
+// A stub is PLT code that jumps through a slot of the global offset table.
+type stub struct{ address, size, slot uint64 }
+
+// readStubs names each PLT stub after the function that its slot is relocated to.
+func readStubs(f *elffile.File, functions []Symbol) ([]Symbol, error) {
+	stubs, err := findStubs(f)
+	if err != nil || len(stubs) == 0 {
+		return nil, err
+	}
+	targets := make(map[uint64]string, len(stubs))
+	for _, s := range stubs {
+		targets[s.slot] = ""
+	}
+	if err := nameSlots(f, functions, targets); err != nil {
+		return nil, err
+	}
+	var symbols []Symbol
+	for _, s := range stubs {
+		if name := targets[s.slot]; name != "" {
+			symbols = append(symbols, Symbol{Name: name + "@PLT", Address: s.address, Size: s.size, Binding: elf.STB_GLOBAL})
+		}
+	}
+	return symbols, nil
+}
+
+func findStubs(f *elffile.File) ([]stub, error) {
+	var stubs []stub
+	for _, name := range []string{".plt", ".plt.got", ".plt.sec", ".iplt"} {
+		s := f.Section(name)
+		code, err := f.Content(context.Background(), s)
+		switch {
+		case err != nil:
+			return nil, err
+		case s == nil:
+		case f.Machine == elf.EM_X86_64:
+			stubs = append(stubs, x86Stubs(s, code)...)
+		case f.Machine == elf.EM_AARCH64:
+			stubs = append(stubs, arm64Stubs(s, code)...)
+		}
+	}
+	return stubs, nil
+}
+
+func x86Stubs(s *elffile.Section, code []byte) []stub {
+	const (
+		endbr64      = "\xf3\x0f\x1e\xfa"
+		bnd          = "\xf2"
+		indirectJump = "\xff\x25"
+		shortPadding = "\x66\x90"
+	)
+	size := 16
+	if len(code) >= 8 && string(code[6:8]) == shortPadding {
+		size = 8
+	}
+	var stubs []stub
+	address := s.Address
+	for entry := range slices.Chunk(code, size) {
+		rest := bytes.TrimPrefix(bytes.TrimPrefix(entry, []byte(endbr64)), []byte(bnd))
+		if rest, ok := bytes.CutPrefix(rest, []byte(indirectJump)); ok && len(rest) >= 4 {
+			next := address + uint64(len(entry)-len(rest)+4)
+			stubs = append(stubs, stub{address, uint64(len(entry)), next + uint64(int32(binary.LittleEndian.Uint32(rest)))})
+		}
+		address += uint64(size)
+	}
+	return stubs
+}
+
+func arm64Stubs(s *elffile.Section, code []byte) []stub {
+	const (
+		btiC                = 0xd503245f
+		adrpMask, adrpX16   = 0x9f00001f, 0x90000010
+		loadMask, loadToX17 = 0xffc003ff, 0xf9400211 // ldr x17, [x16, #offset]
+	)
+	word := func(at int) uint32 { return binary.LittleEndian.Uint32(code[at:]) }
+	var stubs []stub
+	for at := 0; at+8 <= len(code); at += 4 {
+		adrp, load := word(at), word(at+4)
+		if adrp&adrpMask != adrpX16 || load&loadMask != loadToX17 {
+			continue
+		}
+		address := s.Address + uint64(at)
+		pages := int64(int32(adrp<<8)>>13<<2) | int64(adrp>>29&3)
+		slot := address&^0xfff + uint64(pages<<12) + uint64(load>>10&0xfff)*8
+		if at >= 4 && word(at-4) == btiC {
+			address -= 4
+		}
+		if n := len(stubs); n > 0 {
+			stubs[n-1].size = address - stubs[n-1].address
+		}
+		stubs = append(stubs, stub{address, s.Address + s.Size - address, slot})
+	}
+	return stubs
+}
+
+// nameSlots fills in the slots of targets from the dynamic relocations.
+func nameSlots(f *elffile.File, functions []Symbol, targets map[uint64]string) error {
+	dynamic, err := readTable(f, elf.SHT_DYNSYM)
+	if err != nil {
+		return err
+	}
+	resolvers := map[uint64][]uint64{} // an ifunc's slots name no symbol, only its address
+	for _, name := range []string{".rela.dyn", ".rela.plt", ".rela.iplt"} {
+		relocations, err := f.Content(context.Background(), f.Section(name))
+		if err != nil {
+			return err
+		}
+		for c := cursor.New(relocations); c.Len() > 0; {
+			slot, index, addend := c.U64(), int(elf.R_SYM64(c.U64())), c.U64()
+			switch _, wanted := targets[slot]; {
+			case !wanted:
+			case index == 0:
+				resolvers[addend] = append(resolvers[addend], slot)
+			case index < dynamic.len():
+				targets[slot] = strings.Clone(dynamic.name(dynamic.at(index)))
+			}
+		}
+	}
+	for i := range functions {
+		if s := &functions[i]; s.indirect {
+			for _, slot := range resolvers[s.Address] {
+				targets[slot] = s.Name
+			}
+		}
+	}
+	return nil
+}

@@ -1,0 +1,58 @@
+package indexer
+
+import (
+	"debug/elf"
+	"sync"
+
+	"github.com/hotlens/hotlens/indexer/internal/symtab"
+)
+
+// Symbols are the functions of a binary. They outlive it, and are safe for
+// concurrent use as long as nobody changes what the methods return.
+type Symbols struct {
+	all    []Symbol
+	layout *symtab.Layout
+	byName func() map[string][]*Symbol
+}
+
+func newSymbols(table []symtab.Symbol) *Symbols {
+	s := &Symbols{all: make([]Symbol, len(table)), layout: symtab.Arrange(table)}
+	for i, t := range table {
+		s.all[i] = Symbol{Name: t.Name, Address: Address(t.Address), Size: t.Size, Local: t.Binding == elf.STB_LOCAL, File: t.File}
+	}
+	s.byName = sync.OnceValue(func() map[string][]*Symbol {
+		byName := make(map[string][]*Symbol, len(s.all))
+		for i := range s.all {
+			symbol := &s.all[i]
+			byName[symbol.Name] = append(byName[symbol.Name], symbol)
+		}
+		return byName
+	})
+	return s
+}
+
+// All returns the defined functions and the untyped labels in code, in symbol
+// table order, and then the PLT stubs, with names like "puts@PLT".
+func (s *Symbols) All() []Symbol { return s.all }
+
+// At returns the function that holds an address, or nil. Of several aliases it is
+// always the same one: a function before a label, then global before weak before
+// local. A label within a function holds nothing.
+func (s *Symbols) At(a Address) *Symbol {
+	if i, ok := s.layout.Holder(uint64(a)); ok {
+		return &s.all[i]
+	}
+	return nil
+}
+
+// Named returns the symbols of that name, in table order.
+func (s *Symbols) Named(name string) []*Symbol { return s.byName()[name] }
+
+// Aliases returns all symbols at the address of one, itself included, in the order that At prefers.
+func (s *Symbols) Aliases(of *Symbol) []*Symbol {
+	var aliases []*Symbol
+	for _, i := range s.layout.StartingAt(uint64(of.Address)) {
+		aliases = append(aliases, &s.all[i])
+	}
+	return aliases
+}

@@ -1,0 +1,91 @@
+// Package symname turns symbols into names for people. It knows C++'s mangling
+// and both of Rust's, and nothing of the binary that a symbol came from.
+package symname
+
+import (
+	"regexp"
+	"strings"
+
+	"github.com/ianlancetaylor/demangle"
+)
+
+const (
+	// maxSymbolSize bounds the demangler's recursion. Template libraries reach a few thousand bytes.
+	maxSymbolSize = 1 << 15
+	// maxNameBits cuts a name at 16 KiB; substitutions let a short symbol stand for an exponentially long one.
+	maxNameBits = 14
+)
+
+// uniqueSuffix matches the numbers with which compilers keep local symbols apart.
+var uniqueSuffix = regexp.MustCompile(`\.(llvm|__uniq|lto_priv)\.[0-9]+`)
+
+// Demangle returns the full name, such as "step(unsigned int)" or
+// "step(unsigned int) [clone .cold]". A symbol that is not mangled is returned as it is.
+func Demangle(symbol string) string {
+	base, clone, version := split(symbol)
+	name, ok := decode(base)
+	switch {
+	case !ok:
+		return symbol
+	case clone == "":
+		return name + version
+	}
+	return name + " [clone " + clone + "]" + version
+}
+
+// Short returns a name such as "ns::Vec::push" or "step.cold": without
+// parameters, template arguments, ABI tags, hashes or uniquifying suffixes.
+func Short(symbol string) string {
+	base, clone, version := split(symbol)
+	name, ok := decode(base, demangle.NoParams, demangle.NoTemplateParams, demangle.NoEnclosingParams)
+	if !ok {
+		return withoutTypeArguments(uniqueSuffix.ReplaceAllString(symbol, ""))
+	}
+	return tidy(name) + uniqueSuffix.ReplaceAllString(clone, "") + version
+}
+
+// split separates a mangled name from what compilers append (".cold") and what linkers do ("@PLT").
+func split(symbol string) (base, clone, version string) {
+	base = symbol
+	if i := strings.IndexByte(base, '@'); i >= 0 {
+		base, version = base[:i], base[i:]
+	}
+	// Rust's older scheme has dots within its identifiers, which all precede the hash.
+	from := 0
+	if hash := rustHash.FindStringIndex(base); hash != nil {
+		from = hash[1]
+	}
+	if i := strings.IndexByte(base[from:], '.'); i >= 0 {
+		base, clone = base[:from+i], base[from+i:]
+	}
+	return base, clone, version
+}
+
+var rustHash = regexp.MustCompile(`17h[0-9a-f]{16}E`)
+
+func decode(mangled string, options ...demangle.Option) (name string, ok bool) {
+	if len(mangled) > maxSymbolSize || !strings.HasPrefix(mangled, "_Z") && !strings.HasPrefix(mangled, "_R") {
+		return "", false
+	}
+	defer func() {
+		if recover() != nil { // the demangler panics on some malformed symbols
+			name, ok = "", false
+		}
+	}()
+	name, err := demangle.ToString(mangled, append(options, demangle.MaxLength(maxNameBits))...)
+	return name, err == nil
+}
+
+// leftovers matches ABI tags, and the brackets that Rust's generic arguments leave.
+var leftovers = regexp.MustCompile(`\[abi:\w+\]|(::)?<>`)
+
+func tidy(name string) string { return leftovers.ReplaceAllString(name, "") }
+
+// withoutTypeArguments shortens an instance of a generic Go function, such as "slices.Sort[go.shape.int]".
+func withoutTypeArguments(name string) string {
+	open, end := strings.IndexByte(name, '['), strings.LastIndexByte(name, ']')
+	if open < 0 || end < open || !strings.Contains(name[open:end], "go.shape.") {
+		return name
+	}
+	return name[:open] + name[end+1:]
+}
