@@ -1,0 +1,114 @@
+package profile
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// A builder is a Profile being read.
+type builder struct {
+	Profile
+	line int // the line being read; 0 in a binary format
+
+	// A Place is large and slow to hash, and most differ only in their offset. So
+	// until finish, each is a site: a scope, which is all the rest, and an offset.
+	scopes    []Place
+	scopeIDs  map[Place]uint32
+	lastScope uint32
+	sites     []site
+	siteIDs   map[site]PlaceID
+}
+
+type site struct{ scope, offset uint64 }
+
+func newBuilder(f Format) *builder {
+	return &builder{
+		Profile:  Profile{Format: f},
+		scopes:   []Place{{}},
+		scopeIDs: map[Place]uint32{{}: 0},
+		siteIDs:  map[site]PlaceID{},
+	}
+}
+
+// place returns the ID of p. It keeps none of p's strings, only copies.
+func (b *builder) place(p Place) PlaceID {
+	offset := p.Offset
+	p.Offset = 0
+	s := site{uint64(b.scope(p)), offset}
+	id, ok := b.siteIDs[s]
+	if !ok {
+		id = PlaceID(len(b.sites))
+		b.siteIDs[s] = id
+		b.sites = append(b.sites, s)
+		if b.line > 0 {
+			b.Lines = append(b.Lines, int32(b.line))
+		}
+	}
+	return id
+}
+
+func (b *builder) scope(p Place) uint32 {
+	if p == b.scopes[b.lastScope] {
+		return b.lastScope
+	}
+	id, ok := b.scopeIDs[p]
+	if !ok {
+		p.Symbol, p.Source.File = strings.Clone(p.Symbol), strings.Clone(p.Source.File)
+		p.Module = Module{strings.Clone(p.Module.Path), strings.Clone(p.Module.BuildID)}
+		id = uint32(len(b.scopes))
+		b.scopeIDs[p] = id
+		b.scopes = append(b.scopes, p)
+	}
+	b.lastScope = id
+	return id
+}
+
+// maxSeries is above the number of events that perf can record at once.
+const maxSeries = 1 << 10
+
+// series returns the series of a metric, which it adds if it is new.
+func (b *builder) series(metric string, basis Basis, unit string) *Series {
+	for _, s := range b.Series {
+		if s.Metric == metric && s.Basis == basis {
+			return s
+		}
+	}
+	s := &Series{Metric: strings.Clone(metric), Basis: basis, Unit: unit}
+	b.Series = append(b.Series, s)
+	return s
+}
+
+// checkSeries keeps a file from making the search in series slow.
+func (b *builder) checkSeries() error {
+	if len(b.Series) > maxSeries {
+		return &Error{Reason: fmt.Sprintf("there are more than %d events", maxSeries), Cure: "Record fewer events."}
+	}
+	return nil
+}
+
+func (b *builder) warn(code, cure, format string, args ...any) {
+	b.Warnings = append(b.Warnings, Warning{Code: code, Message: fmt.Sprintf(format, args...), Cure: cure})
+}
+
+// finish completes the Profile: it drops series without records, and puts executions first.
+func (b *builder) finish() error {
+	b.Series = slices.DeleteFunc(b.Series, (*Series).empty)
+	if len(b.Series) == 0 {
+		return &Error{Reason: "there are no records", Cure: cureEmpty, Empty: true}
+	}
+	if i := slices.IndexFunc(b.Series, func(s *Series) bool { return s.Basis != Samples }); i > 0 {
+		executions := b.Series[i]
+		b.Series = slices.Insert(slices.Delete(b.Series, i, i+1), 0, executions)
+	}
+	b.Places = make([]Place, len(b.sites))
+	for i, s := range b.sites {
+		b.Places[i] = b.scopes[s.scope]
+		b.Places[i].Offset = s.offset
+	}
+	return nil
+}
+
+func (s *Series) empty() bool {
+	return len(s.Branches)+len(s.Runs)+len(s.Samples)+len(s.Accesses) == 0
+}

@@ -1,0 +1,223 @@
+package profile
+
+import (
+	"errors"
+	"strings"
+
+	"github.com/hotlens/hotlens/internal/saturate"
+)
+
+// fdata is BOLT's own text format. After optional headers, each line is one of
+//
+//	LOCATION LOCATION MISPREDICTED COUNT   an edge or a call
+//	LOCATION COUNT                         a sample, after the header no_lbr
+//	LOCATION LOCATION COUNT                a memory access
+//
+// where a location is KIND NAME OFFSET.
+type fdataRecord struct {
+	from, to            Entry // a sample has only from
+	memory              bool
+	count, mispredicted uint64
+}
+
+const (
+	headerBolted  = "boltedcollection"
+	headerSampled = "no_lbr"
+)
+
+// fdataHeader returns the header that a line is, or "", and the words after it.
+func fdataHeader(line string) (header string, events []string) {
+	f := fields{line: line}
+	switch word := f.word(); {
+	case strings.EqualFold(word, headerBolted) && !f.more():
+		return headerBolted, nil
+	case strings.EqualFold(word, headerSampled):
+		return headerSampled, strings.Fields(line[f.pos:])
+	}
+	return "", nil
+}
+
+// fdataIsSampled reports whether the headers of a text include no_lbr.
+func fdataIsSampled(text string) bool {
+	for _, line := range linesOf(text) {
+		if header, _ := fdataHeader(line); header != headerBolted && !isComment(line) {
+			return header == headerSampled
+		}
+	}
+	return false
+}
+
+func parseFdata(line string, sampled bool) (r fdataRecord, err error) {
+	f := fields{line: line}
+	r.memory = f.more() && line[f.pos] >= '3'
+	r.from = fdataLocation(&f, r.memory)
+	if r.memory || !sampled {
+		r.to = fdataLocation(&f, r.memory)
+	}
+	if !r.memory && !sampled {
+		r.mispredicted = f.decimal("a number of mispredictions")
+	}
+	r.count = f.decimal("a count")
+	return r, f.end()
+}
+
+func fdataLocation(f *fields, memory bool) (e Entry) {
+	kinds := "012" // no symbol, global, local
+	if memory {
+		kinds = "345"
+	}
+	kind := f.word()
+	if len(kind) != 1 || kind[0] < kinds[0] || kind[0] > kinds[2] {
+		f.expected("the kind of a location (a digit)", kind)
+	}
+	e.Start = f.pos - len(kind)
+	e.Name = unescape(f.word())
+	offset := f.hex("a hexadecimal offset")
+	e.End = f.pos
+	if kind != kinds[:1] && e.Name != "[unknown]" {
+		e.Place = Place{Kind: SymbolOffset, Symbol: e.Name, Offset: offset}
+	}
+	return e
+}
+
+func unescape(name string) string {
+	if strings.IndexByte(name, '\\') < 0 {
+		return name
+	}
+	var plain []byte
+	for i := 0; i < len(name); i++ {
+		if name[i] == '\\' && i+1 < len(name) {
+			i++
+		}
+		plain = append(plain, name[i])
+	}
+	return string(plain)
+}
+
+func detectFdata(h *head) bool {
+	sampled := fdataIsSampled(h.text)
+	return h.mostly(func(line string) bool {
+		if header, _ := fdataHeader(line); header != "" {
+			return true
+		}
+		// A table of numbers can parse as records.
+		r, err := parseFdata(line, sampled)
+		return err == nil && !consistsOf(r.from.Name, decimalDigits+".-") && !consistsOf(r.to.Name, decimalDigits+".-")
+	})
+}
+
+type fdataReader struct {
+	*builder
+	sampled  bool
+	metric   string
+	records  *Series // nil among the headers
+	evidence instrumentation
+}
+
+func readFdata(in *input, b *builder) error {
+	r := fdataReader{builder: b}
+	err := in.eachLine(b, r.read)
+	if r.records != nil && !r.sampled && !b.Translated && r.evidence.plausible() {
+		r.records.Basis = Counted
+	}
+	return err
+}
+
+func (r *fdataReader) read(line string) error {
+	if isComment(line) {
+		return nil
+	}
+	if header, events := fdataHeader(line); header != "" {
+		return r.header(header, events)
+	}
+	record, err := parseFdata(line, r.sampled)
+	if err == nil {
+		r.add(&record)
+	}
+	return err
+}
+
+// header allows a header to repeat, as it does in files joined with cat.
+func (r *fdataReader) header(header string, events []string) error {
+	sampled, metric, translated := r.sampled, r.metric, r.Translated
+	switch {
+	case header == headerBolted:
+		r.Translated = true
+	case len(events) == 1:
+		r.sampled, r.metric = true, metricOf(events[0])
+	default: // BOLT has added up the samples of all the events
+		r.sampled, r.metric = true, metricOf("")
+	}
+	if r.records != nil && (sampled != r.sampled || metric != r.metric || translated != r.Translated) {
+		return errors.New("a profile of another kind starts here, with the header " + header)
+	}
+	return nil
+}
+
+func (r *fdataReader) add(record *fdataRecord) {
+	if r.records == nil && r.sampled {
+		r.records = r.series(r.metric, Samples, unitCount)
+	} else if r.records == nil {
+		r.records = r.series(Executions, Branches, unitCount)
+	}
+	s, from := r.records, r.place(record.from.Place)
+	switch {
+	case record.memory:
+		s.Accesses = append(s.Accesses, Access{from, strings.Clone(record.to.Place.Symbol), record.count})
+	case r.sampled:
+		s.Samples = append(s.Samples, Sample{[]PlaceID{from}, record.count})
+		saturate.Grow(&s.SampleCount, record.count)
+	default:
+		s.Branches = append(s.Branches, Branch{from, r.place(record.to.Place), record.count, record.mispredicted})
+	}
+	r.evidence.weigh(record)
+}
+
+// instrumentation is the evidence on whether BOLT's instrumentation wrote a
+// file, which no header says.
+type instrumentation struct {
+	entered      bool // a function was called from outside, as the first to run must be
+	contradicted bool
+}
+
+func (i *instrumentation) weigh(r *fdataRecord) {
+	from, to := &r.from.Place, &r.to.Place
+	i.entered = i.entered || from.Kind == Outside && to.Kind == SymbolOffset
+	// Instrumentation sees no returns, gives every call the offset 0, and leaves the PLT alone.
+	// It does record indirect calls that leave the binary.
+	i.contradicted = i.contradicted || r.memory || r.mispredicted > 0 ||
+		to.Offset != 0 && from.Symbol != to.Symbol ||
+		strings.HasSuffix(from.Symbol, "@PLT") || strings.HasPrefix(from.Symbol, "__BOLT_PSEUDO_")
+}
+
+func (i *instrumentation) plausible() bool { return i.entered && !i.contradicted }
+
+// entries returns the locations of a record that are code.
+func (r *fdataRecord) entries(sampled bool) []Entry {
+	if sampled || r.memory {
+		return []Entry{r.from}
+	}
+	return []Entry{r.from, r.to}
+}
+
+func fdataEntryAt(text string, offset int) (Entry, bool) {
+	sampled := fdataIsSampled(text)
+	start, line := lineAt(text, offset)
+	r, err := parseFdata(line, sampled)
+	if err != nil {
+		return Entry{}, false
+	}
+	return nearest(r.entries(sampled), start, offset, r.count), true
+}
+
+// fdataOutline files each record under the function that it starts in.
+func fdataOutline(text string) []Entry {
+	var o outline
+	sampled := fdataIsSampled(text)
+	for start, line := range linesOf(text) {
+		if r, err := parseFdata(line, sampled); err == nil && !r.memory && r.from.Place.Kind == SymbolOffset {
+			o.add(r.from.in(start, r.count))
+		}
+	}
+	return o.entries
+}

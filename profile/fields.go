@@ -1,0 +1,101 @@
+package profile
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+)
+
+// fields reads the words of a line. The first error sticks.
+type fields struct {
+	line string
+	pos  int
+	err  error
+}
+
+// more skips white space and reports whether a word follows.
+func (f *fields) more() bool {
+	for f.pos < len(f.line) && isSpace(f.line[f.pos]) {
+		f.pos++
+	}
+	return f.pos < len(f.line)
+}
+
+// word returns the next word, or "". A backslash makes the next byte a part of it.
+func (f *fields) word() string {
+	f.more()
+	start := f.pos
+	for f.pos < len(f.line) && !isSpace(f.line[f.pos]) {
+		if f.line[f.pos] == '\\' && f.pos+1 < len(f.line) {
+			f.pos++
+		}
+		f.pos++
+	}
+	return f.line[start:f.pos]
+}
+
+// expected records that word is not what belongs in its place.
+func (f *fields) expected(what, word string) {
+	switch {
+	case f.err != nil:
+	case word == "":
+		f.err = fmt.Errorf("the line ends where %s should be", what)
+	default:
+		f.err = fmt.Errorf("expected %s, found %.40q", what, word)
+	}
+}
+
+func (f *fields) hex(what string) uint64 {
+	word := f.word()
+	n, ok := parseHex(word)
+	if !ok {
+		f.expected(what, word)
+	}
+	return n
+}
+
+func (f *fields) decimal(what string) uint64 {
+	word := f.word()
+	n, err := strconv.ParseUint(word, 10, 64)
+	if err != nil {
+		f.expected(what, word)
+	}
+	return n
+}
+
+// end returns the first error, which may be that words are left.
+func (f *fields) end() error {
+	if f.more() {
+		f.expected("the end of the line", f.word())
+	}
+	return f.err
+}
+
+// parseHex reads a 64-bit number, with or without 0x.
+func parseHex(s string) (n uint64, ok bool) {
+	if len(s) > 2 && s[0] == '0' && s[1]|0x20 == 'x' {
+		s = s[2:]
+	}
+	for i := range len(s) {
+		digit := s[i] - '0'
+		if digit > 9 {
+			if digit = s[i] | 0x20 - 'a'; digit > 5 {
+				return 0, false
+			}
+			digit += 10
+		}
+		if n>>60 != 0 {
+			return 0, false
+		}
+		n = n<<4 | uint64(digit)
+	}
+	return n, s != ""
+}
+
+// consistsOf reports whether s has bytes, and only those of set.
+func consistsOf(s, set string) bool { return s != "" && strings.Trim(s, set) == "" }
+
+const (
+	decimalDigits = "0123456789"
+	hexDigits     = "0123456789abcdefABCDEF"
+)

@@ -1,0 +1,113 @@
+package profile
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/klauspost/compress/gzip"
+	"github.com/klauspost/compress/zstd"
+)
+
+const (
+	// Profiles shrink by a factor of 5 to 50, and branch stacks of a tight loop by
+	// some hundreds. Content under minInflateLimit passes whatever its ratio.
+	maxInflateRatio = 2000
+	minInflateLimit = 256 << 20
+	maxZstdWindow   = 256 << 20 // twice that of zstd --long
+)
+
+// An input is a file, seen through its compression.
+type input struct {
+	ctx         context.Context
+	file        io.ReaderAt
+	size        int64
+	compression string // "gzip", "zstd" or ""
+}
+
+func newInput(ctx context.Context, file io.ReaderAt, size int64) *input {
+	in := &input{ctx: ctx, file: file, size: size}
+	var magic [4]byte
+	_, _ = io.NewSectionReader(file, 0, size).ReadAt(magic[:], 0) // a failure recurs in head
+	switch {
+	case string(magic[:3]) == "\x1f\x8b\x08":
+		in.compression = "gzip"
+	case string(magic[:]) == "\x28\xb5\x2f\xfd", string(magic[:]) == "\x50\x2a\x4d\x18": // pzstd starts with a skippable frame
+		in.compression = "zstd"
+	}
+	return in
+}
+
+// head returns the start of the content, or as much as came before an error.
+func (in *input) head() (*head, error) {
+	size := int64(sniffSize)
+	if in.compression == "" {
+		size = max(0, min(size, in.size))
+	}
+	s := in.open()
+	defer s.close()
+	data := make([]byte, size+1)
+	n, err := io.ReadFull(s, data)
+	h := &head{data: data[:n]}
+	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
+		h.whole, err = true, nil
+	}
+	decoded, _ := io.ReadAll(asUTF8(bytes.NewReader(h.data))) // from memory, and bad text is replaced
+	// A crash can leave zeros after good text, so only the first bytes decide.
+	if bytes.IndexByte(decoded[:min(len(decoded), 16)], 0) < 0 {
+		h.text = string(decoded)
+	}
+	return h, err
+}
+
+// A stream is one pass over the content of an input.
+type stream struct {
+	in      *input
+	r       io.Reader
+	offset  int64
+	err     error
+	release func()
+}
+
+// open starts a pass. A failure to do so is the error of the first Read.
+func (in *input) open() *stream {
+	s := &stream{in: in, r: io.NewSectionReader(in.file, 0, in.size)}
+	switch in.compression {
+	case "gzip":
+		s.r, s.err = gzip.NewReader(s.r)
+	case "zstd":
+		var d *zstd.Decoder
+		if d, s.err = zstd.NewReader(s.r, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(maxZstdWindow)); s.err == nil {
+			s.r, s.release = d, d.Close
+		}
+	}
+	return s
+}
+
+func (s *stream) close() {
+	if s.release != nil {
+		s.release()
+	}
+}
+
+func (s *stream) Read(p []byte) (n int, err error) {
+	if err := s.in.ctx.Err(); err != nil {
+		return 0, err
+	}
+	if s.err == nil {
+		n, s.err = s.r.Read(p)
+		s.offset += int64(n)
+	}
+	switch {
+	case s.offset > minInflateLimit && s.offset/maxInflateRatio > s.in.size:
+		reason := fmt.Sprintf("the %s data grows more than %d-fold", s.in.compression, maxInflateRatio)
+		return 0, &Error{Reason: reason, Cure: "If it is a profile, decompress it first."}
+	case s.err == nil || s.in.compression == "" || errors.Is(s.err, io.EOF):
+		return n, s.err
+	case errors.Is(s.err, io.ErrUnexpectedEOF):
+		return n, &Error{Offset: s.offset, Reason: fmt.Sprintf("the %s data is cut short", s.in.compression), Cure: cureCut}
+	}
+	return n, &Error{Offset: s.offset, Reason: fmt.Sprintf("the %s data is damaged: %v", s.in.compression, s.err), Cure: cureDamaged}
+}
