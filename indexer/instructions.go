@@ -1,0 +1,64 @@
+package indexer
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/hotlens/hotlens/indexer/internal/code"
+)
+
+// Instructions decodes a function of an x86-64 or AArch64 binary, in address order.
+//
+// Hand-written code can hold data. After bytes that are no instruction the list
+// has a gap, up to the next of restarts: addresses, in ascending order, at which
+// the caller knows that an instruction starts. With none left, it ends there.
+func (b *Binary) Instructions(s Symbol, restarts []Address) ([]Instruction, error) {
+	var list []Instruction
+	err := b.readCode(s, func(architecture code.Architecture, text []byte) {
+		list = decodeAll(architecture, text, s.Address, restarts)
+	})
+	if err != nil {
+		return nil, err
+	}
+	return list, nil
+}
+
+// readCode lends the mapped bytes of a function to read.
+func (b *Binary) readCode(s Symbol, read func(code.Architecture, []byte)) error {
+	architecture, err := code.For(b.machine)
+	if err != nil {
+		return fmt.Errorf("%s: %w", b.info.Path, err)
+	}
+	text, err := b.code(s)
+	if err != nil {
+		return err
+	}
+	return b.read(b.file, func() error {
+		read(architecture, text)
+		return nil
+	})
+}
+
+func decodeAll(architecture code.Architecture, text []byte, start Address, restarts []Address) []Instruction {
+	kinds := [...]Kind{
+		code.Plain: Plain, code.Nop: Nop, code.Call: Call, code.Jump: Jump,
+		code.ConditionalJump: ConditionalJump, code.Return: Return, code.Trap: Trap,
+	}
+	// x86-64 averages about four bytes an instruction; the margin saves growing the list.
+	list := make([]Instruction, 0, len(text)*5/16+1)
+	for at := uint64(0); at < uint64(len(text)); {
+		address := start + Address(at)
+		in := architecture.Decode(text[at:], uint64(address))
+		if in.Size > 0 {
+			list = append(list, Instruction{Address: address, Target: Address(in.Target), Size: in.Size, Kind: kinds[in.Kind]})
+			at += uint64(in.Size)
+			continue
+		}
+		next, _ := slices.BinarySearch(restarts, address+1)
+		if next == len(restarts) || restarts[next] <= address {
+			break
+		}
+		at = uint64(restarts[next] - start)
+	}
+	return list
+}
