@@ -2,17 +2,22 @@
 // It does no I/O, and counts lines from 1.
 package text
 
-import "strings"
+import (
+	"strings"
+	"sync"
+)
 
 // A Text is one version of a file. It never changes.
 type Text struct {
 	content string
 	lines   []string
+	outline func() outline // worked out when a Map first needs it
 }
 
 // New splits content into lines. A byte order mark and line ends are no part of a line.
 func New(content string) *Text {
-	t := &Text{content: content}
+	t := &Text{content: content, lines: make([]string, 0, strings.Count(content, "\n")+1)}
+	t.outline = sync.OnceValue(func() outline { return newOutline(t) })
 	for line := range strings.Lines(strings.TrimPrefix(content, "\uFEFF")) {
 		t.lines = append(t.lines, strings.TrimRight(line, "\r\n"))
 	}
