@@ -1,0 +1,19 @@
+// The keys that package.json's "when" clauses read.
+import * as vscode from "vscode";
+import type { Folder } from "./server/protocol.ts";
+
+interface Context {
+  state: Folder["state"] | "stopped";
+  knownProfiles: string[];
+  fileHasCounts: boolean;
+  comparing: boolean;
+  byChange: boolean;
+  hasLines: boolean;
+  hasCold: boolean;
+}
+
+export function setContext(values: Partial<Context>): void {
+  for (const [key, value] of Object.entries(values)) {
+    void vscode.commands.executeCommand("setContext", `hotlens.${key}`, value);
+  }
+}

@@ -1,0 +1,24 @@
+// Moves the cursor between a file's hot lines.
+import * as vscode from "vscode";
+import type { HeatStore } from "./store.ts";
+
+/** Goes to the nearest tinted line in a direction, round the end of the file if need be. */
+export function goToHotLine(store: HeatStore, direction: "next" | "previous"): void {
+  const editor = vscode.window.activeTextEditor;
+  if (!editor) {
+    return;
+  }
+  const hot = (store.linesOf(editor.document) ?? []).filter(({ level }) => level > 0).map(({ line }) => line);
+  const here = editor.selection.active.line;
+  const line =
+    direction === "next"
+      ? (hot.find((n) => n > here) ?? hot[0])
+      : (hot.findLast((n) => n < here) ?? hot.at(-1));
+  if (line === undefined) {
+    vscode.window.setStatusBarMessage("No hot lines in this file", 3000);
+    return;
+  }
+  const position = new vscode.Position(line, editor.document.lineAt(line).firstNonWhitespaceCharacterIndex);
+  editor.selection = new vscode.Selection(position, position);
+  editor.revealRange(editor.selection, vscode.TextEditorRevealType.InCenterIfOutsideViewport);
+}

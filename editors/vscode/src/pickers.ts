@@ -1,0 +1,131 @@
+// Commands that choose a folder's profile, metric and baseline.
+import * as vscode from "vscode";
+import type { Folder, Offer } from "./server/protocol.ts";
+import type { Server } from "./server/server.ts";
+import type { Choices, Settings } from "./settings.ts";
+import { ago, groupName, withoutIcons } from "./wording.ts";
+
+interface Option extends vscode.QuickPickItem {
+  /** Gives undefined if the user backs out. */
+  choose?: () => Choices | undefined | Promise<Choices | undefined>;
+}
+
+const separator = (label: string): Option => ({ label, kind: vscode.QuickPickItemKind.Separator });
+
+export class Pickers {
+  constructor(
+    private readonly server: Server,
+    private readonly settings: Settings,
+  ) {}
+
+  profile(): Promise<void> {
+    // Another profile may lack the chosen metric.
+    const show = (profiles?: string[]): Choices => ({ profiles, metric: undefined });
+    return this.pick("Select the profile to show", (folder) => [
+      {
+        label: "$(sparkle) Automatic",
+        description: "as the settings say, or else the newest",
+        choose: () => show(),
+      },
+      separator("in this folder"),
+      ...folder.offers.map((offer) => ({
+        ...offerOption(offer, folder.profiles),
+        choose: () => show(offer.paths),
+      })),
+      separator(""),
+      browseOption(folder, true, show),
+    ]);
+  }
+
+  metric(): Promise<void> {
+    return this.pick("Select the metric to show", (folder) =>
+      folder.metrics.map((metric) => ({
+        label: withoutIcons(metric),
+        description: metric === folder.metric ? "current" : "",
+        choose: () => ({ metric }),
+      })),
+    );
+  }
+
+  baseline(): Promise<void> {
+    return this.pick("Select the profile to compare with", (folder) => [
+      {
+        label: "$(history) Previous Profile",
+        description: "compare each new profile with the one before it",
+        choose: () => ({ baseline: "previous" }),
+      },
+      { label: "$(close) None", choose: () => ({ baseline: "" }) },
+      separator("in this folder"),
+      // A baseline is one file, so per-process siblings are offered one by one.
+      ...folder.offers.flatMap((offer) =>
+        offer.paths.map((path) => ({
+          ...offerOption({ ...offer, paths: [path] }, folder.baseline ?? []),
+          choose: () => ({ baseline: path }),
+        })),
+      ),
+      separator(""),
+      browseOption(folder, false, ([baseline]) => ({ baseline })),
+    ]);
+  }
+
+  async clearBaseline(): Promise<void> {
+    for (const folder of this.server.folders.filter(({ baseline }) => baseline)) {
+      await this.apply(folder, { baseline: "" });
+    }
+  }
+
+  async showInSource(clicked: vscode.Uri, selected: vscode.Uri[] = []): Promise<void> {
+    const profiles = (selected.length > 0 ? selected : [clicked]).map((uri) => uri.fsPath);
+    await this.apply(this.server.folderOf(clicked), { profiles, metric: undefined });
+    await vscode.commands.executeCommand("hotlens.functions.focus");
+  }
+
+  useAsBaseline(clicked: vscode.Uri): Promise<void> {
+    return this.apply(this.server.folderOf(clicked), { baseline: clicked.fsPath });
+  }
+
+  private async pick(placeHolder: string, options: (folder: Folder) => Option[]): Promise<void> {
+    const folder = this.server.currentFolder;
+    if (!folder) {
+      return;
+    }
+    const picked = await vscode.window.showQuickPick(options(folder), {
+      placeHolder,
+      matchOnDescription: true,
+    });
+    const choices = await picked?.choose?.();
+    if (choices) {
+      await this.apply(folder, choices);
+    }
+  }
+
+  private async apply(folder: Folder | undefined, choices: Choices): Promise<void> {
+    if (folder) {
+      await this.settings.choose(vscode.Uri.parse(folder.uri), choices);
+      await this.settings.show(true);
+    }
+  }
+}
+
+function offerOption({ paths, format, modified }: Offer, current: string[]): Option {
+  const isCurrent = paths.every((path) => current.includes(path));
+  const directory = vscode.workspace.asRelativePath(paths[0] ?? "", false).replace(/[^\\/]*$/, "");
+  const facts = [directory, format, ago(new Date(modified), new Date()), isCurrent ? "current" : ""];
+  return {
+    label: `$(graph) ${withoutIcons(groupName(paths))}`,
+    description: withoutIcons(facts.filter(Boolean).join(" · ")),
+  };
+}
+
+function browseOption(folder: Folder, canSelectMany: boolean, choices: (paths: string[]) => Choices): Option {
+  return {
+    label: "$(folder-opened) Browse...",
+    choose: async () => {
+      const files = await vscode.window.showOpenDialog({
+        defaultUri: vscode.Uri.parse(folder.uri),
+        canSelectMany,
+      });
+      return files && choices(files.map((file) => file.fsPath));
+    },
+  };
+}

@@ -1,0 +1,56 @@
+// The language client for one run of the server.
+import * as vscode from "vscode";
+import {
+  CloseAction,
+  CodeLensRequest,
+  ErrorAction,
+  InlayHintRequest,
+  LanguageClient,
+  type LanguageClientOptions,
+  ShowMessageNotification,
+} from "vscode-languageclient/node";
+import type { Settings } from "../settings.ts";
+import type { ServerProcess } from "./process.ts";
+
+export class Client extends LanguageClient {
+  constructor(child: ServerProcess, settings: Settings, log: vscode.LogOutputChannel) {
+    super("hotlens", "hotlens", () => Promise.resolve(child), options(settings, log));
+    // The status bar has the same news. In a notification, a path could pose as a command link.
+    this.onNotification(ShowMessageNotification.type, ({ message }) => log.warn(message));
+  }
+
+  /** Logs only: the library would otherwise report one crash in several notifications. */
+  override error(message: string, data?: unknown): void {
+    super.error(message, data, false);
+  }
+
+  /** Makes the editor ask again for the lenses and hints on screen. */
+  refreshAnnotations(): void {
+    for (const { document } of vscode.window.visibleTextEditors) {
+      this.getFeature(CodeLensRequest.method).getProvider(document)?.onDidChangeCodeLensEmitter.fire();
+      this.getFeature(InlayHintRequest.method).getProvider(document)?.onDidChangeInlayHints.fire();
+    }
+  }
+}
+
+function options(settings: Settings, log: vscode.LogOutputChannel): LanguageClientOptions {
+  return {
+    // Debug info can name a file of any language, and a profile can have any name.
+    documentSelector: [{ scheme: "file" }],
+    outputChannel: log,
+    initializationFailedHandler: () => false,
+    errorHandler: {
+      error: () => ({ action: ErrorAction.Continue }),
+      closed: () => ({ action: CloseAction.DoNotRestart }),
+    },
+    middleware: {
+      workspace: {
+        configuration: ({ items }) =>
+          items.map(({ scopeUri }) => settings.forServer(scopeUri ? vscode.Uri.parse(scopeUri) : undefined)),
+      },
+      provideCodeLenses: (document, token, next) => (settings.shown ? next(document, token) : []),
+      provideInlayHints: (document, range, token, next) =>
+        settings.shown && settings.usesInlayHints(document.uri) ? next(document, range, token) : [],
+    },
+  };
+}

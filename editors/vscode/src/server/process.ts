@@ -1,0 +1,32 @@
+// Finds and starts the server's program.
+import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
+import { once } from "node:events";
+import { homedir } from "node:os";
+import * as path from "node:path";
+import * as vscode from "vscode";
+
+export type ServerProcess = ChildProcessWithoutNullStreams;
+
+/** Starts the server, or throws an error whose message is for the user. */
+export async function spawnServer(extensionPath: string): Promise<ServerProcess> {
+  const chosen = vscode.workspace.getConfiguration("hotlens").get("server.path", "").trim();
+  const bundled = path.join(
+    extensionPath,
+    "server",
+    process.platform === "win32" ? "hotlens.exe" : "hotlens",
+  );
+  const program = chosen ? chosen.replace(/^~(?=[\\/])/, homedir) : bundled;
+  try {
+    // Not in the workspace, where a relative path would find a program that came with the folder.
+    const child = spawn(program, ["serve"], { cwd: extensionPath, windowsHide: true });
+    await once(child, "spawn");
+    return child;
+  } catch (cause) {
+    const { code, message } = cause as NodeJS.ErrnoException;
+    const reason = code === "ENOENT" ? "was not found" : `cannot be run (${code ?? message})`;
+    const cure = chosen
+      ? "Correct the setting hotlens.server.path."
+      : "Install the extension made for this platform.";
+    throw new Error(`The hotlens server ${reason}: ${program}. ${cure}`, { cause });
+  }
+}

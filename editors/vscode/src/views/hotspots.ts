@@ -1,0 +1,91 @@
+// The Hotspots views: functions and lines, ranked by cost or by change.
+import * as vscode from "vscode";
+import { setContext } from "../context.ts";
+import { hotspotsRequest } from "../server/protocol.ts";
+import type { Server } from "../server/server.ts";
+import { functionItem, type Item, lineItem } from "./items.ts";
+
+const limit = 100;
+const typingPauseMs = 300;
+
+export class HotspotViews implements vscode.Disposable {
+  private readonly functions = new Tree("hotlens.functions");
+  private readonly lines = new Tree("hotlens.lines");
+  private readonly cold = new Tree("hotlens.cold");
+  private readonly listeners: vscode.Disposable[];
+  private prefersChange = true;
+  private latestRequest: unknown;
+  private timer: NodeJS.Timeout | undefined;
+
+  constructor(private readonly server: Server) {
+    this.listeners = [
+      server.onDidChange(() => this.refresh()),
+      // An edit moves the lines that the rows lead to.
+      vscode.workspace.onDidChangeTextDocument(({ document }) => {
+        if (document.uri.scheme === "file") {
+          clearTimeout(this.timer);
+          this.timer = setTimeout(() => void this.refresh(), typingPauseMs);
+        }
+      }),
+    ];
+  }
+
+  rankBy(order: "cost" | "change"): Promise<void> {
+    this.prefersChange = order === "change";
+    return this.refresh();
+  }
+
+  dispose(): void {
+    clearTimeout(this.timer);
+    vscode.Disposable.from(this.functions, this.lines, this.cold, ...this.listeners).dispose();
+  }
+
+  private async refresh(): Promise<void> {
+    const comparing = this.server.folders.some((folder) => folder.baseline?.length);
+    const byChange = comparing && this.prefersChange;
+    const request = this.server.request(hotspotsRequest, { limit, byChange });
+    this.latestRequest = request;
+    const { functions = [], lines = [], cold = [] } = (await request) ?? {};
+    if (this.latestRequest !== request) {
+      return;
+    }
+    const order = byChange ? "by change" : "";
+    this.functions.show(functions.map(functionItem), order);
+    this.lines.show(lines.map(lineItem), order);
+    this.cold.show(cold.map(functionItem), "");
+    setContext({ comparing, byChange, hasLines: lines.length > 0, hasCold: cold.length > 0 });
+  }
+}
+
+class Tree implements vscode.TreeDataProvider<Item>, vscode.Disposable {
+  private readonly changed = new vscode.EventEmitter<void>();
+  readonly onDidChangeTreeData = this.changed.event;
+
+  private readonly view: vscode.TreeView<Item>;
+  private items: Item[] = [];
+
+  constructor(id: string) {
+    this.view = vscode.window.createTreeView(id, { treeDataProvider: this });
+  }
+
+  show(items: Item[], description: string): void {
+    this.view.description = description;
+    // Redrawing the same rows would flash the progress bar, and void a click that is on its way.
+    if (JSON.stringify(items) !== JSON.stringify(this.items)) {
+      this.items = items;
+      this.changed.fire();
+    }
+  }
+
+  getTreeItem(item: Item): Item {
+    return item;
+  }
+
+  getChildren(parent?: Item): Item[] {
+    return parent?.children ?? this.items;
+  }
+
+  dispose(): void {
+    this.view.dispose();
+  }
+}

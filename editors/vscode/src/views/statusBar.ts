@@ -1,0 +1,53 @@
+// The status bar item, and the menu behind it.
+import * as vscode from "vscode";
+import { setContext } from "../context.ts";
+import type { Server } from "../server/server.ts";
+import { summarize } from "./summary.ts";
+
+const menu = [
+  { label: "$(folder-opened) Select Profile...", command: "hotlens.pickProfile" },
+  { label: "$(dashboard) Select Metric...", command: "hotlens.pickMetric" },
+  { label: "$(git-compare) Compare with Baseline...", command: "hotlens.pickBaseline" },
+  { label: "$(list-ordered) Show Hotspots", command: "hotlens.functions.focus" },
+  { label: "$(flame) Toggle Counts", command: "hotlens.toggle" },
+  { label: "$(refresh) Reload Profile", command: "hotlens.reload" },
+  { label: "$(pulse) Show Doctor's Report", command: "hotlens.doctor" },
+];
+
+export function registerStatusBar(server: Server): vscode.Disposable {
+  const item = vscode.window.createStatusBarItem("status", vscode.StatusBarAlignment.Left);
+  item.name = "hotlens";
+  return vscode.Disposable.from(
+    item,
+    server.onDidChange(() => update(item, server)),
+    vscode.window.onDidChangeActiveTextEditor(() => update(item, server)),
+    vscode.commands.registerCommand("hotlens.showMenu", showMenu),
+  );
+}
+
+function update(item: vscode.StatusBarItem, server: Server): void {
+  const folder = server.currentFolder;
+  const noFolder = vscode.workspace.workspaceFolders ? "loading" : "empty";
+  setContext({ state: server.failure ? "stopped" : (folder?.state ?? noFolder) });
+  const summary = server.failure
+    ? { text: "$(debug-restart) Restart hotlens", tooltip: server.failure, needsAttention: true }
+    : folder && summarize(folder);
+  if (!summary) {
+    item.hide();
+    return;
+  }
+  item.text = summary.text;
+  item.tooltip = summary.tooltip;
+  item.command = server.failure ? "hotlens.restart" : "hotlens.showMenu";
+  item.backgroundColor = summary.needsAttention
+    ? new vscode.ThemeColor("statusBarItem.warningBackground")
+    : undefined;
+  item.show();
+}
+
+async function showMenu(): Promise<void> {
+  const picked = await vscode.window.showQuickPick(menu, { title: "hotlens" });
+  if (picked) {
+    await vscode.commands.executeCommand(picked.command);
+  }
+}

@@ -1,0 +1,67 @@
+// Sums up a folder for the status bar.
+import type { Folder, Module, Problem } from "../server/protocol.ts";
+import { baseName, groupName, percent, withoutIcons } from "../wording.ts";
+
+export interface Summary {
+  /** May hold icons. */
+  text: string;
+  /** Plain text. */
+  tooltip: string;
+  needsAttention: boolean;
+}
+
+const matches: Record<Module["status"], string> = {
+  verified: "matches the profile",
+  assumed: "seems to match the profile",
+  mismatched: "is not the build that was profiled",
+  missing: "was not found",
+};
+
+const mostListed = 5;
+
+/** Gives undefined for a folder without a profile, about which there is nothing to say. */
+export function summarize(folder: Folder): Summary | undefined {
+  if (folder.error && folder.state === "failed") {
+    return { text: "$(warning) Profile not loaded", tooltip: explain(folder.error), needsAttention: true };
+  }
+  if (folder.profiles.length === 0) {
+    return undefined;
+  }
+  const names = [folder.profiles, folder.baseline ?? []].filter((paths) => paths.length > 0).map(groupName);
+  const doubt = doubtAbout(folder);
+  const verdict = doubt ? `$(warning) ${doubt}` : "$(check)";
+  return {
+    text: `$(flame) ${withoutIcons(names.join(" vs "))} · ${percent(folder.placed)} placed ${verdict}`,
+    tooltip: details(folder),
+    needsAttention: doubt !== undefined,
+  };
+}
+
+function doubtAbout({ modules, stale, placed }: Folder): string | undefined {
+  if (modules.some(({ status }) => status === "mismatched")) {
+    return "other build";
+  }
+  if (stale > 0) {
+    return `${percent(stale)} stale`;
+  }
+  return placed === 0 ? "no lines" : undefined;
+}
+
+function details(folder: Folder): string {
+  const overview = [
+    ...some(folder.profiles.map((path) => `Profile: ${path}`)),
+    ...some((folder.baseline ?? []).map((path) => `Baseline: ${path}`)),
+    `${percent(folder.placed)} of ${folder.metric ?? "the profile"} placed on source lines`,
+    ...some(folder.modules.map(({ path, status }) => `${baseName(path)} ${matches[status]}`)),
+  ];
+  return [overview.join("\n"), ...some(folder.warnings.map(explain))].join("\n\n");
+}
+
+function some(lines: string[]): string[] {
+  const rest = lines.length - mostListed;
+  return rest > 1 ? [...lines.slice(0, mostListed), `and ${rest} more`] : lines;
+}
+
+function explain({ message, cure }: Problem): string {
+  return cure ? `${message}\n${cure}` : message;
+}

@@ -1,0 +1,45 @@
+// Numbers and names as the editor shows them. A name comes from a binary or a
+// profile, so it must stay text wherever VS Code would read markup into it.
+
+/** Rounds neither a little to nothing nor nearly all to all. */
+export function percent(share: number): string {
+  if (share > 0 && share < 0.001) {
+    return "<0.1%";
+  }
+  const tenths = share < 1 ? Math.min(Math.round(share * 1000), 999) : 1000;
+  return tenths % 1000 === 0 ? `${tenths / 10}%` : `${(tenths / 10).toFixed(1)}%`;
+}
+
+/** The last part of a path or URL. */
+export function baseName(path: string): string {
+  return path.split(/[\\/]/).findLast(Boolean) ?? path;
+}
+
+/** Names a group of profiles by its first. */
+export function groupName(paths: readonly string[]): string {
+  const name = baseName(paths[0] ?? "");
+  return paths.length > 1 ? `${name} +${paths.length - 1}` : name;
+}
+
+export function ago(time: Date, now: Date): string {
+  const minutes = Math.floor((now.getTime() - time.getTime()) / 60_000);
+  const words = new Intl.RelativeTimeFormat("en");
+  if (minutes < 1) {
+    return "just now";
+  }
+  if (minutes < 60) {
+    return words.format(-minutes, "minute");
+  }
+  const hours = Math.floor(minutes / 60);
+  return hours < 24 ? words.format(-hours, "hour") : words.format(-Math.floor(hours / 24), "day");
+}
+
+/** For status bar items and quick picks, which draw `$(name)` as an icon. */
+export function withoutIcons(text: string): string {
+  return text.replaceAll("$(", "$\u200b(");
+}
+
+/** For notifications, which turn `[label](target)` into a link, even to a command. */
+export function withoutLinks(text: string): string {
+  return text.replaceAll("](", "]\u200b(");
+}
