@@ -36,6 +36,7 @@ type Binary struct {
 	machine elf.Machine
 	info    Info
 	symbols *Symbols
+	image   lazyImage
 }
 
 // Open maps an executable, shared library or separate debug file, and reads its symbols.

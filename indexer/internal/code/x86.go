@@ -61,6 +61,7 @@ const (
 	address32               // 67
 	threadLocal             // 64 or 65
 	vector                  // VEX, EVEX or XOP
+	broadcast               // EVEX's flag for an operand that is one element
 )
 
 const (
@@ -195,6 +196,7 @@ func (x *x86) readEscape(w *window) byte {
 	case 0x62: // EVEX
 		first, second, third := x.next(w), x.next(w), x.next(w)
 		x.setVector(second, third>>5&3)
+		x.prefixes |= third >> 4 & 1 * broadcast
 		return x.readOpcode(w, first&7)
 	case 0x8f:
 		if w[x.size]&0x1f < 8 { // POP, not XOP

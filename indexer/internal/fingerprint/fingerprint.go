@@ -1,0 +1,244 @@
+// Package fingerprint hashes a function's machine code so that neither its place
+// nor that of the things it refers to matters.
+//
+// Each address in the code is replaced by what lies there: a place in the function
+// itself, a symbol and an offset, or the value of a constant. An address that cannot
+// be explained is hashed as it is, so that doubt makes fingerprints differ. So are
+// the offsets of thread-local variables.
+//
+// It does not know what callees do or what variables hold. Nor does it know how long
+// a constant array without a symbol is: of one that is neither text nor an x86-64
+// jump table, only the first bytes count.
+package fingerprint
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/binary"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/hotlens/hotlens/indexer/internal/code"
+	"github.com/hotlens/hotlens/indexer/internal/symtab"
+)
+
+const (
+	maxConstant  = 4096    // bytes of a string or named constant that count
+	maxJumpTable = 1 << 16 // bytes
+	arrayPrefix  = 8       // bytes of an array of unknown length; compilers keep smaller ones in the code
+)
+
+// Of returns the fingerprint of a function whose code is text.
+func (m *Image) Of(architecture code.Architecture, f Function, text []byte) uint64 {
+	fixed, references := architecture.Split(text, f.Address)
+	d := description{Image: m, self: f, size: uint64(len(text)), data: fixed, seen: map[code.Reference]uint64{}, taken: map[uint64]bool{}}
+	for _, r := range references {
+		if r.Use == code.Take && d.sectionAt(r.Target) != nil {
+			d.taken[r.Target] = true
+		}
+	}
+	for _, r := range references {
+		d.reference(r)
+	}
+	d.add("size", d.size)
+	sum := sha256.Sum256(d.data)
+	return binary.LittleEndian.Uint64(sum[:])
+}
+
+// A description is what gets hashed: the function's fixed bytes, then its references.
+type description struct {
+	*Image
+	self  Function
+	size  uint64
+	data  []byte
+	seen  map[code.Reference]uint64 // the data described so far, numbered
+	taken map[uint64]bool           // the addresses at which the function's tables may start
+}
+
+func (d *description) add(label string, n uint64) {
+	d.data = append(append(d.data, label...), 0)
+	d.data = binary.AppendUvarint(d.data, n)
+}
+
+func (d *description) addBytes(label string, content []byte) {
+	d.add(label, uint64(len(content)))
+	d.data = append(d.data, content...)
+}
+
+func (d *description) reference(r code.Reference) {
+	if r.Use == code.Unknown || r.Absolute && (d.movable || r.Doubtful && isRound(r.Target)) || !d.explain(r) {
+		d.add("number", r.Target)
+	}
+}
+
+// isRound picks out the sizes and masks that happen to lie among a program's addresses.
+func isRound(n uint64) bool { return n%0x10000 == 0 || (n+1)%0x10000 == 0 || n%100_000 == 0 }
+
+// explain describes what lies at the target, if it can.
+func (d *description) explain(r code.Reference) bool {
+	if r.Target-d.self.Address < d.size {
+		d.add("self", r.Target-d.self.Address)
+		return true
+	}
+	s := d.sectionAt(r.Target)
+	if r.Use == code.Branch || s != nil && s.IsCode() {
+		return d.function(r)
+	}
+	if s == nil {
+		return false
+	}
+	if n, ok := d.seen[r]; ok {
+		d.add("again", n)
+		return true
+	}
+	if !d.datum(s, r) {
+		return false
+	}
+	d.seen[r] = uint64(len(d.seen))
+	return true
+}
+
+func (d *description) function(r code.Reference) bool {
+	f, ok := d.functionAt(r.Target)
+	switch {
+	case ok && (!r.Doubtful || f.Address == r.Target):
+		d.add(f.File, 0)
+		d.add(stableName(f.Name), r.Target-f.Address)
+	case r.Target == d.self.Address+d.size: // where compilers send what cannot happen
+		d.add("self", d.size)
+	default:
+		return false
+	}
+	return true
+}
+
+func (d *description) datum(s *section, r code.Reference) bool {
+	if s.isOffsetTable() {
+		return !r.Doubtful && d.slot(s, r.Target)
+	}
+	object := d.objectAt(r.Target)
+	if object == nil && r.Use == code.Take && !s.isConstant() {
+		object = d.objectAt(r.Target - 1) // the end of an array
+	}
+	switch {
+	case object != nil:
+		d.object(object, r.Target)
+		if s.isConstant() && object.Address >= s.Address {
+			d.constant(s.from(object.Address, min(object.Size, maxConstant)))
+		}
+	case s.isConstant():
+		return d.unnamedConstant(s, r)
+	case r.Doubtful || d.stripped:
+		return false
+	default:
+		d.add(s.Name, 0) // the compiler's own data, such as a table of pointers
+	}
+	return true
+}
+
+func (d *description) object(o *symtab.Symbol, address uint64) {
+	d.add(stableObjectName(o.Name), address-o.Address)
+}
+
+// slot describes an entry of the global offset table by what it will hold.
+func (d *description) slot(s *section, address uint64) bool {
+	relocation, ok := d.slots[address]
+	if content := s.from(address, 8); !ok && len(content) == 8 {
+		relocation.Addend = binary.LittleEndian.Uint64(content)
+	}
+	d.add("slot", uint64(relocation.Type))
+	if relocation.Symbol != "" {
+		d.add(relocation.Symbol, relocation.Addend)
+	} else {
+		d.pointer(relocation.Addend)
+	}
+	return true
+}
+
+// pointer describes a number in data that may be an address. It follows no further pointers.
+func (d *description) pointer(n uint64) {
+	s := d.sectionAt(n)
+	if s != nil && d.function(code.Reference{Target: n, Doubtful: n-d.self.Address >= d.size}) {
+		return
+	}
+	if object := d.objectAt(n); object != nil {
+		d.object(object, n)
+	} else if s == nil || !s.isConstant() || !d.text(s, n) {
+		d.add("number", n)
+	}
+}
+
+// constant describes constant data, which holds addresses unless the binary is movable.
+func (d *description) constant(content []byte) {
+	for ; !d.movable && len(content) >= 8; content = content[8:] {
+		d.pointer(binary.LittleEndian.Uint64(content))
+	}
+	d.addBytes("bytes", content)
+}
+
+func (d *description) unnamedConstant(s *section, r code.Reference) bool {
+	switch {
+	case r.Use == code.Take && (d.jumpTable(s, r.Target, 4) || d.jumpTable(s, r.Target, 8) || d.text(s, r.Target)):
+	case r.Doubtful:
+		return false
+	case r.Use == code.Load:
+		d.constant(s.from(r.Target, uint64(r.Size)))
+	case s.from(r.Target, 1)[0] == 0 && s.Address < r.Target && isText(s.from(r.Target-1, 1)):
+		d.add("text", 0) // linkers make "" of the end of any other string
+	default:
+		d.constant(s.from(r.Target, arrayPrefix))
+	}
+	return true
+}
+
+// text describes the string at an address, if there is one.
+func (d *description) text(s *section, address uint64) bool {
+	text, _, _ := bytes.Cut(s.from(address, maxConstant), []byte{0})
+	if !isText(text) {
+		return false
+	}
+	d.addBytes("text", text)
+	return true
+}
+
+func isText(b []byte) bool {
+	isBinary := func(r rune) bool { return r < ' ' && !strings.ContainsRune("\t\n\r\x1b", r) }
+	return len(b) > 0 && utf8.Valid(b) && !bytes.ContainsFunc(b, isBinary)
+}
+
+// jumpTable describes the table at an address, if there is one. Its entries are
+// 4-byte distances from its start or 8-byte addresses, and it ends at the first one
+// that leads out of the function and its cold part.
+func (d *description) jumpTable(s *section, start uint64, width int) bool {
+	table := s.from(start, maxJumpTable)
+	at := 0
+	for ; at+width <= len(table) && (at == 0 || !d.taken[start+uint64(at)]); at += width {
+		target := start + uint64(int32(binary.LittleEndian.Uint32(table[at:])))
+		if width == 8 {
+			target = binary.LittleEndian.Uint64(table[at:])
+		}
+		if !d.jumpTarget(target) {
+			break
+		}
+	}
+	return at > 0
+}
+
+func (d *description) jumpTarget(address uint64) bool {
+	if address-d.self.Address <= d.size {
+		d.add("self", address-d.self.Address)
+		return true
+	}
+	f, ok := d.functionAt(address)
+	if !ok || f.Address == d.self.Address || wholeName(f.Name) != wholeName(d.self.Name) {
+		return false
+	}
+	d.add("part", address-f.Address)
+	return true
+}
+
+// wholeName returns the name of the function that a cold part belongs to.
+func wholeName(name string) string {
+	whole, _, _ := strings.Cut(name, ".cold")
+	return whole
+}
