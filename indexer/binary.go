@@ -7,7 +7,9 @@ import (
 	"debug/elf"
 	"errors"
 	"fmt"
+	"sync"
 
+	"github.com/hotlens/hotlens/indexer/internal/dwarf"
 	"github.com/hotlens/hotlens/indexer/internal/elffile"
 	"github.com/hotlens/hotlens/indexer/internal/symtab"
 )
@@ -37,6 +39,9 @@ type Binary struct {
 	info    Info
 	symbols *Symbols
 	image   lazyImage
+
+	loading sync.Mutex
+	dwarf   *dwarf.Data
 }
 
 // Open maps an executable, shared library or separate debug file, and reads its symbols.
@@ -75,10 +80,15 @@ func (b *Binary) load() error {
 
 // Close unmaps the binary.
 func (b *Binary) Close() error {
-	if b.debug == b.file {
-		return b.file.Close()
+	err := b.file.Close()
+	if b.debug != b.file {
+		err = errors.Join(err, b.debug.Close())
 	}
-	return errors.Join(b.file.Close(), b.debug.Close())
+	if b.dwarf != nil {
+		err = errors.Join(err, b.dwarf.Close())
+		b.dwarf = nil
+	}
+	return err
 }
 
 // Info is like Identify, but counts what the debug file supplies.

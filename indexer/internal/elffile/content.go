@@ -39,20 +39,23 @@ func (f *File) DebugSection(suffix string) *Section {
 	return f.Section(".zdebug_" + suffix)
 }
 
-// IsCompressed reports whether Content has to inflate the section.
-func (s *Section) IsCompressed() bool {
+func (s *Section) isCompressed() bool {
 	return s.Flags&elf.SHF_COMPRESSED != 0 || strings.HasPrefix(s.Name, ".zdebug_")
 }
 
 // Content returns what a section holds, inflated if need be, and nil for a nil
 // section. The caller must not change it.
 func (f *File) Content(ctx context.Context, s *Section) ([]byte, error) {
+	return f.content(ctx, s, func(size int) ([]byte, error) { return make([]byte, size), nil })
+}
+
+func (f *File) content(ctx context.Context, s *Section, allocate func(size int) ([]byte, error)) ([]byte, error) {
 	if s == nil || s.Type == elf.SHT_NOBITS {
 		return nil, nil
 	}
 	data, err := f.Bytes(s.Offset, s.Size)
-	if err == nil && s.IsCompressed() {
-		data, err = inflate(ctx, data, s.Flags&elf.SHF_COMPRESSED == 0)
+	if err == nil && s.isCompressed() {
+		data, err = inflate(ctx, data, s.Flags&elf.SHF_COMPRESSED == 0, allocate)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("section %s: %w", s.Name, err)
@@ -60,7 +63,7 @@ func (f *File) Content(ctx context.Context, s *Section) ([]byte, error) {
 	return data, nil
 }
 
-func inflate(ctx context.Context, stored []byte, gnu bool) ([]byte, error) {
+func inflate(ctx context.Context, stored []byte, gnu bool, allocate func(size int) ([]byte, error)) ([]byte, error) {
 	method, size, stream := compressionOf(stored, gnu)
 	if size > min(maxInflatedSize, max(smallSize, maxRatio*uint64(len(stream)))) {
 		return nil, fmt.Errorf("%d bytes cannot inflate to the %d that they claim", len(stream), size)
@@ -71,7 +74,10 @@ func inflate(ctx context.Context, stored []byte, gnu bool) ([]byte, error) {
 	}
 	defer r.Close()
 	const step = 1 << 20
-	data := make([]byte, size)
+	data, err := allocate(int(size))
+	if err != nil {
+		return nil, err
+	}
 	for part := range slices.Chunk(data, step) {
 		if err := ctx.Err(); err != nil {
 			return nil, err

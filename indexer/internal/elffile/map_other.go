@@ -15,3 +15,7 @@ func mapFile(f *os.File, size int) ([]byte, error) {
 }
 
 func unmap([]byte) error { return nil }
+
+func mapMemory(size int) ([]byte, error) { return make([]byte, size), nil }
+
+func release(_, _ []byte) {}

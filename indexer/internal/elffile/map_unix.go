@@ -4,6 +4,7 @@ package elffile
 
 import (
 	"os"
+	"unsafe"
 
 	"golang.org/x/sys/unix"
 )
@@ -13,3 +14,19 @@ func mapFile(f *os.File, size int) ([]byte, error) {
 }
 
 func unmap(image []byte) error { return unix.Munmap(image) }
+
+func mapMemory(size int) ([]byte, error) {
+	return unix.Mmap(-1, 0, size, unix.PROT_READ|unix.PROT_WRITE, unix.MAP_PRIVATE|unix.MAP_ANON)
+}
+
+// minRelease is the size below which a system call costs more than the memory is worth.
+const minRelease = 64 << 10
+
+func release(image, part []byte) {
+	start := uintptr(unsafe.Pointer(unsafe.SliceData(part))) - uintptr(unsafe.Pointer(unsafe.SliceData(image)))
+	if len(part) < minRelease || start >= uintptr(len(image)) {
+		return
+	}
+	page := start &^ uintptr(os.Getpagesize()-1)
+	_ = unix.Madvise(image[page:int(start)+len(part)], unix.MADV_DONTNEED) // only advice
+}

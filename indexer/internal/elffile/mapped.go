@@ -1,11 +1,15 @@
 package elffile
 
 import (
+	"context"
+	"debug/elf"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"runtime/debug"
+	"slices"
+	"sync"
 
 	"github.com/hotlens/hotlens/internal/regular"
 )
@@ -20,6 +24,9 @@ type Mapped struct {
 
 	handle *os.File
 	opened fs.FileInfo
+
+	mu       sync.Mutex
+	inflated [][]byte
 }
 
 // Map opens and maps the file at path. Its errors name the file.
@@ -51,13 +58,60 @@ func (m *Mapped) load() (err error) {
 
 // Close unmaps the file. Content that was handed out must not be used afterwards.
 func (m *Mapped) Close() error {
-	image := m.image
-	m.image, m.size = nil, 0
-	if image == nil {
-		return m.handle.Close()
+	err := m.handle.Close()
+	for _, memory := range append(m.inflated, m.image) {
+		if memory != nil {
+			err = errors.Join(err, unmap(memory))
+		}
 	}
-	return errors.Join(unmap(image), m.handle.Close())
+	m.image, m.size, m.inflated = nil, 0, nil
+	return err
 }
+
+// Debug returns the content of .debug_SUFFIX, valid until Close. If there are
+// several such sections, as in gcc's .dwo files with type units, it joins them.
+func (m *Mapped) Debug(ctx context.Context, suffix string) ([]byte, error) {
+	first := m.DebugSection(suffix)
+	var parts [][]byte
+	for i := range m.Sections {
+		s := &m.Sections[i]
+		if first == nil || s.Name != first.Name {
+			continue
+		}
+		part, err := m.content(ctx, s, m.allocate)
+		if err != nil {
+			return nil, err
+		}
+		if s.isCompressed() && s.Type != elf.SHT_NOBITS {
+			m.Release(m.image[s.Offset:][:s.Size])
+		}
+		parts = append(parts, part)
+	}
+	if len(parts) == 1 {
+		return parts[0], nil
+	}
+	return slices.Concat(parts...), nil
+}
+
+// allocate takes memory from outside the Go heap, where hundreds of megabytes
+// would let as much garbage pile up, and would linger after Close.
+func (m *Mapped) allocate(size int) ([]byte, error) {
+	if size == 0 {
+		return nil, nil
+	}
+	memory, err := mapMemory(size)
+	if err != nil {
+		return nil, err
+	}
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.inflated = append(m.inflated, memory)
+	return memory, nil
+}
+
+// Release says that a part of the file is not needed soon, so that it stops
+// counting as this process's memory. It ignores bytes that are not mapped from the file.
+func (m *Mapped) Release(part []byte) { release(m.image, part) }
 
 // Unchanged returns an error if the file was written to since it was mapped.
 // A file that was replaced or removed is unchanged: the mapping keeps the old one.

@@ -32,3 +32,9 @@ func (f *File) CodeRanges() Ranges {
 	slices.SortFunc(code, func(a, b Range) int { return cmp.Compare(a.Start, b.Start) })
 	return code
 }
+
+// Contains reports whether a range holds the address.
+func (rs Ranges) Contains(address uint64) bool {
+	_, ok := rs.Find(address)
+	return ok
+}

@@ -1,0 +1,257 @@
+package dwarf
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/hotlens/hotlens/internal/cursor"
+)
+
+const (
+	tagInlinedSubroutine = 0x1d
+	tagSubprogram        = 0x2e
+)
+
+// A field is an attribute that we have a use for.
+type field uint8
+
+const (
+	unused field = iota
+	fieldName
+	fieldLinkageName
+	fieldOrigin
+	fieldDeclFile
+	fieldDeclLine
+	fieldLowPC
+	fieldHighPC
+	fieldRanges
+	fieldCallFile
+	fieldCallLine
+	fieldCallColumn
+	fieldDiscriminator
+
+	// Those of a unit's root.
+	fieldStmtList
+	fieldCompDir
+	fieldStrOffsetsBase
+	fieldAddrBase
+	fieldRnglistsBase
+	fieldGNURangesBase
+	fieldDWOName
+	fieldDWOID
+
+	fieldCount
+)
+
+func fieldOf(attribute uint64) field {
+	switch attribute {
+	case 0x03:
+		return fieldName
+	case 0x10:
+		return fieldStmtList
+	case 0x11:
+		return fieldLowPC
+	case 0x12:
+		return fieldHighPC
+	case 0x1b:
+		return fieldCompDir
+	case 0x31, 0x47: // abstract_origin, specification
+		return fieldOrigin
+	case 0x3a:
+		return fieldDeclFile
+	case 0x3b:
+		return fieldDeclLine
+	case 0x55:
+		return fieldRanges
+	case 0x57:
+		return fieldCallColumn
+	case 0x58:
+		return fieldCallFile
+	case 0x59:
+		return fieldCallLine
+	case 0x6e, 0x2007: // the standard one, MIPS's
+		return fieldLinkageName
+	case 0x72:
+		return fieldStrOffsetsBase
+	case 0x73, 0x2133: // the standard one, GNU's
+		return fieldAddrBase
+	case 0x74:
+		return fieldRnglistsBase
+	case 0x76, 0x2130: // the standard one, GNU's
+		return fieldDWOName
+	case 0x2131:
+		return fieldDWOID
+	case 0x2132:
+		return fieldGNURangesBase
+	case 0x2136:
+		return fieldDiscriminator
+	}
+	return unused
+}
+
+// An entry is the fields of a debugging information entry.
+type entry [fieldCount]value
+
+// A role is what an entry means to a walk.
+type role uint8
+
+const (
+	other       role = iota
+	subprogram       // with code
+	inlinedCall      // with code or without
+)
+
+// An abbrev is the layout that some entries share.
+type abbrev struct {
+	role        role
+	hasChildren bool
+	// To skip an entry, take each step and then pass tail bytes. Most entries need no step.
+	tail  uint32
+	steps []step
+
+	code       uint64
+	attributes []attribute
+}
+
+type attribute struct {
+	constant uint64 // of a formImplicitConst
+	form     form
+	encoding encoding
+	field    field
+}
+
+// A step passes some bytes, then one value whose size varies.
+type step struct {
+	bytes    uint32
+	form     form
+	encoding encoding
+}
+
+// An abbrevTable is a unit's abbreviations, by ascending code.
+type abbrevTable struct {
+	abbrevs []abbrev
+
+	// The slices of all abbrevs are cut from these.
+	attributes []attribute
+	steps      []step
+}
+
+// parse replaces the table with the one at an offset, reusing its memory.
+func (t *abbrevTable) parse(section []byte, offset uint64, f format) error {
+	t.reset()
+	c := cursorAt(section, offset)
+	for c.Len() > 0 {
+		code := c.ULEB()
+		if code == 0 {
+			break
+		}
+		t.add(&c, code, f)
+	}
+	byCode := func(a, b abbrev) int { return cmp.Compare(a.code, b.code) }
+	if !slices.IsSortedFunc(t.abbrevs, byCode) {
+		slices.SortStableFunc(t.abbrevs, byCode)
+	}
+	return within(".debug_abbrev", c.Err())
+}
+
+// parseOne is like parse, but keeps only one abbreviation.
+func (t *abbrevTable) parseOne(section []byte, offset uint64, f format, wanted uint64) error {
+	t.reset()
+	c := cursorAt(section, offset)
+	for code := c.ULEB(); code != 0; code = c.ULEB() {
+		if code == wanted {
+			t.add(&c, code, f)
+			break
+		}
+		c.ULEB() // tag
+		c.U8()   // children
+		for readAttribute(&c).form != 0 {
+		}
+	}
+	return within(".debug_abbrev", c.Err())
+}
+
+func (t *abbrevTable) reset() {
+	t.abbrevs, t.attributes, t.steps = t.abbrevs[:0], t.attributes[:0], t.steps[:0]
+}
+
+func (t *abbrevTable) add(c *cursor.Cursor, code uint64, f format) {
+	tag := c.ULEB()
+	a := abbrev{code: code, hasChildren: c.U8() != 0}
+	firstAttribute, firstStep := len(t.attributes), len(t.steps)
+	for at := readAttribute(c); at.form != 0; at = readAttribute(c) {
+		at.encoding = f.encodingOf(at.form)
+		if at.encoding >= 0 {
+			a.tail += uint32(at.encoding)
+		} else {
+			t.steps = append(t.steps, step{a.tail, at.form, at.encoding})
+			a.tail = 0
+		}
+		if tag == tagSubprogram && (at.field == fieldLowPC || at.field == fieldRanges) {
+			a.role = subprogram
+		}
+		t.attributes = append(t.attributes, at)
+	}
+	if tag == tagInlinedSubroutine {
+		a.role = inlinedCall
+	}
+	a.attributes, a.steps = t.attributes[firstAttribute:], t.steps[firstStep:]
+	t.abbrevs = append(t.abbrevs, a)
+}
+
+func readAttribute(c *cursor.Cursor) attribute {
+	at := attribute{field: fieldOf(c.ULEB()), form: form(c.ULEB())}
+	if at.form == formImplicitConst {
+		at.constant = uint64(c.SLEB())
+	}
+	return at
+}
+
+// find returns the abbreviation with that code, or nil.
+func (t *abbrevTable) find(code uint64) *abbrev {
+	// Compilers number them from 1.
+	if code-1 < uint64(len(t.abbrevs)) && t.abbrevs[code-1].code == code {
+		return &t.abbrevs[code-1]
+	}
+	return t.search(code)
+}
+
+func (t *abbrevTable) search(code uint64) *abbrev {
+	i, ok := slices.BinarySearchFunc(t.abbrevs, code, func(a abbrev, code uint64) int { return cmp.Compare(a.code, code) })
+	if !ok {
+		return nil
+	}
+	return &t.abbrevs[i]
+}
+
+// readEntry reads the entry at the cursor.
+func (t *abbrevTable) readEntry(c *cursor.Cursor, f format, e *entry) error {
+	code := c.ULEB()
+	if a := t.find(code); a != nil {
+		a.read(c, f, e)
+	} else {
+		c.Fail("abbreviation %d is not defined", code)
+	}
+	return within(".debug_info", c.Err())
+}
+
+// read reads the attributes of an entry whose code has been read.
+func (a *abbrev) read(c *cursor.Cursor, f format, e *entry) {
+	*e = entry{}
+	for _, at := range a.attributes {
+		if at.form == formImplicitConst {
+			e[at.field] = value{form: at.form, number: at.constant}
+		} else {
+			e[at.field] = readValue(c, at.form, at.encoding, f)
+		}
+	}
+}
+
+// within adds the name of a section to a cursor's error.
+func within(section string, err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("%s, %w", section, err)
+}
