@@ -1,0 +1,140 @@
+package flow
+
+import (
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"github.com/hotlens/hotlens/indexer"
+)
+
+const (
+	base     = 0x1000
+	ordinary = 0x10 // callees, outside the function
+	fatal    = 0x20
+)
+
+func at(i int) indexer.Address { return base + indexer.Address(i) }
+
+func isFatal(callee indexer.Address) bool { return callee == fatal }
+
+// assemble lays out instructions of one byte each.
+func assemble(instructions ...indexer.Instruction) Code {
+	for i := range instructions {
+		instructions[i].Address, instructions[i].Size = at(i), 1
+	}
+	return instructions
+}
+
+func op(kind indexer.Kind, target indexer.Address) indexer.Instruction {
+	return indexer.Instruction{Kind: kind, Target: target}
+}
+
+// randomCode returns a function whose loops all have a conditional way out.
+func randomCode(r *rand.Rand) Code {
+	n := 5 + r.IntN(40)
+	code := make([]indexer.Instruction, n)
+	for i := 1; i < n-1; i++ {
+		switch r.IntN(10) {
+		case 0, 1:
+			if target := r.IntN(n); target != i+1 {
+				code[i] = op(indexer.ConditionalJump, at(target))
+			}
+		case 2:
+			code[i] = op(indexer.Jump, at(i+1+r.IntN(n-i-1)))
+		case 3:
+			code[i] = op(indexer.Call, ordinary)
+		case 4:
+			code[i] = op([]indexer.Kind{indexer.Nop, indexer.Nop, indexer.Return}[r.IntN(3)], 0)
+		}
+	}
+	code[n-1] = op(indexer.Return, 0)
+	return assemble(code...)
+}
+
+// execute runs code at random, and returns what ran and a record of each jump and call.
+func execute(r *rand.Rand, code Code, takenOnly bool) ([]uint64, *Records) {
+	const runs = 50
+	counts := make([]uint64, len(code))
+	records := &Records{Entries: []Passage{{Count: runs}}, TakenOnly: takenOnly}
+	for range runs {
+		for i := 0; ; {
+			counts[i]++
+			next, kind := i+1, code[i].Kind
+			taken := kind == indexer.Jump || kind == indexer.ConditionalJump && r.IntN(4) == 0
+			if taken {
+				next = int(code[i].Target - base)
+			}
+			if taken || kind == indexer.ConditionalJump && !takenOnly {
+				records.Edges = append(records.Edges, Edge{From: i, To: next, Count: 1})
+			} else if kind == indexer.Call {
+				records.Calls = append(records.Calls, Passage{At: i, Count: 1})
+			} else if kind == indexer.Return {
+				break
+			}
+			i = next
+		}
+	}
+	return counts, records
+}
+
+func TestCountsAgreeWithExecution(t *testing.T) {
+	for seed := range uint64(500) {
+		r := rand.New(rand.NewPCG(seed, 0))
+		code := randomCode(r)
+		want, records := execute(r, code, seed%2 == 0)
+		if got := NewGraph(code, records, isFatal).Counts(); !slices.Equal(got, want) {
+			t.Fatalf("seed %d: %+v\n got %v\nwant %v", seed, code, got, want)
+		}
+	}
+}
+
+func TestCounts(t *testing.T) {
+	plain, ret := op(indexer.Plain, 0), op(indexer.Return, 0)
+	entered := []Passage{{Count: 10}}
+	for name, test := range map[string]struct {
+		code    Code
+		records Records
+		want    []uint64
+	}{
+		"an edge that skips a deleted block": {
+			assemble(plain, op(indexer.ConditionalJump, at(4)), plain, ret, op(indexer.Jump, at(5)), ret),
+			Records{Entries: entered, Edges: []Edge{{From: 0, To: 2, Count: 7}, {From: 0, To: 5, Count: 3}}},
+			[]uint64{10, 10, 7, 7, 3, 3},
+		},
+		"a call that sometimes throws": {
+			assemble(op(indexer.Call, ordinary), plain, op(indexer.Call, ordinary), ret),
+			Records{Entries: entered, Calls: []Passage{{At: 0, Count: 10}, {At: 2, Count: 6}}},
+			[]uint64{10, 6, 6, 6},
+		},
+		"a call that never returns": {
+			assemble(op(indexer.Call, fatal), plain, ret),
+			Records{Entries: entered, Calls: []Passage{{At: 0, Count: 10}}},
+			[]uint64{10, 0, 0},
+		},
+		"a loop in a function that instrumentation skipped": {
+			assemble(plain, plain, op(indexer.ConditionalJump, at(1)), ret),
+			Records{Entries: entered},
+			[]uint64{10, 0, 0, 0},
+		},
+	} {
+		if got := NewGraph(test.code, &test.records, isFatal).Counts(); !slices.Equal(got, test.want) {
+			t.Errorf("%s: counts %v, want %v", name, got, test.want)
+		}
+	}
+}
+
+func TestCodeBeforeAThrowIsDoubtful(t *testing.T) {
+	code := assemble(
+		op(indexer.ConditionalJump, at(4)),
+		op(indexer.ConditionalJump, at(3)),
+		op(indexer.Return, 0),
+		op(indexer.Return, 0), // never ran
+		op(indexer.Plain, 0),  // may have
+		op(indexer.Call, fatal),
+	)
+	g := NewGraph(code, &Records{Edges: []Edge{{From: 0, To: 1, Count: 5}, {From: 1, To: 2, Count: 5}}}, isFatal)
+	if got, want := g.Doubtful(g.Counts(), isFatal), []bool{false, false, false, false, true, true}; !slices.Equal(got, want) {
+		t.Errorf("Doubtful = %v, want %v", got, want)
+	}
+}

@@ -1,0 +1,205 @@
+package flow
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/hotlens/hotlens/indexer"
+	"github.com/hotlens/hotlens/internal/saturate"
+)
+
+// Records are what a profile says of one function.
+type Records struct {
+	Edges   []Edge
+	Entries []Passage // control arrived from elsewhere, other than by a return
+	Exits   []Passage // a jump left the function
+	Calls   []Passage
+
+	// TakenOnly means that the profile has no record of falling through.
+	TakenOnly bool
+}
+
+// An Edge is control passing within the function. From may be any instruction
+// of the block that it left.
+type Edge struct {
+	From, To            int
+	Count, Mispredicted uint64
+}
+
+// A Passage is control crossing the function's border at an instruction.
+type Passage struct {
+	At                  int
+	Count, Mispredicted uint64
+}
+
+// OnlyEntries reports whether all that is known is that the function was entered.
+func (r *Records) OnlyEntries() bool { return len(r.Edges)+len(r.Exits)+len(r.Calls) == 0 }
+
+// A Graph is a function's basic blocks with the records laid on them.
+type Graph struct {
+	code     Code
+	records  *Records
+	noReturn func(callee indexer.Address) bool
+	blocks   []block
+	blockOf  []int32
+	calls    map[int]uint64
+}
+
+type block struct {
+	first, last  int
+	in, out      uint64
+	fell         uint64         // the part of out that fell through
+	taken        map[int]uint64 // the rest, by target; Elsewhere for another function
+	mispredicted uint64
+}
+
+// Elsewhere is the target of a jump that leaves the function.
+const Elsewhere = -1
+
+// NewGraph lays records on code. noReturn tells the callees that never come back.
+func NewGraph(code Code, records *Records, noReturn func(callee indexer.Address) bool) *Graph {
+	g := &Graph{code: code, records: records, noReturn: noReturn, calls: map[int]uint64{}}
+	arrivals := g.split()
+	for _, entry := range records.Entries {
+		saturate.Grow(&g.block(entry.At).in, entry.Count)
+	}
+	for _, call := range records.Calls {
+		g.calls[call.At] = saturate.Add(g.calls[call.At], call.Count)
+	}
+	for _, exit := range records.Exits {
+		last := code.Terminator(exit.At)
+		g.follow(g.fromPair(nil, last, arrivals), exit.Count)
+		g.block(last).jump(Elsewhere, exit.Count)
+		saturate.Grow(&g.block(last).mispredicted, exit.Mispredicted)
+	}
+	var buffer []step
+	for _, edge := range records.Edges {
+		steps := code.route(g.fromPair(buffer[:0], edge.From, arrivals), edge.From, edge.To)
+		if steps == nil { // BOLT made an edge that the input does not have
+			saturate.Grow(&g.block(edge.From).out, edge.Count)
+			saturate.Grow(&g.block(edge.To).in, edge.Count)
+			continue
+		}
+		g.follow(steps, edge.Count)
+		saturate.Grow(&g.block(steps[0].from).mispredicted, edge.Mispredicted)
+		buffer = steps
+	}
+	return g
+}
+
+// split makes the blocks, and returns the instructions that a jump or a record arrives at.
+func (g *Graph) split() (arrivals []bool) {
+	arrivals = make([]bool, len(g.code))
+	for i := range g.code {
+		if target := g.code.Target(i); target >= 0 {
+			arrivals[target] = true
+		}
+	}
+	for _, edge := range g.records.Edges {
+		arrivals[edge.To] = true
+	}
+	for _, entry := range g.records.Entries {
+		arrivals[entry.At] = true
+	}
+	g.blockOf = make([]int32, len(g.code))
+	for i := range g.code {
+		if i == 0 || arrivals[i] || g.code.EndsBlock(i-1) {
+			g.blocks = append(g.blocks, block{first: i})
+		}
+		g.blocks[len(g.blocks)-1].last = i
+		g.blockOf[i] = int32(len(g.blocks) - 1)
+	}
+	return arrivals
+}
+
+// fromPair appends the step that BOLT leaves out when a record's source is the
+// jump right after a conditional jump: to BOLT the two are one block.
+func (g *Graph) fromPair(steps []step, i int, arrivals []bool) []step {
+	if i > 0 && !arrivals[i] && g.code[i].Kind == indexer.Jump && g.code[i-1].Kind == indexer.ConditionalJump {
+		return append(steps, step{from: i - 1, to: i})
+	}
+	return steps
+}
+
+func (g *Graph) follow(steps []step, count uint64) {
+	for _, s := range steps {
+		from, to := g.block(s.from), g.block(s.to)
+		switch {
+		case s.taken:
+			from.jump(s.to, count)
+		case from != to:
+			saturate.Grow(&from.out, count)
+			saturate.Grow(&from.fell, count)
+		default:
+			continue
+		}
+		saturate.Grow(&to.in, count)
+	}
+}
+
+func (b *block) jump(target int, count uint64) {
+	if b.taken == nil {
+		b.taken = map[int]uint64{}
+	}
+	b.taken[target] = saturate.Add(b.taken[target], count)
+	saturate.Grow(&b.out, count)
+}
+
+func (g *Graph) block(instruction int) *block { return &g.blocks[g.blockOf[instruction]] }
+
+// StartsBlock reports whether instruction i is the first of a block.
+func (g *Graph) StartsBlock(i int) bool { return g.block(i).first == i }
+
+// A Jump is a jump instruction and the ways that it went.
+type Jump struct {
+	At           int
+	Taken        []Way // by target
+	Mispredicted uint64
+	Fell         uint64
+}
+
+// A Way is a target of a Jump: an instruction, or Elsewhere.
+type Way struct {
+	To    int
+	Count uint64
+}
+
+// Jumps returns the jumps that have records.
+func (g *Graph) Jumps() []Jump {
+	var jumps []Jump
+	for _, b := range g.blocks {
+		if !g.code.IsJump(b.last) || b.out == 0 {
+			continue
+		}
+		jump := Jump{At: b.last, Mispredicted: b.mispredicted, Fell: b.fell}
+		for to, count := range b.taken {
+			jump.Taken = append(jump.Taken, Way{to, count})
+		}
+		slices.SortFunc(jump.Taken, func(a, b Way) int { return cmp.Compare(a.To, b.To) })
+		jumps = append(jumps, jump)
+	}
+	return jumps
+}
+
+// LoopsToStart returns how often a jump within the function went to its first instruction.
+func (g *Graph) LoopsToStart() uint64 {
+	var loops uint64
+	for _, b := range g.blocks {
+		saturate.Grow(&loops, b.taken[0])
+	}
+	return loops
+}
+
+// Balance counts the blocks with records both in and out, and those among them
+// where the two agree, as they do under instrumentation and not under sampling.
+func (g *Graph) Balance() (balanced, all int) {
+	for _, b := range g.blocks {
+		if b.in > 0 && b.out > 0 {
+			all++
+			if b.in == b.out {
+				balanced++
+			}
+		}
+	}
+	return balanced, all
+}
