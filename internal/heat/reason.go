@@ -14,6 +14,7 @@ const (
 	Mismatched    Reason = "mismatched"     // the records do not fit the binary's code
 	Ambiguous     Reason = "ambiguous"      // several functions have the name
 	FunctionOnly  Reason = "function-only"  // the profile counts the function but not its code
+	Undecoded     Reason = "undecoded"      // the machine code cannot be read
 	Untranslated  Reason = "untranslated"   // BOLT moved the code and left no way back
 	LineRemoved   Reason = "line-removed"   // the line was deleted after it was profiled
 	Outside       Reason = "outside"        // the profile itself says that it is in no binary

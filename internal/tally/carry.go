@@ -1,0 +1,77 @@
+package tally
+
+import (
+	"slices"
+
+	"github.com/hotlens/hotlens/indexer"
+)
+
+// A Build is what it takes to compare functions across builds; *indexer.Binary is one.
+type Build interface {
+	Symbols() *indexer.Symbols
+	Fingerprint(indexer.Symbol) (uint64, error)
+}
+
+// Mark notes what the code of a module's bodies looks like, for Carry.
+func (t *Tally) Mark(module int, build Build) {
+	for _, b := range t.Bodies {
+		if b.Module != module || b.Mark != (Mark{}) {
+			continue
+		}
+		namesakes := build.Symbols().Named(b.Symbol.Name)
+		b.Mark.Namesakes = len(namesakes)
+		b.Mark.Rank = slices.IndexFunc(namesakes, func(s *indexer.Symbol) bool { return *s == b.Symbol })
+		b.Mark.Fingerprint, _ = build.Fingerprint(b.Symbol) // without one the body goes stale at any rebuild
+	}
+}
+
+// Carry moves the marked bodies of a module to a later build, numbered next.
+//
+// A function whose machine code is unchanged keeps its counts, and has to be
+// located again. Any other stays on the lines that it had, and is stale.
+func (t *Tally) Carry(module, next int, build Build) {
+	successors := map[*Body]*indexer.Symbol{}
+	changed := map[indexer.Symbol]bool{}
+	for _, b := range t.Bodies {
+		if b.Module == module {
+			successors[b] = b.successor(build)
+			changed[b.Function] = changed[b.Function] || successors[b] == nil
+		}
+	}
+	for b, successor := range successors {
+		if changed[b.Function] {
+			b.Stale = true
+		} else {
+			b.Module, b.Symbol, b.Locations = next, *successor, nil
+		}
+	}
+}
+
+// successor returns the symbol that has the body's code in a later build, or nil.
+func (b *Body) successor(build Build) *indexer.Symbol {
+	namesakes := build.Symbols().Named(b.Symbol.Name)
+	if b.Mark.Fingerprint == 0 || b.Mark.Rank < 0 || len(namesakes) != b.Mark.Namesakes {
+		return nil
+	}
+	symbol := namesakes[b.Mark.Rank]
+	if len(namesakes) > 1 && symbol.File != b.Symbol.File {
+		return nil
+	}
+	if fingerprint, err := build.Fingerprint(*symbol); err != nil || fingerprint != b.Mark.Fingerprint {
+		return nil
+	}
+	return symbol
+}
+
+// Stale returns how many of a module's functions are stale, and their share of all the bodies' weight.
+func (t *Tally) Stale(module int) (functions int, share float64) {
+	stale := map[indexer.Symbol]bool{}
+	var weight, total float64
+	for _, b := range t.Bodies {
+		w := float64(b.Weight())
+		if total += w; b.Module == module && b.Stale {
+			stale[b.Function], weight = true, weight+w
+		}
+	}
+	return len(stale), weight / max(total, 1)
+}

@@ -1,0 +1,113 @@
+package tally
+
+import (
+	"github.com/hotlens/hotlens/indexer"
+	"github.com/hotlens/hotlens/internal/heat"
+	"github.com/hotlens/hotlens/internal/text"
+)
+
+// A Source is a source file as it was when a binary was built from it.
+type Source struct {
+	Path     string     // on this machine
+	Text     *text.Text // nil if it was not found
+	Unsure   bool       // Text may be a later version
+	Outdated bool       // the binary has been rebuilt since
+}
+
+// Sources says what each file in debug info is.
+type Sources map[*indexer.File]Source
+
+// A file gathers the lines of one path. Binaries may have been built from
+// different versions of it; all counts are carried to the lines of one.
+type file struct {
+	source Source
+	lines  map[int]*line
+}
+
+// A version is a file as one binary knew it.
+type version struct {
+	file   *file
+	unsure bool
+	moves  *text.Map // to the file's lines; nil if they are the same
+}
+
+func (s *summer) addFiles(sources Sources) {
+	for _, use := range s.tally.Files() {
+		source := sources[use.File]
+		switch f := s.files[source.Path]; {
+		case f == nil:
+			s.files[source.Path] = &file{source: source, lines: map[int]*line{}}
+		case f.source.Outdated && !source.Outdated:
+			f.source = source
+		}
+	}
+	for recorded, source := range sources {
+		f := s.files[source.Path]
+		if f == nil {
+			continue
+		}
+		v := &version{file: f, unsure: source.Unsure}
+		if source.Text != nil && f.source.Text != nil && source.Text.String() != f.source.Text.String() {
+			v.moves = text.NewMap(source.Text, f.source.Text)
+		}
+		s.versions[recorded] = v
+	}
+}
+
+// lineAt returns the line at a position in debug info, or nil and the reason why there is none.
+func (s *summer) lineAt(recorded *indexer.File, number uint32) (*line, heat.Reason) {
+	v := s.versions[recorded]
+	if v == nil {
+		return nil, heat.NoDebugInfo
+	}
+	if number == 0 {
+		return nil, heat.NoLine
+	}
+	n, fate := int(number), text.Kept
+	if v.moves != nil {
+		if n, fate = v.moves.Line(n); fate == text.Removed {
+			return nil, heat.LineRemoved
+		}
+	}
+	l := v.file.lines[n]
+	if l == nil {
+		l = &line{}
+		l.Position = heat.Position{Path: v.file.source.Path, Line: n}
+		v.file.lines[n] = l
+	}
+	l.Stale = l.Stale || v.unsure || fate == text.Changed
+	return l, ""
+}
+
+// positionAt returns where a position in debug info is, or nowhere.
+func (s *summer) positionAt(recorded *indexer.File, number uint32) heat.Position {
+	l, _ := s.lineAt(recorded, number)
+	return l.position()
+}
+
+// positionOf returns the line of a site. Lacking one, it gives that of the
+// next site that has one, which is where a reader would look.
+func (s *summer) positionOf(r Ref) heat.Position {
+	body := s.tally.Body(r)
+	if body == nil {
+		return heat.Position{}
+	}
+	if s.executions() {
+		for _, l := range s.linesOf[r.Body-1][r.Site:] {
+			if l != nil {
+				return l.Position
+			}
+		}
+	} else if l := s.lineOf(r); l != nil {
+		return l.Position
+	}
+	return s.functionOf[r.Body-1].Position
+}
+
+// lineOf returns the line of a site, or nil.
+func (s *summer) lineOf(r Ref) *line {
+	if r.Body == 0 {
+		return nil
+	}
+	return s.linesOf[r.Body-1][r.Site]
+}

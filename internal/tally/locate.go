@@ -1,0 +1,78 @@
+package tally
+
+import (
+	"slices"
+
+	"github.com/hotlens/hotlens/indexer"
+)
+
+// A Locator returns the source of each of some ascending, distinct addresses of one binary.
+type Locator func([]indexer.Address) ([]indexer.Location, error)
+
+// Locate gives the bodies of a module that lack them their locations, in one batch.
+func (t *Tally) Locate(module int, locate Locator) error {
+	var bodies []*Body
+	var addresses []indexer.Address
+	for _, b := range t.Bodies {
+		if b.Module != module || b.Locations != nil {
+			continue
+		}
+		bodies = append(bodies, b)
+		for i := range b.Sites {
+			addresses = append(addresses, b.Address(i))
+		}
+	}
+	if len(addresses) == 0 {
+		return nil
+	}
+	slices.Sort(addresses)
+	addresses = slices.Compact(addresses)
+	locations, err := locate(addresses)
+	if err != nil {
+		return err
+	}
+	for _, b := range bodies {
+		b.Locations = make([]indexer.Location, len(b.Sites))
+		at := 0
+		for i := range b.Sites {
+			if at++; at >= len(addresses) || addresses[at] != b.Address(i) {
+				at, _ = slices.BinarySearch(addresses, b.Address(i))
+			}
+			b.Locations[i] = locations[at]
+		}
+	}
+	return nil
+}
+
+// A FileUse is a source file that the debug info of a module names.
+type FileUse struct {
+	File   *indexer.File
+	Module int
+}
+
+// Files returns the source files that the locations refer to, each once.
+func (t *Tally) Files() []FileUse {
+	var uses []FileUse
+	files, scopes := map[*indexer.File]bool{nil: true}, map[*indexer.Scope]bool{nil: true}
+	for _, b := range t.Bodies {
+		add := func(f *indexer.File) {
+			if !files[f] {
+				files[f] = true
+				uses = append(uses, FileUse{f, b.Module})
+			}
+		}
+		var previous indexer.Location
+		for _, l := range b.Locations {
+			if l.File != previous.File {
+				add(l.File)
+			}
+			for s := l.Scope; s != previous.Scope && !scopes[s]; s = s.Parent {
+				scopes[s] = true
+				add(s.Call.File)
+				add(s.Function.File)
+			}
+			previous = l
+		}
+	}
+	return uses
+}
