@@ -1,0 +1,144 @@
+package attribute
+
+import (
+	"github.com/hotlens/hotlens/bat"
+	"github.com/hotlens/hotlens/indexer"
+	"github.com/hotlens/hotlens/internal/addr"
+	"github.com/hotlens/hotlens/internal/heat"
+	"github.com/hotlens/hotlens/profile"
+)
+
+// A Binding is one part of a profile, resolved in one build.
+type Binding struct {
+	Build *Build
+	Fit   Fit
+
+	part     *Part
+	points   []point // parallel to part.places
+	evidence map[*indexer.Symbol]*evidence
+	stale    bool // it does not fit, and is shown as stale rather than withheld
+}
+
+// Bind resolves a part's places in a build and checks its records against the
+// code. verified means that a build ID has already proved them to belong together.
+func Bind(part *Part, build *Build, verified bool) *Binding {
+	b := &Binding{Build: build, part: part, points: make([]point, len(part.places))}
+	named := map[string]point{}
+	for i, id := range part.places {
+		switch place := part.recording.profile.Places[id]; place.Kind {
+		case profile.FileOffset:
+			if address, ok := build.Ran().Info().AddressOf(addr.FileOffset(place.Offset)); ok {
+				b.points[i] = build.resolve(address)
+			} else {
+				b.points[i].lost = heat.NoSymbol
+			}
+		case profile.Address:
+			b.points[i] = build.resolve(addr.ELF(place.Offset))
+		case profile.SymbolOffset:
+			start, ok := named[place.Symbol]
+			if !ok {
+				start = b.resolveName(place.Symbol)
+				named[place.Symbol] = start
+			}
+			b.points[i] = b.offsetFrom(start, place.Offset)
+		default:
+			b.points[i].lost = heat.NoSymbol
+		}
+	}
+	if !verified {
+		b.judge()
+	}
+	return b
+}
+
+// resolveName returns the point at which a symbol starts.
+func (b *Binding) resolveName(name string) point {
+	build, translated := b.Build, b.part.recording.profile.Translated
+	var symbols []*indexer.Symbol
+	switch {
+	case !b.part.BoltNames():
+		symbols = build.Ran().Symbols().Named(name)
+	case translated && build.Output != nil:
+		symbols = build.Output.boltNamed(name, true)
+	default:
+		symbols = build.Input.boltNamed(name, !translated)
+	}
+	switch {
+	case len(symbols) == 0:
+		return point{lost: heat.NoSymbol}
+	case len(symbols) > 1:
+		return point{lost: heat.Ambiguous}
+	case !b.part.BoltNames():
+		return build.resolve(symbols[0].Address)
+	}
+	p := point{at: symbols[0].Address}
+	if translated && build.Output != nil {
+		p.f = build.counterpart(symbols[0])
+		if p.f == nil { // a PLT stub has the same address in both
+			p.f = build.Input.Symbols().At(p.at)
+		} else {
+			p.at = p.f.Address
+		}
+	} else {
+		p.f = build.Input.Symbols().At(p.at)
+	}
+	if p.f == nil {
+		p.lost = heat.NoSymbol
+	}
+	return p
+}
+
+func (b *Binding) offsetFrom(start point, offset uint64) point {
+	switch {
+	case start.ran != 0:
+		return b.Build.resolve(start.ran + addr.ELF(offset))
+	case start.f == nil:
+		return start
+	case offset >= start.f.Size && b.part.recording.profile.Translated && !b.part.recording.executions():
+		return b.untangleColdSample(start.f, offset)
+	}
+	start.at += addr.ELF(offset)
+	return start
+}
+
+// untangleColdSample undoes a fault of perf2bolt 19 and 22: they translate a
+// sample in a cold fragment as if it lay beyond the main fragment's last entry.
+func (b *Binding) untangleColdSample(f *indexer.Symbol, offset uint64) point {
+	if main := b.Build.mains[f]; main != nil && len(main.Entries) > 0 {
+		last := main.Entries[len(main.Entries)-1]
+		address := main.Address + addr.Bolted(offset) + addr.Bolted(last.Output) - addr.Bolted(last.Input)
+		if fragment := b.Build.BAT.Fragment(address); fragment != nil && fragment.Parent == main && fragment.Kind != bat.Main {
+			return b.Build.resolve(addr.ELF(address))
+		}
+	}
+	return point{lost: heat.Untranslated}
+}
+
+// point returns what a place resolved to, or nil if it is in another part.
+func (b *Binding) point(id profile.PlaceID) *point {
+	if slot := b.part.recording.slots[id]; slot.part == b.part {
+		return &b.points[slot.index]
+	}
+	return nil
+}
+
+// Stale reports whether the part is shown as stale because it does not fit.
+func (b *Binding) Stale() bool { return b.stale }
+
+// IsOtherBuildOf reports whether the binding's binary is another build of the
+// same program as a given one: a different file with most of the same functions.
+func (b *Binding) IsOtherBuildOf(build *Build) bool {
+	ours, theirs := b.Build.Input.Info(), build.Input.Info()
+	if ours.Path == theirs.Path || ours.BuildID != "" && ours.BuildID == theirs.BuildID {
+		return false
+	}
+	var common, all int
+	for _, p := range b.points {
+		if p.f != nil {
+			if all++; len(build.Input.Symbols().Named(p.f.Name)) > 0 {
+				common++
+			}
+		}
+	}
+	return common*5 > all*4
+}

@@ -1,0 +1,142 @@
+package attribute
+
+import (
+	"github.com/hotlens/hotlens/indexer"
+	"github.com/hotlens/hotlens/internal/flow"
+	"github.com/hotlens/hotlens/internal/saturate"
+	"github.com/hotlens/hotlens/internal/tally"
+	"github.com/hotlens/hotlens/profile"
+)
+
+// addBranches sorts the branch records into each function's edges, entries, exits and calls.
+func (c *counting) addBranches() {
+	for _, branch := range c.evenedBranches() {
+		from, to := c.locate(branch.From), c.locate(branch.To)
+		if from.f == nil && len(c.series.Runs) == 0 && c.slots[branch.From].part != nil {
+			c.Tally.Lose(from.lost, branch.Count)
+		}
+		switch {
+		case from.f == nil:
+			c.addArrival(to, branch)
+		case from.ran != 0:
+			c.addTaken(from, to, branch)
+		default:
+			c.addBoltRecord(from, to, branch)
+		}
+	}
+}
+
+// addArrival adds control coming from code that we cannot see.
+func (c *counting) addArrival(to spot, branch profile.Branch) {
+	switch {
+	case to.f == nil:
+	case to.index == 0 && c.slots[branch.From].part == nil:
+		saturate.Grow(&to.f.unclaimed, branch.Count)
+	case !to.f.resumesAt(to.index):
+		to.f.records.Entries = append(to.f.records.Entries, flow.Passage{At: to.index, Count: branch.Count})
+	}
+}
+
+// resumesAt reports whether an instruction is where a call comes back to.
+func (f *function) resumesAt(i int) bool {
+	return i > 0 && f.code[i-1].Kind == indexer.Call && !f.binding.Build.Input.noReturn(f.code[i-1].Target)
+}
+
+// addTaken adds a branch that was recorded by address.
+func (c *counting) addTaken(from, to spot, branch profile.Branch) {
+	code, i := from.f.binding.instruction(from.point)
+	if i < 0 {
+		return
+	}
+	switch code[i].Kind {
+	case indexer.Call:
+		c.addCall(from, to, branch)
+	case indexer.Jump, indexer.ConditionalJump:
+		from.index = from.f.blockStart(from.ran, from.index)
+		c.addJump(from, to, branch)
+	}
+}
+
+// addBoltRecord adds one of BOLT's records. Its source may be anywhere in the
+// block that control left, and its kind has to be told from the code.
+func (c *counting) addBoltRecord(from, to spot, branch profile.Branch) {
+	code, loose := from.f.code, c.profile.Translated
+	source := code[from.index]
+	// Instrumentation puts every arrival from another function at offset 0.
+	if to.f != nil && to.f != from.f && source.Target != 0 {
+		if index, starts := to.f.code.Index(source.Target); starts {
+			to.index = index
+		}
+	}
+	switch {
+	case to.f == from.f && isReturn(code, from.index, to.index, loose):
+	case to.f == from.f && !isCallOf(source, to.point):
+		c.addJump(from, to, branch)
+	case source.Kind == indexer.Call && !(loose && from.f.leavesByJump(from.index, to)):
+		if to.f == nil || !to.f.resumesAt(to.index) {
+			c.addCall(from, to, branch)
+		}
+	case code.IsJump(code.Terminator(from.index)):
+		c.addJump(from, to, branch)
+	case to.f != nil && to.index == 0: // a call that BOLT's translation did not keep the place of
+		c.addEntry(from, to, branch.Count)
+	}
+}
+
+// isCallOf reports whether a record from an instruction to a point in the same function is a recursive call.
+func isCallOf(source indexer.Instruction, to *point) bool {
+	return source.Kind == indexer.Call && to.at == to.f.Address && (source.Target == 0 || source.Target == to.at)
+}
+
+// isReturn reports whether a record within one function is a return from a recursive call.
+func isReturn(code flow.Code, from, to int, loose bool) bool {
+	if last := code.Terminator(from); loose && (to <= from || to > last) {
+		from = last
+	}
+	return code[from].Kind == indexer.Return && to > 0
+}
+
+// leavesByJump reports whether a record that starts at call i is really of the jump that ends its block.
+func (f *function) leavesByJump(i int, to spot) bool {
+	last := f.code.Terminator(i)
+	return to.f != nil && f.code.IsJump(last) && f.code[last].Target == to.at && f.code[i].Target != to.at
+}
+
+func (c *counting) addCall(from, to spot, branch profile.Branch) {
+	from.f.records.Calls = append(from.f.records.Calls, flow.Passage{At: from.index, Count: branch.Count})
+	c.addEntry(from, to, branch.Count)
+}
+
+func (c *counting) addJump(from, to spot, branch profile.Branch) {
+	f := from.f
+	if to.f == f {
+		edge := flow.Edge{From: from.index, To: to.index, Count: branch.Count, Mispredicted: branch.Mispredicted}
+		f.records.Edges = append(f.records.Edges, edge)
+		return
+	}
+	from.index = f.exitFor(from.index)
+	f.records.Exits = append(f.records.Exits, flow.Passage{At: from.index, Count: branch.Count, Mispredicted: branch.Mispredicted})
+	f.exits[from.index] = append(f.exits[from.index], tally.Way{To: to.ref(), Count: branch.Count, Taken: true})
+	c.addEntry(from, to, branch.Count)
+}
+
+// exitFor returns the jump by which control left the block of instruction i for another function.
+func (f *function) exitFor(i int) int {
+	last := f.code.Terminator(i)
+	// BOLT takes a conditional jump and the jump after it for one block.
+	if next := last + 1; f.code.Target(last) >= 0 && next < len(f.code) && f.code[next].Kind == indexer.Jump && f.code.Target(next) < 0 {
+		return next
+	}
+	return last
+}
+
+// addEntry adds control passing to another function, or to the start of this one.
+func (c *counting) addEntry(from, to spot, count uint64) {
+	if to.f != nil {
+		to.f.records.Entries = append(to.f.records.Entries, flow.Passage{At: to.index, Count: count})
+		if betweenParts := to.f != from.f && to.f.body.Function == from.f.body.Function; betweenParts && from.f.code[from.index].Kind != indexer.Call {
+			return
+		}
+	}
+	c.Tally.Calls = append(c.Tally.Calls, tally.Call{From: from.ref(), To: to.ref(), Count: count})
+}

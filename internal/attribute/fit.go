@@ -1,0 +1,200 @@
+package attribute
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/hotlens/hotlens/indexer"
+	"github.com/hotlens/hotlens/internal/heat"
+	"github.com/hotlens/hotlens/internal/saturate"
+	"github.com/hotlens/hotlens/profile"
+)
+
+// A Fit says how well a part's records land on a binary's code.
+type Fit struct {
+	Confirmed int     // records that are what the code there would give
+	Refuted   int     // records that cannot have come from this code
+	Odd       int     // records that only a change by BOLT could explain
+	Unnamed   int     // records in no function of this binary
+	Withheld  float64 // the share of the part's weight that is not shown as current
+	Foreign   bool    // the part is, on the whole, from another build
+}
+
+// Score returns the share of the checked records that fit, from 0 to 1.
+func (f Fit) Score() float64 {
+	if f.misfits() == 0 && !f.Foreign {
+		return 1
+	}
+	return float64(f.Confirmed) / float64(f.Confirmed+f.misfits()+1)
+}
+
+func (f Fit) misfits() int { return f.Refuted + f.Odd + f.Unnamed }
+
+// evidence is the findings on one function.
+type evidence struct {
+	confirmed, refuted, odd int
+	weight, refutedWeight   uint64
+}
+
+// judge checks every record against the code, and withholds the functions that cannot be trusted.
+func (b *Binding) judge() {
+	b.evidence = map[*indexer.Symbol]*evidence{}
+	b.decode()
+	series := b.part.recording.series
+	for _, branch := range series.Branches {
+		from, to := b.point(branch.From), b.point(branch.To)
+		if from != nil {
+			b.note(branch.From, branch.Count, b.checkBranch(from, to))
+		}
+		if to != nil && (from == nil || to.f != from.f) {
+			b.note(branch.To, 0, b.checkArrival(to))
+		}
+	}
+	for _, run := range series.Runs {
+		if first := b.point(run.First); first != nil {
+			b.note(run.First, run.Count, b.checkRun(first, b.point(run.Last)))
+		}
+	}
+	sampled := map[profile.PlaceID]uint64{}
+	for _, sample := range series.Samples {
+		if len(sample.Stack) > 0 && b.point(sample.Stack[0]) != nil {
+			sampled[sample.Stack[0]] = saturate.Add(sampled[sample.Stack[0]], sample.Weight)
+		}
+	}
+	for id, weight := range sampled {
+		b.note(id, weight, b.checkSample(b.point(id)))
+	}
+	b.withhold()
+}
+
+func (b *Binding) note(id profile.PlaceID, weight uint64, found finding) {
+	p := b.point(id)
+	if p.f == nil {
+		if b.isUnnamed(id) {
+			b.Fit.Unnamed++
+		}
+		return
+	}
+	e := b.evidence[p.f]
+	if e == nil {
+		e = &evidence{}
+		b.evidence[p.f] = e
+	}
+	saturate.Grow(&e.weight, weight)
+	switch found {
+	case confirmed:
+		e.confirmed++
+		b.Fit.Confirmed++
+	case odd:
+		e.odd++
+		b.Fit.Odd++
+	case refuted:
+		e.refuted++
+		b.Fit.Refuted++
+		saturate.Grow(&e.refutedWeight, weight)
+	}
+}
+
+// isUnnamed reports whether a place that has no function should have had one.
+func (b *Binding) isUnnamed(id profile.PlaceID) bool {
+	p, place := b.point(id), b.part.recording.profile.Places[id]
+	ran := b.Build.Ran().Info()
+	switch {
+	case p.lost == heat.Ambiguous || p.lost == heat.Untranslated && (p.ran == 0 || p.ranFunc != nil):
+		return false
+	case place.Kind == profile.SymbolOffset:
+		return !isStub(place.Symbol)
+	case p.lost == heat.Untranslated:
+		return true
+	}
+	// Stubs and stripped functions have no symbol, but they are code.
+	return !slices.ContainsFunc(ran.Segments, func(s indexer.Segment) bool { return p.ran >= s.Address && uint64(p.ran-s.Address) < s.Size })
+}
+
+// fails reports whether a function's records are not of its code. Hardware
+// slips now and then; instrumentation does not.
+func (e *evidence) fails(exact bool) bool {
+	const slip = 200 // one in so many
+	return e.odd > 1 && e.odd*3 > e.confirmed || e.refuted > 0 && (exact || e.refutedWeight > e.weight/slip || e.refuted*10 > e.confirmed)
+}
+
+// withhold decides which functions to trust, and sets the verdict.
+func (b *Binding) withhold() {
+	recording := b.part.recording
+	exact := recording.series.Basis == profile.Counted
+	var checked, failing int
+	for _, e := range b.evidence {
+		if e.confirmed+e.refuted+e.odd > 0 {
+			checked++
+		}
+		if e.fails(exact) {
+			failing++
+		}
+	}
+	byAddress := !b.part.BoltNames() && recording.profile.Places[b.part.places[0]].Kind != profile.SymbolOffset
+
+	// A small function may fit another build by chance. It is trusted on its
+	// name when few others fail, but a function's address moves with any change.
+	needed := 0
+	if failing*4 > checked || byAddress && failing*100 > checked {
+		needed = 3
+		if !recording.executions() {
+			needed = 8 // an x86 address is that of an instruction one time in four
+		}
+	}
+	switch {
+	case !b.mappingsFit(), b.Fit.Unnamed > len(b.points)*3/4:
+		b.Fit.Foreign = true
+	case byAddress && !recording.executions():
+		b.Fit.Foreign = b.Fit.Refuted*10 > b.Fit.Confirmed
+	default:
+		b.Fit.Foreign = b.Fit.misfits() > b.Fit.Confirmed && failing*3 >= checked*2 && failing > 0
+	}
+
+	// Bare sample addresses may have been rounded or written by hand, and nothing else says what they belong to.
+	if b.Fit.Foreign && byAddress && !recording.executions() && b.part.Module == (profile.Module{}) {
+		b.stale, b.Fit.Withheld = true, 1
+		return
+	}
+	var withheld uint64
+	distrusted := map[*indexer.Symbol]bool{}
+	for f, e := range b.evidence {
+		if b.Fit.Foreign || e.fails(exact) || e.confirmed < needed {
+			distrusted[f] = true
+			saturate.Grow(&withheld, max(e.weight, 1))
+		}
+	}
+	for i := range b.points {
+		if p := &b.points[i]; b.Fit.Foreign || distrusted[p.f] {
+			p.lost = heat.Mismatched
+		}
+	}
+	b.Fit.Withheld = min(float64(withheld)/float64(cmp.Or(b.part.Weight, 1)), 1)
+}
+
+// mappingsFit reports whether the code that the profile saw in memory had the
+// size of this binary's. That is all that tells two BOLT outputs of one input apart at sight.
+func (b *Binding) mappingsFit() bool {
+	p := b.part.recording.profile
+	i := slices.IndexFunc(p.Modules, func(m profile.ModuleInfo) bool { return m.Module == b.part.Module })
+	if i < 0 || p.Format == profile.Pprof { // pprof's producers merge and round mappings
+		return true
+	}
+	for _, segment := range b.Build.Ran().Info().Segments {
+		var seen, fits bool
+		for _, page := range []uint64{4 << 10, 16 << 10, 64 << 10} {
+			start, end := uint64(segment.Offset)&^(page-1), (uint64(segment.Offset)+segment.Size+page-1)&^(page-1)
+			for _, m := range p.Modules[i].Mappings {
+				seen = seen || page == 4<<10 && m.Offset == start
+				fits = fits || m.Offset >= start && m.Offset+m.Size == end
+			}
+		}
+		if seen && !fits {
+			return false
+		}
+	}
+	return true
+}
+
+// Unrelated reports whether the binary is not even another build of the profiled program.
+func (f Fit) Unrelated() bool { return f.Unnamed > 3*(f.Confirmed+f.Refuted+f.Odd) }

@@ -1,0 +1,115 @@
+package attribute
+
+import (
+	"github.com/hotlens/hotlens/indexer"
+	"github.com/hotlens/hotlens/internal/heat"
+	"github.com/hotlens/hotlens/internal/saturate"
+	"github.com/hotlens/hotlens/internal/tally"
+	"github.com/hotlens/hotlens/profile"
+)
+
+// A Join adds recordings of one metric into a tally.
+type Join struct {
+	Tally *tally.Tally
+	// Binaries are those that the bodies are in, by tally.Body.Module.
+	Binaries []*Binary
+
+	bodies   map[*indexer.Symbol]tally.Ref
+	sampled  map[sampledKey]tally.Ref
+	named    namedSource
+	recorded int
+}
+
+// NewJoin returns an empty join.
+func NewJoin() *Join {
+	return &Join{Tally: &tally.Tally{}, bodies: map[*indexer.Symbol]tally.Ref{}, sampled: map[sampledKey]tally.Ref{}}
+}
+
+// A joining is one recording on its way into a Join.
+type joining struct {
+	*Join
+	*Recording
+	bindings map[*Part]*Binding
+	absent   map[*Part]heat.Reason
+	refs     []tally.Ref // by place
+}
+
+// Add adds a recording. Each of its parts has a binding, or else in absent the reason why not.
+func (j *Join) Add(r *Recording, bindings map[*Part]*Binding, absent map[*Part]heat.Reason) {
+	a := &joining{Join: j, Recording: r, bindings: bindings, absent: absent, refs: make([]tally.Ref, len(r.profile.Places))}
+	metric := r.Metric()
+	if r.executions() {
+		if !a.addExecutions() && metric.Basis == heat.Counted {
+			metric.Basis = heat.Branches
+		}
+	} else {
+		a.addSamples()
+	}
+	for _, access := range r.series.Accesses {
+		j.Tally.Accesses = append(j.Tally.Accesses, tally.Access{At: a.refs[access.At], Data: dataName(access.Data), Count: access.Count})
+	}
+	if j.recorded++; j.recorded == 1 || metric.Basis == heat.Branches {
+		j.Tally.Metric = metric
+	}
+	saturate.Grow(&j.Tally.Samples, r.series.SampleCount)
+	j.Tally.Lose(heat.Lost, r.series.Lost)
+	j.Tally.Profiles = append(j.Tally.Profiles, tally.Profile{Path: r.Path, Places: a.refs, Lines: r.profile.Lines})
+}
+
+// dataName drops BOLT's number from the name of a local symbol.
+func dataName(name string) string {
+	name, _, _ = cutLast(name, "/")
+	return name
+}
+
+// resolve returns a place's point and binding. Without a binding the point only says why.
+func (a *joining) resolve(id profile.PlaceID) (*point, *Binding) {
+	part := a.slots[id].part
+	if part == nil {
+		return &point{lost: unbound(a.profile.Places[id].Kind)}, nil
+	}
+	if binding := a.bindings[part]; binding != nil {
+		return binding.point(id), binding
+	}
+	return &point{lost: a.absent[part]}, nil
+}
+
+// bodyOf returns the body of a function of a binding's input, adding it if it is new.
+func (j *Join) bodyOf(b *Binding, f *indexer.Symbol) (tally.Ref, *tally.Body) {
+	ref, ok := j.bodies[f]
+	if !ok {
+		input := b.Build.Input
+		body := &tally.Body{Module: j.module(input), Symbol: *f, Function: *input.parentOf(f)}
+		if info := input.Info(); info.Bolted && !info.HasDWARF {
+			body.Blind = heat.Untranslated
+		}
+		body.Shared = input.folded(f)
+		ref = j.Tally.AddBody(body)
+		j.bodies[f] = ref
+	}
+	body := j.Tally.Body(ref)
+	body.Shared, body.Stale = body.Shared || b.Build.foldedByBolt(f), body.Stale || b.stale
+	return ref, body
+}
+
+// wholeBodyOf is bodyOf with a site for every instruction.
+func (j *Join) wholeBodyOf(b *Binding, f *indexer.Symbol) (tally.Ref, *tally.Body, bool) {
+	ref, body := j.bodyOf(b, f)
+	if body.Sites != nil {
+		return ref, body, false
+	}
+	for _, in := range b.Build.Input.code(f) {
+		body.Sites = append(body.Sites, tally.Site{Offset: uint32(in.Address - f.Address)})
+	}
+	return ref, body, true
+}
+
+func (j *Join) module(binary *Binary) int {
+	for i, known := range j.Binaries {
+		if known == binary {
+			return i
+		}
+	}
+	j.Binaries = append(j.Binaries, binary)
+	return len(j.Binaries) - 1
+}

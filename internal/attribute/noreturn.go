@@ -1,0 +1,96 @@
+package attribute
+
+import (
+	"strings"
+
+	"github.com/hotlens/hotlens/indexer"
+)
+
+// An ending is how a call of a library function ends.
+type ending int
+
+const (
+	returning ending = iota
+	killing          // the process dies, and an instrumented one writes no profile
+	exiting
+	unwinding // control goes on in a caller, somewhere other than after the call
+)
+
+func endingOf(symbol string) ending {
+	name := strings.TrimSuffix(symbol, "@PLT")
+	switch name {
+	case "abort", "__assert_fail", "__stack_chk_fail", "__chk_fail", "__fortify_fail", "_ZSt9terminatev",
+		"__clang_call_terminate", "__cxa_call_terminate", "__cxa_pure_virtual":
+		return killing
+	case "exit", "_exit", "_Exit", "quick_exit", "err", "errx", "verr", "verrx", "__libc_start_main":
+		return exiting
+	case "longjmp", "_longjmp", "siglongjmp", "__longjmp_chk", "pthread_exit", "_Unwind_Resume",
+		"__cxa_throw", "__cxa_rethrow", "__cxa_bad_cast", "__cxa_bad_typeid", "__cxa_throw_bad_array_new_length":
+		return unwinding
+	}
+	if strings.HasPrefix(name, "_ZSt") && (strings.Contains(name, "__throw_") || strings.Contains(name, "rethrow_exception")) {
+		return unwinding
+	}
+	return returning
+}
+
+// noReturn reports whether a call of an address never comes back.
+func (b *Binary) noReturn(callee indexer.Address) bool {
+	f := b.Symbols().At(callee)
+	if callee == 0 || f == nil {
+		return false
+	}
+	returns, ok := b.returns[f]
+	if !ok {
+		returns = endingOf(f.Name) == returning && b.mayReturn(f)
+		b.returns[f] = returns
+	}
+	return !returns
+}
+
+// mayReturn looks for a way out of f. It spares itself large functions, which
+// nearly all have one.
+func (b *Binary) mayReturn(f *indexer.Symbol) bool {
+	const largestFatalFunction = 2048
+	return f.Size > largestFatalFunction || b.code(f).Returns()
+}
+
+// vanishing returns a test of whether control that goes to an address may have
+// left the program's counted edges there. exited says whether the program may
+// have ended by calling exit.
+func (b *Binary) vanishing(exited bool) func(indexer.Address) bool {
+	const maxDepth = 3
+	type visit struct {
+		f     *indexer.Symbol
+		depth int
+	}
+	known := map[visit]bool{}
+	var vanishes func(target indexer.Address, depth int) bool
+	vanishes = func(target indexer.Address, depth int) bool {
+		f := b.Symbols().At(target)
+		if f == nil {
+			return false
+		}
+		if end := endingOf(f.Name); end != returning {
+			return end == unwinding || end == exiting && exited
+		}
+		if _, isPart := parentName(f.Name); isPart && depth == 0 {
+			return true // BOLT loses track of control that goes through a split-off part
+		}
+		if depth == maxDepth {
+			return b.noReturn(target)
+		}
+		result, ok := known[visit{f, depth}]
+		if !ok {
+			code := b.code(f)
+			for i, in := range code {
+				if result = in.Target != 0 && code.Target(i) < 0 && vanishes(in.Target, depth+1); result {
+					break
+				}
+			}
+			known[visit{f, depth}] = result
+		}
+		return result
+	}
+	return func(target indexer.Address) bool { return vanishes(target, 0) }
+}

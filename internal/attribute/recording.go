@@ -1,0 +1,110 @@
+package attribute
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/hotlens/hotlens/internal/heat"
+	"github.com/hotlens/hotlens/internal/saturate"
+	"github.com/hotlens/hotlens/profile"
+)
+
+// A Recording is one series of a profile, divided by binary.
+type Recording struct {
+	Path  string
+	Parts []*Part // heaviest first
+
+	profile *profile.Profile
+	series  *profile.Series
+	slots   []slot // by place
+}
+
+// A Part is what a recording says about one binary.
+type Part struct {
+	Module profile.Module
+	Weight uint64 // of the records that start in it
+
+	recording *Recording
+	places    []profile.PlaceID
+}
+
+type slot struct {
+	part  *Part // nil for a place that needs no binary, or has none
+	index int32 // in part.places
+}
+
+// NewRecording divides one series of the profile at path.
+func NewRecording(path string, p *profile.Profile, series *profile.Series) *Recording {
+	r := &Recording{Path: path, profile: p, series: series, slots: make([]slot, len(p.Places))}
+	parts := map[profile.Module]*Part{}
+	r.eachPlace(func(id profile.PlaceID, weight uint64) {
+		place := &p.Places[id]
+		if unbound(place.Kind) != "" || place.Kind == profile.Source {
+			return
+		}
+		if r.slots[id].part == nil {
+			part := parts[place.Module]
+			if part == nil {
+				part = &Part{Module: place.Module, recording: r}
+				parts[place.Module], r.Parts = part, append(r.Parts, part)
+			}
+			r.slots[id], part.places = slot{part, int32(len(part.places))}, append(part.places, id)
+		}
+		saturate.Grow(&r.slots[id].part.Weight, weight)
+	})
+	slices.SortStableFunc(r.Parts, func(a, b *Part) int { return cmp.Compare(b.Weight, a.Weight) })
+	return r
+}
+
+// eachPlace visits every use of a place, with the weight of the record if it starts there.
+func (r *Recording) eachPlace(visit func(id profile.PlaceID, weight uint64)) {
+	for _, branch := range r.series.Branches {
+		visit(branch.From, branch.Count)
+		visit(branch.To, 0)
+	}
+	for _, run := range r.series.Runs {
+		visit(run.First, run.Count)
+		visit(run.Last, 0)
+	}
+	for _, sample := range r.series.Samples {
+		weight := sample.Weight
+		for _, id := range sample.Stack {
+			visit(id, weight)
+			weight = 0
+		}
+	}
+	for _, access := range r.series.Accesses {
+		visit(access.At, 0)
+	}
+}
+
+// unbound returns why a kind of place is in no binary, or "".
+func unbound(kind profile.PlaceKind) heat.Reason {
+	switch kind {
+	case profile.Outside:
+		return heat.Outside
+	case profile.Kernel:
+		return heat.Kernel
+	case profile.JIT:
+		return heat.JIT
+	}
+	return ""
+}
+
+// Metric returns what the recording counts.
+func (r *Recording) Metric() heat.Metric {
+	s := r.series
+	return heat.Metric{Name: s.Metric, Basis: heat.Basis(s.Basis), Unit: s.Unit, Event: s.Event}
+}
+
+func (r *Recording) executions() bool { return r.series.Basis != profile.Samples }
+
+// BoltNames reports whether the part names places by BOLT's function names,
+// and so in the terms of a binary that BOLT has not rewritten.
+func (p *Part) BoltNames() bool {
+	format := p.recording.profile.Format
+	return format == profile.Fdata || format == profile.BoltYAML
+}
+
+// Translated reports whether BOLT collected the part on one of its outputs and translated it.
+func (p *Part) Translated() bool { return p.recording.profile.Translated }

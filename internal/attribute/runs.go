@@ -1,0 +1,133 @@
+package attribute
+
+import (
+	"cmp"
+	"math/bits"
+	"slices"
+
+	"github.com/hotlens/hotlens/indexer"
+	"github.com/hotlens/hotlens/internal/flow"
+	"github.com/hotlens/hotlens/internal/heat"
+	"github.com/hotlens/hotlens/internal/saturate"
+	"github.com/hotlens/hotlens/profile"
+)
+
+// A trace is the runs through one function, or one fragment, of the binary that ran.
+type trace struct {
+	code   flow.Code
+	counts []uint64 // by instruction: the runs that cover it
+	ends   []uint64 // those that end at it
+}
+
+// fell returns how often control went from instruction i straight to the next.
+func (t *trace) fell(i int) uint64 { return saturate.Sub(t.counts[i], t.ends[i]) }
+
+func (c *counting) addRun(run profile.Run) {
+	first, last := c.locate(run.First), c.locate(run.Last)
+	if first.f == nil {
+		c.Tally.Lose(first.lost, run.Count)
+		return
+	}
+	binding := first.f.binding
+	code, i := binding.instruction(first.point)
+	j := -1
+	if last.f != nil && last.ranFunc == first.ranFunc {
+		_, j = binding.instruction(last.point)
+	}
+	if i < 0 || j < i || !isStraight(code, i, j) {
+		c.Tally.Lose(heat.Mismatched, run.Count)
+		return
+	}
+	t := c.traces[first.ranFunc]
+	if t == nil {
+		t = &trace{code: code, counts: make([]uint64, len(code)), ends: make([]uint64, len(code))}
+		c.traces[first.ranFunc] = t
+	}
+	for ; i <= j; i++ {
+		saturate.Grow(&t.counts[i], run.Count)
+	}
+	saturate.Grow(&t.ends[j], run.Count)
+}
+
+// isStraight reports whether control can run from instruction first to last without a branch being taken.
+func isStraight(code flow.Code, first, last int) bool {
+	for i := first; i < last; i++ {
+		if code.Stops(i) && code[i].Target != code.End(i) {
+			return false
+		}
+	}
+	return true
+}
+
+// evenedBranches returns the branch records, scaled down where they outnumber
+// the runs that end in them. A branch stack holds one run fewer than branches,
+// and a line's calls and branches should add up to its count.
+func (c *counting) evenedBranches() []profile.Branch {
+	if len(c.series.Runs) == 0 {
+		return c.series.Branches
+	}
+	taken := map[profile.PlaceID]uint64{}
+	for _, branch := range c.series.Branches {
+		taken[branch.From] = saturate.Add(taken[branch.From], branch.Count)
+	}
+	branches := slices.Clone(c.series.Branches)
+	for k, branch := range branches {
+		from := c.locate(branch.From)
+		t := c.traces[from.ranFunc]
+		if from.f == nil || t == nil {
+			continue
+		}
+		if i, starts := t.code.Index(from.ran); starts && t.ends[i] > 0 && t.ends[i] < taken[branch.From] {
+			branches[k].Count = scale(branch.Count, t.ends[i], taken[branch.From])
+			branches[k].Mispredicted = min(branch.Mispredicted, branches[k].Count)
+		}
+	}
+	return branches
+}
+
+// scale returns n * part / whole, rounded, for part < whole.
+func scale(n, part, whole uint64) uint64 {
+	high, low := bits.Mul64(n, part)
+	quotient, remainder := bits.Div64(high, low, whole)
+	if remainder >= whole-remainder {
+		quotient++
+	}
+	return quotient
+}
+
+// addFallThroughs adds to a function's edges those that its runs imply.
+func (c *counting) addFallThroughs(f *function) {
+	if main := f.binding.Build.mains[f.symbol]; main != nil {
+		c.addBoltedFallThroughs(f, main)
+		return
+	}
+	t := c.traceOf(f)
+	if t == nil {
+		return
+	}
+	for i, in := range f.code[:len(f.code)-1] {
+		if in.Kind == indexer.ConditionalJump && t.fell(i) > 0 {
+			f.records.Edges = append(f.records.Edges, flow.Edge{From: i, To: i + 1, Count: t.fell(i)})
+		}
+	}
+}
+
+// traceOf returns the trace of a function that ran where the input has it, or nil.
+func (c *counting) traceOf(f *function) *trace {
+	t := c.traces[cmp.Or(f.binding.Build.Ran().Symbols().At(f.symbol.Address), f.symbol)]
+	if t == nil || len(t.code) < len(f.code) {
+		return nil
+	}
+	return t
+}
+
+// observe replaces the counts that edges imply with those that runs show.
+func (c *counting) observe(f *function) {
+	if main := f.binding.Build.mains[f.symbol]; main != nil {
+		c.observeBolted(f, main)
+	} else if t := c.traceOf(f); t != nil {
+		copy(f.counts, t.counts)
+	} else {
+		clear(f.counts)
+	}
+}

@@ -1,0 +1,108 @@
+package attribute
+
+import (
+	"path"
+
+	"github.com/hotlens/hotlens/indexer"
+	"github.com/hotlens/hotlens/internal/heat"
+	"github.com/hotlens/hotlens/internal/saturate"
+	"github.com/hotlens/hotlens/internal/tally"
+	"github.com/hotlens/hotlens/profile"
+)
+
+type sampledKey struct {
+	body   tally.Ref
+	offset uint32
+	cold   bool
+}
+
+func (a *joining) addSamples() {
+	lost := make([]heat.Reason, len(a.refs))
+	a.eachPlace(func(id profile.PlaceID, _ uint64) {
+		if a.refs[id].Body == 0 && lost[id] == "" {
+			a.refs[id], lost[id] = a.sampledSite(id)
+		}
+	})
+	for _, sample := range a.series.Samples {
+		if len(sample.Stack) == 0 {
+			a.Tally.Lose(heat.Outside, sample.Weight)
+			continue
+		}
+		if leaf := a.refs[sample.Stack[0]]; leaf.Body != 0 {
+			saturate.Grow(&a.Tally.Body(leaf).Sites[leaf.Site].Count, sample.Weight)
+		} else {
+			a.Tally.Lose(lost[sample.Stack[0]], sample.Weight)
+		}
+		if len(sample.Stack) > 1 {
+			frames := make([]tally.Ref, len(sample.Stack))
+			for i, id := range sample.Stack {
+				frames[i] = a.refs[id]
+			}
+			a.Tally.Stacks = append(a.Tally.Stacks, tally.Stack{Frames: frames, Weight: sample.Weight})
+		}
+	}
+}
+
+// sampledSite returns the site of a place, adding it if it is new, or else why there is none.
+func (a *joining) sampledSite(id profile.PlaceID) (tally.Ref, heat.Reason) {
+	if place := a.profile.Places[id]; place.Kind == profile.Source {
+		return a.named.site(a.Tally, place), ""
+	}
+	p, binding := a.resolve(id)
+	switch {
+	case p.lost == heat.Mismatched && p.f != nil && !binding.Fit.Foreign:
+		_, body, _ := a.wholeBodyOf(binding, p.f)
+		body.Withheld = true
+		fallthrough
+	case p.lost != "":
+		return tally.Ref{}, p.lost
+	}
+	ref, body := a.bodyOf(binding, p.f)
+	key := sampledKey{ref, uint32(p.at - p.f.Address), binding.isCold(p)}
+	site, ok := a.sampled[key]
+	if !ok {
+		site = ref.At(len(body.Sites))
+		body.Sites = append(body.Sites, tally.Site{Offset: key.offset, Cold: key.cold})
+		a.sampled[key] = site
+	}
+	return site, ""
+}
+
+func (b *Binding) isCold(p *point) bool { return p.ran != 0 && b.Build.isCold(p.ran) }
+
+// A namedSource makes bodies for the places that a profile symbolized by itself.
+type namedSource struct {
+	files  map[string]*indexer.File
+	bodies map[[2]string]tally.Ref // by symbol and file
+	sites  map[profile.Place]tally.Ref
+}
+
+func (n *namedSource) site(t *tally.Tally, place profile.Place) tally.Ref {
+	if n.sites == nil {
+		*n = namedSource{map[string]*indexer.File{"": nil}, map[[2]string]tally.Ref{}, map[profile.Place]tally.Ref{}}
+	}
+	if site, ok := n.sites[place]; ok {
+		return site
+	}
+	source := place.Source
+	file, ok := n.files[source.File]
+	if !ok {
+		file = &indexer.File{Path: path.Clean(source.File)}
+		n.files[source.File] = file
+	}
+	key := [2]string{place.Symbol, source.File}
+	if _, ok := n.bodies[key]; !ok {
+		symbol := indexer.Symbol{Name: place.Symbol, File: source.File}
+		n.bodies[key] = t.AddBody(&tally.Body{Module: tally.NoModule, Symbol: symbol, Function: symbol})
+	}
+	body := t.Body(n.bodies[key])
+	location := indexer.Location{Position: indexer.Position{File: file, Line: uint32(max(source.Line, 0))}}
+	if len(body.Locations) > 0 {
+		location.Scope = body.Locations[0].Scope
+	} else {
+		location.Scope = &indexer.Scope{Function: &indexer.Function{Symbol: place.Symbol, File: file, Line: uint32(max(source.FunctionLine, 0))}}
+	}
+	n.sites[place] = n.bodies[key].At(len(body.Sites))
+	body.Sites, body.Locations = append(body.Sites, tally.Site{}), append(body.Locations, location)
+	return n.sites[place]
+}
