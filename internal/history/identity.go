@@ -1,0 +1,73 @@
+package history
+
+import (
+	"debug/elf"
+	"fmt"
+	"hash"
+	"hash/crc32"
+	"io"
+	"strings"
+
+	"github.com/hotlens/hotlens/indexer"
+	"github.com/hotlens/hotlens/internal/regular"
+)
+
+// A digest is two CRCs and a length. It guards against accidents, not forgery,
+// and processors compute it several times faster than any cryptographic hash.
+type digest struct {
+	ieee, castagnoli hash.Hash32
+	length           int
+}
+
+func newDigest() *digest {
+	return &digest{ieee: crc32.NewIEEE(), castagnoli: crc32.New(crc32.MakeTable(crc32.Castagnoli))}
+}
+
+func (d *digest) Write(p []byte) (int, error) {
+	d.length += len(p)
+	d.ieee.Write(p)
+	return d.castagnoli.Write(p)
+}
+
+func (d *digest) String() string {
+	return fmt.Sprintf("%08x%08x-%x", d.ieee.Sum32(), d.castagnoli.Sum32(), d.length)
+}
+
+// Digest identifies the content of a profile.
+func Digest(r io.Reader) (string, error) {
+	d := newDigest()
+	_, err := io.Copy(d, r)
+	return d.String(), err
+}
+
+// Identity identifies the content of a binary. A build ID will not do, since all
+// of BOLT's outputs for one input share it, but it does vouch for the bulk of
+// the debug info, which is then left unread.
+func Identity(info indexer.Info) (identity string, err error) {
+	file, err := regular.Open(info.Path)
+	if err != nil {
+		return "", err
+	}
+	defer file.Close()
+	defer func() {
+		if fault := recover(); fault != nil { // debug/elf does not promise to survive bad input
+			err = fmt.Errorf("%s: %v", info.Path, fault)
+		}
+	}()
+	binary, err := elf.NewFile(file)
+	if err != nil {
+		return "", fmt.Errorf("%s: %w", info.Path, err)
+	}
+	d, buffer := newDigest(), make([]byte, 256<<10)
+	for _, s := range binary.Sections {
+		fmt.Fprintln(d, s.Name, s.Addr, s.Size)
+		bulk := strings.Contains(s.Name, "debug_") && !strings.HasSuffix(s.Name, "debug_line")
+		if s.Type == elf.SHT_NOBITS || s.Type == elf.SHT_RELA && s.Flags&elf.SHF_ALLOC == 0 || bulk && info.BuildID != "" {
+			continue
+		}
+		if _, err := io.CopyBuffer(d, io.NewSectionReader(file, int64(s.Offset), int64(s.FileSize)), buffer); err != nil {
+			return "", fmt.Errorf("%s: %w", info.Path, err)
+		}
+	}
+	return d.String(), nil
+}

@@ -1,0 +1,64 @@
+package history
+
+import (
+	"bytes"
+	"encoding/gob"
+	"slices"
+
+	"github.com/hotlens/hotlens/indexer"
+	"github.com/hotlens/hotlens/internal/cursor"
+	"github.com/hotlens/hotlens/internal/tally"
+)
+
+const (
+	sightingKind = "sighting"
+	tallyKind    = "tally"
+)
+
+// Recall fills in what was noted about the profiles that key stands for, and reports whether there is a note.
+func (s *Store) Recall(key string, note any) bool {
+	if !s.getValue(sightingKind, key, note) {
+		return false
+	}
+	if e := (entry{tallyKind, key}); s.used[e] == nil {
+		s.used[e] = s.earlier[e] // the next load may need it
+	}
+	return true
+}
+
+// Remember keeps a located, marked tally, and a note of the builds that it is about.
+func (s *Store) Remember(key string, note any, t *tally.Tally) {
+	if s == nil {
+		return
+	}
+	bare := *t
+	bare.Bodies = make([]*tally.Body, len(t.Bodies))
+	var locations []indexer.Location
+	for i, b := range t.Bodies {
+		locations = append(locations, b.Locations...)
+		bare.Bodies[i] = new(*b)
+		bare.Bodies[i].Locations = nil
+	}
+	data := bytes.NewBuffer(encodeLocations(nil, locations))
+	if gob.NewEncoder(data).Encode(&bare) == nil {
+		s.put(tallyKind, key, data.Bytes())
+		s.putValue(sightingKind, key, note)
+	}
+}
+
+// Tally returns the tally that was remembered under key, or nil.
+func (s *Store) Tally(key string) *tally.Tally {
+	c := cursor.New(s.get(tallyKind, key))
+	locations := decodeLocations(&c)
+	var t tally.Tally
+	if c.Err() != nil || gob.NewDecoder(bytes.NewReader(c.Bytes(uint64(c.Len())))).Decode(&t) != nil {
+		return nil
+	}
+	for _, b := range t.Bodies {
+		if len(b.Sites) > len(locations) {
+			return nil
+		}
+		b.Locations, locations = slices.Clip(locations[:len(b.Sites)]), locations[len(b.Sites):]
+	}
+	return &t
+}
