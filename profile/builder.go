@@ -18,6 +18,8 @@ type builder struct {
 	lastScope uint32
 	sites     []site
 	siteIDs   map[site]PlaceID
+
+	mappings map[Module][]Mapping
 }
 
 type site struct{ scope, offset uint64 }
@@ -28,6 +30,7 @@ func newBuilder(f Format) *builder {
 		scopes:   []Place{{}},
 		scopeIDs: map[Place]uint32{{}: 0},
 		siteIDs:  map[site]PlaceID{},
+		mappings: map[Module][]Mapping{},
 	}
 }
 
@@ -64,7 +67,7 @@ func (b *builder) scope(p Place) uint32 {
 	return id
 }
 
-// maxSeries is above the number of events that perf can record at once.
+// maxSeries is far above the number of events that anyone samples at once.
 const maxSeries = 1 << 10
 
 // series returns the series of a metric, which it adds if it is new.
@@ -79,9 +82,9 @@ func (b *builder) series(metric string, basis Basis, unit string) *Series {
 	return s
 }
 
-// checkSeries keeps a file from making the search in series slow.
-func (b *builder) checkSeries() error {
-	if len(b.Series) > maxSeries {
+// checkSeries keeps a file from making work without end out of its number of metrics.
+func checkSeries(n int) error {
+	if n > maxSeries {
 		return &Error{Reason: fmt.Sprintf("there are more than %d events", maxSeries), Cure: "Record fewer events."}
 	}
 	return nil
@@ -100,6 +103,9 @@ func (b *builder) finish() error {
 	if i := slices.IndexFunc(b.Series, func(s *Series) bool { return s.Basis != Samples }); i > 0 {
 		executions := b.Series[i]
 		b.Series = slices.Insert(slices.Delete(b.Series, i, i+1), 0, executions)
+	}
+	if b.Modules == nil {
+		b.Modules = b.modules()
 	}
 	b.Places = make([]Place, len(b.sites))
 	for i, s := range b.sites {

@@ -24,6 +24,8 @@ type format struct {
 // formats lists every format, those that are surest of their detection first.
 func formats() []format {
 	return []format{
+		{PerfData, detectPerfData, readPerfData, nil, nil},
+		{Pprof, detectPprof, readPprof, nil, nil},
 		{Fdata, detectFdata, readFdata, fdataEntryAt, fdataOutline},
 		{PreAggregated, detectPreAggregated, readPreAggregated, preAggregatedEntryAt, nil},
 	}

@@ -62,6 +62,17 @@ func (in *input) head() (*head, error) {
 	return h, err
 }
 
+// readAll returns the whole content, for a format that cannot be streamed.
+func (in *input) readAll(limit int64) ([]byte, error) {
+	s := in.open()
+	defer s.close()
+	data, err := io.ReadAll(io.LimitReader(s, limit+1))
+	if int64(len(data)) > limit {
+		return nil, &Error{Reason: fmt.Sprintf("the profile is larger than %d MiB", limit>>20), Cure: "Record or merge less."}
+	}
+	return data, err
+}
+
 // A stream is one pass over the content of an input.
 type stream struct {
 	in      *input

@@ -96,13 +96,12 @@ func detectPreAggregated(h *head) bool {
 type preAggregatedReader struct {
 	*builder
 	metric       string // of the last E record
-	buildIDs     map[string]bool
 	badRuns      int
 	firstBadLine int
 }
 
 func readPreAggregated(in *input, b *builder) error {
-	r := preAggregatedReader{builder: b, buildIDs: map[string]bool{"": true}}
+	r := preAggregatedReader{builder: b}
 	var room [3]Entry
 	err := in.eachLine(b, func(line string) error {
 		if isComment(line) {
@@ -113,7 +112,7 @@ func readPreAggregated(in *input, b *builder) error {
 			return err
 		}
 		r.add(&record)
-		return b.checkSeries()
+		return checkSeries(len(b.Series))
 	})
 	if r.badRuns > 0 {
 		b.warn("bad-runs", "Check the tool that wrote the profile.",
@@ -126,7 +125,7 @@ func (r *preAggregatedReader) add(record *preAggregatedRecord) {
 	at := record.addresses
 	var ids [3]PlaceID
 	for i := range at {
-		ids[i] = r.address(at[i].Place)
+		ids[i] = r.place(at[i].Place)
 	}
 	switch record.kind {
 	case 'E':
@@ -145,15 +144,6 @@ func (r *preAggregatedReader) add(record *preAggregatedRecord) {
 			r.run(at[1:], Run{ids[1], ids[2], record.count})
 		}
 	}
-}
-
-func (r *preAggregatedReader) address(p Place) PlaceID {
-	if !r.buildIDs[p.Module.BuildID] {
-		id := strings.Clone(p.Module.BuildID)
-		r.buildIDs[id] = true
-		r.Modules = append(r.Modules, ModuleInfo{Module: Module{BuildID: id}})
-	}
-	return r.place(p)
 }
 
 func (r *preAggregatedReader) executions() *Series {

@@ -1,0 +1,260 @@
+package profile
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+
+	pprof "github.com/google/pprof/profile"
+
+	"github.com/hotlens/hotlens/internal/addr"
+	"github.com/hotlens/hotlens/internal/cursor"
+	"github.com/hotlens/hotlens/internal/saturate"
+)
+
+// maxPprofSize is ten times the size of a profile merged from a whole fleet.
+const maxPprofSize = 1 << 30
+
+// The fields of the message Profile that detection looks into.
+const (
+	pprofSampleType  = 1
+	pprofStringTable = 6
+)
+
+// pprofField reads a field of the message Profile, and fails c if it cannot be one.
+func pprofField(c *cursor.Cursor) (number uint64, content []byte, ok bool) {
+	const (
+		varint, delimited = 0, 2
+		varintFields      = 1<<7 | 1<<8 | 1<<9 | 1<<10 | 1<<12 | 1<<13 | 1<<14 | 1<<15
+		delimitedFields   = 1<<1 | 1<<2 | 1<<3 | 1<<4 | 1<<5 | 1<<6 | 1<<11 | 1<<13
+	)
+	tag := c.ULEB()
+	number = tag >> 3
+	switch bit := uint64(1) << number; {
+	case tag&7 == varint && bit&varintFields != 0:
+		c.ULEB()
+	case tag&7 == delimited && bit&delimitedFields != 0:
+		content = c.Bytes(c.ULEB())
+	default:
+		return 0, nil, false
+	}
+	return number, content, true
+}
+
+// detectPprof has no magic number to go by. It wants fields of a Profile up to
+// a sample type, or, where that comes late, up to the end of the head.
+func detectPprof(h *head) bool {
+	c := cursor.New(h.data)
+	fields := 0
+	for ; c.Len() > 0; fields++ {
+		number, content, ok := pprofField(&c)
+		if !ok {
+			return isLegacyPprof(h.data)
+		}
+		if number == pprofSampleType && c.Err() == nil {
+			_, _, more := pprofField(&c)
+			return isValueType(content) && (more || c.Err() != nil)
+		}
+	}
+	const convincing = 100
+	return !h.whole && fields > convincing && bytes.IndexByte(h.data, 0) >= 0
+}
+
+// isValueType looks for the indexes of two strings: a name and a unit.
+func isValueType(content []byte) bool {
+	const nameTag, unitTag = 1 << 3, 2 << 3
+	c := cursor.New(content)
+	return c.ULEB() == nameTag && c.ULEB() > 0 && (c.Len() == 0 || c.ULEB() == unitTag && c.ULEB() > 0) && c.Len() == 0
+}
+
+// isLegacyPprof knows the CPU and heap profiles of gperftools.
+func isLegacyPprof(data []byte) bool {
+	c := cursor.New(data)
+	isCPU := c.U64() == 0 && c.U64() == 3 && c.U64() == 0 && c.U64() > 0 && c.U64() == 0 && c.Err() == nil
+	line, _, _ := bytes.Cut(data, []byte("\n"))
+	return isCPU || bytes.HasPrefix(line, []byte("heap profile: ")) && bytes.Contains(line, []byte("] @ heap"))
+}
+
+func parsePprof(data []byte) (*pprof.Profile, error) {
+	parse := pprof.ParseData
+	if !isLegacyPprof(data) {
+		parse = pprof.ParseUncompressed // whose error is not that of the last legacy parser
+	}
+	p, err := parse(data)
+	if err == nil {
+		err = p.CheckValid()
+	}
+	if err == nil {
+		return p, nil
+	}
+	for c, ok := cursor.New(data), true; ok && c.Len() > 0; {
+		if _, _, ok = pprofField(&c); c.Err() != nil {
+			return nil, &Error{Offset: int64(len(data)), Reason: "the file is cut short, within a field", Cure: cureCut}
+		}
+	}
+	return nil, &Error{Reason: fmt.Sprintf("the file is damaged, or cut short at byte %d: %v", len(data), err), Cure: cureDamaged}
+}
+
+type pprofReader struct {
+	*builder
+	source  *pprof.Profile
+	stacks  stackSet
+	stackOf []int // parallel to source.Sample
+}
+
+func readPprof(in *input, b *builder) error {
+	data, err := in.readAll(maxPprofSize)
+	if err != nil {
+		return err
+	}
+	p, err := parsePprof(data)
+	if err != nil {
+		return err
+	}
+	if err := checkSeries(len(p.SampleType)); err != nil {
+		return err
+	}
+	for _, m := range p.Mapping {
+		b.mapped(Module{m.File, m.BuildID}, Mapping{m.Offset, saturate.Sub(m.Limit, m.Start)})
+	}
+	r := pprofReader{builder: b, source: p}
+	if err := r.readStacks(); err != nil {
+		return err
+	}
+	for _, i := range pprofOrder(p) {
+		r.addSeries(i)
+	}
+	return nil
+}
+
+// pprofOrder lists the sample types, the default first.
+func pprofOrder(p *pprof.Profile) (order []int) {
+	first := slices.IndexFunc(p.SampleType, func(t *pprof.ValueType) bool { return t.Type == p.DefaultSampleType })
+	if first < 0 {
+		first = len(p.SampleType) - 1
+	}
+	for i := range p.SampleType {
+		if i == first {
+			order = slices.Insert(order, 0, i)
+		} else {
+			order = append(order, i)
+		}
+	}
+	return order
+}
+
+// maxPprofFrames bounds the stacks once inlined frames are spelled out, as a
+// small file can repeat a deeply inlined location without end.
+const maxPprofFrames = 1 << 27
+
+func (r *pprofReader) readStacks() error {
+	frames := map[*pprof.Location][]PlaceID{}
+	var stack []PlaceID
+	total := 0
+	for _, s := range r.source.Sample {
+		stack = stack[:0]
+		for _, l := range s.Location {
+			ids, ok := frames[l]
+			if !ok {
+				ids = r.framesOf(l)
+				frames[l] = ids
+			}
+			if total += len(ids); total > maxPprofFrames {
+				return &Error{Reason: fmt.Sprintf("the stacks have more than %d frames in all", maxPprofFrames), Cure: "Merge fewer profiles."}
+			}
+			stack = append(stack, ids...)
+		}
+		if len(stack) == 0 {
+			stack = append(stack, r.place(Place{}))
+		}
+		r.stackOf = append(r.stackOf, r.stacks.add(stack))
+	}
+	return nil
+}
+
+// framesOf prefers the producer's own lines, but an address to a bare function name.
+func (r *pprofReader) framesOf(l *pprof.Location) (ids []PlaceID) {
+	hasFile := slices.ContainsFunc(l.Line, func(line pprof.Line) bool { return line.Function.Filename != "" })
+	if p := pprofAddress(l); len(l.Line) == 0 || !hasFile && p.Kind != Outside && p.Kind != Address {
+		return []PlaceID{r.place(p)}
+	}
+	for _, line := range l.Line {
+		f := line.Function
+		source := SourceLine{f.Filename, lineNumber(line.Line), lineNumber(f.StartLine)}
+		ids = append(ids, r.place(Place{Kind: Source, Symbol: cmp.Or(f.SystemName, f.Name), Source: source}))
+	}
+	return ids
+}
+
+func lineNumber(n int64) int32 {
+	if n < 0 || n > math.MaxInt32 {
+		return 0
+	}
+	return int32(n)
+}
+
+// pprofAddress takes an address as it is: producers have moved those of callers into the call.
+func pprofAddress(l *pprof.Location) Place {
+	m := l.Mapping
+	switch {
+	case l.Address == 0:
+		return Place{}
+	case inKernel(addr.Runtime(l.Address)):
+		return Place{Kind: Kernel}
+	case m == nil || m.File == "" && m.BuildID == "":
+		return unmappedPlace(Module{}, addr.Runtime(l.Address))
+	case m.Limit == 0: // the producer has dropped the range, and given ELF addresses
+		return unmappedPlace(Module{m.File, m.BuildID}, addr.Runtime(l.Address))
+	case l.Address < m.Start || l.Address >= m.Limit:
+		return Place{}
+	}
+	return mappedPlace(Module{m.File, m.BuildID}, l.Address-m.Start+m.Offset)
+}
+
+func (r *pprofReader) addSeries(index int) {
+	t := r.source.SampleType[index]
+	s := &Series{Metric: cmp.Or(t.Type, metricOf("")), Basis: Samples, Unit: cmp.Or(t.Unit, unitCount)}
+	if slices.ContainsFunc(r.Series, func(other *Series) bool { return other.Metric == s.Metric }) {
+		s.Metric = fmt.Sprintf("%s#%d", s.Metric, index+1)
+	}
+	weights, shrunk := r.weights(index)
+	if shrunk > 0 {
+		r.warn("negative-values", "To see what shrank, compare the two profiles with hotlens diff.",
+			"%s is a difference, and only what grew is shown; stacks with a negative value: %d", s.Metric, shrunk)
+	}
+	s.Samples, s.SampleCount = r.stacks.samples(weights), r.sampleCount()
+	r.Series = append(r.Series, s)
+}
+
+// weights returns the net value of each stack, and how many were negative and are now 0.
+func (r *pprofReader) weights(index int) (weights []uint64, shrunk int) {
+	weights, losses := make([]uint64, len(r.stacks.stacks)), make([]uint64, len(r.stacks.stacks))
+	for i, s := range r.source.Sample {
+		if value := s.Value[index]; value >= 0 {
+			saturate.Grow(&weights[r.stackOf[i]], uint64(value))
+		} else {
+			saturate.Grow(&losses[r.stackOf[i]], -uint64(value))
+		}
+	}
+	for i, loss := range losses {
+		if loss > weights[i] {
+			shrunk++
+		}
+		weights[i] = saturate.Sub(weights[i], loss)
+	}
+	return weights, shrunk
+}
+
+// sampleCount is known in CPU profiles, which have it as a type of its own.
+func (r *pprofReader) sampleCount() (count uint64) {
+	index := slices.IndexFunc(r.source.SampleType, func(t *pprof.ValueType) bool { return t.Type == "samples" && t.Unit == unitCount })
+	if index < 0 {
+		return 0
+	}
+	for _, s := range r.source.Sample {
+		saturate.Grow(&count, uint64(max(s.Value[index], 0)))
+	}
+	return count
+}

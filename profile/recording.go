@@ -1,0 +1,208 @@
+package profile
+
+import (
+	"strings"
+
+	"github.com/hotlens/hotlens/internal/addr"
+	"github.com/hotlens/hotlens/internal/saturate"
+	"github.com/hotlens/hotlens/profile/internal/perfdata"
+)
+
+// A recording adds up perf's samples, from perf.data or from perf script. Its
+// memory follows the distinct stacks and branches, not the samples.
+type recording struct {
+	*builder
+	tallies []*tally
+	byEvent map[string]*tally
+}
+
+// A tally is the samples of one event.
+type tally struct {
+	event       string // with its modifiers
+	nanoseconds bool
+	count, lost uint64 // of samples
+	stacks      stackSet
+	weights     []uint64 // parallel to stacks
+
+	executions     Series
+	branches, runs map[placePair]int // indexes into executions
+}
+
+type placePair uint64
+
+func pairOf(a, b PlaceID) placePair { return placePair(a)<<32 | placePair(b) }
+
+// A spot is a run-time address and what it was found to be.
+type spot struct {
+	address addr.Runtime // 0 at an end of a branch that the hardware did not record
+	mapping *perfdata.Mapping
+	place   PlaceID
+}
+
+// A hop is an entry of a branch stack.
+type hop struct {
+	from, to     spot
+	mispredicted bool
+}
+
+func newRecording(b *builder) *recording {
+	return &recording{builder: b, byEvent: map[string]*tally{}}
+}
+
+// tally returns the tally of an event. A hybrid CPU records one event on each
+// type of core, and those share it.
+func (r *recording) tally(event string) *tally {
+	if _, rest, ok := strings.Cut(event, "/"); ok && strings.HasPrefix(rest, metricOf(event)) {
+		name, modifiers, _ := strings.Cut(rest, "/")
+		event = strings.TrimSuffix(name+":"+modifiers, ":")
+	}
+	t := r.byEvent[event]
+	if t == nil {
+		t = r.newTally(strings.Clone(event))
+		r.byEvent[t.event] = t
+	}
+	return t
+}
+
+func (r *recording) newTally(event string) *tally {
+	t := &tally{event: event, branches: map[placePair]int{}, runs: map[placePair]int{}}
+	r.tallies = append(r.tallies, t)
+	return t
+}
+
+// push adds a caller to a stack. Frames in the kernel and the like all look the same, so one does for many.
+func (r *recording) push(stack []PlaceID, id PlaceID) []PlaceID {
+	if n := len(stack); n > 0 && stack[n-1] == id && r.scopes[r.sites[id].scope].Kind <= JIT {
+		return stack
+	}
+	return append(stack, id)
+}
+
+func (t *tally) addStack(stack []PlaceID, weight uint64) {
+	i := t.stacks.add(stack)
+	if i == len(t.weights) {
+		t.weights = append(t.weights, 0)
+	}
+	saturate.Grow(&t.weights[i], weight)
+	t.count++
+}
+
+// addHops counts a branch stack, newest first, and the code that ran between its entries.
+func (r *recording) addHops(t *tally, hops []hop) {
+	if len(hops) > 0 {
+		t.executions.SampleCount++
+	}
+	for i := range hops {
+		h := &hops[i]
+		if h.from.address == 0 && h.to.address == 0 {
+			continue
+		}
+		t.addBranch(h)
+		if i > 0 && r.straight(h.to, hops[i-1].from) {
+			t.addRun(h.to.place, hops[i-1].from.place)
+		}
+	}
+}
+
+// straight reports whether execution can have gone from first to last without a branch.
+func (r *recording) straight(first, last spot) bool {
+	return first.address != 0 && first.address <= last.address && first.mapping == last.mapping &&
+		r.sites[first.place].scope == r.sites[last.place].scope
+}
+
+func (t *tally) addBranch(h *hop) {
+	s, key := &t.executions, pairOf(h.from.place, h.to.place)
+	i, ok := t.branches[key]
+	if !ok {
+		i = len(s.Branches)
+		t.branches[key] = i
+		s.Branches = append(s.Branches, Branch{From: h.from.place, To: h.to.place})
+	}
+	s.Branches[i].Count++
+	if h.mispredicted {
+		s.Branches[i].Mispredicted++
+	}
+}
+
+func (t *tally) addRun(first, last PlaceID) {
+	s, key := &t.executions, pairOf(first, last)
+	i, ok := t.runs[key]
+	if !ok {
+		i = len(s.Runs)
+		t.runs[key] = i
+		s.Runs = append(s.Runs, Run{First: first, Last: last})
+	}
+	s.Runs[i].Count++
+}
+
+// flush turns the tallies into series.
+func (r *recording) flush() {
+	r.flushExecutions()
+	namesakes := map[string]int{}
+	for _, t := range r.tallies {
+		if t.count > 0 {
+			namesakes[metricOf(t.event)]++
+		}
+	}
+	var lost uint64
+	for _, t := range r.tallies {
+		s := t.series()
+		if namesakes[s.Metric] > 1 { // such as cycles:u and cycles:k
+			s.Metric = t.event
+		}
+		r.Series = append(r.Series, s)
+		saturate.Grow(&lost, t.lost)
+	}
+	if lost > 0 {
+		r.warn("lost-samples", "Record at a lower frequency (-F), or with larger buffers (-m).",
+			"perf lost samples, so some counts are too low: %d lost", lost)
+	}
+}
+
+// flushExecutions takes the branch stacks of one event, since each event skews them in its own way.
+func (r *recording) flushExecutions() {
+	var best *tally
+	for _, t := range r.tallies {
+		if len(t.executions.Runs) > 0 && (best == nil || t.executions.SampleCount > best.executions.SampleCount) {
+			best = t
+		}
+	}
+	if best == nil {
+		return
+	}
+	s := best.executions
+	s.Metric, s.Basis, s.Unit = Executions, Branches, unitCount
+	if best.event != "" {
+		s.Event = metricOf(best.event)
+	}
+	r.Series = append(r.Series, &s)
+}
+
+func (t *tally) series() *Series {
+	s := &Series{Metric: metricOf(t.event), Basis: Samples, Unit: unitCount, SampleCount: t.count, Samples: t.stacks.samples(t.weights)}
+	if t.nanoseconds {
+		s.Unit = unitNanoseconds
+	}
+	var total uint64
+	for _, weight := range t.weights {
+		saturate.Grow(&total, weight)
+	}
+	if t.count > 0 { // a lost sample is taken to weigh as much as the average one
+		s.Lost = saturate.Mul(t.lost, total/t.count)
+	}
+	return s
+}
+
+// placeIn places an address that lies in a mapping.
+func placeIn(m *perfdata.Mapping, a addr.Runtime) Place {
+	return mappedPlace(Module{m.Path, m.BuildID}, uint64(m.FileOffset(a)))
+}
+
+// inKernel holds for every 64-bit architecture that Linux gives the upper half of the addresses.
+func inKernel(a addr.Runtime) bool { return a>>63 == 1 }
+
+func (r *recording) noteMappings(p *perfdata.Processes) {
+	for _, m := range p.Mappings {
+		r.mapped(Module{m.Path, m.BuildID}, Mapping{uint64(m.Offset), m.Size})
+	}
+}
