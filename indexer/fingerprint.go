@@ -37,23 +37,31 @@ type lazyImage struct {
 func (l *lazyImage) of(b *Binary) (*fingerprint.Image, error) {
 	l.once.Do(func() {
 		l.err = b.read(b.file, func() (err error) {
-			l.image, err = fingerprint.NewImage(b.file.File, b.debug.File, b.functionAt)
+			l.image, err = fingerprint.NewImage(b.file.File, b.debug.File, functionFinder(b.symbols))
 			return err
 		})
 	})
 	return l.image, l.err
 }
 
-// functionAt names a function by its least alias, since links may order aliases differently.
-func (b *Binary) functionAt(address uint64) (fingerprint.Function, bool) {
-	s := b.symbols.At(Address(address))
-	if s == nil {
-		return fingerprint.Function{}, false
-	}
-	for _, alias := range b.symbols.Aliases(s) {
-		if alias.Name < s.Name && alias.Size == s.Size && alias.Local == s.Local {
-			s = alias
+// functionFinder names each function by its least alias, since links may order aliases differently.
+func functionFinder(symbols *Symbols) func(address uint64) (fingerprint.Function, bool) {
+	all := symbols.All()
+	least := make(map[Address]*Symbol, len(all))
+	for i := range all {
+		s := &all[i]
+		if other := least[s.Address]; other == nil || s.Name < other.Name {
+			least[s.Address] = s
 		}
 	}
-	return fingerprint.Function{Name: s.Name, File: s.File, Address: uint64(s.Address)}, true
+	return func(address uint64) (fingerprint.Function, bool) {
+		s := least[Address(address)]
+		if s == nil {
+			if s = symbols.At(Address(address)); s == nil {
+				return fingerprint.Function{}, false
+			}
+			s = least[s.Address]
+		}
+		return fingerprint.Function{Name: s.Name, File: s.File, Address: uint64(s.Address)}, true
+	}
 }

@@ -113,6 +113,9 @@ func (b *Binary) Probes(ctx context.Context) (*Probes, error) {
 		return p, nil
 	}
 	anchors := anchorsOf(b.symbols)
+	if err := b.anchorRenamed(ctx, anchors, tree); err != nil {
+		return nil, err
+	}
 	for _, d := range descriptors {
 		if known := p.descriptors[d.GUID]; known != nil {
 			known.Ambiguous = known.Ambiguous || known.Checksum != d.Checksum
@@ -121,7 +124,7 @@ func (b *Binary) Probes(ctx context.Context) (*Probes, error) {
 		}
 	}
 	p.place(tree, anchors)
-	return p, ctx.Err()
+	return p, nil
 }
 
 func decodeSection[T any](b *Binary, name string, decode func([]byte) (T, error)) (decoded T, err error) {
@@ -153,6 +156,26 @@ func (a anchors) add(name string, s *Symbol) {
 	if known := a[guid]; len(known) == 0 || len(known) == 1 && known[0].Address != s.Address {
 		a[guid] = append(known, s)
 	}
+}
+
+// anchorRenamed finds, through debug info, the functions whose symbol has another name by now.
+func (b *Binary) anchorRenamed(ctx context.Context, a anchors, tree *probe.Tree) error {
+	lost := map[uint64]bool{}
+	for _, run := range tree.Runs {
+		if !run.Absolute && len(a[run.Symbol]) == 0 {
+			lost[run.Symbol] = true
+		}
+	}
+	if len(lost) == 0 || !b.info.HasDWARF {
+		return nil
+	}
+	declarations, err := b.Declarations(ctx, func(name string) bool { return lost[GUID(name)] })
+	for _, d := range declarations {
+		if s := b.symbols.At(d.Address); s != nil && s.Address == d.Address {
+			a.add(d.Function.Symbol, s)
+		}
+	}
+	return err
 }
 
 func (p *Probes) place(tree *probe.Tree, a anchors) {

@@ -2,7 +2,10 @@ package code
 
 import "encoding/binary"
 
-const arm64Size = 4
+const (
+	arm64Size = 4
+	arm64Nop  = 0xd503201f
+)
 
 // An arm64 is one instruction.
 type arm64 uint32
@@ -58,7 +61,7 @@ func (a arm64) kind() (kind Kind, distance bits) {
 		return Return, bits{}
 	case a&0xffe0001f == 0xd4200000, a&0xffe0001f == 0xd4400000: // BRK, HLT
 		return Trap, bits{}
-	case a == 0xd503201f:
+	case a == arm64Nop:
 		return Nop, bits{}
 	}
 	return Plain, bits{}

@@ -33,10 +33,32 @@ func splitARM64(text []byte, address uint64) ([]byte, []Reference) {
 		if known, ok := s.ahead[address]; ok {
 			s.now = known
 		}
+		undoRelaxation(rest, address)
 		a := arm64(binary.LittleEndian.Uint32(rest))
 		binary.LittleEndian.PutUint32(rest, uint32(a&^s.step(a, address)))
 	}
 	return fixed, s.references
+}
+
+// undoRelaxation restores an ADRP and ADD that the linker turned into NOP and ADR,
+// which it does or not depending on where the target lies.
+func undoRelaxation(text []byte, address uint64) {
+	if len(text) < 2*arm64Size || binary.LittleEndian.Uint32(text) != arm64Nop {
+		return
+	}
+	a := arm64(binary.LittleEndian.Uint32(text[arm64Size:]))
+	if a&0x9f000000 != 0x10000000 {
+		return
+	}
+	target, register := address+arm64Size+a.addressDistance(), uint32(a&31)
+	pages := uint32(target>>12 - address>>12)
+	binary.LittleEndian.PutUint32(text, 0x90000000|pages&3<<29|pages>>2&0x7ffff<<5|register)
+	binary.LittleEndian.PutUint32(text[arm64Size:], 0x91000000|uint32(target)&0xfff<<10|register<<5|register)
+}
+
+// addressDistance returns the number in an ADR or ADRP.
+func (a arm64) addressDistance() uint64 {
+	return uint64(a.signed(bits{5, 19})<<2) | a.unsigned(bits{29, 2})
 }
 
 // step notes the effect of an instruction, and returns the bits that a linker may have filled in.
@@ -46,7 +68,7 @@ func (s *arm64Splitter) step(a arm64, address uint64) arm64 {
 		return distance.mask()
 	}
 	low, high := bits{29, 2}, bits{5, 19}
-	distance := uint64(a.signed(high)<<2) | a.unsigned(low)
+	distance := a.addressDistance()
 	var linked arm64
 	switch {
 	case a&0x9f000000 == 0x90000000: // ADRP

@@ -38,7 +38,7 @@ type Architecture struct {
 
 	// Split separates a function that lies at address into a copy of its bytes with
 	// every field zeroed that a linker may have filled in, and what those fields say.
-	// No such field bears on an instruction's size or kind. From the first bytes that
+	// No such field bears on an instruction's size or effect on control flow. From the first bytes that
 	// are no instruction on, the copy is exact.
 	Split func(text []byte, address uint64) ([]byte, []Reference)
 }

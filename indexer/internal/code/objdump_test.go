@@ -4,6 +4,7 @@ import (
 	"debug/elf"
 	"encoding/hex"
 	"os"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -69,7 +70,7 @@ func (l listed) kind(machine elf.Machine) Kind {
 		return Trap
 	case starts("call", "lcall", "blr") || is("bl"):
 		return Call
-	case starts("jmp", "ljmp") || is("b", "b.al", "b.nv", "br", "braa", "brab", "braaz", "brabz"):
+	case starts("jmp", "ljmp") || is("b", "b.al", "b.nv", "bc.al", "bc.nv", "br", "braa", "brab", "braaz", "brabz"):
 		return Jump
 	case x86 && starts("j", "loop", "xbegin"), !x86 && (starts("b.", "bc.", "cb") || is("tbz", "tbnz")):
 		return ConditionalJump
@@ -86,11 +87,19 @@ func (l listed) want(machine elf.Machine) Instruction {
 			}
 			if target, err := strconv.ParseUint(word, 0, 64); err == nil {
 				in.Target = target
+			} else if target, err := strconv.ParseInt(word[1:], 0, 64); err == nil && l.words[0] == "jmpabs" {
+				in.Target = uint64(target)
 			}
 		}
 	}
 	return in
 }
+
+// disputed matches, in hex, what llvm-objdump reads otherwise than Intel's processors do:
+// they refuse a prefix after REX2, and keep a branch's distance at 32 bits after 66.
+var disputed = regexp.MustCompile(`^(` + anyPrefix + `)*(d5..(` + anyPrefix + `|d5|0f|62|c4|c5|8f)|66(` + anyPrefix + `)*(e8|e9|0f8.)....$)`)
+
+const anyPrefix = `26|2e|36|3e|4.|6[4-7]|f[023]`
 
 // checkListing decodes each instruction of a listing, which must have at least that many.
 func checkListing(t *testing.T, machine elf.Machine, listing string, atLeast int) {
@@ -105,6 +114,9 @@ func checkListing(t *testing.T, machine elf.Machine, listing string, atLeast int
 	}
 	failures := 0
 	for _, l := range all {
+		if machine == elf.EM_X86_64 && disputed.MatchString(hex.EncodeToString(l.text)) {
+			continue
+		}
 		want := l.want(machine)
 		alone := architecture.Decode(l.text, l.address)
 		followed := architecture.Decode(append(l.text, "0123456789abcdefghijklmnopqrstuv"...), l.address)

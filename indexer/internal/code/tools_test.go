@@ -4,6 +4,8 @@ package code
 
 import (
 	"debug/elf"
+	"math/rand/v2"
+	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -19,12 +21,23 @@ func TestSystemLibrariesAgreeWithObjdump(t *testing.T) {
 	}
 }
 
-func TestGoProgramForARM64AgreesWithObjdump(t *testing.T) {
-	path := filepath.Join(t.TempDir(), "buildid")
-	t.Setenv("GOOS", "linux")
-	t.Setenv("GOARCH", "arm64")
-	toolchain.Run(t, ".", "go", "build", "-o", path, "cmd/buildid")
-	checkBinary(t, path)
+// Random bytes reach the instructions that compilers seldom write.
+func TestRandomBytesAgreeWithObjdump(t *testing.T) {
+	text := make([]byte, 1<<20)
+	if _, err := rand.NewChaCha8([32]byte{}).Read(text); err != nil {
+		t.Fatal(err)
+	}
+	for _, target := range []string{"x86_64", "aarch64"} {
+		t.Run(target, func(t *testing.T) {
+			dir := t.TempDir()
+			if err := os.WriteFile(filepath.Join(dir, "text"), text, 0o600); err != nil {
+				t.Fatal(err)
+			}
+			format := map[string]string{"x86_64": "elf64-x86-64", "aarch64": "elf64-littleaarch64"}[target]
+			toolchain.Run(t, dir, "llvm-objcopy", "-I", "binary", "-O", format, "--rename-section", ".data=.text,code", "text", "text.o")
+			checkBinary(t, filepath.Join(dir, "text.o"))
+		})
+	}
 }
 
 func checkBinary(t *testing.T, path string) {
@@ -33,5 +46,6 @@ func checkBinary(t *testing.T, path string) {
 		t.Fatal(err)
 	}
 	defer f.Close()
-	checkListing(t, f.Machine, toolchain.Run(t, ".", "llvm-objdump", "-d", path), 10000)
+	// If it finds a separate debug file, llvm-objdump lists that instead, which has no code.
+	checkListing(t, f.Machine, toolchain.Run(t, ".", "llvm-objdump", "-d", "--debug-file-directory="+t.TempDir(), path), 10000)
 }

@@ -53,6 +53,9 @@ const (
 
 const maxX86Size = 15
 
+// jmpabs stands for APX's jump to a 64-bit address, which shares its opcode with a move.
+const jmpabs = 0xffa1
+
 // The prefixes that matter here, as bits of x86.prefixes.
 const (
 	operand16   = 1 << iota // 66
@@ -107,6 +110,8 @@ func decodeX86(text []byte, address uint64) Instruction {
 	in := Instruction{Size: x.size, Kind: x.kind()}
 	if x.branch {
 		in.Target = address + uint64(x.size) + uint64(x.immediate.in(text))
+	} else if x.opcode == jmpabs {
+		in.Target = uint64(x.immediate.in(text))
 	}
 	return in
 }
@@ -144,6 +149,12 @@ func (x *x86) skip(size uint8) field {
 }
 
 func (x *x86) readPrefixes(w *window) {
+	// Most instructions have no prefix but a REX or none, which a branch would guess wrong.
+	var rex uint8
+	if w[0]&0xf0 == 0x40 {
+		rex = 1
+	}
+	x.rex, x.size = w[0]*rex, rex
 	for ; x.size < maxX86Size; x.size++ {
 		b := w[x.size]
 		if form := oneByteForms[b]; form == 'r' {
@@ -185,6 +196,10 @@ func (x *x86) readEscape(w *window) byte {
 		x.rex = x.next(w)
 		op := x.next(w)
 		x.opcode = uint16(x.rex>>7)<<8 | uint16(op)
+		if x.opcode == 0xa1 {
+			x.opcode = jmpabs
+			return 'o'
+		}
 		if x.opcode > 0xff {
 			return twoByteForms[op]
 		}
@@ -313,12 +328,11 @@ func (x *x86) readModRM(w *window) {
 	if base == 4 {
 		base = x.next(w) & 7 // SIB
 	}
-	switch {
-	case mod == 1:
-		x.displacement = x.skip(1)
-	case mod == 2 || base == 5:
-		x.displacement = x.skip(4)
+	size := mod * mod // 0, 1 or 4 bytes
+	if mod == 0 && base == 5 {
+		size = 4
 	}
+	x.displacement = x.skip(size)
 }
 
 func (x *x86) kind() Kind {
@@ -328,7 +342,7 @@ func (x *x86) kind() Kind {
 	switch x.opcode {
 	case 0xe8:
 		return Call
-	case 0xe9, 0xeb:
+	case 0xe9, 0xeb, jmpabs:
 		return Jump
 	case 0xff:
 		return [8]Kind{2: Call, 3: Call, 4: Jump, 5: Jump}[x.extension()]

@@ -4,7 +4,7 @@ import "bytes"
 
 func splitX86(text []byte, address uint64) ([]byte, []Reference) {
 	fixed := bytes.Clone(text)
-	var references []Reference
+	references := make([]Reference, 0, len(text)/12)
 	for at := 0; at < len(fixed); {
 		var x x86
 		if !x.parse(fixed[at:]) {

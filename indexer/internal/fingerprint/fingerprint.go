@@ -15,6 +15,7 @@ import (
 	"bytes"
 	"crypto/sha256"
 	"encoding/binary"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -31,9 +32,10 @@ const (
 // Of returns the fingerprint of a function whose code is text.
 func (m *Image) Of(architecture code.Architecture, f Function, text []byte) uint64 {
 	fixed, references := architecture.Split(text, f.Address)
-	d := description{Image: m, self: f, size: uint64(len(text)), data: fixed, seen: map[code.Reference]uint64{}, taken: map[uint64]bool{}}
+	d := description{Image: m, self: f, size: uint64(len(text)), seen: map[code.Reference]uint64{}, taken: map[uint64]bool{}}
+	d.data = slices.Grow(fixed, 24*len(references))
 	for _, r := range references {
-		if r.Use == code.Take && d.sectionAt(r.Target) != nil {
+		if r.Use == code.Take && (!r.Absolute || !m.movable) && d.sectionAt(r.Target) != nil {
 			d.taken[r.Target] = true
 		}
 	}
@@ -179,12 +181,12 @@ func (d *description) constant(content []byte) {
 func (d *description) unnamedConstant(s *section, r code.Reference) bool {
 	switch {
 	case r.Use == code.Take && (d.jumpTable(s, r.Target, 4) || d.jumpTable(s, r.Target, 8) || d.text(s, r.Target)):
+	case r.Use == code.Take && s.hasEmptyString(r.Target):
+		d.addBytes("text", nil)
 	case r.Doubtful:
 		return false
 	case r.Use == code.Load:
 		d.constant(s.from(r.Target, uint64(r.Size)))
-	case s.from(r.Target, 1)[0] == 0 && s.Address < r.Target && isText(s.from(r.Target-1, 1)):
-		d.add("text", 0) // linkers make "" of the end of any other string
 	default:
 		d.constant(s.from(r.Target, arrayPrefix))
 	}
@@ -199,6 +201,13 @@ func (d *description) text(s *section, address uint64) bool {
 	}
 	d.addBytes("text", text)
 	return true
+}
+
+// hasEmptyString tells "" from an array that starts with a zero, by the text beside it.
+func (s *section) hasEmptyString(address uint64) bool {
+	at := address - s.Address
+	before, after := bytes.TrimSuffix(s.content[at-min(at, 2):at], []byte{0}), s.from(address, 2)[1:]
+	return s.content[at] == 0 && (isText(before) || isText(after))
 }
 
 func isText(b []byte) bool {

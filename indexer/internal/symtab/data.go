@@ -26,8 +26,13 @@ func ReadObjects(binary, debug *elffile.File) ([]Symbol, error) {
 	}
 	var objects []Symbol
 	for i := range t.len() {
-		if e := t.at(i); elf.ST_TYPE(e.Info) == elf.STT_OBJECT && e.Size > 0 && elf.SectionIndex(e.Shndx) != elf.SHN_UNDEF {
-			objects = append(objects, Symbol{Name: t.name(e), Address: e.Value, Size: e.Size})
+		e := t.at(i)
+		if elf.ST_TYPE(e.Info) != elf.STT_OBJECT || elf.SectionIndex(e.Shndx) == elf.SHN_UNDEF {
+			continue
+		}
+		// Of the markers without a size, ordinary code uses one: for C++'s static destructors.
+		if name := t.name(e); e.Size > 0 || name == "__dso_handle" {
+			objects = append(objects, Symbol{Name: name, Address: e.Value, Size: max(e.Size, 1)})
 		}
 	}
 	slices.SortFunc(objects, func(a, b Symbol) int {

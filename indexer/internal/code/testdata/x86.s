@@ -94,6 +94,7 @@ start:
 	add $1000, %cx, %dx
 	shld $3, %r17, %r18, %r19
 	push2 %r16, %r17
+	jmpabs $0x123456789a
 	urdmsr $1, %rax
 	.fill 130, 1, 0xcc
 end:
