@@ -9,7 +9,7 @@ type Profile struct {
 	Format   Format
 	Modules  []ModuleInfo // the binaries that it names, if its format names any
 	Places   []Place      // each one once; records refer to them by index
-	Lines    []int32      // in a text format, the line that first names each of Places
+	Lines    []int32      // in a text format, the line that first names each of Places, or starts the sample that does
 	Series   []*Series    // one for each metric, the default first
 	Warnings []Warning
 
