@@ -178,3 +178,22 @@ func BenchmarkNewMap(b *testing.B) {
 		})
 	}
 }
+
+// FuzzMap checks that any two texts give a map that is one to one, and keeps only equal lines.
+func FuzzMap(f *testing.F) {
+	f.Add(program, lines(11, 21)+lines(1, 10))
+	f.Add("a\n}\n\n}\nb\n", "}\r\n b\r\n\r\n}")
+	f.Fuzz(func(t *testing.T, before, after string) {
+		from, to := New(before), New(after)
+		m := NewMap(from, to)
+		visible := func(line string) []byte {
+			return slices.DeleteFunc([]byte(line), func(c byte) bool { return c <= ' ' })
+		}
+		for old := 1; old <= from.Len(); old++ {
+			n, fate := m.Line(old)
+			if fate != Removed && (n > to.Len() || m.Origin(n) != old) || fate == Kept && !slices.Equal(visible(from.Line(old)), visible(to.Line(n))) {
+				t.Fatalf("line %d maps to %d with fate %d, which maps back to %d", old, n, fate, m.Origin(n))
+			}
+		}
+	})
+}

@@ -20,13 +20,13 @@ func newOutline(t *Text) outline {
 	var (
 		keys strings.Builder
 		open = []header{{0, -1}}
-		rows = make(outline, 1, len(t.lines)+2)
+		rows = make(outline, 1, t.Len()+2)
 	)
 	keys.Grow(len(t.content))
-	for i, line := range t.lines {
-		start := keys.Len()
+	for n := 1; n <= t.Len(); n++ {
+		line, start := t.Line(n), keys.Len()
 		squeeze(&keys, line)
-		r := row{key: keys.String()[start:], line: i + 1}
+		r := row{key: keys.String()[start:], line: n}
 		if r.key == "" {
 			continue
 		}
@@ -43,7 +43,7 @@ func newOutline(t *Text) outline {
 		}
 		rows = append(rows, r)
 	}
-	return append(rows, row{line: len(t.lines) + 1})
+	return append(rows, row{line: t.Len() + 1})
 }
 
 func (r row) closes() bool { return strings.HasPrefix(r.key, "}") }

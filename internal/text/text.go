@@ -1,8 +1,9 @@
 // Package text holds versions of a source file and maps lines between them.
-// It does no I/O, and counts lines from 1.
+// It does no I/O, knows no language's grammar, and counts lines from 1.
 package text
 
 import (
+	"sort"
 	"strings"
 	"sync"
 )
@@ -10,17 +11,21 @@ import (
 // A Text is one version of a file. It never changes.
 type Text struct {
 	content string
-	lines   []string
+	starts  []int          // of each line, and then the end of the content
 	outline func() outline // worked out when a Map first needs it
 }
 
 // New splits content into lines. A byte order mark and line ends are no part of a line.
 func New(content string) *Text {
-	t := &Text{content: content, lines: make([]string, 0, strings.Count(content, "\n")+1)}
-	t.outline = sync.OnceValue(func() outline { return newOutline(t) })
-	for line := range strings.Lines(strings.TrimPrefix(content, "\uFEFF")) {
-		t.lines = append(t.lines, strings.TrimRight(line, "\r\n"))
+	body := strings.TrimPrefix(content, "\uFEFF")
+	offset := len(content) - len(body)
+	t := &Text{content: content, starts: make([]int, 0, strings.Count(body, "\n")+2)}
+	for line := range strings.Lines(body) {
+		t.starts = append(t.starts, offset)
+		offset += len(line)
 	}
+	t.starts = append(t.starts, offset)
+	t.outline = sync.OnceValue(func() outline { return newOutline(t) })
 	return t
 }
 
@@ -28,12 +33,20 @@ func New(content string) *Text {
 func (t *Text) String() string { return t.content }
 
 // Len returns the number of lines.
-func (t *Text) Len() int { return len(t.lines) }
+func (t *Text) Len() int { return max(len(t.starts)-1, 0) }
 
 // Line returns line n, or "" if there is none.
 func (t *Text) Line(n int) string {
-	if n < 1 || n > len(t.lines) {
+	if n < 1 || n > t.Len() {
 		return ""
 	}
-	return t.lines[n-1]
+	return strings.TrimRight(t.content[t.starts[n-1]:t.starts[n]], "\r\n")
+}
+
+// Start returns the byte offset of line n, or of the end if there are fewer lines.
+func (t *Text) Start(n int) int { return t.starts[min(max(n-1, 0), t.Len())] }
+
+// LineAt returns the line that holds a byte offset, or else the nearest.
+func (t *Text) LineAt(offset int) int {
+	return max(sort.SearchInts(t.starts[:t.Len()], offset+1), 1)
 }
