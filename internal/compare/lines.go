@@ -1,0 +1,125 @@
+package compare
+
+import (
+	"math"
+	"slices"
+
+	"github.com/hotlens/hotlens/internal/heat"
+	"github.com/hotlens/hotlens/internal/text"
+)
+
+// A lineMap carries the line numbers of a baseline's file to the current file.
+type lineMap interface {
+	// line returns where the baseline's line n is now, if that is known.
+	line(n int) (int, bool)
+	// origin says where the current line n came from.
+	origin(n int) origin
+}
+
+type origin int
+
+const (
+	untraced origin = iota
+	inherited
+	inserted
+)
+
+func newLineMap(from, to *heat.File, functions functionMatch) lineMap {
+	if from.Source != nil && to.Source != nil && from.Source.String() != to.Source.String() {
+		return newTextMap(from.Source, to.Source)
+	}
+	// Equal texts do not prove that nothing moved: a baseline whose own sources
+	// are lost is given the current ones.
+	return newShiftMap(from, to, functions)
+}
+
+// A textMap follows the differences between two texts.
+type textMap struct {
+	lines   *text.Map
+	reached map[int]bool
+}
+
+func newTextMap(from, to *text.Text) textMap {
+	m := textMap{lines: text.NewMap(from, to), reached: map[int]bool{}}
+	for was := 1; was <= from.Len(); was++ {
+		if n, ok := m.line(was); ok {
+			m.reached[n] = true
+		}
+	}
+	return m
+}
+
+func (m textMap) line(n int) (int, bool) {
+	n, fate := m.lines.Line(n)
+	return n, fate != text.Removed
+}
+
+func (m textMap) origin(n int) origin {
+	if m.reached[n] {
+		return inherited
+	}
+	return inserted
+}
+
+// A shiftMap does without texts: lines move as far as the declaration above them did.
+// It holds, in order, only the spans that show no sign of an edit within them.
+type shiftMap []span
+
+// A span is the baseline's lines from first up to end, which moved by shift.
+type span struct{ first, end, shift int }
+
+func newShiftMap(from, to *heat.File, functions functionMatch) shiftMap {
+	spans := []span{{first: 0, end: math.MaxInt32}}
+	for _, was := range from.Functions {
+		now, last := functions.counterpart[was], &spans[len(spans)-1]
+		if now != nil && now.Path == to.Path && was.Line > last.first {
+			last.end = was.Line
+			spans = append(spans, span{first: was.Line, end: math.MaxInt32, shift: now.Line - was.Line})
+		}
+	}
+	if !slices.ContainsFunc(spans, func(s span) bool { return s.shift != 0 }) {
+		return shiftMap{{first: 0, end: math.MaxInt32}}
+	}
+	var m shiftMap
+	for i, s := range spans {
+		if i+1 < len(spans) && spans[i+1].shift == s.shift {
+			m = append(m, s)
+		} else if s, ok := s.confirm(from, to); ok {
+			m = append(m, s)
+		}
+	}
+	return m
+}
+
+// confirm returns the span up to its last counted line, if the current file has
+// code at each of its counted lines.
+func (s span) confirm(from, to *heat.File) (span, bool) {
+	end := 0
+	for _, l := range from.Lines {
+		if l.Line < s.first || l.Line >= s.end || l.Gone {
+			continue
+		}
+		if _, unknown := slices.BinarySearch(to.Unknown, l.Line+s.shift); !unknown && to.Line(l.Line+s.shift) == nil {
+			return s, false
+		}
+		end = l.Line + 1
+	}
+	s.end = end
+	return s, end > 0
+}
+
+func (m shiftMap) line(n int) (int, bool) {
+	for _, s := range m {
+		if s.first <= n && n < s.end {
+			return n + s.shift, true
+		}
+	}
+	return 0, false
+}
+
+func (m shiftMap) origin(n int) origin {
+	if slices.ContainsFunc(m, func(s span) bool { return s.first <= n-s.shift && n-s.shift < s.end }) {
+		return inherited
+	}
+	return untraced
+}

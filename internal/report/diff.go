@@ -1,0 +1,138 @@
+package report
+
+import (
+	"fmt"
+	"io"
+	"math"
+	"slices"
+
+	"github.com/hotlens/hotlens/internal/heat"
+	"github.com/hotlens/hotlens/internal/view"
+	"github.com/hotlens/hotlens/internal/workspace"
+)
+
+// Diff writes the functions and lines that changed most from the baseline, at most rows of each.
+func Diff(w io.Writer, s *workspace.Snapshot, rows int, st Style) error {
+	p := newPage(w, st, s.Root)
+	h := s.Heat
+	p.field("Baseline", cell{p.paths(s.Baseline), strong})
+	p.overview(s)
+	p.field("Total", cell{text: fmt.Sprintf("%s, from %s (%s)",
+		weightText(h.Metric, h.Total), view.Short(h.BaseTotal, h.Metric.Unit), growth(h.BaseTotal, h.Total))})
+
+	functions := changed(h, slices.Clone(h.Functions), func(f *heat.Function) (*heat.Base, uint64) { return f.Base, f.Weight })
+	lines := changed(h, allLines(h), func(l *heat.Line) (*heat.Base, uint64) { return l.Base, l.Weight })
+	p.changedFunctions(h, top(p, "Functions that changed", functions, rows))
+	p.changedLines(h, top(p, "Lines that changed", lines, rows))
+	p.emit("")
+	switch {
+	case len(functions)+len(lines) == 0:
+		p.paragraph(cell{}, cell{text: "No function or line changed by more than noise."})
+	case h.Metric.Basis != heat.Counted:
+		p.paragraph(cell{}, cell{"Changes within sampling noise are left out.", faint})
+	}
+	p.unattributed(h)
+	return p.finish()
+}
+
+// changed keeps the items that are better or worse, largest change first, and after
+// them those that cannot be compared, if they are heavy enough to matter.
+func changed[T any](h *heat.Heat, items []T, parts func(T) (*heat.Base, uint64)) []T {
+	const leastUncomparedShare = 0.01
+	items = slices.DeleteFunc(items, func(item T) bool {
+		base, weight := parts(item)
+		if base == nil {
+			return h.Share(weight) < leastUncomparedShare
+		}
+		return base.Trend == heat.Same
+	})
+	sortByKey(items, func(item T) float64 {
+		base, weight := parts(item)
+		if base == nil {
+			return float64(weight)
+		}
+		return math.Abs(float64(weight) - float64(base.Weight))
+	})
+	return items
+}
+
+func (p *page) changedFunctions(h *heat.Heat, functions []*heat.Function) {
+	if len(functions) == 0 {
+		return
+	}
+	t := newTable(append(changeColumns("before", "after"), column{"function", cutEnd}, column{"source", cutStart})...)
+	for i, name := range functionNames(functions) {
+		f := functions[i]
+		c := change{base: f.Base, weight: f.Weight, gone: f.Gone, after: view.Short(f.Weight, h.Metric.Unit), marks: p.functionMarks(f)}
+		if f.Base != nil {
+			c.before = view.Short(f.Base.Weight, h.Metric.Unit)
+		}
+		t.add(append(p.changeCells(h, c), cell{text: name}, cell{p.position(f.Position), faint})...)
+	}
+	p.table(t)
+}
+
+func (p *page) changedLines(h *heat.Heat, lines []*heat.Line) {
+	if len(lines) == 0 {
+		return
+	}
+	t := newTable(append(changeColumns("before", "after"), column{"line", cutStart}, column{layout: cutEnd})...)
+	for _, l := range lines {
+		c := change{base: l.Base, weight: l.Weight, gone: l.Gone, after: view.Short(l.Count, h.Metric.Unit), marks: p.lineMarks(l)}
+		if l.Base != nil {
+			c.before = view.Short(l.Base.Count, h.Metric.Unit)
+		}
+		t.add(append(p.changeCells(h, c), cell{p.position(l.Position), faint}, excerpt(h, l.Position))...)
+	}
+	p.table(t)
+}
+
+// A change is what a row says of a line or function.
+type change struct {
+	base          *heat.Base
+	weight        uint64
+	gone          bool
+	before, after string
+	marks         cell
+}
+
+func changeColumns(before, after string) []column {
+	return []column{{"cost", right}, {before, right}, {after, right}, {layout: suffix}, {"share", right}, {layout: suffix}, {layout: suffix}}
+}
+
+func (p *page) changeCells(h *heat.Heat, c change) []cell {
+	arrow, share := cell{" > ", faint}, cell{text: view.Percent(h.Share(c.weight))}
+	if p.style.Width > 0 {
+		arrow.text = " → "
+	}
+	if c.base == nil {
+		unknown := cell{p.mark(markUnknown), faint}
+		return []cell{{}, unknown, {text: c.after}, c.marks, unknown, arrow, share}
+	}
+	verdict := cell{growth(c.base.Weight, c.weight), bad}
+	if c.base.Trend == heat.Better {
+		verdict.ink = good
+	}
+	if c.gone {
+		verdict.text, c.after = "gone", ""
+	}
+	baseShare := cell{text: view.Percent(float64(c.base.Weight) / float64(max(h.BaseTotal, 1)))}
+	return []cell{verdict, {text: c.before}, {text: c.after}, c.marks, baseShare, arrow, share}
+}
+
+// growth words the change from one amount to another.
+func growth(before, after uint64) string {
+	const timesFrom = 3 // beyond this, "x12" reads better than "+1100%"
+	ratio := float64(after) / float64(before)
+	switch {
+	case before == after:
+		return "same"
+	case before == 0:
+		return "new"
+	case ratio >= timesFrom:
+		return fmt.Sprintf("x%.1f", ratio)
+	case after > before:
+		return "+" + view.Percent(ratio-1)
+	}
+	return "-" + view.Percent(1-ratio)
+}

@@ -1,0 +1,31 @@
+package report
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"github.com/hotlens/hotlens/internal/heat"
+)
+
+// allLines returns the lines of h by path and number.
+func allLines(h *heat.Heat) []*heat.Line {
+	var lines []*heat.Line
+	for _, path := range slices.Sorted(maps.Keys(h.Files)) {
+		lines = append(lines, h.Files[path].Lines...)
+	}
+	return lines
+}
+
+// sortByKey puts the largest keys first, and keeps the order of equals.
+func sortByKey[T any](items []T, key func(T) float64) {
+	slices.SortStableFunc(items, func(a, b T) int { return cmp.Compare(key(b), key(a)) })
+}
+
+// hottestFirst orders functions fully, so that output never depends on how they were loaded.
+func hottestFirst(a, b *heat.Function) int {
+	if a.Weight != b.Weight {
+		return cmp.Compare(b.Weight, a.Weight)
+	}
+	return cmp.Or(cmp.Compare(a.Symbol, b.Symbol), cmp.Compare(a.Path, b.Path), cmp.Compare(a.Line, b.Line), cmp.Compare(b.Entries, a.Entries))
+}

@@ -1,0 +1,133 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/hotlens/hotlens/internal/heat"
+	"github.com/hotlens/hotlens/internal/saturate"
+	"github.com/hotlens/hotlens/internal/view"
+	"github.com/hotlens/hotlens/internal/workspace"
+)
+
+// overview says where the numbers come from.
+func (p *page) overview(s *workspace.Snapshot) {
+	p.field("Profile", cell{p.paths(s.Profiles), strong})
+	if others := otherOffers(s); len(others) > 0 {
+		p.field("", cell{"also here: " + p.paths(others) + "; name one to use it", faint})
+	}
+	const mostModules = 3
+	label := "Binary"
+	for _, m := range s.Modules[:min(len(s.Modules), mostModules)] {
+		p.field(label, cell{text: fmt.Sprintf("%s (%s)", p.modulePath(m), strings.Join(append([]string{string(m.Status)}, p.companions(m)...), "; "))})
+		label = ""
+	}
+	if more := len(s.Modules) - mostModules; more > 0 {
+		p.field("", cell{fmt.Sprintf("and %d more; hotlens doctor lists them", more), faint})
+	}
+	p.metric(s)
+}
+
+// otherOffers returns one path for each discovered profile that is not in use.
+func otherOffers(s *workspace.Snapshot) []string {
+	var paths []string
+	for _, offer := range s.Offers {
+		if len(offer.Paths) > 0 && !among(offer, s.Profiles) && !among(offer, s.Baseline) {
+			paths = append(paths, offer.Paths[0])
+		}
+	}
+	return paths
+}
+
+func among(offer workspace.Offer, paths []string) bool {
+	return slices.ContainsFunc(offer.Paths, func(path string) bool { return slices.Contains(paths, path) })
+}
+
+func (p *page) modulePath(m workspace.Module) string {
+	return cmp.Or(p.path(m.Path), "the profiled binary")
+}
+
+// companions names the other files that a module's lines come from.
+func (p *page) companions(m workspace.Module) []string {
+	var phrases []string
+	if m.Input != "" {
+		phrases = append(phrases, "made by BOLT from "+p.path(m.Input))
+	}
+	if m.Debug != "" {
+		phrases = append(phrases, "debug info in "+p.path(m.Debug))
+	}
+	return phrases
+}
+
+func (p *page) metric(s *workspace.Snapshot) {
+	p.field("Metric", cell{text: describeMetric(s.Heat)})
+	others := slices.DeleteFunc(slices.Clone(s.Metrics), func(name string) bool { return name == s.Heat.Metric.Name })
+	if len(others) > 0 {
+		p.field("", cell{"also recorded: " + strings.Join(others, ", ") + "; choose with --metric", faint})
+	}
+}
+
+func describeMetric(h *heat.Heat) string {
+	m := h.Metric
+	switch m.Basis {
+	case heat.Counted:
+		return m.Name + ", counted by instrumentation"
+	case heat.Samples:
+		if h.Samples == 0 {
+			return m.Name + ", sampled"
+		}
+		return m.Name + ", from " + counted(h.Samples, "sample")
+	}
+	source := ", from branch records"
+	if m.Basis == heat.Probes {
+		source = ", from pseudo-probes"
+	}
+	if m.Event != "" {
+		return m.Name + source + " sampled on " + m.Event + "; counts are relative"
+	}
+	return m.Name + source + "; relative if they were sampled"
+}
+
+// weightTitle names what the weights of a metric measure.
+func weightTitle(m heat.Metric) string {
+	if m.Basis == heat.Samples {
+		return m.Name
+	}
+	return "weight"
+}
+
+func (p *page) total(h *heat.Heat) {
+	placed := saturate.Sub(h.Total, h.UnattributedTotal())
+	p.field("Total", cell{text: fmt.Sprintf("%s, %s of it on source lines", weightText(h.Metric, h.Total), view.Percent(h.Share(placed)))})
+	if stale := h.StaleWeight(); stale > 0 {
+		p.field("Stale", cell{view.Percent(h.Share(stale)) + " was counted in another version of the code", caution})
+	}
+}
+
+func weightText(m heat.Metric, weight uint64) string {
+	if m.Basis == heat.Samples {
+		return view.Short(weight, m.Unit) + " " + m.Name
+	}
+	return "weight " + view.Short(weight, m.Unit)
+}
+
+// unattributed lists what is on no line, with the reasons and the cures.
+func (p *page) unattributed(h *heat.Heat) {
+	for i, reason := range h.Reasons() {
+		if i == 0 {
+			p.heading("On no line")
+		}
+		meaning, cure := reason.Explain()
+		p.shareWithCure(h.Share(h.Unattributed[reason]), meaning, cure)
+	}
+}
+
+func (p *page) shareWithCure(share float64, what, cure string) {
+	label := fmt.Sprintf("%s%6s%s", indent, view.Percent(share), gap)
+	p.paragraph(cell{text: label}, cell{text: what})
+	if cure != "" {
+		p.paragraph(cell{text: strings.Repeat(" ", columns(label))}, cell{cure, faint})
+	}
+}

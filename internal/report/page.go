@@ -1,0 +1,134 @@
+package report
+
+import (
+	"bufio"
+	"fmt"
+	"io"
+	"path/filepath"
+	"strings"
+
+	"github.com/hotlens/hotlens/internal/heat"
+	"github.com/hotlens/hotlens/internal/problem"
+	"github.com/hotlens/hotlens/internal/view"
+)
+
+const indent = "  "
+
+// A page is text being written for people. Its methods make users' text safe to show.
+type page struct {
+	out   *bufio.Writer // keeps the first error for finish
+	style Style
+	root  string        // paths below it are shown relative to it
+	marks map[mark]bool // those that the legend must explain
+}
+
+func newPage(w io.Writer, st Style, root string) *page {
+	return &page{out: bufio.NewWriter(w), style: st, root: root, marks: map[mark]bool{}}
+}
+
+func (p *page) finish() error {
+	p.legend()
+	return p.out.Flush()
+}
+
+// emit writes a line that is already safe and painted.
+func (p *page) emit(line string) { fmt.Fprintln(p.out, line) }
+
+func (p *page) heading(title string) {
+	p.emit("")
+	p.paragraph(cell{}, cell{title, strong})
+}
+
+func (p *page) table(t *table) {
+	for _, line := range t.lines(p.style, indent) {
+		p.emit(line)
+	}
+}
+
+// paragraph writes label and then body, whose later lines hang under its first.
+func (p *page) paragraph(label, body cell) {
+	lead, limit := p.style.paint(label.text, label.ink), 0
+	if p.style.Width > 0 {
+		limit = max(p.style.Width-columns(label.text), narrowestLines)
+	}
+	for _, line := range wrap(view.Plain(body.text), limit) {
+		p.emit(lead + p.style.paint(line, body.ink))
+		lead = strings.Repeat(" ", columns(label.text))
+	}
+}
+
+func (p *page) note(text string) { p.paragraph(cell{text: indent}, cell{text, faint}) }
+
+func (p *page) field(name string, value cell) {
+	p.paragraph(cell{fmt.Sprintf("%-10s", name), faint}, value)
+}
+
+func (p *page) problem(label cell, pr problem.Problem) {
+	p.paragraph(label, cell{text: pr.Message})
+	if pr.Cure != "" {
+		p.paragraph(cell{text: strings.Repeat(" ", columns(label.text))}, cell{pr.Cure, strong})
+	}
+}
+
+func (p *page) path(path string) string {
+	if relative, err := filepath.Rel(p.root, path); err == nil && filepath.IsLocal(relative) {
+		return relative
+	}
+	return path
+}
+
+// paths names the first of some paths and counts the rest.
+func (p *page) paths(paths []string) string {
+	const most = 3
+	if len(paths) > most {
+		return fmt.Sprintf("%s and %d more", p.path(paths[0]), len(paths)-1)
+	}
+	names := make([]string, len(paths))
+	for i, path := range paths {
+		names[i] = p.path(path)
+	}
+	return strings.Join(names, ", ")
+}
+
+func (p *page) position(at heat.Position) string {
+	if at.Path == "" {
+		return ""
+	}
+	return fmt.Sprintf("%s:%d", p.path(at.Path), at.Line)
+}
+
+// counted returns a number with its noun, such as "1 line" or "1,200 lines".
+func counted[N int | uint64](n N, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return view.Digits(uint64(n)) + " " + noun
+}
+
+// Warnings writes each warning with its cure.
+func Warnings(w io.Writer, warnings []problem.Problem, st Style) error {
+	p := newPage(w, st, "")
+	for _, warning := range warnings {
+		p.problem(cell{"warning: ", caution}, warning)
+	}
+	return p.finish()
+}
+
+// Failure writes why there is no result, with the cure.
+func Failure(w io.Writer, failure problem.Problem, st Style) error {
+	p := newPage(w, st, "")
+	p.problem(cell{"hotlens: ", bad}, failure)
+	return p.finish()
+}
+
+// Status returns a line that says what a load is doing, cut to fit the terminal.
+func Status(message string, done, total int, st Style) string {
+	line := view.Plain(message)
+	if total > 0 {
+		const length = 16
+		filled := bar(float64(done)/float64(total), length)
+		line = fmt.Sprintf("%3d%% %s%s %s", 100*done/total, filled, strings.Repeat(" ", length-columns(filled)), line)
+	}
+	// The last column is left free: some terminals wrap on reaching it.
+	return st.paint(keepStart(line, st.Width-1), faint)
+}
