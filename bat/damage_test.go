@@ -30,7 +30,7 @@ func TestCutNotesAreRefused(t *testing.T) {
 	eachFixture(t, ".note", func(t *testing.T, f fixture) {
 		note, symbols := f.file(t, ".note"), f.symbols(t)
 		payload := note[20:][:binary.LittleEndian.Uint32(note[4:])]
-		for n := range len(payload) {
+		for n := range payload {
 			for _, cut := range [][]byte{note[:n], noteOf(payload[:n])} {
 				if _, err := Decode(cut, symbols); err == nil || !strings.Contains(err.Error(), "byte ") {
 					t.Fatalf("cut to %d bytes: got %v, want an error with a position", n, err)

@@ -103,6 +103,9 @@ func (f field) in(text []byte) int64 {
 }
 
 func decodeX86(text []byte, address uint64) Instruction {
+	if size := commonSize(text); size > 0 {
+		return Instruction{Size: size}
+	}
 	var x x86
 	if !x.parse(text) {
 		return Instruction{}
@@ -114,6 +117,38 @@ func decodeX86(text []byte, address uint64) Instruction {
 		in.Target = uint64(x.immediate.in(text))
 	}
 	return in
+}
+
+// commonSize is a short cut for the moves and sums that make up half of all code:
+// at most a REX prefix, a one-byte opcode, and ModRM. It returns 0 for anything else.
+func commonSize(text []byte) uint8 {
+	if len(text) < maxX86Size {
+		return 0
+	}
+	rex := oneIf(text[0]&0xf0 == 0x40)
+	op, modrm, sib := text[rex], text[rex+1], text[rex+2]
+	form := oneByteForms[op]
+	if form != 'm' && form != 'B' || op == 0xff {
+		return 0
+	}
+	sibSize, displacement := addressSizes(modrm, sib)
+	return rex + 2 + sibSize + displacement + oneIf(form == 'B')
+}
+
+// addressSizes returns the sizes of the SIB byte and the displacement, given ModRM and the byte after it.
+func addressSizes(modrm, next byte) (sib, displacement uint8) {
+	mod, base := modrm>>6, modrm&7
+	sib = oneIf(mod != 3) & oneIf(base == 4)
+	noBase := oneIf(mod == 0) & (oneIf(base == 5) | sib&oneIf(next&7 == 5))
+	return sib, oneIf(mod == 1) + 4*(oneIf(mod == 2)|noBase)
+}
+
+// oneIf stands in for branches that the processor could not predict.
+func oneIf(condition bool) uint8 {
+	if condition {
+		return 1
+	}
+	return 0
 }
 
 // A window is long enough for any reading of an instruction that starts in it,
@@ -149,12 +184,6 @@ func (x *x86) skip(size uint8) field {
 }
 
 func (x *x86) readPrefixes(w *window) {
-	// Most instructions have no prefix but a REX or none, which a branch would guess wrong.
-	var rex uint8
-	if w[0]&0xf0 == 0x40 {
-		rex = 1
-	}
-	x.rex, x.size = w[0]*rex, rex
 	for ; x.size < maxX86Size; x.size++ {
 		b := w[x.size]
 		if form := oneByteForms[b]; form == 'r' {
@@ -320,19 +349,10 @@ func (x *x86) extension() uint8 { return x.modrm >> 3 & 7 }
 
 func (x *x86) readModRM(w *window) {
 	x.modrm = x.next(w)
-	mod, base := x.modrm>>6, x.modrm&7
-	if mod == 3 {
-		return
-	}
-	x.ripRelative = mod == 0 && base == 5
-	if base == 4 {
-		base = x.next(w) & 7 // SIB
-	}
-	size := mod * mod // 0, 1 or 4 bytes
-	if mod == 0 && base == 5 {
-		size = 4
-	}
-	x.displacement = x.skip(size)
+	x.ripRelative = x.modrm&0xc7 == 5
+	sib, displacement := addressSizes(x.modrm, w[x.size])
+	x.size += sib
+	x.displacement = x.skip(displacement)
 }
 
 func (x *x86) kind() Kind {
