@@ -1,0 +1,141 @@
+package locate
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+)
+
+// Expand returns the files that patterns name, each once and as an absolute path,
+// and the patterns that name none. A pattern is a path or a glob, relative to root.
+func Expand(root string, patterns []string) (paths, unmatched []string) {
+	seen := map[string]bool{}
+	for _, pattern := range patterns {
+		matches := expand(root, pattern)
+		if len(matches) == 0 {
+			unmatched = append(unmatched, pattern)
+		}
+		for _, path := range matches {
+			if !seen[path] {
+				seen[path] = true
+				paths = append(paths, path)
+			}
+		}
+	}
+	return paths, unmatched
+}
+
+func expand(root, pattern string) []string {
+	// Whatever is there is meant, so that the reader can say why a folder or a FIFO will not do.
+	if _, err := os.Stat(absolute(root, pattern)); err == nil {
+		return []string{absolute(root, pattern)}
+	}
+	dir, glob := SplitPattern(root, pattern)
+	matches, _ := doublestar.Glob(os.DirFS(dir), glob, doublestar.WithNoFollow()) // A bad pattern matches nothing.
+	for i, match := range matches {
+		matches[i] = filepath.Join(dir, match)
+	}
+	slices.Sort(matches)
+	return slices.DeleteFunc(matches, func(path string) bool { return !isFile(path) })
+}
+
+// SplitPattern returns the folder in which a pattern's first wildcard applies, and the rest of it.
+func SplitPattern(root, pattern string) (dir, glob string) {
+	// The root's own name may hold characters that are special in a glob.
+	if rel, ok := within(root, pattern); ok {
+		pattern = rel
+	}
+	dir, glob = doublestar.SplitPattern(filepath.ToSlash(pattern))
+	return absolute(root, dir), glob
+}
+
+// absolute returns a path from the user's settings as an absolute one.
+func absolute(root, path string) string {
+	if rest, ok := strings.CutPrefix(filepath.ToSlash(path), "~/"); ok {
+		if home, err := os.UserHomeDir(); err == nil {
+			return filepath.Join(home, rest)
+		}
+	}
+	return from(root, path)
+}
+
+// from returns path as seen from dir.
+func from(dir, path string) string {
+	// On Windows, merely looking at a recorded \\host\share would contact that host.
+	if filepath.IsAbs(path) && (len(filepath.VolumeName(path)) <= len("C:") || filepath.VolumeName(path) == filepath.VolumeName(dir)) {
+		return filepath.Clean(path)
+	}
+	return filepath.Join(dir, path)
+}
+
+// within returns path relative to dir, if it is dir or lies below it.
+func within(dir, path string) (string, bool) {
+	rel, err := filepath.Rel(dir, path)
+	return rel, err == nil && filepath.IsLocal(rel)
+}
+
+func resolved(path string) string {
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		return target
+	}
+	return path
+}
+
+func isFile(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.Mode().IsRegular()
+}
+
+func firstFile(paths ...string) (string, bool) {
+	if i := slices.IndexFunc(paths, isFile); i >= 0 {
+		return paths[i], true
+	}
+	return "", false
+}
+
+// ancestors returns dir and each folder above it.
+func ancestors(dir string) []string {
+	dirs := []string{dir}
+	for ; filepath.Dir(dir) != dir; dir = filepath.Dir(dir) {
+		dirs = append(dirs, filepath.Dir(dir))
+	}
+	return dirs
+}
+
+func elements(path string) []string {
+	return strings.FieldsFunc(path, func(r rune) bool { return r == '/' || r == filepath.Separator })
+}
+
+func depth(path string) int { return strings.Count(path, string(filepath.Separator)) }
+
+// commonSuffix returns how many elements a and b share at their ends.
+func commonSuffix(a, b []string) int {
+	n := 0
+	for n < len(a) && n < len(b) && a[len(a)-1-n] == b[len(b)-1-n] {
+		n++
+	}
+	return n
+}
+
+// distance returns the number of steps from one folder to another.
+func distance(a, b string) int {
+	as, bs := elements(a), elements(b)
+	for len(as) > 0 && len(bs) > 0 && as[0] == bs[0] {
+		as, bs = as[1:], bs[1:]
+	}
+	return len(as) + len(bs)
+}
+
+// first orders true before false.
+func first(a, b bool) int {
+	switch {
+	case a == b:
+		return 0
+	case a:
+		return -1
+	}
+	return 1
+}
