@@ -36,12 +36,30 @@ func (f *function) movedBlocks(main *bat.Fragment) iter.Seq[movedBlock] {
 				base := addr.ELF(fragment.Address)
 				first, starts := f.code.Index(f.symbol.Address + addr.ELF(entry.Input))
 				block := movedBlock{fragment, base + addr.ELF(entry.Output), base + addr.ELF(end), first, entries[1:n]}
-				if entries = entries[n:]; starts && block.start < block.end && !yield(block) {
+				if entries = entries[n:]; starts && block.start < block.end && !f.isTrampoline(block) && !yield(block) {
 					return
 				}
 			}
 		}
 	}
+}
+
+// isTrampoline reports whether a block is a lone jump that BOLT split off, as
+// for a conditional tail call. It gets the input offset of the block it came from.
+func (f *function) isTrampoline(block movedBlock) bool {
+	build := f.binding.Build
+	symbol := build.outputSymbol(block.fragment)
+	if symbol == nil {
+		return false
+	}
+	code := build.Output.code(symbol)
+	i, starts := code.Index(block.start)
+	if !starts || code[i].Kind != indexer.Jump {
+		return false
+	}
+	return slices.ContainsFunc(f.code[block.first:f.code.Terminator(block.first)+1], func(in indexer.Instruction) bool {
+		return in.Kind != indexer.Nop && in.Kind != indexer.Jump
+	})
 }
 
 // blockStart returns the first instruction, in the input, of the block that a

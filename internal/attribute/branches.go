@@ -32,7 +32,11 @@ func (c *counting) addArrival(to spot, branch profile.Branch) {
 	case to.f == nil:
 	case to.index == 0 && c.slots[branch.From].part == nil:
 		saturate.Grow(&to.f.unclaimed, branch.Count)
-	case !to.f.resumesAt(to.index):
+	case to.f.resumesAt(to.index):
+		c.resumptions++
+	case c.series.Basis == profile.Counted && c.slots[branch.From].part == nil:
+		// Instrumentation takes all that runs a secondary entry's block for arrivals.
+	default:
 		to.f.records.Entries = append(to.f.records.Entries, flow.Passage{At: to.index, Count: branch.Count})
 	}
 }
@@ -69,7 +73,8 @@ func (c *counting) addBoltRecord(from, to spot, branch profile.Branch) {
 		}
 	}
 	switch {
-	case to.f == from.f && isReturn(code, from.index, to.index, loose):
+	case source.Kind == indexer.Return, to.f == from.f && isReturn(code, from.index, to.index, loose):
+		c.returns++
 	case to.f == from.f && !isCallOf(source, to.point):
 		c.addJump(from, to, branch)
 	case source.Kind == indexer.Call && !(loose && from.f.leavesByJump(from.index, to)):
@@ -103,6 +108,9 @@ func (f *function) leavesByJump(i int, to spot) bool {
 }
 
 func (c *counting) addCall(from, to spot, branch profile.Branch) {
+	if to.f == nil || isStub(to.f.symbol.Name) {
+		c.callsOut++
+	}
 	from.f.records.Calls = append(from.f.records.Calls, flow.Passage{At: from.index, Count: branch.Count})
 	c.addEntry(from, to, branch.Count)
 }
@@ -138,5 +146,5 @@ func (c *counting) addEntry(from, to spot, count uint64) {
 			return
 		}
 	}
-	c.Tally.Calls = append(c.Tally.Calls, tally.Call{From: from.ref(), To: to.ref(), Count: count})
+	from.f.calls = append(from.f.calls, tally.Call{From: from.ref(), To: to.ref(), Count: count})
 }

@@ -26,6 +26,8 @@ type function struct {
 	unclaimed uint64              // entries from outside the binary
 	graph     *flow.Graph
 	counts    []uint64
+	doubtful  []bool // by instruction; nil unless the profile is exhaustive
+	calls     []tally.Call
 }
 
 // A counting works out executions from the branches and runs of one recording.
@@ -34,6 +36,9 @@ type counting struct {
 	functions map[*indexer.Symbol]*function
 	order     []*function
 	traces    map[*indexer.Symbol]*trace // by function of the binary that ran
+
+	// How many records there are of returns, of returns from outside, and of calls to outside.
+	returns, resumptions, callsOut int
 }
 
 // addExecutions adds the recording, and reports whether it is exhaustive.
@@ -49,20 +54,29 @@ func (a *joining) addExecutions() bool {
 	}
 	c.addBranches()
 	for _, f := range c.order {
-		c.count(f)
+		c.addFallThroughs(f)
+		f.buildGraph()
 	}
-	exhaustive := a.series.Basis == profile.Counted && c.balanced()
-	vanishing := map[*Binary]func(indexer.Address) bool{}
+	exhaustive := c.isInstrumented()
 	for _, f := range c.order {
-		var doubtful []bool
-		if input := f.binding.Build.Input; exhaustive {
-			if vanishing[input] == nil {
-				vanishing[input] = input.vanishing(!c.mainReturned())
-			}
-			doubtful = f.graph.Doubtful(f.counts, vanishing[input])
+		if exhaustive { // instrumentation takes all that reaches the first block for an entry, loops too
+			f.unclaimed = saturate.Sub(f.unclaimed, f.graph.LoopsToStart())
 		}
-		f.addCounts(doubtful)
+		f.graph.Enter(f.unclaimed)
+	}
+	if exhaustive {
+		c.countInstrumented()
+	}
+	for _, f := range c.order {
+		if !exhaustive {
+			f.counts = f.graph.Counts()
+		}
+		if len(a.series.Runs) > 0 {
+			c.observe(f)
+		}
+		f.addCounts()
 		f.addJumps()
+		a.Tally.Calls = append(a.Tally.Calls, f.calls...)
 	}
 	return exhaustive
 }
@@ -111,56 +125,16 @@ func (c *counting) spotAt(binding *Binding, p *point) spot {
 	return spot{p, f, index}
 }
 
-func (c *counting) count(f *function) {
-	c.addFallThroughs(f)
+func (f *function) buildGraph() {
 	f.graph = flow.NewGraph(f.code, &f.records, f.binding.Build.Input.noReturn)
-	if f.unclaimed > 0 {
-		// Instrumentation takes whatever reaches the first block, loops too, for an entry.
-		if c.series.Basis == profile.Counted {
-			f.unclaimed = saturate.Sub(f.unclaimed, f.graph.LoopsToStart())
-		}
-		f.records.Entries = append(f.records.Entries, flow.Passage{Count: f.unclaimed})
-		f.graph = flow.NewGraph(f.code, &f.records, f.binding.Build.Input.noReturn)
-	}
-	f.counts = f.graph.Counts()
-	if len(c.series.Runs) > 0 {
-		c.observe(f)
-	}
 }
 
-// balanced reports whether as much leaves most blocks as enters them. fdata does
-// not say whether it was sampled, and this is what sampled counts never do.
-func (c *counting) balanced() bool {
-	var balanced, all int
-	for _, f := range c.order {
-		b, n := f.graph.Balance()
-		balanced, all = balanced+b, all+n
-	}
-	return balanced*4 >= all*3
-}
-
-// mainReturned reports whether main is known to have returned every time that it was entered.
-func (c *counting) mainReturned() bool {
-	i := slices.IndexFunc(c.order, func(f *function) bool { return f.symbol.Name == "main" })
-	if i < 0 {
-		return false
-	}
-	main := c.order[i]
-	var returns uint64
-	for j, in := range main.code {
-		if in.Kind == indexer.Return {
-			saturate.Grow(&returns, main.counts[j])
-		}
-	}
-	return returns > 0 && returns >= main.counts[0]
-}
-
-// addCounts adds the function's counts to its body. doubtful is nil unless the profile is exhaustive.
-func (f *function) addCounts(doubtful []bool) {
+// addCounts adds the function's counts to its body.
+func (f *function) addCounts() {
 	for i, count := range f.counts {
 		site := &f.body.Sites[i]
 		saturate.Grow(&site.Count, count)
-		site.Never = site.Count == 0 && doubtful != nil && !doubtful[i] && (site.Never || f.fresh)
+		site.Never = site.Count == 0 && f.doubtful != nil && !f.doubtful[i] && (site.Never || f.fresh)
 	}
 	f.markCold()
 	if f.body.Function == f.body.Symbol {

@@ -28,35 +28,58 @@ func (c *counting) addRun(run profile.Run) {
 		c.Tally.Lose(first.lost, run.Count)
 		return
 	}
+	if last.f == nil || last.f.binding != first.f.binding {
+		c.Tally.Lose(heat.Mismatched, run.Count)
+		return
+	}
 	binding := first.f.binding
 	code, i := binding.instruction(first.point)
-	j := -1
-	if last.f != nil && last.ranFunc == first.ranFunc {
-		_, j = binding.instruction(last.point)
+	_, j := binding.instruction(last.point)
+	if i >= 0 && last.ranFunc != first.ranFunc {
+		// Control may run on into the function that follows.
+		end := len(code) - 1
+		next := binding.Build.resolve(code.End(end))
+		if j = -1; next.ranFunc == last.ranFunc && next.f == last.f.symbol && continues(code, end) && isStraight(code, i, end) {
+			c.addStretch(first.ranFunc, code, i, end, run.Count)
+			first = c.spotAt(binding, &next)
+			first.f.records.Entries = append(first.f.records.Entries, flow.Passage{At: first.index, Count: run.Count})
+			code, i = binding.instruction(first.point)
+			_, j = binding.instruction(last.point)
+		}
 	}
 	if i < 0 || j < i || !isStraight(code, i, j) {
 		c.Tally.Lose(heat.Mismatched, run.Count)
 		return
 	}
-	t := c.traces[first.ranFunc]
+	c.addStretch(first.ranFunc, code, i, j, run.Count)
+}
+
+func (c *counting) addStretch(f *indexer.Symbol, code flow.Code, first, last int, count uint64) {
+	t := c.traces[f]
 	if t == nil {
 		t = &trace{code: code, counts: make([]uint64, len(code)), ends: make([]uint64, len(code))}
-		c.traces[first.ranFunc] = t
+		c.traces[f] = t
 	}
-	for ; i <= j; i++ {
-		saturate.Grow(&t.counts[i], run.Count)
+	for i := first; i <= last; i++ {
+		saturate.Grow(&t.counts[i], count)
 	}
-	saturate.Grow(&t.ends[j], run.Count)
+	saturate.Grow(&t.ends[last], count)
 }
 
 // isStraight reports whether control can run from instruction first to last without a branch being taken.
 func isStraight(code flow.Code, first, last int) bool {
 	for i := first; i < last; i++ {
-		if code.Stops(i) && code[i].Target != code.End(i) {
+		if !continues(code, i) {
 			return false
 		}
 	}
 	return true
+}
+
+// continues reports whether the next instruction can run after instruction i. A
+// tracer that follows addresses sees no branch in a jump to the next instruction.
+func continues(code flow.Code, i int) bool {
+	return !code.Stops(i) || code[i].Kind == indexer.Jump && (code[i].Target == 0 || code[i].Target == code.End(i))
 }
 
 // evenedBranches returns the branch records, scaled down where they outnumber
@@ -105,8 +128,8 @@ func (c *counting) addFallThroughs(f *function) {
 	if t == nil {
 		return
 	}
-	for i, in := range f.code[:len(f.code)-1] {
-		if in.Kind == indexer.ConditionalJump && t.fell(i) > 0 {
+	for i := range len(f.code) - 1 {
+		if f.code.IsJump(i) && t.fell(i) > 0 {
 			f.records.Edges = append(f.records.Edges, flow.Edge{From: i, To: i + 1, Count: t.fell(i)})
 		}
 	}

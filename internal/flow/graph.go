@@ -48,6 +48,7 @@ type Graph struct {
 type block struct {
 	first, last  int
 	in, out      uint64
+	entered      uint64         // the part of in that came from outside the function
 	fell         uint64         // the part of out that fell through
 	taken        map[int]uint64 // the rest, by target; Elsewhere for another function
 	mispredicted uint64
@@ -62,6 +63,7 @@ func NewGraph(code Code, records *Records, noReturn func(callee indexer.Address)
 	arrivals := g.split()
 	for _, entry := range records.Entries {
 		saturate.Grow(&g.block(entry.At).in, entry.Count)
+		saturate.Grow(&g.block(entry.At).entered, entry.Count)
 	}
 	for _, call := range records.Calls {
 		g.calls[call.At] = saturate.Add(g.calls[call.At], call.Count)
@@ -75,9 +77,12 @@ func NewGraph(code Code, records *Records, noReturn func(callee indexer.Address)
 	var buffer []step
 	for _, edge := range records.Edges {
 		steps := code.route(g.fromPair(buffer[:0], edge.From, arrivals), edge.From, edge.To)
-		if steps == nil { // BOLT made an edge that the input does not have
-			saturate.Grow(&g.block(edge.From).out, edge.Count)
-			saturate.Grow(&g.block(edge.To).in, edge.Count)
+		if steps == nil {
+			// BOLT made an edge that the input does not have, perhaps between two pieces of one block.
+			if code.Terminator(edge.From) != code.Terminator(edge.To) {
+				saturate.Grow(&g.block(edge.From).out, edge.Count)
+				saturate.Grow(&g.block(edge.To).in, edge.Count)
+			}
 			continue
 		}
 		g.follow(steps, edge.Count)
@@ -85,6 +90,12 @@ func NewGraph(code Code, records *Records, noReturn func(callee indexer.Address)
 		buffer = steps
 	}
 	return g
+}
+
+// Enter adds to the times that the function was entered at its start.
+func (g *Graph) Enter(count uint64) {
+	saturate.Grow(&g.blocks[0].in, count)
+	saturate.Grow(&g.blocks[0].entered, count)
 }
 
 // split makes the blocks, and returns the instructions that a jump or a record arrives at.

@@ -3,6 +3,7 @@ package tally
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/hotlens/hotlens/indexer"
 	"github.com/hotlens/hotlens/internal/heat"
@@ -13,7 +14,6 @@ import (
 // A function is a function, with all its bodies, while it is being summed.
 type function struct {
 	heat.Function
-	root    *scope
 	lines   counter[*line]
 	callers counter[callKey]
 	visit   int
@@ -29,7 +29,6 @@ func (s *summer) functionFor(body *Body) *function {
 	f := s.functions[key]
 	if f == nil {
 		f = &function{}
-		f.root = &scope{holder: f}
 		f.Symbol, f.Name, f.ShortName = key.symbol.Name, symname.Demangle(key.symbol.Name), symname.Short(key.symbol.Name)
 		s.functions[key] = f
 	}
@@ -77,7 +76,8 @@ func (f *function) add(site Site, l *line) {
 func (s *summer) finishFunctions() {
 	finished := map[*function]bool{}
 	for _, f := range s.functionOf {
-		if finished[f] || f.Weight == 0 && f.Inclusive == 0 && f.Entries == 0 {
+		stub := s.executions() && strings.HasSuffix(f.Symbol, "@PLT")
+		if finished[f] || stub || f.Weight == 0 && f.Inclusive == 0 && f.Entries == 0 {
 			continue
 		}
 		finished[f] = true

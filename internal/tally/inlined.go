@@ -5,13 +5,13 @@ import (
 	"github.com/hotlens/hotlens/internal/saturate"
 )
 
-// A scope is one copy of a function's code: the function itself, or an inlined call of it.
+// A scope is one copy of a function's code: a body, or an inlined call in one.
 type scope struct {
-	holder   *function // whose machine code it is in
-	parent   *scope    // nil for the holder itself
-	depth    int
-	call     *line
-	function *indexer.Function
+	holder       *function // whose machine code it is in
+	root, parent *scope    // both nil for the outermost
+	depth        int
+	call         *line
+	function     *indexer.Function
 
 	stale, shared bool
 
@@ -28,18 +28,19 @@ type instanceKey struct {
 	call   indexer.Position
 }
 
-func (s *summer) scopeFor(recorded *indexer.Scope, holder *function) *scope {
+// scopeFor returns the scope of a location in the body whose outermost scope is root.
+func (s *summer) scopeFor(recorded *indexer.Scope, root *scope) *scope {
 	if recorded == nil || recorded.Parent == nil {
-		return holder.root
+		return root
 	}
-	if in := s.scopes[recorded]; in != nil && in.holder == holder {
+	if in := s.scopes[recorded]; in != nil && in.root == root {
 		return in
 	}
-	parent := s.scopeFor(recorded.Parent, holder)
+	parent := s.scopeFor(recorded.Parent, root)
 	key := instanceKey{parent, recorded.Function.Symbol, recorded.Call}
 	in := s.instances[key]
 	if in == nil {
-		in = &scope{holder: holder, parent: parent, depth: parent.depth + 1, function: recorded.Function}
+		in = &scope{holder: root.holder, root: root, parent: parent, depth: parent.depth + 1, function: recorded.Function}
 		in.call, _ = s.lineAt(recorded.Call.File, recorded.Call.Line)
 		s.instances[key], s.inlined = in, append(s.inlined, in)
 	}

@@ -78,12 +78,13 @@ func (s *summer) lose(reason heat.Reason, weight uint64) {
 
 func (s *summer) addBody(body *Body) {
 	f := s.functionFor(body)
+	root := &scope{holder: f}
 	lines, scopes := make([]*line, len(body.Sites)), make([]*scope, len(body.Sites))
 	s.functionOf, s.linesOf, s.scopesOf = append(s.functionOf, f), append(s.linesOf, lines), append(s.scopesOf, scopes)
 	for i, site := range body.Sites {
 		at := body.location(i)
 		l, reason := s.lineAt(at.File, at.Line)
-		lines[i], scopes[i] = l, s.scopeFor(at.Scope, f)
+		lines[i], scopes[i] = l, s.scopeFor(at.Scope, root)
 		saturate.Grow(&s.heat.Total, site.Count)
 		f.add(site, l)
 		for inner := scopes[i]; inner.parent != nil && (body.Stale || body.Withheld || body.Shared); inner = inner.parent {
