@@ -7,7 +7,9 @@ import (
 
 	"github.com/hotlens/hotlens/internal/config"
 	"github.com/hotlens/hotlens/internal/heat"
+	"github.com/hotlens/hotlens/internal/history"
 	"github.com/hotlens/hotlens/internal/problem"
+	"github.com/hotlens/hotlens/profile"
 )
 
 // A Request says what to load.
@@ -18,6 +20,8 @@ type Request struct {
 	CacheDir     string          // "" for no cache
 	Progress     func(Progress)  // may be nil
 	Preview      func(*Snapshot) // gets a Partial snapshot during a slow load; may be nil
+
+	live bool // an editor asks, and will ask again
 }
 
 // Progress is a step of a load.
@@ -48,6 +52,14 @@ type Snapshot struct {
 	Inputs []string
 	// Folders are where a new profile or binary would be noticed, likeliest first.
 	Folders []string
+
+	places    func() map[profile.Place]heat.Position
+	realPaths func() map[string]string // the keys of Heat.Files, by path without symbolic links
+
+	// What the next load needs of this one.
+	memory           history.Memory
+	profileKey       string
+	current, earlier loaded
 }
 
 // An Offer is a profile that the user can choose.

@@ -1,0 +1,153 @@
+package workspace
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+
+	"github.com/hotlens/hotlens/indexer"
+	"github.com/hotlens/hotlens/internal/attribute"
+	"github.com/hotlens/hotlens/internal/fetch"
+	"github.com/hotlens/hotlens/internal/heat"
+	"github.com/hotlens/hotlens/internal/history"
+	"github.com/hotlens/hotlens/internal/locate"
+	"github.com/hotlens/hotlens/internal/problem"
+	"github.com/hotlens/hotlens/internal/tally"
+)
+
+// An attempt turns one set of profiles into a snapshot. A load makes several if
+// it has to search for a usable profile, or has a baseline.
+type attempt struct {
+	*loader
+	snapshot   *Snapshot
+	given      []indexer.Info // the binaries that the user named
+	files      []*profileFile
+	recordings []*attribute.Recording // parallel to files
+
+	tally   *tally.Tally
+	origins []origin // by tally.Body.Module
+
+	notFound map[string]locate.Source // source files, by path
+	unsure   map[string]bool          // those that may have changed since they were compiled
+}
+
+// An origin is a binary that the tally's locations come from.
+type origin struct {
+	history.Origin
+	path     string
+	binary   *binary // nil if it is known from history alone
+	outdated bool
+}
+
+func (l *loader) loadFiles(paths, binaries []string, metric string) (*Snapshot, error) {
+	a := &attempt{loader: l, snapshot: &Snapshot{}}
+	return a.snapshot, a.run(paths, binaries, metric)
+}
+
+func (a *attempt) run(paths, binaries []string, metric string) error {
+	if err := a.readProfiles(paths); err != nil {
+		return err
+	}
+	if err := a.chooseMetric(metric); err != nil {
+		return err
+	}
+	if err := a.identifyGiven(binaries); err != nil {
+		return err
+	}
+	if err := a.count(); err != nil {
+		return err
+	}
+	a.describe()
+	var places [][]heat.Position
+	a.snapshot.Heat, places = a.tally.Sum(a.findSources())
+	a.snapshot.index(a.files, places)
+	a.reportSources()
+	return nil
+}
+
+func (a *attempt) warn(p problem.Problem) {
+	if !slices.Contains(a.snapshot.Warnings, p) {
+		a.snapshot.Warnings = append(a.snapshot.Warnings, p)
+	}
+}
+
+// describe notes in the snapshot what it was made of.
+func (a *attempt) describe() {
+	s := a.snapshot
+	s.Profiles, s.Inputs = nil, nil
+	for _, file := range a.files {
+		if s.Profiles = append(s.Profiles, file.path); !fetch.IsURL(file.path) {
+			s.Inputs = append(s.Inputs, file.path)
+		}
+	}
+	for _, m := range s.Modules {
+		s.Inputs = append(s.Inputs, m.files()...)
+	}
+	s.profileKey = a.key()
+}
+
+// locateAll reads from debug info the source of all that has not been located yet.
+func (a *attempt) locateAll() error {
+	a.preview()
+	for module, o := range a.origins {
+		if o.binary == nil {
+			continue
+		}
+		err := a.tally.Locate(module, func(addresses []indexer.Address) ([]indexer.Location, error) {
+			return a.locate(o.binary, addresses)
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// preview shows the functions' heat, if reading debug info will take a while.
+func (a *attempt) preview() {
+	const slowToRead = 64 << 20
+	var size int64
+	for _, o := range a.origins {
+		if o.binary != nil {
+			size += a.note(o.binary.debugPath()).Size
+		}
+	}
+	if a.Preview != nil && size > slowToRead {
+		a.describe()
+		partial := *a.snapshot
+		partial.Root, partial.Settings, partial.Partial = a.Root, a.Settings, true
+		partial.Heat, _ = a.tally.Sum(nil)
+		a.Preview(&partial)
+	}
+}
+
+// locate returns the source of some addresses. Debug info that cannot be read costs only its own lines.
+func (a *attempt) locate(b *binary, addresses []indexer.Address) ([]indexer.Location, error) {
+	if !b.Info().HasDWARF {
+		return make([]indexer.Location, len(addresses)), nil
+	}
+	path := b.debugPath()
+	progress := func(done, total int) {
+		a.progress(done, total, "Reading the debug info of %s", filepath.Base(b.Info().Path))
+	}
+	progress(0, 0)
+	located, err := a.store.Locate(a.identity(b), addresses, func(missing []indexer.Address) (*indexer.Locations, error) {
+		return b.file.Locate(a.ctx, missing, progress)
+	})
+	if isCancelled(err) {
+		return nil, err
+	} else if err != nil {
+		located = &indexer.Locations{Of: make([]indexer.Location, len(addresses)), Unreadable: []error{err}}
+	}
+	if n := len(located.Unreadable); n > 0 {
+		message := fmt.Sprintf("%s: part of the debug info cannot be read: %v", path, located.Unreadable[0])
+		if n > 1 {
+			message += fmt.Sprintf(" (and %d more)", n-1)
+		}
+		a.warn(problem.Problem{
+			Code: codeDebugUnreadable, Path: path, Message: message,
+			Cure: "Put its .dwo, .dwp or dwz files beside it, or build it again.",
+		})
+	}
+	return located.Of, nil
+}

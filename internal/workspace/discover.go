@@ -1,0 +1,73 @@
+package workspace
+
+import (
+	"slices"
+
+	"github.com/hotlens/hotlens/internal/problem"
+)
+
+// maxOffersTried bounds the work in a folder full of profiles that have lost their binaries.
+const maxOffersTried = 8
+
+func (l *loader) offers() []Offer {
+	var offers []Offer
+	for _, found := range l.finder.Profiles() {
+		offers = append(offers, Offer{Paths: found.Paths, Format: string(found.Format), Modified: found.Modified})
+	}
+	return offers
+}
+
+// loadNewest loads the newest profile that puts counts on lines. If none does,
+// it returns what came of the newest.
+func (l *loader) loadNewest() (*Snapshot, error) {
+	l.progress(0, 0, "Looking for profiles")
+	offers := l.offers()
+	newest, newestErr := &Snapshot{}, l.noProfile()
+	var skipped []problem.Problem
+	for i, offer := range offers[:min(len(offers), maxOffersTried)] {
+		s, err := l.loadFiles(offer.Paths, l.Settings.Binaries, l.Settings.Metric)
+		if i == 0 {
+			newest, newestErr = s, err
+		}
+		// A profile that is being written again, or whose binary is being
+		// built again, must not give way to an older one meanwhile.
+		shown := l.previous.placesLines() && slices.Contains(l.previous.Profiles, offer.Paths[0])
+		if err == nil && s.placesLines() || shown || isCancelled(err) {
+			s.Offers, s.Warnings = offers, append(skipped, s.Warnings...)
+			return s, err
+		}
+		skipped = append(skipped, skippedProfile(offer.Paths[0], s, err))
+	}
+	newest.Offers = offers
+	return newest, newestErr
+}
+
+// noProfile is the failure of a search that found nothing. A profile that was
+// shown and is still there must have been emptied or overwritten: say which.
+func (l *loader) noProfile() error {
+	for _, path := range l.previous.Profiles {
+		if l.note(path).Modified != 0 {
+			if _, err := l.readProfile(path); err != nil {
+				return err
+			}
+		}
+	}
+	return problem.Problem{
+		Code: "no-profile", Path: l.Root,
+		Message: "no profile found in " + l.Root,
+		Cure:    "Record one there, for instance with `perf record ./app` or a BOLT-instrumented run, or name one.",
+	}
+}
+
+func skippedProfile(path string, s *Snapshot, err error) problem.Problem {
+	why := problem.Problem{Message: "none of it is on a source line"}
+	if err != nil {
+		why = problem.From(err)
+	} else if blocker := s.blocker(); blocker != nil {
+		why = *blocker
+	}
+	return problem.Problem{
+		Code: "profile-skipped", Path: path, Cure: why.Cure,
+		Message: "passed over the newer profile " + path + ": " + why.Message,
+	}
+}

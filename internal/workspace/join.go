@@ -1,0 +1,163 @@
+package workspace
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/hotlens/hotlens/indexer"
+	"github.com/hotlens/hotlens/internal/attribute"
+	"github.com/hotlens/hotlens/internal/heat"
+	"github.com/hotlens/hotlens/internal/history"
+	"github.com/hotlens/hotlens/internal/locate"
+	"github.com/hotlens/hotlens/internal/problem"
+	"github.com/hotlens/hotlens/profile"
+)
+
+// A joined is the outcome of laying the profiles on the binaries that are there now.
+type joined struct {
+	sound      bool                     // all that has a binary fits it
+	successors map[*binary]indexer.Info // later builds of binaries that were found in perf's cache
+}
+
+// join matches each recording with its binaries, and makes the tally.
+func (a *attempt) join() (joined, error) {
+	join := attribute.NewJoin()
+	outcome := joined{sound: true, successors: map[*binary]indexer.Info{}}
+	var first *attribute.Build // of the first recording's heaviest part
+	var files []*profileFile
+	for i, recording := range a.recordings {
+		matches := make([]match, len(recording.Parts))
+		for j, part := range recording.Parts {
+			m, err := a.match(recording.Path, part)
+			if err != nil {
+				return outcome, err
+			}
+			if matches[j] = m; m.binding != nil {
+				a.of(m.binding.Build.Input).used, a.of(m.binding.Build.Ran()).used = true, true
+			}
+		}
+		if len(matches) > 0 && matches[0].binding != nil && !matches[0].binding.Fit.Foreign {
+			if first = cmp.Or(first, matches[0].binding.Build); matches[0].binding.IsOtherBuildOf(first) {
+				a.warn(problem.Problem{
+					Code: "profile-not-merged", Path: recording.Path, Cure: "Load it by itself, or compare the two with `hotlens diff`.",
+					Message: fmt.Sprintf("left out %s: it is from another build than %s", recording.Path, first.Input.Info().Path),
+				})
+				continue
+			}
+		}
+		a.add(join, recording, matches, &outcome)
+		files = append(files, a.files[i])
+	}
+	a.files, a.tally, a.origins = files, join.Tally, nil
+	for _, b := range join.Binaries {
+		a.origins = append(a.origins, a.originOf(a.of(b)))
+	}
+	a.warnOfUnusedBinaries()
+	if len(a.tally.Bodies) == 0 && len(a.snapshot.Modules) == 0 && a.snapshot.blocker() != nil {
+		return outcome, *a.snapshot.blocker()
+	}
+	return outcome, nil
+}
+
+func (a *attempt) originOf(b *binary) origin {
+	return origin{Origin: history.Origin{Identity: a.identity(b), Made: a.note(b.Info().Path).Time()}, path: b.Info().Path, binary: b}
+}
+
+// add adds one recording to the join, and says in the snapshot what became of each of its parts.
+func (a *attempt) add(join *attribute.Join, recording *attribute.Recording, matches []match, outcome *joined) {
+	bindings, absent := map[*attribute.Part]*attribute.Binding{}, map[*attribute.Part]heat.Reason{}
+	for i, part := range recording.Parts {
+		m := matches[i]
+		if m.binding == nil {
+			absent[part] = a.reportAbsent(recording.Path, part, m)
+			continue
+		}
+		bindings[part] = m.binding
+		module := a.moduleOf(m.binding.Build)
+		fit := m.binding.Fit
+		if m.verified {
+			module.Status = Verified
+		}
+		if fit.Foreign || fit.Withheld > 0 {
+			a.warn(misfit(recording.Path, m.binding))
+		}
+		if sound := !fit.Foreign && fit.Withheld < noise; !sound {
+			outcome.sound = false
+		}
+		if fit.Foreign || fit.Withheld >= 0.5 {
+			module.Status = Mismatched
+		} else if m.flaw != nil && part.Weight > 0 {
+			a.warn(*m.flaw)
+		}
+		if m.other != nil && m.verified && !a.isOurs(module.Path) && !m.other.Bolted {
+			outcome.successors[a.of(m.binding.Build.Input)] = *m.other
+		}
+		a.addModule(module)
+	}
+	join.Add(recording, bindings, absent)
+}
+
+// noise is the share of a sampled profile that may fail to fit the right binary.
+const noise = 0.01
+
+// reportAbsent warns of a part that has no binary, and returns the reason for its weight.
+func (a *attempt) reportAbsent(path string, part *attribute.Part, m match) heat.Reason {
+	if m.other != nil {
+		a.warn(otherBuild(path, part.Module, *m.other))
+		a.addModule(Module{Path: m.other.Path, BuildID: m.other.BuildID, Status: Mismatched})
+		return heat.Mismatched
+	}
+	if m.flaw != nil {
+		a.warn(*m.flaw)
+	} else if part.Weight > 0 {
+		a.warn(missingBinary(path, part.Module, "in "+a.Root))
+	}
+	if part.Module != (profile.Module{}) {
+		a.addModule(Module{Path: part.Module.Path, BuildID: part.Module.BuildID, Status: Missing})
+	}
+	return heat.BinaryMissing
+}
+
+func (a *attempt) moduleOf(build *attribute.Build) Module {
+	ran := build.Ran().Info()
+	module := Module{Path: ran.Path, BuildID: ran.BuildID, Status: Assumed, Debug: a.of(build.Input).debug}
+	if build.Output != nil {
+		module.Input = build.Input.Info().Path
+	}
+	return module
+}
+
+func (a *attempt) addModule(m Module) {
+	if !slices.Contains(a.snapshot.Modules, m) {
+		a.snapshot.Modules = append(a.snapshot.Modules, m)
+	}
+}
+
+// files returns the files that a module was read from.
+func (m Module) files() []string {
+	if m.Status == Missing {
+		return nil
+	}
+	return slices.DeleteFunc([]string{m.Path, m.Input, m.Debug}, func(path string) bool { return path == "" })
+}
+
+func (a *attempt) warnOfUnusedBinaries() {
+	for _, info := range a.given {
+		used := slices.ContainsFunc(a.snapshot.Modules, func(m Module) bool {
+			return slices.Contains(m.files(), info.Path) || info.Bolted && isMadeFrom(info, m)
+		})
+		blamed := slices.ContainsFunc(a.snapshot.Warnings, func(w problem.Problem) bool { return w.Path == info.Path })
+		if !used && !blamed {
+			a.warn(problem.Problem{
+				Code: "binary-unused", Path: info.Path,
+				Message: info.Path + " matches nothing in the profile",
+				Cure:    "Leave it out, or name the binary that was profiled.",
+			})
+		}
+	}
+}
+
+func isMadeFrom(output indexer.Info, m Module) bool {
+	return m.BuildID != "" && locate.InputBuildID(output.BuildID) == m.BuildID
+}

@@ -1,0 +1,165 @@
+package workspace
+
+import (
+	"cmp"
+	"path/filepath"
+	"slices"
+
+	"github.com/hotlens/hotlens/indexer"
+	"github.com/hotlens/hotlens/internal/attribute"
+	"github.com/hotlens/hotlens/internal/locate"
+	"github.com/hotlens/hotlens/internal/problem"
+	"github.com/hotlens/hotlens/profile"
+)
+
+// A match is the binary chosen for one part of a profile.
+type match struct {
+	binding  *attribute.Binding // nil if there is none
+	flaw     *problem.Problem
+	verified bool
+	other    *indexer.Info // a binary of the right name and another build ID
+}
+
+// compare orders matches: by fit, then by how much they can say.
+func (m match) compare(other match) int {
+	if m.binding == nil || other.binding == nil {
+		return compareBools(m.binding != nil, other.binding != nil)
+	}
+	return cmp.Or(
+		compareBools(!m.binding.Fit.Foreign, !other.binding.Fit.Foreign),
+		compareBools(m.verified, other.verified),
+		cmp.Compare(m.binding.Fit.Score(), other.binding.Fit.Score()),
+		compareBools(m.flaw == nil, other.flaw == nil),
+	)
+}
+
+func compareBools(a, b bool) int {
+	switch {
+	case a == b:
+		return 0
+	case a:
+		return 1
+	}
+	return -1
+}
+
+func (m match) fitsWholly() bool { return m.binding != nil && m.binding.Fit.Score() == 1 }
+
+func (m match) holds(b *binary) bool {
+	return m.binding != nil && (m.binding.Build.Input == b.Binary || m.binding.Build.Output == b.Binary)
+}
+
+// match finds the binary that a part of the profile at path is about.
+func (a *attempt) match(path string, part *attribute.Part) (match, error) {
+	var best match
+	candidates := a.finder.Module(part.Module, path, a.given)
+	named := part.Module != (profile.Module{})
+	if !named {
+		candidates = a.unnamedCandidates(path, part)
+	}
+	for info := range candidates {
+		if err := a.ctx.Err(); err != nil {
+			return match{}, err
+		}
+		next := a.try(part, info)
+		if next.compare(best) > 0 {
+			next.other, best = best.other, next
+		} else if best.binding == nil && best.flaw == nil {
+			best.flaw = next.flaw
+		}
+		best.other = cmp.Or(best.other, next.other)
+		a.closeExcept(func(b *binary) bool { return b.used || best.holds(b) })
+		// A stripped copy may stand before the binary with the debug info; a system library has no such twin.
+		if best.fitsWholly() && (best.flaw == nil || named && !a.isOurs(info.Path)) {
+			break
+		}
+	}
+	if !named && best.binding != nil && best.binding.Fit.Foreign && len(a.given) == 0 && best.binding.Fit.Unrelated() {
+		return match{}, nil
+	}
+	return best, nil
+}
+
+func (a *attempt) isOurs(path string) bool {
+	relative, err := filepath.Rel(a.Root, path)
+	return err == nil && filepath.IsLocal(relative)
+}
+
+// try binds a part to one candidate.
+func (a *attempt) try(part *attribute.Part, info indexer.Info) match {
+	wanted := part.Module.BuildID
+	verified := wanted != "" && info.BuildID != "" && (locate.SameBuildID(wanted, info.BuildID) ||
+		part.Translated() && locate.SameBuildID(locate.InputBuildID(wanted), info.BuildID))
+	if wanted != "" && info.BuildID != "" && !verified {
+		a.note(info.Path)
+		return match{other: &info}
+	}
+	build, err := a.openBuild(info)
+	if err != nil {
+		return match{flaw: new(problem.From(err))}
+	}
+	if part.BoltNames() && info.Bolted && !part.Translated() {
+		if build.Output == nil {
+			return a.tryInputs(part, info)
+		}
+		build.Build = attribute.NewBuild(build.Input)
+	} else if part.BoltNames() && info.Bolted && build.Output == nil {
+		return match{flaw: &problem.Problem{
+			Code: codeBoltInputMissing, Path: info.Path, Cure: cureBoltInput,
+			Message: info.Path + " was optimized by BOLT, and its input, which the profile's offsets refer to, was not found",
+		}}
+	}
+	// All of BOLT's outputs for one input have the same ID.
+	return match{binding: attribute.Bind(part, build.Build, verified && !info.Bolted), flaw: build.flaw, verified: verified}
+}
+
+// tryInputs binds a part to the input of a BOLT output that has no translation, such as an instrumented copy.
+func (a *attempt) tryInputs(part *attribute.Part, output indexer.Info) match {
+	for input := range a.finder.BoltInputs(output, a.given) {
+		if m := a.try(part, input); m.binding != nil && !m.binding.Fit.Foreign {
+			return m
+		}
+	}
+	return match{flaw: &problem.Problem{
+		Code: codeBoltInputMissing, Path: output.Path, Cure: cureBoltInput,
+		Message: output.Path + " was written by BOLT, and its input, which the profile is about, was not found",
+	}}
+}
+
+// unnamedCandidates yields the binaries that a profile which names none may be about, likeliest first.
+func (a *attempt) unnamedCandidates(path string, part *attribute.Part) func(func(indexer.Info) bool) {
+	return func(yield func(indexer.Info) bool) {
+		candidates := slices.Clone(a.given)
+		if !slices.ContainsFunc(candidates, func(info indexer.Info) bool { return info.HasCode }) {
+			a.progress(0, 0, "Looking for the binary of %s", filepath.Base(path))
+			candidates = append(a.found(path), candidates...)
+		}
+		// The binary of the profile before this one comes first, and so wins a tie.
+		rank := func(info indexer.Info) int {
+			if b := a.opened[info.Path]; b != nil && b.used {
+				return 0
+			} else if info.Bolted == part.Translated() {
+				return 1
+			}
+			return 2
+		}
+		slices.SortStableFunc(candidates, func(x, y indexer.Info) int { return cmp.Compare(rank(x), rank(y)) })
+		for _, info := range candidates {
+			if !yield(info) {
+				return
+			}
+		}
+	}
+}
+
+// found returns the binaries in the workspace that may have been profiled. If
+// the user named only debug files, they are those files' binaries.
+func (a *attempt) found(near string) []indexer.Info {
+	return slices.DeleteFunc(slices.Clone(a.finder.Binaries(near)), func(info indexer.Info) bool {
+		described := func(debug indexer.Info) bool {
+			return info.BuildID != "" && (debug.BuildID == info.BuildID || debug.BuildID == locate.InputBuildID(info.BuildID)) ||
+				info.DebugLink == filepath.Base(debug.Path)
+		}
+		return !info.HasCode || info.Instrumented || len(a.given) > 0 && !slices.ContainsFunc(a.given, described)
+	})
+}

@@ -1,0 +1,94 @@
+package workspace
+
+import (
+	"cmp"
+	"fmt"
+
+	"github.com/hotlens/hotlens/indexer"
+	"github.com/hotlens/hotlens/internal/attribute"
+	"github.com/hotlens/hotlens/internal/problem"
+	"github.com/hotlens/hotlens/profile"
+)
+
+// The codes of the problems that keep a binary from giving lines.
+const (
+	codeBinaryMissing    = "binary-missing"
+	codeBinaryUnreadable = "binary-unreadable"
+	codeMismatch         = "profile-mismatch"
+	codeNoDebugInfo      = "no-debug-info"
+	codeDebugUnreadable  = "debug-info-unreadable"
+	codeBoltInputMissing = "bolt-input-missing"
+	codeNoBAT            = "no-bat"
+)
+
+const (
+	cureNoBAT     = "Run llvm-bolt with -enable-bat, and keep the note when stripping (strip -g does)."
+	cureBoltInput = "Put the binary that was given to llvm-bolt beside it, or name it with --binary or the binaries setting."
+)
+
+// flawOf returns what keeps a binary, taken by itself, from giving true lines, or nil.
+func flawOf(info indexer.Info) *problem.Problem {
+	p := &problem.Problem{Path: info.Path}
+	switch {
+	case info.HasBAT && !info.HasDWARF:
+		p.Code, p.Cure = codeBoltInputMissing, cureBoltInput
+		p.Message = info.Path + " was optimized by BOLT, and its input, which has the line tables, was not found"
+	case info.Bolted && info.HasDWARF:
+		p.Code, p.Cure = "bolt-debug-info", cureNoBAT
+		if info.HasBAT {
+			p.Cure = cureBoltInput
+		}
+		p.Message = info.Path + ": using the debug info that BOLT rewrote, in which code from gcc can have the wrong file names"
+	case info.Bolted:
+		p.Code, p.Cure = codeNoBAT, cureNoBAT
+		p.Message = info.Path + " was optimized by BOLT with neither address translation nor debug info, so only its functions have counts"
+	case !info.HasDWARF:
+		p.Code, p.Cure = codeNoDebugInfo, "Build it with -g, or put its debug file beside it."
+		p.Message = info.Path + " has no DWARF debug info, so none of its lines has a count"
+	default:
+		return nil
+	}
+	return p
+}
+
+func missingBinary(profilePath string, m profile.Module, searched string) problem.Problem {
+	p := problem.Problem{
+		Code: codeBinaryMissing, Path: cmp.Or(m.Path, profilePath),
+		Message: fmt.Sprintf("%s: no binary %s has the code that this profile is about", profilePath, searched),
+		Cure:    "Build the program that was profiled, or name it with --binary or the binaries setting.",
+	}
+	if m != (profile.Module{}) {
+		p.Message = fmt.Sprintf("%s: its binary %s was not found", profilePath, cmp.Or(m.Path, "with build ID "+m.BuildID))
+		p.Cure = "Copy it into the workspace, or name it with --binary or the binaries setting."
+	}
+	return p
+}
+
+const cureMismatch = "Profile this build again, or name the binary that was profiled with --binary or the binaries setting."
+
+func otherBuild(profilePath string, m profile.Module, found indexer.Info) problem.Problem {
+	return problem.Problem{
+		Code: codeMismatch, Path: found.Path, Cure: cureMismatch,
+		Message: fmt.Sprintf("%s is not the build that %s was recorded on (build ID %s, not %s), so its counts are withheld",
+			found.Path, profilePath, found.BuildID, m.BuildID),
+	}
+}
+
+func misfit(profilePath string, binding *attribute.Binding) problem.Problem {
+	path := binding.Build.Ran().Info().Path
+	fate := "withheld"
+	if binding.Stale() {
+		fate = "marked stale"
+	}
+	return problem.Problem{
+		Code: codeMismatch, Path: path, Cure: cureMismatch,
+		Message: fmt.Sprintf("%s of %s does not fit the code of %s, and is %s", percent(binding.Fit.Withheld), profilePath, path, fate),
+	}
+}
+
+func percent(share float64) string {
+	if share < 0.001 {
+		return "under 0.1%"
+	}
+	return fmt.Sprintf("%.3g%%", 100*share)
+}

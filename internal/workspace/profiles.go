@@ -1,0 +1,170 @@
+package workspace
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/hotlens/hotlens/internal/attribute"
+	"github.com/hotlens/hotlens/internal/fetch"
+	"github.com/hotlens/hotlens/internal/history"
+	"github.com/hotlens/hotlens/internal/locate"
+	"github.com/hotlens/hotlens/internal/problem"
+	"github.com/hotlens/hotlens/internal/regular"
+	"github.com/hotlens/hotlens/profile"
+)
+
+// A profileFile is a profile and where it came from.
+type profileFile struct {
+	*profile.Profile
+	path     string // or URL
+	digest   string // "" if there is no history to look it up in
+	modified time.Time
+}
+
+// loadNamed loads the profiles that paths, globs and URLs name.
+func (l *loader) loadNamed(patterns, binaries []string, metric string) (*Snapshot, error) {
+	urls := slices.DeleteFunc(slices.Clone(patterns), func(p string) bool { return !fetch.IsURL(p) })
+	paths, unmatched := locate.Expand(l.Root, slices.DeleteFunc(slices.Clone(patterns), fetch.IsURL))
+	var missing []problem.Problem
+	for _, pattern := range unmatched {
+		path := l.absolute(pattern)
+		l.note(path)
+		missing = append(missing, problem.Problem{
+			Code: "profile-missing", Path: path,
+			Message: path + ": no such profile",
+			Cure:    "Record it, or correct the path.",
+		})
+	}
+	if len(missing) > 0 && (len(paths)+len(urls) == 0 || !l.live) {
+		return &Snapshot{}, missing[0]
+	}
+	s, err := l.loadFiles(append(paths, urls...), binaries, metric)
+	s.Warnings = append(missing, s.Warnings...)
+	return s, err
+}
+
+func (l *loader) absolute(path string) string {
+	if filepath.IsAbs(path) {
+		return filepath.Clean(path)
+	}
+	return filepath.Join(l.Root, path)
+}
+
+// readProfiles reads profiles. An empty one among others, as an idle process leaves, is only a warning.
+func (a *attempt) readProfiles(paths []string) error {
+	var empty []problem.Problem
+	for i, path := range paths {
+		a.progress(i, len(paths), "Reading %s", filepath.Base(path))
+		file, err := a.readProfile(path)
+		if err != nil && problem.From(err).Code == "profile-empty" {
+			empty = append(empty, problem.From(err))
+			continue
+		} else if err != nil {
+			return err
+		}
+		a.files = append(a.files, file)
+		for _, w := range file.Warnings {
+			a.warn(problem.Problem{Code: w.Code, Path: path, Message: path + ": " + w.Message, Cure: w.Cure})
+		}
+	}
+	if len(a.files) == 0 {
+		return empty[0]
+	}
+	a.snapshot.Warnings = append(a.snapshot.Warnings, empty...)
+	return nil
+}
+
+func (l *loader) readProfile(path string) (*profileFile, error) {
+	file := &profileFile{path: path, modified: time.Now()}
+	var content *io.SectionReader
+	if fetch.IsURL(path) {
+		data, err := fetch.Get(l.ctx, path)
+		if err != nil {
+			return nil, err
+		}
+		content = io.NewSectionReader(bytes.NewReader(data), 0, int64(len(data)))
+	} else {
+		stamp := l.note(path)
+		f, err := regular.Open(path)
+		if err != nil {
+			return nil, unreadableProfile(path, err)
+		}
+		defer f.Close()
+		content, file.modified = io.NewSectionReader(f, 0, stamp.Size), stamp.Time()
+	}
+	var err error
+	if file.Profile, err = profile.Read(l.ctx, content, content.Size()); err == nil && l.store != nil {
+		file.digest, err = history.Digest(content)
+	}
+	if err != nil {
+		return nil, unreadableProfile(path, err)
+	}
+	return file, nil
+}
+
+func unreadableProfile(path string, err error) error {
+	if isCancelled(err) {
+		return err
+	}
+	p := problem.Problem{Code: "profile-unreadable", Path: path, Cure: "Check the path and the file's permissions."}
+	if bad, ok := errors.AsType[*profile.Error](err); ok {
+		if p.Code, p.Cure = "profile-invalid", bad.Cure; bad.Empty {
+			p.Code = "profile-empty"
+		}
+	} else if failure, ok := errors.AsType[*fs.PathError](err); ok {
+		err = failure.Err
+	}
+	p.Message = fmt.Sprintf("%s: %v", path, err)
+	return p
+}
+
+// chooseMetric picks a series of each profile. Only those of one metric and basis can be summed.
+func (a *attempt) chooseMetric(wanted string) error {
+	metrics := &a.snapshot.Metrics
+	for _, file := range a.files {
+		for _, series := range file.Series {
+			if !slices.Contains(*metrics, series.Metric) {
+				*metrics = append(*metrics, series.Metric)
+			}
+		}
+	}
+	i := slices.IndexFunc(*metrics, func(m string) bool { return strings.EqualFold(m, wanted) })
+	if wanted != "" && i < 0 {
+		unknown := problem.Problem{
+			Code: "metric-unknown", Path: a.files[0].path,
+			Message: fmt.Sprintf("%s has no metric %q", a.files[0].path, wanted),
+			Cure:    "Choose one of: " + strings.Join(*metrics, ", ") + ".",
+		}
+		if !a.live { // an editor's setting outlives the profile that it was chosen for
+			return unknown
+		}
+		a.warn(unknown)
+	}
+	metric := (*metrics)[max(i, 0)]
+
+	var first *profile.Series
+	a.files = slices.DeleteFunc(a.files, func(file *profileFile) bool {
+		i := slices.IndexFunc(file.Series, func(s *profile.Series) bool { return s.Metric == metric })
+		series := file.Series[max(i, 0)]
+		if i < 0 || first != nil && (series.Basis != first.Basis || series.Unit != first.Unit) {
+			a.warn(problem.Problem{
+				Code: "profile-not-merged", Path: file.path,
+				Message: fmt.Sprintf("left out %s: its %s (%s) cannot be added to the others' %s", file.path, series.Metric, series.Basis, metric),
+				Cure:    "Load it by itself.",
+			})
+			return true
+		}
+		first = cmp.Or(first, series)
+		a.recordings = append(a.recordings, attribute.NewRecording(file.path, file.Profile, series))
+		return false
+	})
+	return nil
+}

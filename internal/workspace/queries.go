@@ -1,0 +1,67 @@
+package workspace
+
+import (
+	"path/filepath"
+	"sync"
+
+	"github.com/hotlens/hotlens/internal/heat"
+	"github.com/hotlens/hotlens/profile"
+)
+
+// index prepares the snapshot's queries. Only an editor asks them, so their tables are made on first use.
+func (s *Snapshot) index(files []*profileFile, positions [][]heat.Position) {
+	places := make([][]profile.Place, len(files))
+	for i, file := range files {
+		if positions[i] != nil {
+			places[i] = file.Places
+		}
+	}
+	s.places = sync.OnceValue(func() map[profile.Place]heat.Position {
+		table := map[profile.Place]heat.Position{}
+		for i := range places {
+			for id, position := range positions[i] {
+				if position.Path != "" {
+					table[places[i][id]] = position
+				}
+			}
+		}
+		return table
+	})
+	sources := s.Heat.Files
+	s.realPaths = sync.OnceValue(func() map[string]string {
+		table := map[string]string{}
+		for path, file := range sources {
+			if !file.Found {
+				continue
+			}
+			if resolved, err := filepath.EvalSymlinks(path); err == nil {
+				table[resolved] = path
+			}
+		}
+		return table
+	})
+}
+
+// Place returns the source of a place that one of the loaded text profiles names.
+func (s *Snapshot) Place(p profile.Place) (heat.Position, bool) {
+	if s.places == nil {
+		return heat.Position{}, false
+	}
+	position, ok := s.places()[p]
+	return position, ok
+}
+
+// File returns the heat of a source file, by any path that leads to it, or nil.
+func (s *Snapshot) File(path string) *heat.File {
+	if s.Heat == nil {
+		return nil
+	}
+	if file := s.Heat.Files[path]; file != nil || s.realPaths == nil {
+		return file
+	}
+	resolved, err := filepath.EvalSymlinks(path)
+	if err != nil {
+		return nil
+	}
+	return s.Heat.Files[s.realPaths()[resolved]]
+}
