@@ -3,6 +3,7 @@ package compare
 import (
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/hotlens/hotlens/internal/heat"
 	"github.com/hotlens/hotlens/internal/text"
@@ -36,14 +37,15 @@ func newLineMap(from, to *heat.File, functions functionMatch) lineMap {
 // A textMap follows the differences between two texts.
 type textMap struct {
 	lines   *text.Map
-	reached map[int]bool
+	to      *text.Text
+	removed map[string]bool // the lines that have no counterpart, trimmed
 }
 
 func newTextMap(from, to *text.Text) textMap {
-	m := textMap{lines: text.NewMap(from, to), reached: map[int]bool{}}
+	m := textMap{lines: text.NewMap(from, to), to: to, removed: map[string]bool{}}
 	for was := 1; was <= from.Len(); was++ {
-		if n, ok := m.line(was); ok {
-			m.reached[n] = true
+		if _, ok := m.line(was); !ok {
+			m.removed[strings.TrimSpace(from.Line(was))] = true
 		}
 	}
 	return m
@@ -55,8 +57,11 @@ func (m textMap) line(n int) (int, bool) {
 }
 
 func (m textMap) origin(n int) origin {
-	if m.reached[n] {
+	switch {
+	case m.lines.Origin(n) != 0:
 		return inherited
+	case n > m.to.Len() || m.removed[strings.TrimSpace(m.to.Line(n))]:
+		return untraced // it may have been moved here
 	}
 	return inserted
 }
