@@ -11,14 +11,14 @@ import (
 	"github.com/hotlens/hotlens/internal/workspace"
 )
 
-// Diff writes the functions and lines that changed most from the baseline, at most rows of each.
+// Diff writes the functions and lines that changed most from the baseline, at most rows of each unless that is 0.
 func Diff(w io.Writer, s *workspace.Snapshot, rows int, st Style) error {
 	p := newPage(w, st, s.Root)
 	h := s.Heat
 	p.field("Baseline", cell{p.paths(s.Baseline), strong})
 	p.overview(s)
-	p.field("Total", cell{text: fmt.Sprintf("%s, from %s (%s)",
-		weightText(h.Metric, h.Total), view.Short(h.BaseTotal, h.Metric.Unit), growth(h.BaseTotal, h.Total))})
+	p.field("Total", cell{text: fmt.Sprintf("%s, %+.1f%% from the baseline's %s", weightText(h.Metric, h.Total),
+		100*(float64(h.Total)/float64(max(h.BaseTotal, 1))-1), view.Short(h.BaseTotal, h.Metric.Unit))})
 
 	functions := changed(h, slices.Clone(h.Functions), func(f *heat.Function) (*heat.Base, uint64) { return f.Base, f.Weight })
 	lines := changed(h, allLines(h), func(l *heat.Line) (*heat.Base, uint64) { return l.Base, l.Weight })
@@ -60,12 +60,12 @@ func (p *page) changedFunctions(h *heat.Heat, functions []*heat.Function) {
 	if len(functions) == 0 {
 		return
 	}
-	t := newTable(append(changeColumns("before", "after"), column{"function", cutEnd}, column{"source", cutStart})...)
+	t := newTable(append(changeColumns(), column{"function", cutEnd}, column{"source", cutStart})...)
 	for i, name := range functionNames(functions) {
 		f := functions[i]
 		c := change{base: f.Base, weight: f.Weight, gone: f.Gone, after: view.Short(f.Weight, h.Metric.Unit), marks: p.functionMarks(f)}
 		if f.Base != nil {
-			c.before = view.Short(f.Base.Weight, h.Metric.Unit)
+			c.before, c.verdict = view.Short(f.Base.Weight, h.Metric.Unit), view.FunctionChange(f)
 		}
 		t.add(append(p.changeCells(h, c), cell{text: name}, cell{p.position(f.Position), faint})...)
 	}
@@ -76,11 +76,11 @@ func (p *page) changedLines(h *heat.Heat, lines []*heat.Line) {
 	if len(lines) == 0 {
 		return
 	}
-	t := newTable(append(changeColumns("before", "after"), column{"line", cutStart}, column{layout: cutEnd})...)
+	t := newTable(append(changeColumns(), column{"line", cutStart}, column{layout: cutEnd})...)
 	for _, l := range lines {
 		c := change{base: l.Base, weight: l.Weight, gone: l.Gone, after: view.Short(l.Count, h.Metric.Unit), marks: p.lineMarks(l)}
 		if l.Base != nil {
-			c.before = view.Short(l.Base.Count, h.Metric.Unit)
+			c.before, c.verdict = view.Short(l.Base.Count, h.Metric.Unit), view.LineChange(l)
 		}
 		t.add(append(p.changeCells(h, c), cell{p.position(l.Position), faint}, excerpt(h, l.Position))...)
 	}
@@ -93,46 +93,27 @@ type change struct {
 	weight        uint64
 	gone          bool
 	before, after string
+	verdict       string
 	marks         cell
 }
 
-func changeColumns(before, after string) []column {
-	return []column{{"cost", right}, {before, right}, {after, right}, {layout: suffix}, {"share", right}, {layout: suffix}, {layout: suffix}}
+func changeColumns() []column {
+	return []column{{"trend", left}, {"change", right}, {"before", right}, {"after", right}, {layout: suffix}, {"share", right}, {layout: suffix}, {layout: suffix}}
 }
 
 func (p *page) changeCells(h *heat.Heat, c change) []cell {
-	arrow, share := cell{" > ", faint}, cell{text: view.Percent(h.Share(c.weight))}
-	if p.style.Width > 0 {
-		arrow.text = " → "
-	}
+	arrow, share := cell{" → ", faint}, cell{text: view.Percent(h.Share(c.weight))}
 	if c.base == nil {
 		unknown := cell{p.mark(markUnknown), faint}
-		return []cell{{}, unknown, {text: c.after}, c.marks, unknown, arrow, share}
+		return []cell{{}, {}, unknown, {text: c.after}, c.marks, unknown, arrow, share}
 	}
-	verdict := cell{growth(c.base.Weight, c.weight), bad}
+	trend := cell{string(c.base.Trend), bad}
 	if c.base.Trend == heat.Better {
-		verdict.ink = good
+		trend.ink = good
 	}
 	if c.gone {
-		verdict.text, c.after = "gone", ""
+		c.after, arrow, share = "", cell{}, cell{}
 	}
 	baseShare := cell{text: view.Percent(float64(c.base.Weight) / float64(max(h.BaseTotal, 1)))}
-	return []cell{verdict, {text: c.before}, {text: c.after}, c.marks, baseShare, arrow, share}
-}
-
-// growth words the change from one amount to another.
-func growth(before, after uint64) string {
-	const timesFrom = 3 // beyond this, "x12" reads better than "+1100%"
-	ratio := float64(after) / float64(before)
-	switch {
-	case before == after:
-		return "same"
-	case before == 0:
-		return "new"
-	case ratio >= timesFrom:
-		return fmt.Sprintf("x%.1f", ratio)
-	case after > before:
-		return "+" + view.Percent(ratio-1)
-	}
-	return "-" + view.Percent(1-ratio)
+	return []cell{trend, {c.verdict, trend.ink}, {text: c.before}, {text: c.after}, c.marks, baseShare, arrow, share}
 }

@@ -11,7 +11,7 @@ import (
 	"github.com/hotlens/hotlens/internal/workspace"
 )
 
-// Hottest writes the heaviest functions and lines, at most rows of each.
+// Hottest writes the heaviest functions and lines, at most rows of each unless that is 0.
 func Hottest(w io.Writer, s *workspace.Snapshot, rows int, st Style) error {
 	p := newPage(w, st, s.Root)
 	p.overview(s)
@@ -26,7 +26,7 @@ func Hottest(w io.Writer, s *workspace.Snapshot, rows int, st Style) error {
 // top writes a heading that says how much of items is shown, and returns that part.
 func top[T any](p *page, title string, items []T, rows int) []T {
 	switch {
-	case len(items) > rows:
+	case rows > 0 && len(items) > rows:
 		p.heading(fmt.Sprintf("%s (%d of %s)", title, rows, view.Digits(uint64(len(items)))))
 		return items[:rows]
 	case len(items) > 0:
@@ -71,9 +71,8 @@ func functionNames(functions []*heat.Function) []string {
 }
 
 func (p *page) hottestLines(h *heat.Heat, rows int) {
-	lines := slices.DeleteFunc(allLines(h), func(l *heat.Line) bool { return l.Weight == 0 })
-	sortByKey(lines, func(l *heat.Line) float64 { return float64(l.Weight) })
-	if lines = top(p, "Hottest lines", lines, rows); len(lines) == 0 {
+	lines := top(p, "Hottest lines", h.HottestLines(0), rows)
+	if len(lines) == 0 {
 		return
 	}
 	t := newTable(column{"share", right}, column{}, column{h.Metric.Name, right}, column{layout: suffix},

@@ -10,6 +10,7 @@ import (
 	"github.com/hotlens/hotlens/internal/heat"
 	"github.com/hotlens/hotlens/internal/problem"
 	"github.com/hotlens/hotlens/internal/view"
+	"github.com/hotlens/hotlens/internal/workspace"
 )
 
 const indent = "  "
@@ -122,12 +123,15 @@ func Failure(w io.Writer, failure problem.Problem, st Style) error {
 }
 
 // Status returns a line that says what a load is doing, cut to fit the terminal.
-func Status(message string, done, total int, st Style) string {
-	line := view.Plain(message)
-	if total > 0 {
+func Status(step workspace.Progress, st Style) string {
+	line := view.Plain(step.Message)
+	if st.Width == 0 {
+		return line
+	}
+	if step.Total > 0 {
 		const length = 16
-		filled := bar(float64(done)/float64(total), length)
-		line = fmt.Sprintf("%3d%% %s%s %s", 100*done/total, filled, strings.Repeat(" ", length-columns(filled)), line)
+		filled := bar(float64(step.Done)/float64(step.Total), length)
+		line = fmt.Sprintf("%3d%% %s%s %s", 100*step.Done/step.Total, filled, strings.Repeat("░", length-columns(filled)), line)
 	}
 	// The last column is left free: some terminals wrap on reaching it.
 	return st.paint(keepStart(line, st.Width-1), faint)

@@ -1,0 +1,146 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/hotlens/hotlens/internal/heat"
+	"github.com/hotlens/hotlens/internal/problem"
+	"github.com/hotlens/hotlens/internal/regular"
+	"github.com/hotlens/hotlens/internal/report"
+	"github.com/hotlens/hotlens/internal/text"
+	"github.com/hotlens/hotlens/internal/workspace"
+)
+
+func (a *app) annotateCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use:   "annotate [flags] --file SRC [PROFILE...]",
+		Short: "Show a source file with its counts",
+		Example: `  hotlens annotate --file src/parser.c
+  hotlens annotate --file parser.c -C 3 perf.data`,
+	}
+	var in inputFlags
+	in.addProfileFlags(command)
+	asJSON := addJSONFlag(command)
+	name := command.Flags().StringP("file", "f", "", "the source file `SRC`: its path, or the end of it")
+	var around count
+	command.Flags().VarP(&around, "context", "C", "show only what ran, and N lines around it")
+	require(command, "file")
+	command.RunE = running(func(ctx context.Context, profiles []string) error {
+		r, err := a.request(&in, profiles)
+		if err != nil {
+			return err
+		}
+		if !command.Flags().Changed("context") {
+			around = report.WholeFile
+		}
+		return a.result(ctx, r, func(s *workspace.Snapshot) error {
+			f, err := findFile(s, *name)
+			switch {
+			case err != nil:
+				return err
+			case *asJSON:
+				return report.AnnotateJSON(a.stdout, s, f)
+			case f.Source == nil:
+				return sourceMissing(s, f)
+			}
+			return report.Annotate(a.stdout, s, f, int(around), a.stdout.style)
+		})
+	})
+	return command
+}
+
+// findFile returns the file that name leads to, or else the one whose path ends in
+// name. For a file on disk that has no counts, it adds a warning to s.
+func findFile(s *workspace.Snapshot, name string) (*heat.File, error) {
+	path := absolute(s.Root, name)
+	if f := s.File(path); f != nil {
+		return f, nil
+	}
+	if _, err := os.Stat(path); err == nil {
+		return fileOnDisk(s, path)
+	}
+	matches := endingIn(s.Heat, name)
+	switch len(matches) {
+	case 0:
+		return nil, problem.Problem{
+			Message: fmt.Sprintf("%s is neither a file nor the end of a path that has counts", name),
+			Cure:    otherFiles(s.Heat, name),
+		}
+	case 1:
+		return s.Heat.Files[matches[0]], nil
+	}
+	return nil, problem.Problem{
+		Message: fmt.Sprintf("%s could be %s", name, alternatives(matches)),
+		Cure:    "Give more of its path.",
+	}
+}
+
+func fileOnDisk(s *workspace.Snapshot, path string) (*heat.File, error) {
+	// Hard links and file systems that ignore case give one file several names.
+	info, _ := os.Stat(path)
+	for _, f := range s.Heat.Files {
+		if other, err := os.Stat(f.Path); err == nil && os.SameFile(info, other) {
+			return f, nil
+		}
+	}
+	content, err := regular.ReadFile(path, maxSourceSize)
+	if err != nil {
+		return nil, problem.Problem{Message: err.Error(), Cure: "Give --file a source file."}
+	}
+	s.Warnings = append(slices.Clip(s.Warnings), problem.Problem{
+		Code: "file-not-profiled", Path: path,
+		Message: "the profile has no counts for " + path,
+		Cure:    otherFiles(s.Heat, path),
+	})
+	return &heat.File{Path: path, Found: true, Source: text.New(string(content))}, nil
+}
+
+// endingIn returns the paths in h whose last elements are those of name.
+func endingIn(h *heat.Heat, name string) []string {
+	suffix := "/" + strings.TrimPrefix(filepath.ToSlash(filepath.Clean(name)), "/")
+	var paths []string
+	for path := range h.Files {
+		if strings.HasSuffix("/"+filepath.ToSlash(path), suffix) {
+			paths = append(paths, path)
+		}
+	}
+	slices.Sort(paths)
+	return paths
+}
+
+// otherFiles is the cure for a name that has no counts.
+func otherFiles(h *heat.Heat, name string) string {
+	if namesakes := endingIn(h, filepath.Base(name)); len(namesakes) > 0 {
+		return fmt.Sprintf("The counts are for %s. Name that, or use --source-map if it is the same file.", alternatives(namesakes))
+	}
+	if hottest := h.HottestLines(1); len(hottest) > 0 {
+		return fmt.Sprintf("The hottest line is in %s; hotlens report lists more.", hottest[0].Path)
+	}
+	return "No file has counts; hotlens doctor says why."
+}
+
+func alternatives(paths []string) string {
+	const most = 5
+	if len(paths) > most {
+		paths = append(paths[:most:most], fmt.Sprintf("one of %d more", len(paths)-most))
+	}
+	return strings.Join(paths, " or ")
+}
+
+// sourceMissing returns the problem of a file that has counts but no text, and takes it from the warnings.
+func sourceMissing(s *workspace.Snapshot, f *heat.File) problem.Problem {
+	i := slices.IndexFunc(s.Warnings, func(w problem.Problem) bool { return w.Path == f.Path })
+	if i < 0 {
+		return problem.Problem{Message: f.Path + " was not found", Cure: "Say where the sources are with --source-map FROM=TO."}
+	}
+	missing := s.Warnings[i]
+	s.Warnings = slices.Concat(s.Warnings[:i], s.Warnings[i+1:])
+	return missing
+}

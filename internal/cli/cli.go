@@ -1,0 +1,110 @@
+// Package cli is the command line: commands, flags and exit statuses. It knows
+// nothing of how profiles are loaded or of how results are worded.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"runtime/debug"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/hotlens/hotlens/internal/cache"
+	"github.com/hotlens/hotlens/internal/problem"
+	"github.com/hotlens/hotlens/internal/report"
+)
+
+// The exit statuses.
+const (
+	exitResult    = 0
+	exitBadInput  = 1
+	exitWrongCall = 2
+)
+
+// An app is one run of the program.
+type app struct {
+	stdin          io.ReadCloser
+	stdout, stderr output
+	noCache        bool
+}
+
+// Main runs the command that the process was given, and returns its exit status.
+func Main() int {
+	a := &app{stdin: os.Stdin, stdout: newOutput(os.Stdout), stderr: newOutput(os.Stderr)}
+	command, err := a.rootCommand().ExecuteContextC(context.Background())
+	if err == nil {
+		return exitResult
+	}
+	status, p := exitBadInput, problem.From(err)
+	if _, ok := errors.AsType[inputError](err); !ok {
+		status = exitWrongCall
+		p = problem.Problem{
+			Message: strings.Join(strings.Fields(err.Error()), " "), // cobra's suggestions span lines
+			Cure:    fmt.Sprintf("Run '%s --help' for usage.", command.CommandPath()),
+		}
+	}
+	_ = report.Failure(a.stderr, p, a.stderr.style) // there is nowhere left to complain
+	return status
+}
+
+// An inputError comes from a command that was called correctly. Any other error is a wrong call.
+type inputError struct{ error }
+
+func (e inputError) Unwrap() error { return e.error }
+
+// running makes a command's action, whose errors are about its input.
+func running(action func(ctx context.Context, args []string) error) func(*cobra.Command, []string) error {
+	return func(command *cobra.Command, args []string) error {
+		if err := action(command.Context(), args); err != nil {
+			return inputError{err}
+		}
+		return nil
+	}
+}
+
+func (a *app) rootCommand() *cobra.Command {
+	root := &cobra.Command{
+		Use: "hotlens",
+		Long: `hotlens shows what a profile knows on the source line it is about.
+
+It reads perf.data, pprof, BOLT and LLVM sample profiles, also of binaries that
+BOLT has optimized. With no arguments, a command takes the newest profile below
+the working directory and finds its binary and sources.`,
+		Example: `  perf record ./app && hotlens report
+  hotlens annotate --file parser.c
+  hotlens diff --base perf.data.old perf.data
+  hotlens doctor`,
+		Version:       version(),
+		SilenceErrors: true,
+		SilenceUsage:  true,
+		RunE: func(command *cobra.Command, _ []string) error {
+			command.SetOut(a.stderr)
+			return errors.Join(command.Help(), errors.New("no command was given"))
+		},
+	}
+	root.SetOut(a.stdout)
+	root.SetErr(a.stderr)
+	root.PersistentFlags().BoolVar(&a.noCache, "no-cache", false, "neither read nor write the cache")
+	root.AddCommand(a.reportCommand(), a.annotateCommand(), a.diffCommand(), a.lookupCommand(),
+		a.batCommand(), a.doctorCommand())
+	return root
+}
+
+func (a *app) cacheDir() string {
+	if a.noCache {
+		return ""
+	}
+	return cache.DefaultDir()
+}
+
+// version is the tag or commit that the go command recorded.
+func version() string {
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
+		return info.Main.Version
+	}
+	return "(devel)"
+}

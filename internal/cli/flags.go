@@ -1,0 +1,144 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/hotlens/hotlens/internal/config"
+	"github.com/hotlens/hotlens/internal/fetch"
+	"github.com/hotlens/hotlens/internal/workspace"
+)
+
+// inputFlags say what to load.
+type inputFlags struct {
+	binaries   []string
+	sourceMap  sourceMap
+	metric     string
+	debuginfod urls
+}
+
+// addBinaryFlags adds the flags that lead from an address to its source.
+func (in *inputFlags) addBinaryFlags(command *cobra.Command) {
+	flags := command.Flags()
+	flags.StringArrayVar(&in.binaries, "binary", nil, "`PATH` of a binary, its debug file or its BOLT input")
+	flags.Var(&in.sourceMap, "source-map", "find sources recorded under FROM in TO")
+	flags.Var(&in.debuginfod, "debuginfod", "fetch missing debug files from this server")
+}
+
+func (in *inputFlags) addProfileFlags(command *cobra.Command) {
+	in.addBinaryFlags(command)
+	command.Flags().StringVar(&in.metric, "metric", "", "`NAME` of the metric, if the profile has several")
+}
+
+func addJSONFlag(command *cobra.Command) *bool {
+	return command.Flags().Bool("json", false, "write JSON")
+}
+
+func addRowsFlag(command *cobra.Command) *count {
+	rows := count(15)
+	command.Flags().VarP(&rows, "rows", "n", "rows in each table, or 0 for all")
+	return &rows
+}
+
+// request asks for profiles, with the working directory as the root.
+func (a *app) request(in *inputFlags, profiles []string) (workspace.Request, error) {
+	root, err := os.Getwd()
+	if err != nil {
+		return workspace.Request{}, fmt.Errorf("the working directory cannot be used: %w", err)
+	}
+	return workspace.Request{
+		Root:     root,
+		CacheDir: a.cacheDir(),
+		Settings: config.Settings{
+			Profiles:   absolutes(root, profiles),
+			Binaries:   absolutes(root, in.binaries),
+			SourceMap:  in.sourceMap,
+			Metric:     in.metric,
+			Debuginfod: in.debuginfod,
+		},
+	}, nil
+}
+
+// absolute anchors a path in dir, so that it means the same under any root.
+func absolute(dir, path string) string {
+	if fetch.IsURL(path) || filepath.IsAbs(path) || strings.HasPrefix(path, "~/") {
+		return path
+	}
+	return filepath.Join(dir, path)
+}
+
+func absolutes(dir string, paths []string) []string {
+	var result []string
+	for _, path := range paths {
+		result = append(result, absolute(dir, path))
+	}
+	return result
+}
+
+// A sourceMap collects --source-map flags.
+type sourceMap map[string]string
+
+func (*sourceMap) String() string { return "" }
+func (*sourceMap) Type() string   { return "FROM=TO" }
+
+func (m *sourceMap) Set(value string) error {
+	from, to, ok := strings.Cut(value, "=")
+	if !ok || from == "" {
+		return errors.New("want FROM=TO, such as /build/src=src")
+	}
+	dir, err := os.Getwd()
+	if err != nil {
+		return err
+	}
+	if *m == nil {
+		*m = sourceMap{}
+	}
+	(*m)[from] = absolute(dir, to)
+	return nil
+}
+
+// urls collects flags that name servers.
+type urls []string
+
+func (*urls) String() string { return "" }
+func (*urls) Type() string   { return "URL" }
+
+func (u *urls) Set(value string) error {
+	if !fetch.IsURL(value) {
+		return errors.New("want an http or https URL")
+	}
+	*u = append(*u, value)
+	return nil
+}
+
+// A count is a flag that cannot be negative.
+type count int
+
+func (c *count) String() string { return strconv.Itoa(int(*c)) }
+func (*count) Type() string     { return "N" }
+
+func (c *count) Set(value string) error {
+	n, err := strconv.Atoi(value)
+	if err != nil || n < 0 {
+		return errors.New("want a number, 0 or more")
+	}
+	*c = count(n)
+	return nil
+}
+
+// require makes leaving out a flag, or its value, a wrong call.
+func require(command *cobra.Command, name string) {
+	command.PreRunE = func(command *cobra.Command, _ []string) error {
+		flag := command.Flags().Lookup(name)
+		if !flag.Changed || flag.Value.String() == "" {
+			return fmt.Errorf("%s needs --%s", command.Name(), name)
+		}
+		return nil
+	}
+}

@@ -1,0 +1,68 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/hotlens/hotlens/internal/heat"
+	"github.com/hotlens/hotlens/internal/problem"
+	"github.com/hotlens/hotlens/internal/regular"
+	"github.com/hotlens/hotlens/internal/report"
+	"github.com/hotlens/hotlens/internal/text"
+	"github.com/hotlens/hotlens/internal/workspace"
+)
+
+// maxSourceSize is well above that of the largest generated sources.
+const maxSourceSize = 256 << 20
+
+// load returns a snapshot whose heat is in the lines of the files as they are on disk.
+func (a *app) load(ctx context.Context, r workspace.Request) *workspace.Snapshot {
+	progress := startProgress(a.stderr)
+	defer progress.stop()
+	r.Progress = progress.update
+	s := new(*workspace.Load(ctx, r, nil))
+	if s.Heat == nil {
+		return s
+	}
+	s.Heat = s.Heat.Follow(func(f *heat.File) *text.Text {
+		if f.Source == nil {
+			return nil
+		}
+		content, err := regular.ReadFile(f.Path, maxSourceSize)
+		if err != nil || string(content) == f.Source.String() {
+			return nil
+		}
+		return text.New(string(content))
+	})
+	return s
+}
+
+// result loads, and writes the result and then the warnings, which a long
+// result would otherwise scroll out of sight.
+func (a *app) result(ctx context.Context, r workspace.Request, write func(*workspace.Snapshot) error) error {
+	s := a.load(ctx, r)
+	if s.Failure != nil {
+		return errors.Join(a.warn(s.Warnings), *s.Failure)
+	}
+	return errors.Join(write(s), a.warn(s.Warnings))
+}
+
+// warn writes the first few warnings of each kind: a tree that was built
+// elsewhere can have thousands.
+func (a *app) warn(warnings []problem.Problem) error {
+	const mostOfAKind = 3
+	seen := map[string]int{}
+	shown := slices.DeleteFunc(slices.Clone(warnings), func(w problem.Problem) bool {
+		seen[w.Code]++
+		return seen[w.Code] > mostOfAKind
+	})
+	if more := len(warnings) - len(shown); more > 0 {
+		shown = append(shown, problem.Problem{
+			Message: fmt.Sprintf("%d more like these", more),
+			Cure:    "hotlens doctor and --json list them all.",
+		})
+	}
+	return report.Warnings(a.stderr, shown, a.stderr.style)
+}
