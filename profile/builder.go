@@ -35,10 +35,15 @@ func newBuilder(f Format) *builder {
 }
 
 // place returns the ID of p. It keeps none of p's strings, only copies.
-func (b *builder) place(p Place) PlaceID {
+func (b *builder) place(p Place) PlaceID { return b.at(b.site(p)) }
+
+func (b *builder) site(p Place) site {
 	offset := p.Offset
 	p.Offset = 0
-	s := site{uint64(b.scope(p)), offset}
+	return site{uint64(b.scope(p)), offset}
+}
+
+func (b *builder) at(s site) PlaceID {
 	id, ok := b.siteIDs[s]
 	if !ok {
 		id = PlaceID(len(b.sites))

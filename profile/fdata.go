@@ -184,9 +184,10 @@ func (i *instrumentation) weigh(r *fdataRecord) {
 	from, to := &r.from.Place, &r.to.Place
 	i.entered = i.entered || from.Kind == Outside && to.Kind == SymbolOffset
 	// Instrumentation sees no returns, gives every call the offset 0, and leaves the PLT alone.
-	// It does record indirect calls that leave the binary.
+	// It does record indirect calls that leave the binary, and arrivals from
+	// [unknown] in mid-function, where gcc's cold parts jump back.
 	i.contradicted = i.contradicted || r.memory || r.mispredicted > 0 ||
-		to.Offset != 0 && from.Symbol != to.Symbol ||
+		to.Offset != 0 && from.Kind != Outside && from.Symbol != to.Symbol ||
 		strings.HasSuffix(from.Symbol, "@PLT") || strings.HasPrefix(from.Symbol, "__BOLT_PSEUDO_")
 }
 

@@ -46,10 +46,10 @@ func TestFdataBasis(t *testing.T) {
 		}
 	}
 	counted := fixture(t, "instrumented-22.fdata")
+	check("a secondary entry", counted+"0 [unknown] 0 1 main 20 0 1\n", profile.Counted)
 	for name, text := range map[string]string{
 		"collected through BAT": "boltedcollection\n" + counted,
 		"a misprediction":       counted + "1 work 9 1 work b 1 1\n",
-		"a return from outside": counted + "0 [unknown] 0 1 main 17 0 1\n",
 		"a return":              counted + "1 work 60 1 main 1e 0 1\n",
 		"a jump in the PLT":     counted + "1 qsort@PLT 0 0 [unknown] 0 0 1\n",
 		"a memory record":       counted + "4 main 8 4 table 10 6\n",

@@ -13,22 +13,34 @@ import (
 
 func detectPerfData(h *head) bool { return perfdata.HasMagic(h.data) }
 
-const spotCacheBits = 14
+const (
+	placeCacheBits = 16
+	maxCachedHops  = 1 << 18
+)
 
 type perfDataReader struct {
 	*recording
 	events []*tally // parallel to the file's
 	stack  []PlaceID
-	hops   []hop
 
-	// Nearly every address has been seen a moment ago, and this spares it the search.
-	cache *[1 << spotCacheBits]cachedSpot
+	// Nearly every address and branch has been seen before. These spare it the
+	// search, and the last two stay small however many processes there are.
+	starts map[*perfdata.Mapping]site
+	places *[1 << placeCacheBits]cachedPlace
+	hops   map[rawHop]hopCounters
 }
 
-type cachedSpot struct {
-	spot
-	space perfdata.Space
-	valid bool
+type cachedPlace struct {
+	space   perfdata.Space
+	address addr.Runtime
+	place   PlaceID
+	valid   bool
+}
+
+type rawHop struct {
+	tally          *tally
+	space          perfdata.Space
+	from, to, next addr.Runtime
 }
 
 func readPerfData(in *input, b *builder) error {
@@ -38,7 +50,12 @@ func readPerfData(in *input, b *builder) error {
 	if err != nil {
 		return perfDataError(err)
 	}
-	r := perfDataReader{recording: newRecording(b), cache: new([1 << spotCacheBits]cachedSpot)}
+	r := perfDataReader{
+		recording: newRecording(b),
+		starts:    map[*perfdata.Mapping]site{},
+		places:    new([1 << placeCacheBits]cachedPlace),
+		hops:      map[rawHop]hopCounters{},
+	}
 	r.addEvents(f.Events)
 	if err := f.Samples(r.add); err != nil {
 		return perfDataError(err)
@@ -68,43 +85,70 @@ func (r *perfDataReader) addEvents(events []*perfdata.Event) {
 }
 
 func (r *perfDataReader) add(s *perfdata.Sample) {
-	r.stack, r.hops = r.stack[:0], r.hops[:0]
+	r.stack = r.stack[:0]
 	for _, f := range s.Stack {
 		r.stack = r.push(r.stack, r.frame(s.Space, f))
 	}
-	for _, b := range s.Branches {
-		r.hops = append(r.hops, hop{r.spot(s.Space, b.From), r.spot(s.Space, b.To), b.Mispredicted})
-	}
 	t := r.events[s.Event.Index]
 	t.addStack(r.stack, s.Period)
-	r.addHops(t, r.hops)
+	if len(s.Branches) > 0 {
+		r.addBranches(t, s)
+	}
+}
+
+func (r *perfDataReader) addBranches(t *tally, s *perfdata.Sample) {
+	t.executions.SampleCount++
+	if len(r.hops) > maxCachedHops {
+		clear(r.hops)
+	}
+	h := rawHop{tally: t, space: s.Space}
+	for _, b := range s.Branches {
+		h.from, h.to, h.next = b.From, b.To, h.from
+		c, ok := r.hops[h]
+		if !ok {
+			from, to, next := r.spot(h.space, h.from), r.spot(h.space, h.to), spot{}
+			if h.next != 0 {
+				next = r.spot(h.space, h.next)
+			}
+			c = r.counters(t, from, to, next)
+			r.hops[h] = c
+		}
+		t.addHop(c, b.Mispredicted)
+	}
 }
 
 func (r *perfDataReader) frame(space perfdata.Space, f perfdata.Frame) PlaceID {
-	switch f.Context {
-	case perfdata.User:
-		return r.spot(space, f.Address).place
-	case perfdata.Kernel: // one address stands for all, and so stays in the cache
-		return r.spot(perfdata.Space{}, math.MaxUint64).place
+	switch f.Context { // one address stands for all that look the same
+	case perfdata.Kernel:
+		space, f.Address = perfdata.Space{}, math.MaxUint64
+	case perfdata.Guest:
+		space, f.Address = perfdata.Space{}, 0
 	}
-	return r.spot(perfdata.Space{}, 0).place
+	const goldenRatio = 0x9e3779b97f4a7c15
+	c := &r.places[f.Address*goldenRatio>>(64-placeCacheBits)]
+	if !c.valid || c.address != f.Address || c.space != space {
+		*c = cachedPlace{space, f.Address, r.spot(space, f.Address).place, true}
+	}
+	return c.place
 }
 
 func (r *perfDataReader) spot(space perfdata.Space, a addr.Runtime) spot {
-	const goldenRatio = 0x9e3779b97f4a7c15
-	c := &r.cache[a*goldenRatio>>(64-spotCacheBits)]
-	if c.valid && c.address == a && c.space == space {
-		return c.spot
-	}
-	var p Place
 	m := space.Find(a)
-	if m != nil {
-		p = placeIn(m, a)
-	} else if inKernel(a) {
-		p.Kind = Kernel
+	switch {
+	case m == nil && inKernel(a):
+		return spot{a, nil, r.place(Place{Kind: Kernel})}
+	case m == nil:
+		return spot{a, nil, r.place(Place{})}
 	}
-	*c = cachedSpot{spot{a, m, r.place(p)}, space, true}
-	return c.spot
+	s, ok := r.starts[m]
+	if !ok {
+		s = r.site(placeIn(m, m.Start))
+		r.starts[m] = s
+	}
+	if r.scopes[s.scope].Kind == FileOffset {
+		s.offset += uint64(a - m.Start)
+	}
+	return spot{a, m, r.at(s)}
 }
 
 func (r *perfDataReader) warnOf(f *perfdata.File) {

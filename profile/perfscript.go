@@ -149,7 +149,6 @@ type scriptReader struct {
 	lastEvent string
 	last      *tally
 	stack     []PlaceID
-	hops      []hop
 
 	foreignLines, firstForeignLine int
 	unplaced, guessed              bool
@@ -194,22 +193,31 @@ func (r *scriptReader) add(s *scriptSample) {
 	current := r.line
 	r.line = s.time
 	view := r.maps.view(s.thread, s.time)
-	r.stack, r.hops = r.stack[:0], r.hops[:0]
+	r.stack = r.stack[:0]
 	for i := range s.frames {
 		r.stack = r.push(r.stack, r.spot(&view, &s.frames[i]).place)
 	}
-	for i := range s.branches {
-		b := &s.branches[i]
-		r.hops = append(r.hops, hop{r.spot(&view, &b.from), r.spot(&view, &b.to), b.mispredicted})
-	}
-	if len(r.stack)+len(r.hops) == 0 {
+	if len(s.frames)+len(s.branches) == 0 {
 		r.stack = append(r.stack, r.place(Place{}))
 	}
 	if len(r.stack) > 0 {
 		r.last.addStack(r.stack, s.weight())
 	}
-	r.addHops(r.last, r.hops)
+	if len(s.branches) > 0 {
+		r.addBranches(&view, s.branches)
+	}
 	r.line = current
+}
+
+func (r *scriptReader) addBranches(view *scriptView, newestFirst []scriptBranch) {
+	r.last.executions.SampleCount++
+	var next spot
+	for i := range newestFirst {
+		b := &newestFirst[i]
+		from, to := r.spot(view, &b.from), r.spot(view, &b.to)
+		r.last.addHop(r.counters(r.last, from, to, next), b.mispredicted)
+		next = from
+	}
 }
 
 func (r *scriptReader) spot(view *scriptView, f *scriptFrame) spot {

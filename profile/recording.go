@@ -25,7 +25,7 @@ type tally struct {
 	weights     []uint64 // parallel to stacks
 
 	executions     Series
-	branches, runs map[placePair]int // indexes into executions
+	branches, runs map[placePair]int32 // indexes into executions
 }
 
 type placePair uint64
@@ -37,12 +37,6 @@ type spot struct {
 	address addr.Runtime // 0 at an end of a branch that the hardware did not record
 	mapping *perfdata.Mapping
 	place   PlaceID
-}
-
-// A hop is an entry of a branch stack.
-type hop struct {
-	from, to     spot
-	mispredicted bool
 }
 
 func newRecording(b *builder) *recording {
@@ -65,7 +59,7 @@ func (r *recording) tally(event string) *tally {
 }
 
 func (r *recording) newTally(event string) *tally {
-	t := &tally{event: event, branches: map[placePair]int{}, runs: map[placePair]int{}}
+	t := &tally{event: event, branches: map[placePair]int32{}, runs: map[placePair]int32{}}
 	r.tallies = append(r.tallies, t)
 	return t
 }
@@ -87,20 +81,41 @@ func (t *tally) addStack(stack []PlaceID, weight uint64) {
 	t.count++
 }
 
-// addHops counts a branch stack, newest first, and the code that ran between its entries.
-func (r *recording) addHops(t *tally, hops []hop) {
-	if len(hops) > 0 {
-		t.executions.SampleCount++
+// hopCounters says which records of a tally an entry of a branch stack adds to. Each is -1 for none.
+type hopCounters struct{ branch, run int32 }
+
+// counters finds the records of a branch, and of the code that ran from its
+// target to next, the source of the following branch, which may be zero.
+func (r *recording) counters(t *tally, from, to, next spot) hopCounters {
+	c, s := hopCounters{-1, -1}, &t.executions
+	if from.address != 0 || to.address != 0 {
+		c.branch = indexOf(t.branches, pairOf(from.place, to.place), &s.Branches, Branch{From: from.place, To: to.place})
 	}
-	for i := range hops {
-		h := &hops[i]
-		if h.from.address == 0 && h.to.address == 0 {
-			continue
+	if r.straight(to, next) {
+		c.run = indexOf(t.runs, pairOf(to.place, next.place), &s.Runs, Run{First: to.place, Last: next.place})
+	}
+	return c
+}
+
+// indexOf returns the index of the record with a key, and appends blank if there is none.
+func indexOf[R any](index map[placePair]int32, key placePair, records *[]R, blank R) int32 {
+	i, ok := index[key]
+	if !ok {
+		i = int32(len(*records))
+		index[key], *records = i, append(*records, blank)
+	}
+	return i
+}
+
+func (t *tally) addHop(c hopCounters, mispredicted bool) {
+	if c.branch >= 0 {
+		b := &t.executions.Branches[c.branch]
+		if b.Count++; mispredicted {
+			b.Mispredicted++
 		}
-		t.addBranch(h)
-		if i > 0 && r.straight(h.to, hops[i-1].from) {
-			t.addRun(h.to.place, hops[i-1].from.place)
-		}
+	}
+	if c.run >= 0 {
+		t.executions.Runs[c.run].Count++
 	}
 }
 
@@ -108,31 +123,6 @@ func (r *recording) addHops(t *tally, hops []hop) {
 func (r *recording) straight(first, last spot) bool {
 	return first.address != 0 && first.address <= last.address && first.mapping == last.mapping &&
 		r.sites[first.place].scope == r.sites[last.place].scope
-}
-
-func (t *tally) addBranch(h *hop) {
-	s, key := &t.executions, pairOf(h.from.place, h.to.place)
-	i, ok := t.branches[key]
-	if !ok {
-		i = len(s.Branches)
-		t.branches[key] = i
-		s.Branches = append(s.Branches, Branch{From: h.from.place, To: h.to.place})
-	}
-	s.Branches[i].Count++
-	if h.mispredicted {
-		s.Branches[i].Mispredicted++
-	}
-}
-
-func (t *tally) addRun(first, last PlaceID) {
-	s, key := &t.executions, pairOf(first, last)
-	i, ok := t.runs[key]
-	if !ok {
-		i = len(s.Runs)
-		t.runs[key] = i
-		s.Runs = append(s.Runs, Run{First: first, Last: last})
-	}
-	s.Runs[i].Count++
 }
 
 // flush turns the tallies into series.

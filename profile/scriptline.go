@@ -114,7 +114,7 @@ func (h *scriptHeader) parse(line string) (ip int) {
 		switch width := f.pos - start; {
 		case word == "":
 			return ip
-		case isHex && (width >= addressWidth || afterEvent):
+		case isHex && (width >= addressWidth || afterEvent && h.hasTime && len(word) > 4):
 			ip = start // and not the one before, which is from -F addr or a command such as dd
 		case ip > 0 || h.event != "":
 		case strings.HasSuffix(word, ":") && !strings.HasSuffix(word, "::"):

@@ -22,7 +22,7 @@ func (f *File) readFeatures(present uint64) error {
 	end := f.data.offset + f.data.size
 	table, err := f.read(section{end, 16 * uint64(bits.OnesCount64(present))}, "the table that follows the records")
 	if err != nil {
-		return f.preferCutRecord(err)
+		return err
 	}
 	for ; present != 0; present &= present - 1 {
 		feature, s := uint64(bits.TrailingZeros64(present)), readSection(table)
@@ -38,14 +38,6 @@ func (f *File) readFeatures(present uint64) error {
 		}
 	}
 	return nil
-}
-
-// preferCutRecord names the byte where a file ends, if that is before what err misses.
-func (f *File) preferCutRecord(err error) error {
-	if earlier := f.walk(func(*record) error { return nil }); earlier != nil {
-		return earlier
-	}
-	return err
 }
 
 func (f *File) feature(feature uint64, c *cursor.Cursor) {

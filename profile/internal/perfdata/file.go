@@ -6,6 +6,7 @@
 package perfdata
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"math"
@@ -140,7 +141,8 @@ func (f *File) read(s section, what string) (*cursor.Cursor, error) {
 		return nil, err
 	}
 	if uint64(len(data)) < s.size {
-		return nil, fault(Cut, int64(s.offset)+int64(len(data)), "the file is cut short: it lacks %s", what)
+		end, err := io.Copy(io.Discard, io.NewSectionReader(f.r, 0, math.MaxInt64))
+		return nil, cmp.Or[error](err, fault(Cut, end, "the file is cut short, before the end of %s", what))
 	}
 	c := cursor.New(data)
 	return &c, nil
