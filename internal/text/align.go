@@ -131,7 +131,10 @@ func longestAscending(pairs []pair) []pair {
 	tails := []int{none} // tails[n] ends the best subsequence of length n
 	before := make([]int, len(pairs))
 	for k, p := range pairs {
-		n := sort.Search(len(tails)-1, func(n int) bool { return pairs[tails[n+1]].new > p.new })
+		n := len(tails) - 1
+		if n > 0 && pairs[tails[n]].new > p.new {
+			n = sort.Search(n, func(n int) bool { return pairs[tails[n+1]].new > p.new })
+		}
 		before[k] = tails[n]
 		if n+1 == len(tails) {
 			tails = append(tails, k)
@@ -143,73 +146,6 @@ func longestAscending(pairs []pair) []pair {
 		longest = append(longest, pairs[k])
 	}
 	return longest
-}
-
-// A claim says that equal rows lead from an anchor to this pair. The zero value is no claim.
-type claim struct {
-	pair
-	attached bool // no blank line lies between it and the anchor
-}
-
-type claims struct{ byOld, byNew []claim }
-
-// claims walks from each anchor, down if step is 1 and up if it is -1, while the rows are equal.
-func (a *alignment) claims(step int) claims {
-	c := claims{make([]claim, len(a.old.rows)), make([]claim, len(a.new.rows))}
-	for i, j := range a.old.partner {
-		if j == none {
-			continue
-		}
-		attached := i != 0 && i != a.old.last()
-		for i, j := i+step, j+step; a.equal(i, j) && a.old.free(i) && a.new.free(j); i, j = i+step, j+step {
-			attached = attached && a.old.rows[i].line-step == a.old.rows[i-step].line
-			c.byOld[i] = claim{pair{i, j}, attached}
-			c.byNew[j] = c.byOld[i]
-		}
-	}
-	return c
-}
-
-// spread pairs the equal rows next to anchors. Where the anchors above and
-// below disagree the stronger claim wins, and a tie leaves the row in doubt.
-func (a *alignment) spread() {
-	down, up := a.claims(1), a.claims(-1)
-	for i := range a.old.rows {
-		a.settle(down.byOld[i], up)
-		a.settle(up.byOld[i], down)
-	}
-}
-
-func (a *alignment) settle(c claim, rivals claims) {
-	if !a.open(c) || !a.sameBlock(c.old, c.new) && !a.headerEdited(c.old, c.new) {
-		return
-	}
-	fate := Kept
-	for _, rival := range [...]claim{rivals.byOld[c.old], rivals.byNew[c.new]} {
-		if !a.open(rival) || rival.pair == c.pair {
-			continue
-		}
-		switch lead := a.strength(c) - a.strength(rival); {
-		case lead < 0:
-			return
-		case lead == 0, a.fate[a.old.rows[c.old].parent] == Changed:
-			fate = Changed
-		}
-	}
-	a.link(c.old, c.new, fate)
-}
-
-func (a *alignment) open(c claim) bool { return a.old.free(c.old) && a.new.free(c.new) }
-
-func (a *alignment) strength(c claim) int {
-	strength := 0
-	if a.sameBlock(c.old, c.new) {
-		strength += 2
-	}
-	if c.attached {
-		strength++
-	}
-	return strength
 }
 
 // pairSiblings pairs the rows that occur once, among those left, under a header and under its partner.

@@ -13,19 +13,22 @@ type row struct {
 	key    string // the text, white space aside
 	line   int
 	parent int // the row that heads its block, judged by indentation; 0 for none
+	root   int // the outermost of its parents
 }
 
 func newOutline(t *Text) outline {
 	type header struct{ row, indent int }
 	var (
-		keys strings.Builder
+		keys strings.Builder // one allocation holds them all
+		key  []byte
 		open = []header{{0, -1}}
 		rows = make(outline, 1, t.Len()+2)
 	)
 	keys.Grow(len(t.content))
 	for n := 1; n <= t.Len(); n++ {
 		line, start := t.Line(n), keys.Len()
-		squeeze(&keys, line)
+		key = squeeze(key[:0], line)
+		keys.Write(key)
 		r := row{key: keys.String()[start:], line: n}
 		if r.key == "" {
 			continue
@@ -37,7 +40,7 @@ func newOutline(t *Text) outline {
 		for !r.outdented() && open[len(open)-1].indent >= indent {
 			open = open[:len(open)-1]
 		}
-		r.parent = open[len(open)-1].row
+		r.parent, r.root = open[len(open)-1].row, open[min(1, len(open)-1)].row
 		if r.key != "{" && !r.closes() && !r.outdented() {
 			open = append(open, header{len(rows), indent})
 		}
@@ -56,22 +59,24 @@ func (r row) outdented() bool {
 // distinctive reports whether r is too long to turn up in other code by chance.
 func (r row) distinctive() bool { return len(r.key) >= 16 }
 
-// squeeze writes line without its white space, but for one space between two words.
-func squeeze(out *strings.Builder, line string) {
-	afterWord, spaced := false, false
-	for i := 0; i < len(line); i++ {
-		c := line[i]
+// squeeze appends line without its white space, but for one space between two words.
+func squeeze(out []byte, line string) []byte {
+	spaced := false
+	for _, c := range []byte(line) {
 		if c <= ' ' {
 			spaced = true
 			continue
 		}
-		word := c == '_' || c >= utf8.RuneSelf || '0' <= c && c <= '9' || 'a' <= c|0x20 && c|0x20 <= 'z'
-		if spaced && afterWord && word {
-			out.WriteByte(' ')
+		if spaced && len(out) > 0 && inWord(out[len(out)-1]) && inWord(c) {
+			out = append(out, ' ')
 		}
-		afterWord, spaced = word, false
-		out.WriteByte(c)
+		out, spaced = append(out, c), false
 	}
+	return out
+}
+
+func inWord(c byte) bool {
+	return 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z' || '0' <= c && c <= '9' || c == '_' || c >= utf8.RuneSelf
 }
 
 func indentation(line string) int {

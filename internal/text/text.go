@@ -40,7 +40,7 @@ func (t *Text) Line(n int) string {
 	if n < 1 || n > t.Len() {
 		return ""
 	}
-	return strings.TrimRight(t.content[t.starts[n-1]:t.starts[n]], "\r\n")
+	return strings.TrimRight(strings.TrimSuffix(t.content[t.starts[n-1]:t.starts[n]], "\n"), "\r")
 }
 
 // Start returns the byte offset of line n, or of the end if there are fewer lines.
