@@ -36,6 +36,8 @@ func (c *counting) addArrival(to spot, branch profile.Branch) {
 		c.resumptions++
 	case c.series.Basis == profile.Counted && c.slots[branch.From].part == nil:
 		// Instrumentation takes all that runs a secondary entry's block for arrivals.
+	case to.index > 0 && (c.profile.Translated || to.ran != 0 && to.f.binding.Build.mains[to.f.symbol] != nil):
+		// Once BOLT has moved blocks, any of them may be what follows a call.
 	default:
 		to.f.records.Entries = append(to.f.records.Entries, flow.Passage{At: to.index, Count: branch.Count})
 	}

@@ -53,6 +53,9 @@ func (a *joining) addExecutions() bool {
 		c.addRun(run)
 	}
 	c.addBranches()
+	if a.series.Basis == profile.Counted {
+		c.claimFatalCalls()
+	}
 	for _, f := range c.order {
 		c.addFallThroughs(f)
 		f.buildGraph()
@@ -137,7 +140,7 @@ func (f *function) addCounts() {
 		site.Never = site.Count == 0 && f.doubtful != nil && !f.doubtful[i] && (site.Never || f.fresh)
 	}
 	f.markCold()
-	if f.body.Function == f.body.Symbol {
+	if f.body.Function == f.body.Symbol && (f.counts[0] > 0 || f.doubtful == nil || !f.doubtful[0]) {
 		f.body.HasEntries = true
 		saturate.Grow(&f.body.Entries, saturate.Sub(f.counts[0], f.graph.LoopsToStart()))
 	}

@@ -25,7 +25,7 @@ func (c *counting) isInstrumented() bool {
 // countInstrumented counts the functions of an instrumented profile, and finds the code that never ran.
 func (c *counting) countInstrumented() {
 	for _, f := range c.order {
-		repaired := f.graph.Repair()
+		repaired := f.graph.Repair(f.unclaimed)
 		f.counts = f.graph.Counts()
 		for i, call := range f.calls {
 			if in := f.code[call.From.Site]; repaired && in.Kind == indexer.Call && in.Target != 0 {
@@ -41,6 +41,46 @@ func (c *counting) countInstrumented() {
 			vanishing[input] = input.vanishing(exited)
 		}
 		f.doubtful = f.graph.Doubtful(f.counts, vanishing[input])
+		c.addUncounted(f)
+	}
+}
+
+// addUncounted adds, with no counts, the functions without records that f may
+// have run. Their copies of a line keep it from being called never run.
+func (c *counting) addUncounted(f *function) {
+	input := f.binding.Build.Input
+	skipped := f.records.OnlyEntries()
+	for i, in := range f.code {
+		if in.Target == 0 || f.counts[i] == 0 && !f.doubtful[i] || f.code.Target(i) >= 0 {
+			continue
+		}
+		g := input.Symbols().At(in.Target)
+		if g != nil && c.functions[g] == nil && !isStub(g.Name) && (skipped || in.Kind != indexer.Call) {
+			c.wholeBodyOf(f.binding, g)
+		}
+	}
+}
+
+// claimFatalCalls gives the entries of a function that never returns to its one
+// possible caller. BOLT infers a call from the code after it, and so loses these.
+func (c *counting) claimFatalCalls() {
+	sites := map[*function][]spot{}
+	for _, f := range c.order {
+		input := f.binding.Build.Input
+		for i, in := range f.code {
+			if in.Kind != indexer.Call || in.Target == 0 {
+				continue
+			}
+			if callee := c.functions[input.Symbols().At(in.Target)]; callee != nil && callee.unclaimed > 0 && input.noReturn(in.Target) {
+				sites[callee] = append(sites[callee], spot{f: f, index: i})
+			}
+		}
+	}
+	for _, callee := range c.order {
+		if from := sites[callee]; len(from) == 1 && !from[0].f.records.OnlyEntries() {
+			c.addCall(from[0], spot{f: callee}, profile.Branch{Count: callee.unclaimed})
+			callee.unclaimed = 0
+		}
 	}
 }
 

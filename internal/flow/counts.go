@@ -53,6 +53,11 @@ func (g *Graph) Counts() []uint64 {
 	for i := range g.blocks {
 		countChain(i)
 	}
+	for _, b := range g.blocks {
+		if b.unsure {
+			clear(counts[b.first : b.last+1])
+		}
+	}
 	return counts
 }
 

@@ -20,6 +20,9 @@ func (g *Graph) Doubtful(counts []uint64, vanishes func(target indexer.Address) 
 	jumpsTo := map[int][]int{}
 	var work []int
 	for i, in := range g.code {
+		if g.block(i).unsure {
+			work = append(work, i)
+		}
 		target := g.code.Target(i)
 		if target >= 0 {
 			jumpsTo[target] = append(jumpsTo[target], i)

@@ -52,6 +52,7 @@ type block struct {
 	fell         uint64         // the part of out that fell through
 	taken        map[int]uint64 // the rest, by target; Elsewhere for another function
 	mispredicted uint64
+	unsure       bool // it ran, or may have, more often than the records say
 }
 
 // Elsewhere is the target of a jump that leaves the function.
@@ -179,7 +180,7 @@ type Way struct {
 func (g *Graph) Jumps() []Jump {
 	var jumps []Jump
 	for _, b := range g.blocks {
-		if !g.code.IsJump(b.last) || b.out == 0 {
+		if !g.code.IsJump(b.last) || b.out == 0 || b.unsure {
 			continue
 		}
 		jump := Jump{At: b.last, Mispredicted: b.mispredicted, Fell: b.fell}

@@ -8,16 +8,18 @@ import (
 	"github.com/hotlens/hotlens/internal/saturate"
 )
 
-// Repair corrects the edges that BOLT's instrumentation inferred wrongly.
+// Repair corrects the edges that BOLT's instrumentation inferred wrongly, and
+// reports whether it had to. unclaimed is how many of the function's entries no
+// caller accounts for; BOLT inferred those too.
 //
 // BOLT counts only the edges outside a depth-first spanning tree, and the
 // tree's leaves, and infers the tree's edges from the leaves up. It has no edges
 // out of a conditional jump to another function, which is how gcc enters a cold
-// part, and takes arrivals from such a part for arrivals from within. All the
-// tree above is then wrong. Repair infers the tree again, knowing of both, and
-// reports whether it had to.
-func (g *Graph) Repair() bool {
-	if !slices.ContainsFunc(g.blocks, g.leaks) {
+// part; it takes arrivals from such a part for arrivals from within; and it
+// expects every call to return. All the tree above is then wrong. Repair infers
+// the tree again, knowing better.
+func (g *Graph) Repair(unclaimed uint64) bool {
+	if g.records.OnlyEntries() || !slices.ContainsFunc(g.blocks, g.leaks) {
 		return false
 	}
 	order, parents := g.spanningTree()
@@ -27,36 +29,77 @@ func (g *Graph) Repair() bool {
 			inner[parent] = true
 		}
 	}
+	var hidden []int // the leaves whose counters BOLT could not report
+	root := &g.blocks[0]
 	for _, i := range slices.Backward(order) {
 		b := &g.blocks[i]
-		count := b.out
-		if !inner[i] { // a leaf has a counter of its own
+		count := max(b.out, g.mostCalls(b))
+		if !inner[i] {
+			if count == 0 && parents[i] >= 0 && parents[i] == i-1 && g.exitsConditionally(g.blocks[i-1]) {
+				hidden = append(hidden, i)
+			}
 			count = max(count, saturate.Sub(b.in, b.entered))
-		}
-		for call := b.first; call <= b.last; call++ {
-			count = max(count, g.calls[call])
-		}
-		if inner[i] {
-			g.raiseCalls(b, count)
 		}
 		if parents[i] >= 0 {
 			g.setEdge(&g.blocks[parents[i]], b, count)
 		}
+	}
+
+	// What came in and did not come out went to the hidden leaves.
+	left := max(root.out, g.mostCalls(root))
+	surplus, entriesKnown := saturate.Sub(root.in, left), unclaimed == 0 && root.in >= left
+	for _, leaf := range hidden {
+		for i := leaf; i >= 0; i = parents[i] {
+			b := &g.blocks[i]
+			if !entriesKnown || surplus > 0 && len(hidden) > 1 {
+				b.unsure = true
+			} else if parents[i] >= 0 {
+				g.setEdge(&g.blocks[parents[i]], b, saturate.Add(b.in, surplus))
+			}
+		}
+		// A caller that BOLT did not instrument leaves no trace.
+		g.blocks[leaf].unsure = g.blocks[leaf].unsure || surplus == 0
+	}
+	for i := range g.blocks {
+		g.raiseCalls(&g.blocks[i])
 	}
 	return true
 }
 
 // leaks reports whether control passes b in a way that BOLT's inference misses.
 func (g *Graph) leaks(b block) bool {
-	return b.first > 0 && b.entered > 0 ||
-		g.code[b.last].Kind == indexer.ConditionalJump && g.code.Target(b.last) < 0
+	return b.first > 0 && b.entered > 0 || g.exitsConditionally(b) || b.in == 0 && b.first > 0 && g.endsInCall(&b)
+}
+
+func (g *Graph) exitsConditionally(b block) bool {
+	return g.code[b.last].Kind == indexer.ConditionalJump && g.code.Target(b.last) < 0
+}
+
+// endsInCall reports whether b made a call that does not return.
+func (g *Graph) endsInCall(b *block) bool {
+	for i := b.first; i <= b.last; i++ {
+		if g.code[i].Kind == indexer.Call && g.calls[i] > 0 && g.noReturn(g.code[i].Target) {
+			return true
+		}
+	}
+	return false
+}
+
+func (g *Graph) mostCalls(b *block) uint64 {
+	var most uint64
+	for i := b.first; i <= b.last; i++ {
+		if g.code[i].Kind == indexer.Call {
+			most = max(most, g.calls[i])
+		}
+	}
+	return most
 }
 
 // raiseCalls sets the counts of a block's direct calls, which BOLT inferred from the block's.
-func (g *Graph) raiseCalls(b *block, count uint64) {
+func (g *Graph) raiseCalls(b *block) {
 	for i := b.first; i <= b.last; i++ {
 		if g.code[i].Kind == indexer.Call && g.calls[i] > 0 {
-			g.calls[i] = max(g.calls[i], min(count, b.out))
+			g.calls[i] = max(g.calls[i], b.out)
 		}
 	}
 }
