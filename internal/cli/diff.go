@@ -17,7 +17,7 @@ func (a *app) diffCommand() *cobra.Command {
 		Long: `List the functions and lines that got better or worse since a baseline.
 
 The baseline may be of another build, made in another folder. Lines are followed
-through edits, and a change within sampling noise is not listed.`,
+through edits, and a change within sampling noise is not called a win.`,
 		Example: `  hotlens diff --base perf.data.old perf.data
   hotlens diff --base old/app.fdata --base-binary old/app new/app.fdata`,
 		Args: func(_ *cobra.Command, profiles []string) error {

@@ -23,6 +23,7 @@ const (
 	Untranslated  Reason = "untranslated"   // BOLT moved the code and left no way back
 	LineRemoved   Reason = "line-removed"   // the line was deleted after it was profiled
 	Outside       Reason = "outside"        // the profile itself says that it is in no binary
+	Stub          Reason = "plt-stub"       // the linker's code for calling a shared library
 	Kernel        Reason = "kernel"
 	JIT           Reason = "jit"
 	Lost          Reason = "lost" // the profiler dropped the samples
@@ -52,6 +53,8 @@ func (r Reason) Explain() (meaning, cure string) {
 		return "lines deleted since they were profiled", "Rebuild and profile again."
 	case Outside:
 		return "code outside the profiled binaries", ""
+	case Stub:
+		return "the linker's stubs for calls into shared libraries", ""
 	case Kernel:
 		return "the kernel", ""
 	case JIT:

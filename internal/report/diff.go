@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"math"
@@ -20,40 +21,42 @@ func Diff(w io.Writer, s *workspace.Snapshot, rows int, st Style) error {
 	p.field("Total", cell{text: fmt.Sprintf("%s, %+.1f%% from the baseline's %s", weightText(h.Metric, h.Total),
 		100*(float64(h.Total)/float64(max(h.BaseTotal, 1))-1), view.Short(h.BaseTotal, h.Metric.Unit))})
 
-	functions := changed(h, slices.Clone(h.Functions), func(f *heat.Function) (*heat.Base, uint64) { return f.Base, f.Weight })
+	functions := changed(h, h.Functions, func(f *heat.Function) (*heat.Base, uint64) { return f.Base, f.Weight })
 	lines := changed(h, allLines(h), func(l *heat.Line) (*heat.Base, uint64) { return l.Base, l.Weight })
-	p.changedFunctions(h, top(p, "Functions that changed", functions, rows))
-	p.changedLines(h, top(p, "Lines that changed", lines, rows))
-	p.emit("")
-	switch {
-	case len(functions)+len(lines) == 0:
-		p.paragraph(cell{}, cell{text: "No function or line changed by more than noise."})
-	case h.Metric.Basis != heat.Counted:
-		p.paragraph(cell{}, cell{"Changes within sampling noise are left out.", faint})
+	p.changedFunctions(h, top(p, "Functions that differ", functions, rows))
+	p.changedLines(h, top(p, "Lines that differ", lines, rows))
+	if len(functions)+len(lines) == 0 {
+		p.emit("")
+		p.paragraph(cell{}, cell{text: "No function or line differs."})
 	}
-	p.unattributed(h)
+	p.unattributed(h, worthCuring)
 	return p.finish()
 }
 
-// changed keeps the items that are better or worse, largest change first, and after
-// them those that cannot be compared, if they are heavy enough to matter.
+// changed keeps the items that differ from the baseline or cannot be compared with
+// it. The largest changes come first, and those within noise last.
 func changed[T any](h *heat.Heat, items []T, parts func(T) (*heat.Base, uint64)) []T {
-	const leastUncomparedShare = 0.01
-	items = slices.DeleteFunc(items, func(item T) bool {
-		base, weight := parts(item)
-		if base == nil {
-			return h.Share(weight) < leastUncomparedShare
+	const leastUncomparedShare = 0.001
+	var beyond, within []T
+	for _, item := range items {
+		switch base, weight := parts(item); {
+		case base == nil && h.Share(weight) >= leastUncomparedShare, base != nil && base.Trend != heat.Same:
+			beyond = append(beyond, item)
+		case base != nil && base.Weight != weight:
+			within = append(within, item)
 		}
-		return base.Trend == heat.Same
-	})
-	sortByKey(items, func(item T) float64 {
+	}
+	size := func(item T) float64 {
 		base, weight := parts(item)
 		if base == nil {
 			return float64(weight)
 		}
 		return math.Abs(float64(weight) - float64(base.Weight))
-	})
-	return items
+	}
+	largestFirst := func(a, b T) int { return cmp.Compare(size(b), size(a)) }
+	slices.SortStableFunc(beyond, largestFirst)
+	slices.SortStableFunc(within, largestFirst)
+	return append(beyond, within...)
 }
 
 func (p *page) changedFunctions(h *heat.Heat, functions []*heat.Function) {
@@ -108,11 +111,14 @@ func (p *page) changeCells(h *heat.Heat, c change) []cell {
 		return []cell{{}, {}, unknown, {text: c.after}, c.marks, unknown, arrow, share}
 	}
 	trend := cell{string(c.base.Trend), bad}
-	if c.base.Trend == heat.Better {
+	switch c.base.Trend {
+	case heat.Better:
 		trend.ink = good
+	case heat.Same:
+		trend, c.verdict = cell{p.mark(markNoise), faint}, ""
 	}
 	if c.gone {
-		c.after, arrow, share = "", cell{}, cell{}
+		c.after, arrow, share = "-", cell{}, cell{}
 	}
 	baseShare := cell{text: view.Percent(float64(c.base.Weight) / float64(max(h.BaseTotal, 1)))}
 	return []cell{trend, {c.verdict, trend.ink}, {text: c.before}, {text: c.after}, c.marks, baseShare, arrow, share}

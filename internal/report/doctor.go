@@ -28,7 +28,7 @@ func Doctor(w io.Writer, s *workspace.Snapshot, st Style) error {
 	p.offers(s)
 	p.modules(s.Modules)
 	if s.Heat != nil {
-		p.unattributed(s.Heat)
+		p.unattributed(s.Heat, 0)
 		p.missingSources(s)
 	}
 	p.problems(s)

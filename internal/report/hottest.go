@@ -19,7 +19,7 @@ func Hottest(w io.Writer, s *workspace.Snapshot, rows int, st Style) error {
 	p.hottestFunctions(s.Heat, rows)
 	p.hottestLines(s.Heat, rows)
 	p.coldButHot(s.Heat, rows)
-	p.unattributed(s.Heat)
+	p.unattributed(s.Heat, worthCuring)
 	return p.finish()
 }
 

@@ -17,11 +17,6 @@ func allLines(h *heat.Heat) []*heat.Line {
 	return lines
 }
 
-// sortByKey puts the largest keys first, and keeps the order of equals.
-func sortByKey[T any](items []T, key func(T) float64) {
-	slices.SortStableFunc(items, func(a, b T) int { return cmp.Compare(key(b), key(a)) })
-}
-
 // hottestFirst orders functions fully, so that output never depends on how they were loaded.
 func hottestFirst(a, b *heat.Function) int {
 	if a.Weight != b.Weight {

@@ -92,8 +92,11 @@ func describeMetric(h *heat.Heat) string {
 
 // weightTitle names what the weights of a metric measure.
 func weightTitle(m heat.Metric) string {
-	if m.Basis == heat.Samples {
+	switch m.Basis {
+	case heat.Samples:
 		return m.Name
+	case heat.Counted:
+		return "instructions"
 	}
 	return "weight"
 }
@@ -107,20 +110,24 @@ func (p *page) total(h *heat.Heat) {
 }
 
 func weightText(m heat.Metric, weight uint64) string {
-	if m.Basis == heat.Samples {
-		return view.Short(weight, m.Unit) + " " + m.Name
-	}
-	return "weight " + view.Short(weight, m.Unit)
+	return view.Short(weight, m.Unit) + " " + weightTitle(m)
 }
 
-// unattributed lists what is on no line, with the reasons and the cures.
-func (p *page) unattributed(h *heat.Heat) {
+// worthCuring is the share from which a report troubles its reader with a cure.
+const worthCuring = 0.01
+
+// unattributed lists what is on no line and why, with the cures of the shares above a bound.
+func (p *page) unattributed(h *heat.Heat, cureAbove float64) {
 	for i, reason := range h.Reasons() {
 		if i == 0 {
 			p.heading("On no line")
 		}
 		meaning, cure := reason.Explain()
-		p.shareWithCure(h.Share(h.Unattributed[reason]), meaning, cure)
+		share := h.Share(h.Unattributed[reason])
+		if share <= cureAbove {
+			cure = ""
+		}
+		p.shareWithCure(share, meaning, cure)
 	}
 }
 
