@@ -34,6 +34,13 @@ func newBuilder(f Format) *builder {
 	}
 }
 
+// expect makes room for about n places, before the first is added.
+func (b *builder) expect(n int64) {
+	const most = 1 << 18 // a guess must not cost much memory
+	n = min(n, most)
+	b.sites, b.siteIDs = make([]site, 0, n), make(map[site]PlaceID, n)
+}
+
 // place returns the ID of p. It keeps none of p's strings, only copies.
 func (b *builder) place(p Place) PlaceID { return b.at(b.site(p)) }
 

@@ -115,6 +115,8 @@ type fdataReader struct {
 }
 
 func readFdata(in *input, b *builder) error {
+	const bytesPerPlace = 40 // measured on CPython, whose names are short
+	b.expect(in.size / bytesPerPlace)
 	r := fdataReader{builder: b}
 	err := in.eachLine(b, r.read)
 	if r.records != nil && !r.sampled && !b.Translated && r.evidence.plausible() {

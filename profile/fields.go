@@ -24,14 +24,14 @@ func (f *fields) more() bool {
 // word returns the next word, or "". A backslash makes the next byte a part of it.
 func (f *fields) word() string {
 	f.more()
-	start := f.pos
-	for f.pos < len(f.line) && !isSpace(f.line[f.pos]) {
-		if f.line[f.pos] == '\\' && f.pos+1 < len(f.line) {
-			f.pos++
+	rest, n := f.line[f.pos:], 0
+	for ; n < len(rest) && !isSpace(rest[n]); n++ {
+		if rest[n] == '\\' && n+1 < len(rest) {
+			n++
 		}
-		f.pos++
 	}
-	return f.line[start:f.pos]
+	f.pos += n
+	return rest[:n]
 }
 
 // expected records that word is not what belongs in its place.

@@ -113,7 +113,7 @@ func lineAt(text string, offset int) (start int, line string) {
 	return start, trimEnd(line)
 }
 
-func isSpace(c byte) bool { return c == ' ' || c == '\t' || c == '\r' || c == '\n' }
+func isSpace(c byte) bool { return c <= ' ' && (c == ' ' || c == '\t' || c == '\r' || c == '\n') }
 
 func trimEnd(line string) string {
 	for line != "" && isSpace(line[len(line)-1]) {

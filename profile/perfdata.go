@@ -124,7 +124,6 @@ func (r *perfDataReader) frame(space perfdata.Space, f perfdata.Frame) PlaceID {
 	case perfdata.Guest:
 		space, f.Address = perfdata.Space{}, 0
 	}
-	const goldenRatio = 0x9e3779b97f4a7c15
 	c := &r.places[f.Address*goldenRatio>>(64-placeCacheBits)]
 	if !c.valid || c.address != f.Address || c.space != space {
 		*c = cachedPlace{space, f.Address, r.spot(space, f.Address).place, true}

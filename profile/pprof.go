@@ -119,7 +119,7 @@ func readPprof(in *input, b *builder) error {
 	for _, m := range p.Mapping {
 		b.mapped(Module{m.File, m.BuildID}, Mapping{m.Offset, saturate.Sub(m.Limit, m.Start)})
 	}
-	r := pprofReader{builder: b, source: p}
+	r := pprofReader{builder: b, source: p, stacks: newStackSet()}
 	if err := r.readStacks(); err != nil {
 		return err
 	}

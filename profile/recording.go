@@ -59,7 +59,7 @@ func (r *recording) tally(event string) *tally {
 }
 
 func (r *recording) newTally(event string) *tally {
-	t := &tally{event: event, branches: map[placePair]int32{}, runs: map[placePair]int32{}}
+	t := &tally{event: event, stacks: newStackSet(), branches: map[placePair]int32{}, runs: map[placePair]int32{}}
 	r.tallies = append(r.tallies, t)
 	return t
 }

@@ -1,33 +1,55 @@
 package profile
 
 import (
-	"encoding/binary"
+	"math/bits"
+	"math/rand/v2"
 	"slices"
 )
 
 // A stackSet numbers the distinct call stacks.
 type stackSet struct {
 	stacks [][]PlaceID
-	index  map[string]int
-	key    []byte
+	leaves map[PlaceID]int32 // the stacks of one place, all there are without call chains
+	hashes map[uint64]int32  // the others; one that finds its hash taken has the next free value
+	seed   uint64
+}
+
+func newStackSet() stackSet {
+	return stackSet{leaves: map[PlaceID]int32{}, hashes: map[uint64]int32{}, seed: rand.Uint64()}
 }
 
 // add returns the number of a stack, which it copies if it is new.
 func (s *stackSet) add(stack []PlaceID) int {
-	s.key = s.key[:0]
-	for _, id := range stack {
-		s.key = binary.LittleEndian.AppendUint32(s.key, uint32(id))
-	}
-	i, ok := s.index[string(s.key)]
-	if !ok {
-		if s.index == nil {
-			s.index = map[string]int{}
+	if len(stack) == 1 {
+		i, ok := s.leaves[stack[0]]
+		if !ok {
+			i = s.push(stack)
+			s.leaves[stack[0]] = i
 		}
-		i = len(s.stacks)
-		s.index[string(s.key)] = i
-		s.stacks = append(s.stacks, slices.Clip(slices.Clone(stack)))
+		return int(i)
 	}
-	return i
+	hash := s.seed
+	for _, id := range stack {
+		hash = bits.RotateLeft64((hash^uint64(id))*goldenRatio, 32)
+	}
+	for ; ; hash++ {
+		i, ok := s.hashes[hash]
+		if !ok {
+			i = s.push(stack)
+			s.hashes[hash] = i
+		}
+		if slices.Equal(s.stacks[i], stack) {
+			return int(i)
+		}
+	}
+}
+
+// goldenRatio spreads the bits of what it multiplies.
+const goldenRatio = 0x9e3779b97f4a7c15
+
+func (s *stackSet) push(stack []PlaceID) int32 {
+	s.stacks = append(s.stacks, slices.Clip(slices.Clone(stack)))
+	return int32(len(s.stacks) - 1)
 }
 
 // samples pairs each stack with its weight, and leaves out those that have none.
