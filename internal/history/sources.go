@@ -1,6 +1,7 @@
 package history
 
 import (
+	"context"
 	"crypto/md5"
 	"encoding/hex"
 	"strings"
@@ -8,12 +9,14 @@ import (
 
 	"github.com/hotlens/hotlens/indexer"
 	"github.com/hotlens/hotlens/internal/regular"
+	"github.com/hotlens/hotlens/internal/repository"
 	"github.com/hotlens/hotlens/internal/text"
 )
 
 const (
 	sourcesKind   = "sources"
 	maxSourceSize = 64 << 20
+	maxGitTime    = 5 * time.Second // for all the files of one origin
 )
 
 // An Origin is what line numbers come from: a binary, or a profile that has its own.
@@ -24,31 +27,42 @@ type Origin struct {
 
 // A Wanted is a source file as an origin records it, and where it is on this machine.
 type Wanted struct {
-	Recorded indexer.File
-	Path     string
+	Recorded  indexer.File
+	Path      string
+	Positions []indexer.Position // where the origin says that the file has code
 }
 
 // A Version is a source file as an origin knew it.
 type Version struct {
 	Text *text.Text // nil if the file cannot be read
-	Sure bool       // if not, Text is the file as it is now, and may be a later version
+	Sure bool       // if not, Text is the file as it is now, and may be another version
 }
 
 // AsBuilt returns the text that each file had when the origin was made, and remembers it.
-func (s *Store) AsBuilt(origin Origin, files []Wanted) []Version {
+func (s *Store) AsBuilt(ctx context.Context, origin Origin, files []Wanted) []Version {
 	type key struct{ Recorded, Path string }
 	kept := map[key]string{}
 	s.getValue(sourcesKind, origin.Identity, &kept)
 	known := len(kept)
 	versions := make([]Version, len(files))
+	var unsure []int
 	for i, file := range files {
-		k := key{file.Recorded.Path, file.Path}
-		if content, ok := kept[k]; ok {
+		if content, ok := kept[key{file.Recorded.Path, file.Path}]; ok {
 			versions[i] = Version{text.New(content), true}
-			continue
+		} else if versions[i] = file.onDisk(origin); versions[i].Text != nil && !versions[i].Sure {
+			unsure = append(unsure, i)
 		}
-		if versions[i] = readAsBuilt(origin, file); versions[i].Sure {
-			kept[k] = versions[i].Text.String()
+	}
+	ctx, cancel := context.WithTimeout(ctx, maxGitTime)
+	defer cancel()
+	for _, i := range unsure {
+		if committed := files[i].committed(ctx, origin); committed != nil {
+			versions[i] = Version{committed, true}
+		}
+	}
+	for i, file := range files {
+		if versions[i].Sure {
+			kept[key{file.Recorded.Path, file.Path}] = versions[i].Text.String()
 		}
 	}
 	if len(kept) > known {
@@ -57,16 +71,40 @@ func (s *Store) AsBuilt(origin Origin, files []Wanted) []Version {
 	return versions
 }
 
-func readAsBuilt(origin Origin, file Wanted) Version {
-	data, err := regular.ReadFile(file.Path, maxSourceSize)
+// onDisk returns the file as it is now. Without a checksum, it is taken to be
+// what was compiled if it is older than the origin and has code where that says.
+func (w Wanted) onDisk(origin Origin) Version {
+	data, err := regular.ReadFile(w.Path, maxSourceSize)
 	if err != nil {
 		return Version{}
 	}
-	content := string(data)
-	if file.Recorded.MD5 != "" {
-		return Version{text.New(content), hasChecksum(content, file.Recorded.MD5)}
+	now := text.New(string(data))
+	if w.Recorded.MD5 != "" {
+		return Version{now, hasChecksum(now.String(), w.Recorded.MD5)}
 	}
-	return Version{text.New(content), !regular.StampOf(file.Path).Time().After(origin.Made)}
+	return Version{now, !regular.StampOf(w.Path).Time().After(origin.Made) && w.misplaced(now) <= tolerated(len(w.Positions))}
+}
+
+// committed returns the version in the repository that was compiled, or nil if that is not certain.
+func (w Wanted) committed(ctx context.Context, origin Origin) *text.Text {
+	if !repository.Holds(w.Path) {
+		return nil
+	}
+	if w.Recorded.MD5 != "" {
+		for content := range repository.Versions(ctx, w.Path) {
+			if hasChecksum(content, w.Recorded.MD5) {
+				return text.New(content)
+			}
+		}
+		return nil
+	}
+	// The work tree may have had changes of its own then; they would have moved the code.
+	if content, ok := repository.At(ctx, w.Path, origin.Made); ok && w.hasColumns() {
+		if then := text.New(content); w.misplaced(then) <= len(w.Positions)/100 {
+			return then
+		}
+	}
+	return nil
 }
 
 // hasChecksum reports whether content has an MD5, with the line ends of either kind of checkout.

@@ -76,3 +76,38 @@ func (t *Tally) Files() []FileUse {
 	}
 	return uses
 }
+
+// Positions returns the distinct lines and columns that have code, in each file that is wanted.
+func (t *Tally) Positions(wanted func(*indexer.File) bool) map[*indexer.File][]indexer.Position {
+	packed := map[*indexer.File]*[]uint64{nil: nil}
+	for _, b := range t.Bodies {
+		var previous indexer.Position
+		var list *[]uint64
+		for _, l := range b.Locations {
+			if l.File != previous.File {
+				var known bool
+				if list, known = packed[l.File]; !known {
+					if wanted(l.File) {
+						list = new([]uint64)
+					}
+					packed[l.File] = list
+				}
+			}
+			if list != nil && l.Line != 0 && l.Position != previous {
+				*list = append(*list, uint64(l.Line)<<32|uint64(l.Column))
+			}
+			previous = l.Position
+		}
+	}
+	positions := map[*indexer.File][]indexer.Position{}
+	for file, list := range packed {
+		if list == nil {
+			continue
+		}
+		slices.Sort(*list)
+		for _, p := range slices.Compact(*list) {
+			positions[file] = append(positions[file], indexer.Position{File: file, Line: uint32(p >> 32), Column: uint32(p)})
+		}
+	}
+	return positions
+}

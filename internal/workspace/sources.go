@@ -33,6 +33,7 @@ func (a *attempt) findSources() tally.Sources {
 			a.notFound[source.Path] = source
 		}
 	}
+	positions := a.tally.Positions(func(f *indexer.File) bool { return f.MD5 == "" && a.notFound[sources[f].Path].Path == "" })
 	for module, files := range found {
 		o := origin{Origin: history.Origin{Identity: a.key(), Made: a.files[0].modified}}
 		if module != tally.NoModule {
@@ -40,9 +41,9 @@ func (a *attempt) findSources() tally.Sources {
 		}
 		wanted := make([]history.Wanted, len(files))
 		for i, file := range files {
-			wanted[i] = history.Wanted{Recorded: *file, Path: sources[file].Path}
+			wanted[i] = history.Wanted{Recorded: *file, Path: sources[file].Path, Positions: positions[file]}
 		}
-		for i, version := range a.store.AsBuilt(o.Origin, wanted) {
+		for i, version := range a.store.AsBuilt(a.ctx, o.Origin, wanted) {
 			unsure := version.Text != nil && !version.Sure
 			sources[files[i]] = tally.Source{Path: wanted[i].Path, Text: version.Text, Unsure: unsure, Outdated: o.outdated}
 			a.unsure[wanted[i].Path] = a.unsure[wanted[i].Path] || unsure

@@ -1,0 +1,49 @@
+package history
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/hotlens/hotlens/indexer"
+	"github.com/hotlens/hotlens/internal/text"
+)
+
+// tolerated returns how many of a file's positions may miss its code, since
+// compilers now and then give a line of one file with the name of another.
+func tolerated(positions int) int { return max(2, positions/100) }
+
+// misplaced counts the positions that are not at the start of a token in a
+// version of the file. Where lines have moved, about three in four are not.
+func (w Wanted) misplaced(version *text.Text) int {
+	columns, count := w.hasColumns(), 0
+	for _, p := range w.Positions {
+		line := version.Line(int(p.Line))
+		code := strings.TrimSpace(line)
+		if code == "" || strings.HasPrefix(code, "//") || columns && p.Column > 0 && !startsToken(line, int(p.Column)-1) {
+			count++
+		}
+	}
+	return count
+}
+
+// hasColumns reports whether the positions have columns that are the file's own.
+// In a grammar or a template they are those of the generated code.
+func (w Wanted) hasColumns() bool {
+	compiled := []string{"", ".c", ".h", ".cc", ".cpp", ".cxx", ".hh", ".hpp", ".hxx", ".tcc", ".inc", ".inl", ".rs"}
+	return slices.Contains(compiled, strings.ToLower(filepath.Ext(w.Path))) &&
+		slices.ContainsFunc(w.Positions, func(p indexer.Position) bool { return p.Column > 0 })
+}
+
+func startsToken(line string, i int) bool {
+	isWord := func(c byte) bool { return c == '_' || c >= '0' && c <= '9' || c|0x20 >= 'a' && c|0x20 <= 'z' }
+	switch {
+	case i == 0, strings.ContainsFunc(line, func(r rune) bool { return r >= 0x80 }): // compilers differ on what a column is
+		return true
+	case i > len(line):
+		return false
+	case i == len(line): // rustc points just past a closing brace
+		return strings.ContainsAny(line[i-1:], "};")
+	}
+	return line[i] != ' ' && line[i] != '\t' && (!isWord(line[i]) || !isWord(line[i-1]))
+}
