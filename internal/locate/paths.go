@@ -1,6 +1,7 @@
 package locate
 
 import (
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -33,7 +34,7 @@ func expand(root, pattern string) []string {
 	if _, err := os.Stat(absolute(root, pattern)); err == nil {
 		return []string{absolute(root, pattern)}
 	}
-	dir, glob := SplitPattern(root, pattern)
+	dir, glob := splitPattern(root, pattern)
 	matches, _ := doublestar.Glob(os.DirFS(dir), glob, doublestar.WithNoFollow()) // A bad pattern matches nothing.
 	for i, match := range matches {
 		matches[i] = filepath.Join(dir, match)
@@ -42,8 +43,30 @@ func expand(root, pattern string) []string {
 	return slices.DeleteFunc(matches, func(path string) bool { return !isFile(path) })
 }
 
-// SplitPattern returns the folder in which a pattern's first wildcard applies, and the rest of it.
-func SplitPattern(root, pattern string) (dir, glob string) {
+// PatternFolders returns the folders in which a new match of a glob could appear. The first may not exist yet.
+func PatternFolders(root, pattern string) []string {
+	if !strings.ContainsAny(pattern, "*?[{") {
+		return nil
+	}
+	dir, glob := splitPattern(root, pattern)
+	folders := []string{dir}
+	parts := strings.Split(glob, "/")
+	for i, part := range parts {
+		if i == len(parts)-1 && part != "**" {
+			break
+		}
+		_ = doublestar.GlobWalk(os.DirFS(dir), strings.Join(parts[:i+1], "/"), func(match string, entry fs.DirEntry) error {
+			if !entry.Type().IsRegular() && match != "." {
+				folders = append(folders, filepath.Join(dir, match))
+			}
+			return nil
+		}, doublestar.WithNoFollow()) // A bad pattern matches nothing.
+	}
+	return folders
+}
+
+// splitPattern returns the folder in which a pattern's first wildcard applies, and the rest of it.
+func splitPattern(root, pattern string) (dir, glob string) {
 	// The root's own name may hold characters that are special in a glob.
 	if rel, ok := within(root, pattern); ok {
 		pattern = rel

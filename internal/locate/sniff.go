@@ -37,6 +37,8 @@ func promiseOf(name string) promise {
 		return hopelessName
 	}
 	switch {
+	case strings.HasPrefix(extension, "tmp") && len(extension) == len("tmp1234567"): // lld's output, until it is whole
+		return hopelessName
 	case strings.Contains(name, "prof") || strings.Contains(name, "perf") || strings.Contains(name, "fdata"):
 		return profileName
 	case extension == "" || extension == "debug" || extension == "bolt" || extension == "out" || strings.Contains(name, ".so"):

@@ -1,0 +1,255 @@
+package workspace
+
+import (
+	"context"
+	"fmt"
+	"path/filepath"
+	"reflect"
+	"runtime/debug"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/hotlens/hotlens/internal/config"
+	"github.com/hotlens/hotlens/internal/fetch"
+	"github.com/hotlens/hotlens/internal/locate"
+	"github.com/hotlens/hotlens/internal/problem"
+	"github.com/hotlens/hotlens/internal/watch"
+)
+
+// An Observer hears of a Live's loads, one call at a time and in order. It must not call Close.
+type Observer interface {
+	Progress(Progress)
+	// Loaded ends each load that was not superseded. While there are no counts
+	// yet, it may first get a Partial snapshot.
+	Loaded(*Snapshot)
+}
+
+// maxSuperseded is how many loads in a row may be given up for a change on disk.
+// Without it, a profile that is rewritten faster than it loads would never show.
+const maxSuperseded = 2
+
+type loadFunc func(ctx context.Context, r Request, previous *Snapshot) *Snapshot
+
+// A Live is a workspace folder that loads again whenever its files change.
+type Live struct {
+	load     loadFunc
+	observer Observer
+	watcher  *watch.Watcher
+	snapshot atomic.Pointer[Snapshot]
+	wake     chan struct{}
+	stop     context.CancelFunc
+	running  sync.WaitGroup
+	telling  sync.Mutex // held while the observer is called
+
+	mu         sync.Mutex
+	request    Request
+	wanted     bool               // a load is to begin
+	cancel     context.CancelFunc // of the load under way, if any
+	superseded int                // loads given up since one ended
+}
+
+// Watch starts the first load, and returns at once. r's Progress and Preview are replaced by calls to o.
+func Watch(ctx context.Context, r Request, o Observer) *Live {
+	return watchWith(ctx, r, o, Load)
+}
+
+func watchWith(ctx context.Context, r Request, o Observer, load loadFunc) *Live {
+	ctx, stop := context.WithCancel(ctx)
+	r.live = true
+	l := &Live{load: load, observer: o, request: r, stop: stop, wake: make(chan struct{}, 1)}
+	l.watcher = watch.New(watch.Filter{
+		Folder:  func(path string) bool { return path != r.CacheDir && locate.Searches(filepath.Base(path)) },
+		Name:    locate.Considers,
+		Content: locate.Recognizes,
+	})
+	l.Reload()
+	l.running.Go(func() { l.loadOnDemand(ctx) })
+	l.running.Go(func() { l.followChanges(ctx) })
+	return l
+}
+
+// Snapshot returns the latest snapshot, or nil before the first. It never waits.
+func (l *Live) Snapshot() *Snapshot { return l.snapshot.Load() }
+
+// Loading reports whether a load is under way or about to begin.
+func (l *Live) Loading() bool {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.wanted || l.cancel != nil
+}
+
+// Configure loads again with other settings. The same settings change nothing.
+func (l *Live) Configure(s config.Settings) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if !reflect.DeepEqual(s, l.request.Settings) {
+		l.request.Settings = s
+		l.demand(true)
+	}
+}
+
+// Reload gives up the load under way, if any, and starts another.
+func (l *Live) Reload() {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.demand(true)
+}
+
+// Close stops loading and watching. Once it returns, the observer hears no more.
+func (l *Live) Close() {
+	l.stop()
+	l.running.Wait()
+}
+
+// demand asks for a load. The caller holds l.mu.
+func (l *Live) demand(supersede bool) {
+	if supersede && l.cancel != nil {
+		l.cancel()
+	}
+	l.wanted = true
+	select {
+	case l.wake <- struct{}{}:
+	default:
+	}
+}
+
+func (l *Live) followChanges(ctx context.Context) {
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case <-l.watcher.Changes():
+			l.mu.Lock()
+			l.demand(l.superseded < maxSuperseded)
+			l.mu.Unlock()
+		}
+	}
+}
+
+func (l *Live) loadOnDemand(ctx context.Context) {
+	defer l.watcher.Close()
+	var previous *Snapshot
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case <-l.wake:
+		}
+		if s := l.loadOnce(ctx, previous); s != nil {
+			previous = s
+			l.publish(ctx, s)
+		}
+		if !l.Loading() {
+			debug.FreeOSMemory() // A load needs many times what its snapshot keeps.
+		}
+	}
+}
+
+// loadOnce returns nil if the load was superseded.
+func (l *Live) loadOnce(ctx context.Context, previous *Snapshot) *Snapshot {
+	since := watch.Mark()
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	r := l.begin(cancel)
+	r.Progress = func(p Progress) { l.tell(ctx, func() { l.observer.Progress(p) }) }
+	r.Preview = nil
+	if previous == nil || previous.Heat == nil {
+		r.Preview = func(s *Snapshot) { l.publish(ctx, s) }
+	}
+	s := l.loadSafely(ctx, r, previous)
+	if ctx.Err() == nil {
+		if err := l.watcher.Set(targetsOf(s, since)); err != nil {
+			s = withPollingWarning(s, err)
+		}
+	}
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.cancel = nil
+	if ctx.Err() != nil {
+		l.superseded++
+		return nil
+	}
+	l.superseded = 0
+	l.snapshot.Store(s) // Whoever sees Loading turn false must see its outcome.
+	return s
+}
+
+func (l *Live) begin(cancel context.CancelFunc) Request {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	select {
+	case <-l.wake: // This load meets that demand too.
+	default:
+	}
+	l.wanted, l.cancel = false, cancel
+	return l.request
+}
+
+func (l *Live) publish(ctx context.Context, s *Snapshot) {
+	l.tell(ctx, func() {
+		l.snapshot.Store(s)
+		l.observer.Loaded(s)
+	})
+}
+
+func (l *Live) tell(ctx context.Context, call func()) {
+	l.telling.Lock()
+	defer l.telling.Unlock()
+	if ctx.Err() == nil {
+		call()
+	}
+}
+
+// loadSafely turns a panic into a failure that keeps the last good counts.
+func (l *Live) loadSafely(ctx context.Context, r Request, previous *Snapshot) (s *Snapshot) {
+	defer func() {
+		if p := recover(); p != nil {
+			s = &Snapshot{Root: r.Root, Settings: r.Settings, Folders: []string{r.Root}}
+			if previous != nil {
+				*s = *previous
+			}
+			s.Failure = &problem.Problem{
+				Code: "internal-error", Message: fmt.Sprintf("loading %s failed: %v", r.Root, p), Path: r.Root,
+				Cure: "This is a bug in hotlens. Load again, or choose another profile.",
+			}
+		}
+	}()
+	return l.load(ctx, r, previous)
+}
+
+func targetsOf(s *Snapshot, since time.Time) watch.Targets {
+	t := watch.Targets{Since: since, Files: append([]string{filepath.Join(s.Root, config.FileName)}, s.Inputs...)}
+	for _, offer := range s.Offers {
+		t.Present = append(t.Present, offer.Paths...)
+	}
+	if s.Failure == nil {
+		t.Present = append(t.Present, s.Profiles...)
+		for _, m := range s.Modules {
+			if m.Status != Missing {
+				t.Present = append(t.Present, m.Path, m.Input, m.Debug)
+			}
+		}
+	}
+	isNoFile := func(path string) bool { return !filepath.IsAbs(path) }
+	t.Files, t.Present = slices.DeleteFunc(t.Files, isNoFile), slices.DeleteFunc(t.Present, isNoFile)
+	for _, pattern := range slices.Concat(s.Settings.Profiles, s.Settings.Binaries) {
+		if !fetch.IsURL(pattern) {
+			t.Folders = append(t.Folders, locate.PatternFolders(s.Root, pattern)...)
+		}
+	}
+	t.Folders = append(t.Folders, s.Folders...)
+	return t
+}
+
+func withPollingWarning(s *Snapshot, err error) *Snapshot {
+	const code = "watch-limit"
+	warned := *s
+	warned.Warnings = slices.DeleteFunc(slices.Clone(s.Warnings), func(p problem.Problem) bool { return p.Code == code })
+	warned.Warnings = append(warned.Warnings, problem.Problem{
+		Code: code, Message: fmt.Sprintf("the system gives no more file events (%v), so changes are polled for and show later", err),
+		Cure: "On Linux, raise fs.inotify.max_user_watches and fs.inotify.max_user_instances with sysctl.",
+	})
+	return &warned
+}
