@@ -42,10 +42,7 @@ func Main() int {
 	status, p := exitBadInput, problem.From(err)
 	if _, ok := errors.AsType[inputError](err); !ok {
 		status = exitWrongCall
-		p = problem.Problem{
-			Message: strings.Join(strings.Fields(err.Error()), " "), // cobra's suggestions span lines
-			Cure:    fmt.Sprintf("Run '%s --help' for usage.", command.CommandPath()),
-		}
+		p.Cure = fmt.Sprintf("Run '%s --help' for usage.", command.CommandPath())
 	}
 	_ = report.Failure(a.stderr, p, a.stderr.style) // there is nowhere left to complain
 	return status
@@ -81,17 +78,34 @@ the working directory and finds its binary and sources.`,
 		Version:       version(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
-		RunE: func(command *cobra.Command, _ []string) error {
-			command.SetOut(a.stderr)
-			return errors.Join(command.Help(), errors.New("no command was given"))
-		},
+		Args:          cobra.ArbitraryArgs,
+		RunE:          noSuchCommand,
 	}
 	root.SetOut(a.stdout)
 	root.SetErr(a.stderr)
 	root.PersistentFlags().BoolVar(&a.noCache, "no-cache", false, "neither read nor write the cache")
 	root.AddCommand(a.reportCommand(), a.annotateCommand(), a.diffCommand(), a.lookupCommand(),
 		a.batCommand(), a.doctorCommand())
+	root.InitDefaultCompletionCmd()
+	for _, command := range root.Commands() {
+		if command.HasSubCommands() {
+			command.Args, command.RunE = cobra.ArbitraryArgs, noSuchCommand
+		}
+	}
 	return root
+}
+
+// noSuchCommand is the action of a command that needs a subcommand. Without it cobra would report success.
+func noSuchCommand(command *cobra.Command, args []string) error {
+	if len(args) == 0 {
+		command.SetOut(command.ErrOrStderr())
+		return errors.Join(command.Help(), errors.New("no command was given"))
+	}
+	command.SuggestionsMinimumDistance = 2
+	if near := command.SuggestionsFor(args[0]); len(near) > 0 {
+		return fmt.Errorf("unknown command %q; did you mean %s?", args[0], strings.Join(near, " or "))
+	}
+	return fmt.Errorf("unknown command %q", args[0])
 }
 
 func (a *app) cacheDir() string {

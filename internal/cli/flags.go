@@ -70,6 +70,12 @@ func absolute(dir, path string) string {
 	if fetch.IsURL(path) || filepath.IsAbs(path) || strings.HasPrefix(path, "~/") {
 		return path
 	}
+	if !filepath.IsLocal(path) {
+		// ".." leads out of the folder itself, not out of the link that the shell came through.
+		if resolved, err := filepath.EvalSymlinks(dir); err == nil {
+			dir = resolved
+		}
+	}
 	return filepath.Join(dir, path)
 }
 

@@ -36,12 +36,9 @@ func Annotate(w io.Writer, s *workspace.Snapshot, f *heat.File, context int, st 
 	}
 	functions := slices.DeleteFunc(slices.Clone(f.Functions), func(f *heat.Function) bool { return f.Gone })
 	shown := shownLines(f, context)
-	for n := 1; n < len(shown); n++ {
-		if !shown[n] {
-			if shown[n-1] {
-				remark("...", "")
-			}
-			continue
+	for i, n := range shown {
+		if i > 0 && n > shown[i-1]+1 {
+			remark("...", "")
 		}
 		source := expandTabs(f.Source.Line(n))
 		for _, summary := range p.summaries(h, functions, n) {
@@ -55,28 +52,38 @@ func Annotate(w io.Writer, s *workspace.Snapshot, f *heat.File, context int, st 
 	return p.finish()
 }
 
-// shownLines says, by line number, which lines of f to show.
-func shownLines(f *heat.File, context int) []bool {
+// shownLines returns the numbers of the lines of f to show, ascending.
+func shownLines(f *heat.File, context int) []int {
 	last := f.Source.Len()
-	if len(f.Lines) > 0 {
-		last = max(last, f.Lines[len(f.Lines)-1].Line)
-	}
-	shown := slices.Repeat([]bool{context == WholeFile}, last+1)
-	if context == WholeFile {
-		return shown
-	}
-	context = min(context, last)
-	next := 1
+	var anchors []int
 	for _, l := range f.Lines {
-		if l.Count > 0 || l.Inclusive > 0 {
-			for next = max(next, l.Line-context); next <= min(l.Line+context, last); next++ {
-				shown[next] = true
-			}
+		if context == WholeFile || l.Count > 0 || l.Inclusive > 0 {
+			anchors = append(anchors, l.Line)
 		}
 	}
 	for _, function := range f.Functions {
-		if function.Weight > 0 && function.Line > 0 && function.Line <= last {
-			shown[function.Line] = true
+		if function.Weight > 0 {
+			anchors = append(anchors, function.Line)
+		}
+	}
+	if context == WholeFile || context > last {
+		anchors, context = append(anchors, 1), last
+	}
+	slices.Sort(anchors)
+
+	var shown []int
+	next := 1
+	for _, anchor := range anchors {
+		// One line takes no more room than the sign that it was left out.
+		if start := anchor - context; start > next+1 || len(shown) == 0 {
+			next = max(next, start)
+		}
+		for ; next <= min(anchor+context, last); next++ {
+			shown = append(shown, next)
+		}
+		// A count past the end of the file is shown too: nothing vanishes.
+		if anchor >= next && f.Line(anchor) != nil {
+			shown, next = append(shown, anchor), anchor+1
 		}
 	}
 	return shown

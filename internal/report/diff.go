@@ -81,9 +81,9 @@ func (p *page) changedLines(h *heat.Heat, lines []*heat.Line) {
 	}
 	t := newTable(append(changeColumns(), column{"line", cutStart}, column{layout: cutEnd})...)
 	for _, l := range lines {
-		c := change{base: l.Base, weight: l.Weight, gone: l.Gone, after: view.Short(l.Count, h.Metric.Unit), marks: p.lineMarks(l)}
+		c := change{base: l.Base, weight: l.Weight, gone: l.Gone, after: countText(h.Metric, l.Count), marks: p.lineMarks(l)}
 		if l.Base != nil {
-			c.before, c.verdict = view.Short(l.Base.Count, h.Metric.Unit), view.LineChange(l)
+			c.before, c.verdict = countText(h.Metric, l.Base.Count), view.LineChange(l)
 		}
 		t.add(append(p.changeCells(h, c), cell{p.position(l.Position), faint}, excerpt(h, l.Position))...)
 	}

@@ -51,7 +51,7 @@ func (p *page) offers(s *workspace.Snapshot) {
 		t.add(use, cell{text: p.paths(offer.Paths)}, cell{offer.Format, faint}, cell{offer.Modified.Format(time.DateTime), faint})
 	}
 	p.table(t)
-	if len(otherOffers(s)) > 0 {
+	if len(otherOffers(s)) > 0 && len(s.Offers) > 1 {
 		p.note("To use another, name it on the command line or in the profiles setting.")
 	}
 }

@@ -21,7 +21,15 @@ func (p *page) overview(s *workspace.Snapshot) {
 	const mostModules = 3
 	label := "Binary"
 	for _, m := range s.Modules[:min(len(s.Modules), mostModules)] {
-		p.field(label, cell{text: fmt.Sprintf("%s (%s)", p.modulePath(m), strings.Join(append([]string{string(m.Status)}, p.companions(m)...), "; "))})
+		status, look := string(m.Status), normal
+		switch m.Status {
+		case workspace.Assumed:
+			status += " from its name and shape"
+		case workspace.Mismatched, workspace.Missing:
+			look = bad
+		}
+		details := strings.Join(append([]string{status}, p.companions(m)...), "; ")
+		p.field(label, cell{fmt.Sprintf("%s (%s)", p.modulePath(m), details), look})
 		label = ""
 	}
 	if more := len(s.Modules) - mostModules; more > 0 {
@@ -110,6 +118,9 @@ func (p *page) total(h *heat.Heat) {
 }
 
 func weightText(m heat.Metric, weight uint64) string {
+	if m.Basis == heat.Branches || m.Basis == heat.Probes {
+		return "a weight of " + view.Short(weight, m.Unit)
+	}
 	return view.Short(weight, m.Unit) + " " + weightTitle(m)
 }
 

@@ -121,11 +121,14 @@ func (t *table) line(st Style, row []cell, widths []int) string {
 		if layout == cutStart {
 			text = keepEnd(c.text, widths[i])
 		}
-		padding := strings.Repeat(" ", widths[i]-columns(text))
-		if layout == right {
-			b.WriteString(padding + st.paint(text, c.ink))
-		} else {
-			b.WriteString(st.paint(text, c.ink) + padding)
+		padding := widths[i] - columns(text)
+		switch {
+		case layout == right:
+			b.WriteString(strings.Repeat(" ", padding) + st.paint(text, c.ink))
+		case i == len(row)-1:
+			b.WriteString(st.paint(text, c.ink))
+		default:
+			b.WriteString(st.paint(text, c.ink) + strings.Repeat(" ", padding))
 		}
 	}
 	return strings.TrimRight(b.String(), " ")
