@@ -78,6 +78,7 @@ func TestWaysToSaveAFileReadTheSame(t *testing.T) {
 		if _, isText := textFixtures()[name]; isText {
 			maps.Copy(variants, map[string]string{
 				"CRLF":            strings.ReplaceAll(content, "\n", "\r\n"),
+				"CR":              strings.ReplaceAll(content, "\n", "\r"),
 				"BOM":             "\uFEFF" + content,
 				"UTF-16LE":        utf16(t, unicode.LittleEndian, content),
 				"UTF-16BE":        gzipped(t, utf16(t, unicode.BigEndian, content)),

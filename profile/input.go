@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"strings"
 
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zstd"
@@ -25,6 +26,7 @@ type input struct {
 	file        io.ReaderAt
 	size        int64
 	compression string // "gzip", "zstd" or ""
+	loneCR      bool   // head has found that lines end in a carriage return alone
 }
 
 func newInput(ctx context.Context, file io.ReaderAt, size int64) *input {
@@ -58,6 +60,9 @@ func (in *input) head() (*head, error) {
 	// A crash can leave zeros after good text, so only the first bytes decide.
 	if bytes.IndexByte(decoded[:min(len(decoded), 16)], 0) < 0 {
 		h.text = string(decoded)
+	}
+	if in.loneCR = strings.Contains(h.text, "\r") && !strings.Contains(h.text, "\n"); in.loneCR {
+		h.text = strings.ReplaceAll(h.text, "\r", "\n")
 	}
 	return h, err
 }

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/runes"
 	"golang.org/x/text/transform"
 )
 
@@ -32,6 +33,9 @@ func (in *input) eachLine(b *builder, visit func(line string) error) error {
 	s := in.open()
 	defer s.close()
 	source := &errorKeeper{r: asUTF8(s)}
+	if in.loneCR {
+		source.r = transform.NewReader(source.r, runes.Map(crToLF))
+	}
 	blocks := bufio.NewScanner(source)
 	blocks.Buffer(make([]byte, 64<<10), maxLineSize)
 	blocks.Split(wholeLines)
@@ -49,6 +53,13 @@ func (in *input) eachLine(b *builder, visit func(line string) error) error {
 		return lineError(b.line+1, fmt.Errorf("the line is longer than %d MiB", maxLineSize>>20), false)
 	}
 	return source.err
+}
+
+func crToLF(r rune) rune {
+	if r == '\r' {
+		return '\n'
+	}
+	return r
 }
 
 // An errorKeeper tells a failed read from the end of the text, which a

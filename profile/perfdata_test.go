@@ -239,8 +239,7 @@ func TestPerfDataThatEndsEarly(t *testing.T) {
 func TestEveryCutOfPerfDataIsNamed(t *testing.T) {
 	for _, name := range []string{"forks.data", "compressed.data"} {
 		content := fixture(t, name)
-		const unread = 20 // the last feature, which tells how the records were compressed
-		for size := 8; size < len(content)-unread; size += 13 {
+		for size := 8; size < len(content); size += 13 {
 			_, err := tryRead(t, content[:size])
 			e, ok := errors.AsType[*profile.Error](err)
 			if !ok || e.Format != profile.PerfData || e.Offset != int64(size) || !strings.Contains(e.Reason, "cut short") {

@@ -83,7 +83,7 @@ func parseScriptLine(line string) (l scriptLine, err error) {
 		l.frame, err = parseScriptFrame(line, 0)
 		return l, err
 	}
-	if ip := l.scriptHeader.parse(line); ip >= 0 {
+	if ip := l.parseHeader(line); ip >= 0 {
 		l.frame, err = parseScriptFrame(line, ip)
 	}
 	switch {
@@ -97,8 +97,8 @@ func parseScriptLine(line string) (l scriptLine, err error) {
 	return l, err
 }
 
-// parse reads the fields before the IP, and returns where that starts, or -1.
-func (h *scriptHeader) parse(line string) (ip int) {
+// parseHeader reads the fields before the IP, and returns where that starts, or -1.
+func (h *scriptHeader) parseHeader(line string) (ip int) {
 	f := fields{line: line}
 	if start, end := findTime(line); end > 0 {
 		h.hasTime, f.pos = true, end

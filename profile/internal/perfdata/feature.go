@@ -27,6 +27,7 @@ func (f *File) readFeatures(present uint64) error {
 	for ; present != 0; present &= present - 1 {
 		feature, s := uint64(bits.TrailingZeros64(present)), readSection(table)
 		if feature != featureBuildIDs && feature != featureEventNames {
+			end = max(end, s.offset+s.size)
 			continue
 		}
 		c, err := f.read(s, "the build IDs or the names of the events")
@@ -37,7 +38,8 @@ func (f *File) readFeatures(present uint64) error {
 			return fault(Damaged, int64(s.offset), "the build IDs or the names of the events are damaged")
 		}
 	}
-	return nil
+	_, err = f.read(section{end - 1, 1}, "the description of the recording")
+	return err
 }
 
 func (f *File) feature(feature uint64, c *cursor.Cursor) {
