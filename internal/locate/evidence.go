@@ -156,9 +156,11 @@ func (e *evidence) credible(w *wanted, m match) bool {
 	s := e.supportOf(m)
 	foreign := e.home.beats(s) // The project itself came from another folder.
 	switch {
-	case w.Found && e.liesAround(w, m), s.votes == 0 && m.likeness == unlike:
+	case w.Found && e.liesAround(w, m):
 		return false
-	case w.library, m.likeness == identical:
+	case m.likeness == unlike: // Only in a copy of the project can it be the same file, rewritten.
+		return s.votes > 0 && slices.Contains(e.homes, m.move.from)
+	case w.library, m.likeness == identical, m.likeness == similar && !foreign:
 		return true
 	case e.amongStrangers(w, m, foreign):
 		return false
