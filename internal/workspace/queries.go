@@ -5,6 +5,7 @@ import (
 	"sync"
 
 	"github.com/hotlens/hotlens/internal/heat"
+	"github.com/hotlens/hotlens/internal/problem"
 	"github.com/hotlens/hotlens/profile"
 )
 
@@ -49,6 +50,15 @@ func (s *Snapshot) Place(p profile.Place) (heat.Position, bool) {
 	}
 	position, ok := s.places()[p]
 	return position, ok
+}
+
+// Obstacle returns why the load put no count on any line: its Failure, or else
+// the warning about a binary that explains it. It returns nil if there is neither.
+func (s *Snapshot) Obstacle() *problem.Problem {
+	if s.Failure != nil || s.placesLines() {
+		return s.Failure
+	}
+	return s.blocker()
 }
 
 // File returns the heat of a source file, by any path that leads to it, or nil.

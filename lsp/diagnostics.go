@@ -1,0 +1,78 @@
+package lsp
+
+import (
+	"sync"
+
+	"go.lsp.dev/protocol"
+
+	"github.com/hotlens/hotlens/internal/view"
+)
+
+// diagnostics remembers what the client is showing.
+type diagnostics struct {
+	mu    sync.Mutex // held while publishing, so that the latest state is sent last
+	shown map[string]publication
+}
+
+// A publication is what a file's diagnostics were made from.
+type publication struct {
+	document *document
+	load     *load
+}
+
+// publishDiagnostics brings the client up to date, for the open documents whose folder asks for it.
+func (s *server) publishDiagnostics() {
+	s.diagnostics.mu.Lock()
+	defer s.diagnostics.mu.Unlock()
+	sc, before, shown := s.scene(), s.diagnostics.shown, map[string]publication{}
+	if sc.wantsDiagnostics() {
+		for path, d := range sc.documents {
+			src := sc.source(d.uri)
+			if src == nil || !src.wantsDiagnostics() {
+				continue
+			}
+			if shown[path] = (publication{d, src.load}); shown[path] != before[path] {
+				s.notify("textDocument/publishDiagnostics", &protocol.PublishDiagnosticsParams{
+					URI: d.uri, Version: protocol.NewOptional(d.version), Diagnostics: src.hotLines(),
+				})
+			}
+		}
+	}
+	for path, p := range before {
+		if _, ok := shown[path]; !ok {
+			s.notify("textDocument/publishDiagnostics", &protocol.PublishDiagnosticsParams{URI: p.document.uri})
+		}
+	}
+	s.diagnostics.shown = shown
+}
+
+func (sc scene) wantsDiagnostics() bool {
+	for _, f := range sc.folders {
+		if f.load != nil && f.load.wantsDiagnostics() {
+			return true
+		}
+	}
+	return false
+}
+
+func (l *load) wantsDiagnostics() bool {
+	return l.Settings.Diagnostics != nil && *l.Settings.Diagnostics
+}
+
+func (s *source) hotLines() []protocol.Diagnostic {
+	var hot []protocol.Diagnostic
+	for _, l := range s.allLines() {
+		if s.Heat.Level(max(l.Weight, l.Inclusive)) == 0 {
+			continue
+		}
+		// An empty range at the line's end leaves the code without an underline.
+		end := codeRange(s.now.text, l.Line).End
+		hot = append(hot, protocol.Diagnostic{
+			Range:    protocol.Range{Start: end, End: end},
+			Severity: protocol.DiagnosticSeverityHint,
+			Source:   protocol.NewOptional("hotlens"),
+			Message:  protocol.String(view.Diagnostic(s.Heat, l)),
+		})
+	}
+	return hot
+}

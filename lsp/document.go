@@ -1,0 +1,132 @@
+package lsp
+
+import (
+	"path/filepath"
+	"strings"
+	"unicode/utf16"
+
+	"go.lsp.dev/protocol"
+	"go.lsp.dev/uri"
+
+	"github.com/hotlens/hotlens/internal/text"
+)
+
+// A document is one version of an open file. It never changes.
+type document struct {
+	uri        uri.URI
+	path, real string // real has no symbolic links
+	version    int32
+	text       *text.Text
+}
+
+func (s *server) didOpen(p *protocol.DidOpenTextDocumentParams) {
+	item := p.TextDocument
+	path := pathOf(item.URI)
+	if path == "" {
+		return
+	}
+	s.store(&document{item.URI, path, realPath(path), item.Version, text.New(item.Text)})
+	if s.client.rootless {
+		s.adopt(path)
+	}
+}
+
+// didChangeParams differs from the library's in taking "range": null for the whole text.
+type didChangeParams struct {
+	TextDocument   protocol.VersionedTextDocumentIdentifier `json:"textDocument"`
+	ContentChanges []struct {
+		Range *protocol.Range `json:"range"`
+		Text  string          `json:"text"`
+	} `json:"contentChanges"`
+}
+
+func (s *server) didChange(p *didChangeParams) {
+	s.mu.Lock()
+	before := s.documents[pathOf(p.TextDocument.URI)]
+	s.mu.Unlock()
+	if before == nil {
+		return
+	}
+	d := *before
+	d.version = p.TextDocument.Version
+	for _, change := range p.ContentChanges {
+		content := change.Text
+		if change.Range != nil {
+			start, end := offsetOf(d.text, change.Range.Start), offsetOf(d.text, change.Range.End)
+			content = d.text.String()[:min(start, end)] + content + d.text.String()[max(start, end):]
+		}
+		d.text = text.New(content)
+	}
+	s.store(&d)
+}
+
+func (s *server) store(d *document) {
+	s.mu.Lock()
+	s.documents[d.path] = d
+	s.mu.Unlock()
+	s.publishDiagnostics()
+}
+
+func (s *server) didClose(p *protocol.DidCloseTextDocumentParams) {
+	path := pathOf(p.TextDocument.URI)
+	s.mu.Lock()
+	delete(s.documents, path)
+	s.mu.Unlock()
+	s.sideLoads.forget(path)
+	s.publishDiagnostics()
+}
+
+// pathOf returns "" for a URI that is not a file's.
+func pathOf(u uri.URI) string {
+	if !u.IsFile() {
+		return ""
+	}
+	if rest, ok := strings.CutPrefix(string(u), "file://localhost/"); ok {
+		u = uri.URI("file:///" + rest)
+	}
+	return filepath.Clean(u.FsPath())
+}
+
+func realPath(path string) string {
+	if resolved, err := filepath.EvalSymlinks(path); err == nil {
+		return resolved
+	}
+	return path
+}
+
+// offsetOf turns a position into a byte offset, clamped to the line and to the text.
+func offsetOf(t *text.Text, p protocol.Position) int {
+	n, units := int(p.Line)+1, uint32(0)
+	line := t.Line(n)
+	for i, r := range line {
+		if units >= p.Character {
+			return t.Start(n) + i
+		}
+		units += uint32(utf16.RuneLen(r))
+	}
+	return t.Start(n) + len(line)
+}
+
+func positionOf(t *text.Text, offset int) protocol.Position {
+	n := t.LineAt(offset)
+	line := t.Line(n)
+	return protocol.Position{Line: uint32(n - 1), Character: width(line[:min(max(offset-t.Start(n), 0), len(line))])}
+}
+
+// codeRange returns the range of line n, without its indentation.
+func codeRange(t *text.Text, n int) protocol.Range {
+	line := t.Line(n)
+	return protocol.Range{
+		Start: protocol.Position{Line: uint32(n - 1), Character: uint32(len(line) - len(strings.TrimLeft(line, " \t")))},
+		End:   protocol.Position{Line: uint32(n - 1), Character: width(line)},
+	}
+}
+
+// width returns the length of s in UTF-16 code units, which is how LSP counts.
+func width(s string) uint32 {
+	units := 0
+	for _, r := range s {
+		units += utf16.RuneLen(r)
+	}
+	return uint32(units)
+}

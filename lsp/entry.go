@@ -1,0 +1,126 @@
+package lsp
+
+import (
+	"cmp"
+	"context"
+	"io"
+
+	"go.lsp.dev/jsonrpc2"
+	"go.lsp.dev/protocol"
+
+	"github.com/hotlens/hotlens/internal/regular"
+	"github.com/hotlens/hotlens/internal/symname"
+	"github.com/hotlens/hotlens/internal/text"
+	"github.com/hotlens/hotlens/internal/view"
+	"github.com/hotlens/hotlens/profile"
+)
+
+// An entry is the part of a text profile under the cursor, traced to the current source.
+type entry struct {
+	*viewpoint
+	view.Entry
+	span protocol.Range
+}
+
+// entryAt returns nil if there is no entry. It may step aside to load the profile.
+func (s *server) entryAt(ctx context.Context, sc scene, p protocol.TextDocumentPositionParams) (*entry, error) {
+	path := pathOf(p.TextDocument.URI)
+	t := sc.profileText(path)
+	if t == nil {
+		return nil, nil
+	}
+	found, ok := profile.EntryAt(t.String(), offsetOf(t, p.Position))
+	if !ok {
+		return nil, nil
+	}
+	l, err := s.loadOf(ctx, sc, path)
+	if err != nil {
+		return nil, err
+	}
+	e := &entry{sc.view(l), view.Entry{Name: displayName(found), Count: found.Count}, spanOf(t, found)}
+	profiled, ok := l.Place(found.Place)
+	if !ok {
+		if failure := failureOf(l.Snapshot); failure != nil {
+			e.Why = sentence(*failure)
+		}
+		return e, nil
+	}
+	if e.At, _ = e.edits().Position(profiled); e.At.Line == 0 {
+		return e, nil
+	}
+	e.Text = e.textAt(e.At)
+	if file := l.File(profiled.Path); file != nil && file.Line(profiled.Line) != nil {
+		e.Counts = e.edits().Line(file.Line(profiled.Line))
+	}
+	return e, nil
+}
+
+// profileText returns the text of an open file, or of a profile on disk; else nil.
+func (sc scene) profileText(path string) *text.Text {
+	if d := sc.documents[path]; d != nil {
+		return d.text
+	}
+	f, err := regular.Open(path)
+	if err != nil {
+		return nil
+	}
+	defer f.Close()
+	head, _ := io.ReadAll(io.LimitReader(f, profile.HeadSize)) // what could not be read is no profile
+	if _, ok := profile.Detect(head); !ok {
+		return nil
+	}
+	data, err := regular.ReadFile(path, maxMessageSize)
+	if err != nil {
+		return nil
+	}
+	return text.New(string(data))
+}
+
+func displayName(e profile.Entry) string { return symname.Demangle(e.Name) }
+
+func spanOf(t *text.Text, e profile.Entry) protocol.Range {
+	return protocol.Range{Start: positionOf(t, e.Start), End: positionOf(t, e.End)}
+}
+
+// definition leads from a profile to source. In source it is the main server's to answer.
+func (s *server) definition(ctx context.Context, p *protocol.DefinitionParams) (any, error) {
+	e, err := s.entryAt(ctx, s.scene(), p.TextDocumentPositionParams)
+	if e == nil {
+		return nil, err
+	}
+	if target := e.location(e.At); target != nil {
+		return []protocol.Location{*target}, nil
+	}
+	return nil, nil
+}
+
+// documentSymbol lists the functions of a profile.
+func (s *server) documentSymbol(ctx context.Context, p *protocol.DocumentSymbolParams) (any, error) {
+	sc := s.scene()
+	jsonrpc2.Async(ctx)
+	t := sc.profileText(pathOf(p.TextDocument.URI))
+	if t == nil {
+		return nil, nil
+	}
+	var (
+		tree []protocol.DocumentSymbol
+		flat []protocol.SymbolInformation
+	)
+	for _, e := range profile.Outline(t.String()) {
+		name, span := cmp.Or(view.Label(displayName(e)), "?"), spanOf(t, e)
+		if s.client.symbolTree {
+			tree = append(tree, protocol.DocumentSymbol{
+				Name: name, Detail: new(view.Digits(e.Count)), Kind: protocol.SymbolKindFunction, Range: span, SelectionRange: span,
+			})
+		} else {
+			flat = append(flat, protocol.SymbolInformation{
+				BaseSymbolInformation: protocol.BaseSymbolInformation{Name: name, Kind: protocol.SymbolKindFunction},
+				Location:              protocol.Location{URI: p.TextDocument.URI, Range: span},
+			})
+		}
+	}
+	if s.client.symbolTree {
+		return tree, nil
+	}
+	return flat, nil
+}

@@ -1,0 +1,95 @@
+package lsp
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"go.lsp.dev/protocol"
+
+	"github.com/hotlens/hotlens/internal/heat"
+	"github.com/hotlens/hotlens/internal/view"
+)
+
+type fileHeatParams struct {
+	TextDocument protocol.TextDocumentIdentifier `json:"textDocument"`
+}
+
+type fileHeat struct {
+	Version *int32     `json:"version"`
+	Lines   []lineHeat `json:"lines"`
+}
+
+type lineHeat struct {
+	Line    int     `json:"line"`
+	State   string  `json:"state"`
+	Label   string  `json:"label"`
+	Level   int     `json:"level"`
+	Count   uint64  `json:"count"`
+	Share   float64 `json:"share"`
+	Derived bool    `json:"derived,omitzero"`
+	Change  *change `json:"change,omitzero"`
+}
+
+type change struct {
+	Trend     heat.Trend `json:"trend"`
+	Label     string     `json:"label"`
+	Base      uint64     `json:"base"`
+	BaseShare float64    `json:"baseShare"`
+}
+
+func (s *server) fileHeat(_ context.Context, p *fileHeatParams) (*fileHeat, error) {
+	src := s.scene().source(p.TextDocument.URI)
+	if src == nil {
+		return nil, nil
+	}
+	h, result := src.Heat, new(fileHeat)
+	if d := src.now.document; d != nil {
+		result.Version = &d.version
+	}
+	for _, l := range src.allLines() {
+		result.Lines = append(result.Lines, lineHeat{
+			Line: l.Line - 1, State: stateOf(l), Label: view.Count(h, l), Level: h.Level(l.Weight),
+			Count: l.Count, Share: h.Share(l.Weight), Derived: l.Derived, Change: lineChange(h, l),
+		})
+	}
+	for _, profiled := range src.file.Unknown {
+		if n, _ := src.follow(profiled); n > 0 && src.file.Line(profiled) == nil {
+			result.Lines = append(result.Lines, lineHeat{Line: n - 1, State: "unknown"})
+		}
+	}
+	slices.SortFunc(result.Lines, func(a, b lineHeat) int { return cmp.Compare(a.Line, b.Line) })
+	return result, nil
+}
+
+func stateOf(l *heat.Line) string {
+	switch {
+	case l.Gone:
+		return "unknown"
+	case l.Stale:
+		return "stale"
+	case l.Shared:
+		return "shared"
+	case l.Count == 0 && l.Inclusive == 0:
+		return "zero"
+	}
+	return "counted"
+}
+
+func lineChange(h *heat.Heat, l *heat.Line) *change {
+	if l.Base == nil {
+		return nil
+	}
+	return &change{l.Base.Trend, view.LineChange(l), l.Base.Count, baseShare(h, l.Base)}
+}
+
+func functionChange(h *heat.Heat, fn *heat.Function) *change {
+	if fn.Base == nil {
+		return nil
+	}
+	return &change{fn.Base.Trend, view.FunctionChange(fn), fn.Base.Weight, baseShare(h, fn.Base)}
+}
+
+func baseShare(h *heat.Heat, base *heat.Base) float64 {
+	return float64(base.Weight) / float64(max(h.BaseTotal, 1))
+}

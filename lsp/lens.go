@@ -1,0 +1,73 @@
+package lsp
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"go.lsp.dev/jsonrpc2"
+	"go.lsp.dev/protocol"
+	"go.lsp.dev/uri"
+
+	"github.com/hotlens/hotlens/internal/heat"
+	"github.com/hotlens/hotlens/internal/view"
+)
+
+const showHottestLine = "hotlens.showHottestLine"
+
+func (s *server) codeLens(_ context.Context, p *protocol.CodeLensParams) ([]protocol.CodeLens, error) {
+	src := s.scene().source(p.TextDocument.URI)
+	if src == nil {
+		return nil, nil
+	}
+	var lenses []protocol.CodeLens
+	declared := src.declarations(1, src.now.text.Len())
+	for _, n := range slices.Sorted(maps.Keys(declared)) {
+		target := src.hottestLine(declared[n][0])
+		file, err := protocol.Marshal(src.uri(target.Path))
+		if err != nil {
+			return nil, err
+		}
+		lenses = append(lenses, protocol.CodeLens{Range: codeRange(src.now.text, n), Command: protocol.Command{
+			Title:     view.Lens(src.Heat, declared[n]),
+			Tooltip:   new("Go to its hottest line"),
+			Command:   showHottestLine,
+			Arguments: []protocol.LSPAny{file, fmt.Append(nil, target.Line-1)},
+		}})
+	}
+	return lenses, nil
+}
+
+// hottestLine returns the heaviest line of fn that the editor can open.
+func (v *viewpoint) hottestLine(fn *heat.Function) heat.Position {
+	for _, share := range fn.Lines {
+		if share.Line > 0 && v.uri(share.Path) != "" {
+			return share.Position
+		}
+	}
+	return fn.Position
+}
+
+func (s *server) executeCommand(ctx context.Context, p *protocol.ExecuteCommandParams) (any, error) {
+	var (
+		target uri.URI
+		line   uint32
+	)
+	if p.Command != showHottestLine || len(p.Arguments) != 2 ||
+		errors.Join(protocol.Unmarshal(p.Arguments[0], &target), protocol.Unmarshal(p.Arguments[1], &line)) != nil || !target.IsFile() {
+		return nil, jsonrpc2.Errorf(jsonrpc2.InvalidParams, "the only command is %s, with a file's URI and a line", showHottestLine)
+	}
+	start := protocol.Position{Line: line}
+	if src := s.scene().source(target); src != nil {
+		start = codeRange(src.now.text, int(line)+1).Start
+	}
+	if !s.client.showDocument {
+		s.show(protocol.MessageTypeInfo, fmt.Sprintf("its hottest line is %s:%d", pathOf(target), line+1))
+		return nil, nil
+	}
+	jsonrpc2.Async(ctx)
+	s.ask("window/showDocument", &protocol.ShowDocumentParams{URI: target, TakeFocus: new(true), Selection: &protocol.Range{Start: start, End: start}})
+	return nil, nil
+}

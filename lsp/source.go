@@ -1,0 +1,87 @@
+package lsp
+
+import (
+	"cmp"
+	"slices"
+
+	"go.lsp.dev/uri"
+
+	"github.com/hotlens/hotlens/internal/heat"
+	"github.com/hotlens/hotlens/internal/text"
+	"github.com/hotlens/hotlens/internal/view"
+)
+
+// A source is a file that has counts. Its methods answer in its current lines.
+type source struct {
+	*viewpoint
+	file *heat.File
+	now  *version
+}
+
+// source returns nil if no folder has counts for the file.
+func (sc scene) source(u uri.URI) *source {
+	path := pathOf(u)
+	for _, f := range sc.nearest(path) {
+		if path == "" || f.load == nil || f.load.Heat == nil {
+			continue
+		}
+		// Without the text that was profiled, no line can be vouched for.
+		if file := f.load.File(path); file != nil && file.Source != nil {
+			v := sc.view(f.load)
+			if now := v.versionIn(file.Path, sc.documents[path]); now.text != nil {
+				return &source{v, file, now}
+			}
+		}
+	}
+	return nil
+}
+
+// follow returns where a profiled line is now, or 0.
+func (s *source) follow(line int) (n int, changed bool) {
+	n, fate := s.now.edits.Line(line)
+	if n > s.now.text.Len() {
+		return 0, false
+	}
+	return n, fate == text.Changed
+}
+
+// lines returns the counts from line first to last, ascending. Their links have not been moved.
+func (s *source) lines(first, last int) []*heat.Line {
+	var lines []*heat.Line
+	for _, l := range s.file.Lines {
+		n, changed := s.follow(l.Line)
+		if n < max(first, 1) || n > last {
+			continue
+		}
+		if n != l.Line || changed {
+			l = new(*l)
+			l.Line, l.Stale = n, l.Stale || changed
+		}
+		lines = append(lines, l)
+	}
+	slices.SortFunc(lines, func(a, b *heat.Line) int { return cmp.Compare(a.Line, b.Line) })
+	return lines
+}
+
+func (s *source) allLines() []*heat.Line { return s.lines(1, s.now.text.Len()) }
+
+// declarations returns the functions that are declared from line first to last, by line.
+func (s *source) declarations(first, last int) map[int][]*heat.Function {
+	declared := map[int][]*heat.Function{}
+	for _, fn := range s.file.Functions {
+		if n, _ := s.follow(fn.Line); n >= max(first, 1) && n <= last && !fn.Gone {
+			declared[n] = append(declared[n], s.edits().Function(fn))
+		}
+	}
+	return declared
+}
+
+func (s *source) subject(n int) view.Subject {
+	subject := view.Subject{Position: heat.Position{Path: s.file.Path, Line: n}, Functions: s.declarations(n, n)[n]}
+	profiled := s.now.edits.Origin(n)
+	if l := s.file.Line(profiled); l != nil && n <= s.now.text.Len() {
+		subject.Counts = s.edits().Line(l)
+	}
+	_, subject.Unknown = slices.BinarySearch(s.file.Unknown, profiled)
+	return subject
+}

@@ -1,0 +1,114 @@
+package lsp
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"go.lsp.dev/uri"
+
+	"github.com/hotlens/hotlens/internal/heat"
+	"github.com/hotlens/hotlens/internal/problem"
+	"github.com/hotlens/hotlens/internal/report"
+	"github.com/hotlens/hotlens/internal/saturate"
+	"github.com/hotlens/hotlens/internal/view"
+	"github.com/hotlens/hotlens/internal/workspace"
+)
+
+type status struct {
+	Folders []folderStatus `json:"folders"`
+}
+
+type folderStatus struct {
+	URI      uri.URI           `json:"uri"`
+	State    string            `json:"state"`
+	Profiles []string          `json:"profiles"`
+	Baseline []string          `json:"baseline,omitempty"`
+	Offers   []offer           `json:"offers"`
+	Metric   string            `json:"metric,omitempty"`
+	Basis    heat.Basis        `json:"basis,omitempty"`
+	Unit     string            `json:"unit,omitempty"`
+	Metrics  []string          `json:"metrics"`
+	Total    uint64            `json:"total"`
+	Placed   float64           `json:"placed"`
+	Stale    float64           `json:"stale"`
+	Modules  []module          `json:"modules"`
+	Warnings []problem.Problem `json:"warnings"`
+	Error    *problem.Problem  `json:"error,omitzero"`
+}
+
+type offer struct {
+	Paths    []string `json:"paths"`
+	Format   string   `json:"format"`
+	Modified string   `json:"modified"`
+}
+
+type module struct {
+	Path    string           `json:"path"`
+	BuildID string           `json:"buildId,omitempty"`
+	Status  workspace.Status `json:"status"`
+}
+
+func (s *server) status() status {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	var all status
+	for _, f := range s.folders {
+		one := folderStatus{URI: uri.File(f.root), Warnings: slices.Clone(f.settings.problems)}
+		if f.load != nil {
+			one.describe(f.load.Snapshot)
+		}
+		if f.load == nil || f.live.Loading() || f.live.Snapshot() != f.load.Snapshot {
+			one.State = "loading"
+		}
+		all.Folders = append(all.Folders, one)
+	}
+	return all
+}
+
+func (f *folderStatus) describe(snapshot *workspace.Snapshot) {
+	switch failure := snapshot.Failure; {
+	case failure == nil:
+		f.State = "ready"
+	case failure.Code == noProfile && snapshot.Heat == nil:
+		f.State = "empty"
+	default:
+		f.State, f.Error = "failed", failure
+	}
+	f.Profiles, f.Baseline, f.Metrics = snapshot.Profiles, snapshot.Baseline, snapshot.Metrics
+	f.Warnings = append(f.Warnings, snapshot.Warnings...)
+	for _, o := range snapshot.Offers {
+		f.Offers = append(f.Offers, offer{o.Paths, o.Format, o.Modified.UTC().Format(time.RFC3339)})
+	}
+	for _, m := range snapshot.Modules {
+		f.Modules = append(f.Modules, module{m.Path, m.BuildID, m.Status})
+	}
+	if h := snapshot.Heat; h != nil {
+		f.Metric, f.Basis, f.Unit, f.Total = h.Metric.Name, h.Metric.Basis, h.Metric.Unit, h.Total
+		f.Placed, f.Stale = h.Share(saturate.Sub(h.Total, h.UnattributedTotal())), h.Share(h.StaleWeight())
+	}
+}
+
+type doctorReport struct {
+	Text string `json:"text"`
+}
+
+func (s *server) doctor() (doctorReport, error) {
+	var out strings.Builder
+	folders := s.scene().folders
+	if len(folders) == 0 {
+		out.WriteString("No folder is open. Open the one that holds your profile, or a file in it.\n")
+	}
+	for i, f := range folders {
+		if i > 0 {
+			out.WriteString("\n")
+		}
+		if f.load == nil {
+			fmt.Fprintf(&out, "%s is still loading.\n", view.Plain(f.root))
+		} else if err := report.Doctor(&out, f.load.Snapshot, report.Style{}); err != nil {
+			return doctorReport{}, err
+		}
+	}
+	return doctorReport{out.String()}, nil
+}
