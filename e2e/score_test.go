@@ -1,0 +1,89 @@
+package e2e
+
+import (
+	"debug/elf"
+	"encoding/json"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/hotlens/hotlens/internal/toolchain"
+	"github.com/hotlens/hotlens/internal/truth"
+)
+
+// The least share of lines, and of functions' entries, that must have exactly the true count.
+const (
+	branchTarget       = 0.99 // branch fdata, and pre-aggregated text
+	optimizedTarget    = 0.98 // pre-aggregated text of an optimized binary
+	collectedTarget    = 0.96 // boltedcollection fdata
+	instrumentedTarget = 0.95
+	stacksTarget       = 0.98
+)
+
+// reportIn returns what `hotlens report --json` says in dir, with no cache.
+func reportIn(t *testing.T, dir string, args ...string) *truth.Report {
+	t.Helper()
+	out := toolchain.Run(t, dir, workshop.Hotlens(t), append([]string{"report", "--json", "--no-cache"}, args...)...)
+	report := new(truth.Report)
+	if err := json.Unmarshal([]byte(out), report); err != nil {
+		t.Fatal(err)
+	}
+	if report.Total == 0 || report.Accounted() != report.Total {
+		t.Errorf("lines and unattributed weigh %d, but the total is %d", report.Accounted(), report.Total)
+	}
+	return report
+}
+
+// checkScore fails if the share that is right is below the target.
+func checkScore(t *testing.T, what string, score truth.Score, target float64) {
+	t.Helper()
+	t.Logf("%s: %v", what, score)
+	if score.Share() < target {
+		t.Errorf("%s: %v are exact, want %g%%:\n%s", what, score, 100*target, score.Details())
+	}
+}
+
+// checkLines scores a report's lines, none of which may be called never run if it ran.
+func checkLines(t *testing.T, report *truth.Report, counts *truth.Counts, target float64) {
+	t.Helper()
+	score := counts.ScoreLines(report)
+	checkScore(t, "lines", score, target)
+	checkNoneCalledNeverRun(t, score)
+}
+
+func checkNoneCalledNeverRun(t *testing.T, score truth.Score) {
+	t.Helper()
+	for _, miss := range score.CalledNeverRun() {
+		t.Errorf("%s is called never run, but ran %d times", miss.Name, miss.Want)
+	}
+}
+
+// checkEntries scores the entries of the functions that a report lists, and
+// fails if it lacks one of the program's own that ran.
+func checkEntries(t *testing.T, report *truth.Report, counts *truth.Counts, binary string, target float64) {
+	t.Helper()
+	checkScore(t, "entries", counts.ScoreEntries(report), target)
+
+	file, err := elf.Open(binary)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer file.Close()
+	symbols, err := file.Symbols()
+	if err != nil {
+		t.Fatal(err)
+	}
+	listed := map[uint64]bool{} // by address, as any alias will do
+	for _, s := range symbols {
+		if slices.ContainsFunc(report.Functions, func(f truth.ReportFunction) bool { return f.Symbol == s.Name }) {
+			listed[s.Value] = true
+		}
+	}
+	for _, s := range symbols {
+		ran := slices.ContainsFunc(counts.Functions, func(f truth.Function) bool { return f.Symbol == s.Name })
+		startUp := s.Size == 0 || s.Name == "_start"
+		if ran && !startUp && !strings.HasSuffix(s.Name, ".cold") && !listed[s.Value] {
+			t.Errorf("%s ran, but is not in the report", s.Name)
+		}
+	}
+}
