@@ -98,8 +98,10 @@ func (j *Join) wholeBodyOf(b *Binding, f *indexer.Symbol) (tally.Ref, *tally.Bod
 	if body.Sites != nil {
 		return ref, body, false
 	}
-	for _, in := range b.Build.Input.code(f) {
-		body.Sites = append(body.Sites, tally.Site{Offset: uint32(in.Address - f.Address)})
+	code := b.Build.Input.code(f)
+	body.Sites = make([]tally.Site, len(code))
+	for i, in := range code {
+		body.Sites[i].Offset = uint32(in.Address - f.Address)
 	}
 	return ref, body, true
 }

@@ -21,7 +21,7 @@ const maxSourceSize = 256 << 20
 func (a *app) load(ctx context.Context, r workspace.Request) *workspace.Snapshot {
 	progress := startProgress(a.stderr)
 	defer progress.stop()
-	r.Progress = progress.update
+	r.Progress, r.CountsOnly = progress.update, true
 	s := new(*workspace.Load(ctx, r, nil))
 	if s.Heat == nil {
 		return s

@@ -1,6 +1,8 @@
 package flow
 
 import (
+	"slices"
+
 	"github.com/hotlens/hotlens/indexer"
 	"github.com/hotlens/hotlens/internal/saturate"
 )
@@ -11,7 +13,7 @@ func (g *Graph) Counts() []uint64 {
 	counts := make([]uint64, len(g.code))
 	if g.records.OnlyEntries() && !g.records.TakenOnly && !g.hasOneWay() {
 		// Nothing tells how often a loop went round, or which way a branch went.
-		if !g.isJumpTarget(0) {
+		if !slices.Contains(g.targets, 0) {
 			g.countBlock(counts, &g.blocks[0])
 		}
 		return counts
@@ -74,22 +76,13 @@ func (g *Graph) hasOneWay() bool {
 	return false
 }
 
-func (g *Graph) isJumpTarget(instruction int) bool {
-	for i := range g.code {
-		if g.code.Target(i) == instruction {
-			return true
-		}
-	}
-	return false
-}
-
 // unrecordedSuccessor returns the block that gets whatever left block i without a record, or -1.
 func (g *Graph) unrecordedSuccessor(i int) int {
 	b := &g.blocks[i]
 	last := g.code[b.last]
 	switch {
-	case last.Kind == indexer.Jump && b.out == 0 && g.code.Target(b.last) >= 0:
-		return int(g.blockOf[g.code.Target(b.last)])
+	case last.Kind == indexer.Jump && b.out == 0 && g.target(b.last) >= 0:
+		return int(g.blockOf[g.target(b.last)])
 	case g.code.Stops(b.last) || i+1 == len(g.blocks):
 		return -1
 	case last.Kind == indexer.ConditionalJump && g.records.TakenOnly, last.Kind != indexer.ConditionalJump && b.out == 0:

@@ -23,7 +23,7 @@ func (g *Graph) Doubtful(counts []uint64, vanishes func(target indexer.Address) 
 		if g.block(i).unsure {
 			work = append(work, i)
 		}
-		target := g.code.Target(i)
+		target := g.target(i)
 		if target >= 0 {
 			jumpsTo[target] = append(jumpsTo[target], i)
 		} else if counts[i] == 0 && in.Target != 0 && vanishes(in.Target) {

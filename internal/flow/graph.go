@@ -42,6 +42,7 @@ type Graph struct {
 	noReturn func(callee indexer.Address) bool
 	blocks   []block
 	blockOf  []int32
+	targets  []int32 // by instruction: Code.Target
 	calls    map[int]uint64
 }
 
@@ -102,11 +103,15 @@ func (g *Graph) Enter(count uint64) {
 // split makes the blocks, and returns the instructions that a jump or a record arrives at.
 func (g *Graph) split() (arrivals []bool) {
 	arrivals = make([]bool, len(g.code))
+	g.targets = make([]int32, len(g.code))
+	jumps := 0
 	for i := range g.code {
-		if target := g.code.Target(i); target >= 0 {
-			arrivals[target] = true
+		if g.targets[i] = int32(g.code.Target(i)); g.targets[i] >= 0 {
+			arrivals[g.targets[i]] = true
+			jumps++
 		}
 	}
+	g.blocks = make([]block, 0, 2*jumps+1)
 	for _, edge := range g.records.Edges {
 		arrivals[edge.To] = true
 	}
@@ -156,6 +161,8 @@ func (b *block) jump(target int, count uint64) {
 	b.taken[target] = saturate.Add(b.taken[target], count)
 	saturate.Grow(&b.out, count)
 }
+
+func (g *Graph) target(instruction int) int { return int(g.targets[instruction]) }
 
 func (g *Graph) block(instruction int) *block { return &g.blocks[g.blockOf[instruction]] }
 

@@ -72,7 +72,7 @@ func (g *Graph) leaks(b block) bool {
 }
 
 func (g *Graph) exitsConditionally(b block) bool {
-	return g.code[b.last].Kind == indexer.ConditionalJump && g.code.Target(b.last) < 0
+	return g.code[b.last].Kind == indexer.ConditionalJump && g.target(b.last) < 0
 }
 
 // endsInCall reports whether b made a call that does not return.
@@ -152,7 +152,7 @@ func (g *Graph) spanningTree() (order, parents []int) {
 func (g *Graph) successors(i int) []int {
 	b := &g.blocks[i]
 	targets := slices.Sorted(maps.Keys(b.taken))
-	if target := g.code.Target(b.last); target >= 0 {
+	if target := g.target(b.last); target >= 0 {
 		targets = []int{target}
 	}
 	var successors []int

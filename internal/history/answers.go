@@ -2,6 +2,7 @@ package history
 
 import (
 	"encoding/binary"
+	"slices"
 
 	"github.com/hotlens/hotlens/indexer"
 	"github.com/hotlens/hotlens/internal/cursor"
@@ -45,6 +46,12 @@ func (s *Store) Locate(identity string, addresses []indexer.Address,
 
 // find returns the locations of those ascending addresses that it has, and the others.
 func (a answers) find(addresses []indexer.Address) (found []indexer.Location, missing []indexer.Address) {
+	if len(a.addresses) == 0 {
+		return nil, addresses
+	} else if slices.Equal(a.addresses, addresses) {
+		return a.locations, nil
+	}
+	found = make([]indexer.Location, 0, len(addresses))
 	i := 0
 	for _, address := range addresses {
 		for i < len(a.addresses) && a.addresses[i] < address {
@@ -60,7 +67,11 @@ func (a answers) find(addresses []indexer.Address) (found []indexer.Location, mi
 }
 
 func (a answers) merge(b answers) answers {
-	var merged answers
+	if len(a.addresses) == 0 {
+		return b
+	}
+	n := len(a.addresses) + len(b.addresses)
+	merged := answers{make([]indexer.Address, 0, n), make([]indexer.Location, 0, n)}
 	for len(a.addresses)+len(b.addresses) > 0 {
 		if len(a.addresses) == 0 || len(b.addresses) > 0 && b.addresses[0] < a.addresses[0] {
 			a, b = b, a
@@ -72,7 +83,7 @@ func (a answers) merge(b answers) answers {
 }
 
 func (a answers) encode() []byte {
-	data := encodeLocations(nil, a.locations)
+	data := encodeLocations(a.locations)
 	var previous indexer.Address
 	for _, address := range a.addresses {
 		data, previous = binary.AppendUvarint(data, uint64(address-previous)), address

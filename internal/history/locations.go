@@ -15,6 +15,13 @@ const (
 	first = 2 // the number of the first one
 )
 
+// A location opens with what differs from the one before it.
+const (
+	newFile = 1 << iota
+	newPoint
+	newScope
+)
+
 type locationWriter struct {
 	data      []byte
 	files     map[indexer.File]uint64
@@ -22,14 +29,46 @@ type locationWriter struct {
 	scopes    map[*indexer.Scope]uint64
 }
 
-func encodeLocations(data []byte, locations []indexer.Location) []byte {
-	w := locationWriter{data, map[indexer.File]uint64{}, map[*indexer.Function]uint64{}, map[*indexer.Scope]uint64{}}
-	w.number(uint64(len(locations)))
-	for _, l := range locations {
-		w.position(l.Position)
-		w.scope(l.Scope)
+// encodeLocations encodes lists of locations as one.
+func encodeLocations(lists ...[]indexer.Location) []byte {
+	w := locationWriter{nil, map[indexer.File]uint64{}, map[*indexer.Function]uint64{}, map[*indexer.Scope]uint64{}}
+	n := 0
+	for _, list := range lists {
+		n += len(list)
+	}
+	w.data = make([]byte, 0, 4*n)
+	w.number(uint64(n))
+	var previous indexer.Location
+	for _, list := range lists {
+		for _, l := range list {
+			w.location(l, previous)
+			previous = l
+		}
 	}
 	return w.data
+}
+
+func (w *locationWriter) location(l, previous indexer.Location) {
+	var changes byte
+	if l.File != previous.File {
+		changes |= newFile
+	}
+	if l.Line != previous.Line || l.Column != previous.Column || l.Discriminator != previous.Discriminator {
+		changes |= newPoint
+	}
+	if l.Scope != previous.Scope {
+		changes |= newScope
+	}
+	w.data = append(w.data, changes)
+	if changes&newFile != 0 {
+		w.file(l.File)
+	}
+	if changes&newPoint != 0 {
+		w.point(l.Position)
+	}
+	if changes&newScope != 0 {
+		w.scope(l.Scope)
+	}
 }
 
 func (w *locationWriter) number(n uint64) { w.data = binary.AppendUvarint(w.data, n) }
@@ -50,8 +89,7 @@ func shared[K comparable](w *locationWriter, seen map[K]uint64, key K, write fun
 	seen[key] = uint64(len(seen)) + first
 }
 
-func (w *locationWriter) position(p indexer.Position) {
-	w.file(p.File)
+func (w *locationWriter) point(p indexer.Position) {
 	w.number(uint64(p.Line))
 	w.number(uint64(p.Column))
 	w.number(uint64(p.Discriminator))
@@ -75,7 +113,8 @@ func (w *locationWriter) scope(s *indexer.Scope) {
 	}
 	shared(w, w.scopes, s, func() {
 		w.scope(s.Parent)
-		w.position(s.Call)
+		w.file(s.Call.File)
+		w.point(s.Call)
 		shared(w, w.functions, s.Function, func() {
 			w.string(s.Function.Symbol)
 			w.file(s.Function.File)
@@ -92,11 +131,21 @@ type locationReader struct {
 }
 
 func decodeLocations(c *cursor.Cursor) []indexer.Location {
-	const smallest = 5 // bytes in a location
 	r := locationReader{Cursor: c}
-	locations := make([]indexer.Location, r.Count(r.ULEB(), smallest))
+	locations := make([]indexer.Location, r.Count(r.ULEB(), 1))
+	var l indexer.Location
 	for i := range locations {
-		locations[i] = indexer.Location{Position: r.position(), Scope: r.scope()}
+		changes := r.U8()
+		if changes&newFile != 0 {
+			l.File = r.file()
+		}
+		if changes&newPoint != 0 {
+			l.Position = r.pointIn(l.File)
+		}
+		if changes&newScope != 0 {
+			l.Scope = r.scope()
+		}
+		locations[i] = l
 	}
 	return locations
 }
@@ -117,8 +166,8 @@ func readShared[T any](r *locationReader, seen *[]*T, read func() *T) *T {
 	return nil
 }
 
-func (r *locationReader) position() indexer.Position {
-	return indexer.Position{File: r.file(), Line: uint32(r.ULEB()), Column: uint32(r.ULEB()), Discriminator: uint32(r.ULEB())}
+func (r *locationReader) pointIn(file *indexer.File) indexer.Position {
+	return indexer.Position{File: file, Line: uint32(r.ULEB()), Column: uint32(r.ULEB()), Discriminator: uint32(r.ULEB())}
 }
 
 func (r *locationReader) file() *indexer.File {
@@ -127,7 +176,7 @@ func (r *locationReader) file() *indexer.File {
 
 func (r *locationReader) scope() *indexer.Scope {
 	return readShared(r, &r.scopes, func() *indexer.Scope {
-		return &indexer.Scope{Parent: r.scope(), Call: r.position(), Function: readShared(r, &r.functions, func() *indexer.Function {
+		return &indexer.Scope{Parent: r.scope(), Call: r.pointIn(r.file()), Function: readShared(r, &r.functions, func() *indexer.Function {
 			return &indexer.Function{Symbol: r.string(), File: r.file(), Line: uint32(r.ULEB())}
 		})}
 	})

@@ -33,13 +33,13 @@ func (s *Store) Remember(key string, note any, t *tally.Tally) {
 	}
 	bare := *t
 	bare.Bodies = make([]*tally.Body, len(t.Bodies))
-	var locations []indexer.Location
+	locations := make([][]indexer.Location, len(t.Bodies))
 	for i, b := range t.Bodies {
-		locations = append(locations, b.Locations...)
+		locations[i] = b.Locations
 		bare.Bodies[i] = new(*b)
 		bare.Bodies[i].Locations = nil
 	}
-	data := bytes.NewBuffer(encodeLocations(nil, locations))
+	data := bytes.NewBuffer(encodeLocations(locations...))
 	if gob.NewEncoder(data).Encode(&bare) == nil {
 		s.put(tallyKind, key, data.Bytes())
 		s.putValue(sightingKind, key, note)

@@ -91,10 +91,12 @@ func (l *line) addAccess(access Access) {
 }
 
 // finish completes the heat.Line, and reports whether its count is known.
-func (l *line) finish() bool {
+func (l *line) finish(story bool) bool {
 	for i, in := range l.copies.keys {
 		saturate.Grow(&l.Count, l.copies.counts[i])
-		l.Copies = append(l.Copies, heat.Copy{Name: in.holder.ShortName, InlinedAt: in.call.position(), Count: l.copies.counts[i]})
+		if story {
+			l.Copies = append(l.Copies, heat.Copy{Name: in.holder.ShortName, InlinedAt: in.call.position(), Count: l.copies.counts[i]})
+		}
 	}
 	if l.Count == 0 && l.entered > 0 {
 		l.Count, l.Derived = l.entered, true

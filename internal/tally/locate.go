@@ -1,6 +1,7 @@
 package tally
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/hotlens/hotlens/indexer"
@@ -12,12 +13,15 @@ type Locator func([]indexer.Address) ([]indexer.Location, error)
 // Locate gives the bodies of a module that lack them their locations, in one batch.
 func (t *Tally) Locate(module int, locate Locator) error {
 	var bodies []*Body
-	var addresses []indexer.Address
+	sites := 0
 	for _, b := range t.Bodies {
-		if b.Module != module || b.Locations != nil {
-			continue
+		if b.Module == module && b.Locations == nil && len(b.Sites) > 0 {
+			bodies, sites = append(bodies, b), sites+len(b.Sites)
 		}
-		bodies = append(bodies, b)
+	}
+	slices.SortFunc(bodies, func(a, b *Body) int { return cmp.Compare(a.Symbol.Address, b.Symbol.Address) })
+	addresses := make([]indexer.Address, 0, sites)
+	for _, b := range bodies {
 		for i := range b.Sites {
 			addresses = append(addresses, b.Address(i))
 		}
@@ -32,16 +36,24 @@ func (t *Tally) Locate(module int, locate Locator) error {
 		return err
 	}
 	for _, b := range bodies {
-		b.Locations = make([]indexer.Location, len(b.Sites))
-		at := 0
-		for i := range b.Sites {
-			if at++; at >= len(addresses) || addresses[at] != b.Address(i) {
-				at, _ = slices.BinarySearch(addresses, b.Address(i))
-			}
-			b.Locations[i] = locations[at]
-		}
+		b.Locations = b.pick(addresses, locations)
 	}
 	return nil
+}
+
+// pick returns the body's own locations from a batch: where it can, without a copy.
+func (b *Body) pick(addresses []indexer.Address, locations []indexer.Location) []indexer.Location {
+	start, _ := slices.BinarySearch(addresses, b.Address(0))
+	n := 0
+	for n < len(b.Sites) && start+n < len(addresses) && addresses[start+n] == b.Address(n) {
+		n++
+	}
+	picked := slices.Grow(locations[start:start+n:start+n], len(b.Sites)-n)
+	for i := n; i < len(b.Sites); i++ {
+		at, _ := slices.BinarySearch(addresses, b.Address(i))
+		picked = append(picked, locations[at])
+	}
+	return picked
 }
 
 // A FileUse is a source file that the debug info of a module names.

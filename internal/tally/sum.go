@@ -12,8 +12,9 @@ import (
 
 // A summer sums a tally by line and by function.
 type summer struct {
-	tally *Tally
-	heat  *heat.Heat
+	tally   *Tally
+	heat    *heat.Heat
+	stories bool
 
 	files      map[string]*file
 	versions   map[*indexer.File]*version
@@ -29,10 +30,12 @@ type summer struct {
 	visit      int         // numbers the stacks, so that each counts once on a line
 }
 
-// Sum returns the heat of a tally, and for each of its profiles the source of each place.
-func (t *Tally) Sum(sources Sources) (*heat.Heat, [][]heat.Position) {
+// Sum returns the heat of a tally. With stories it also has the branches, calls
+// and copies of each line, and comes with the source of each place of each profile.
+func (t *Tally) Sum(sources Sources, stories bool) (*heat.Heat, [][]heat.Position) {
 	s := &summer{
-		tally: t,
+		tally:   t,
+		stories: stories,
 		heat: &heat.Heat{
 			Metric:       t.Metric,
 			Samples:      t.Samples,
@@ -55,14 +58,17 @@ func (t *Tally) Sum(sources Sources) (*heat.Heat, [][]heat.Position) {
 		s.addBody(body)
 	}
 	if s.executions() {
-		s.addJumps()
-		s.addCalls()
 		s.addInlinedCalls()
 	} else {
 		s.addStacks()
 	}
-	s.addAccesses()
-	places := s.addPlaces()
+	var places [][]heat.Position
+	if stories {
+		s.addJumps()
+		s.addCalls()
+		s.addAccesses()
+		places = s.addPlaces()
+	}
 	s.finishFiles()
 	s.finishFunctions()
 	return s.heat, places
@@ -81,10 +87,21 @@ func (s *summer) addBody(body *Body) {
 	root := &scope{holder: f}
 	lines, scopes := make([]*line, len(body.Sites)), make([]*scope, len(body.Sites))
 	s.functionOf, s.linesOf, s.scopesOf = append(s.functionOf, f), append(s.linesOf, lines), append(s.scopesOf, scopes)
+	var (
+		previous indexer.Location
+		l        *line
+		reason   = heat.NoDebugInfo
+		in       = root
+	)
 	for i, site := range body.Sites {
 		at := body.location(i)
-		l, reason := s.lineAt(at.File, at.Line)
-		lines[i], scopes[i] = l, s.scopeFor(at.Scope, root)
+		if at.File != previous.File || at.Line != previous.Line {
+			l, reason = s.lineAt(at.File, at.Line)
+		}
+		if at.Scope != previous.Scope {
+			in = s.scopeFor(at.Scope, root)
+		}
+		lines[i], scopes[i], previous = l, in, at
 		saturate.Grow(&s.heat.Total, site.Count)
 		f.add(site, l)
 		for inner := scopes[i]; inner.parent != nil && (body.Stale || body.Withheld || body.Shared); inner = inner.parent {
@@ -136,7 +153,7 @@ func (s *summer) finishFiles() {
 	for _, f := range s.files {
 		for _, n := range slices.Sorted(maps.Keys(f.lines)) {
 			switch l := f.lines[n]; {
-			case l.finish():
+			case l.finish(s.stories):
 				out := s.heatFile(f)
 				out.Lines = append(out.Lines, &l.Line)
 			case l.unknown:

@@ -82,7 +82,7 @@ func (s *summer) addStack(frames []Ref, weight uint64) {
 		if frame.Body == 0 {
 			continue
 		}
-		if l := s.lineOf(frame); s.include(l, weight) && i > 0 {
+		if l := s.lineOf(frame); s.include(l, weight) && i > 0 && s.stories {
 			s.addCall(Call{From: frame, To: frames[i-1], Count: weight})
 		}
 		for in := s.scopesOf[frame.Body-1][frame.Site]; in.parent != nil; in = in.parent {

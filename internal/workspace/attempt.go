@@ -58,8 +58,9 @@ func (a *attempt) run(paths, binaries []string, metric string) error {
 		return err
 	}
 	a.describe()
+	a.closeExcept(nil) // all that is needed has been copied out
 	var places [][]heat.Position
-	a.snapshot.Heat, places = a.tally.Sum(a.findSources())
+	a.snapshot.Heat, places = a.tally.Sum(a.findSources(), !a.CountsOnly)
 	a.snapshot.index(a.files, places)
 	a.reportSources()
 	return nil
@@ -116,7 +117,7 @@ func (a *attempt) preview() {
 		a.describe()
 		partial := *a.snapshot
 		partial.Root, partial.Settings, partial.Partial = a.Root, a.Settings, true
-		partial.Heat, _ = a.tally.Sum(nil)
+		partial.Heat, _ = a.tally.Sum(nil, false)
 		a.Preview(&partial)
 	}
 }

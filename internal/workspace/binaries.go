@@ -105,6 +105,7 @@ func (l *loader) closeExcept(keep func(*binary) bool) {
 	for path, b := range l.opened {
 		if keep == nil || !keep(b) {
 			_ = b.file.Close() // it was only read
+			b.Binary, b.file = nil, nil
 			delete(l.opened, path)
 		}
 	}

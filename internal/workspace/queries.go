@@ -11,10 +11,10 @@ import (
 
 // index prepares the snapshot's queries. Only an editor asks them, so their tables are made on first use.
 func (s *Snapshot) index(files []*profileFile, positions [][]heat.Position) {
-	places := make([][]profile.Place, len(files))
-	for i, file := range files {
+	places := make([][]profile.Place, len(positions))
+	for i := range positions {
 		if positions[i] != nil {
-			places[i] = file.Places
+			places[i] = files[i].Places
 		}
 	}
 	s.places = sync.OnceValue(func() map[profile.Place]heat.Position {

@@ -18,6 +18,7 @@ type Request struct {
 	Settings     config.Settings // from the editor or the command line; they win over .hotlens.toml
 	BaseBinaries []string        // the baseline's binaries, if not the same
 	CacheDir     string          // "" for no cache
+	CountsOnly   bool            // leave out what only hovers and jumps need
 	Progress     func(Progress)  // may be nil
 	Preview      func(*Snapshot) // gets a Partial snapshot during a slow load; may be nil
 
