@@ -3,8 +3,6 @@ package cli
 import (
 	"context"
 	"errors"
-	"fmt"
-	"slices"
 
 	"github.com/hotlens/hotlens/internal/heat"
 	"github.com/hotlens/hotlens/internal/problem"
@@ -49,20 +47,6 @@ func (a *app) result(ctx context.Context, r workspace.Request, write func(*works
 	return errors.Join(write(s), a.warn(s.Warnings))
 }
 
-// warn writes the first few warnings of each kind: a tree that was built
-// elsewhere can have thousands.
 func (a *app) warn(warnings []problem.Problem) error {
-	const mostOfAKind = 3
-	seen := map[string]int{}
-	shown := slices.DeleteFunc(slices.Clone(warnings), func(w problem.Problem) bool {
-		seen[w.Code]++
-		return seen[w.Code] > mostOfAKind
-	})
-	if more := len(warnings) - len(shown); more > 0 {
-		shown = append(shown, problem.Problem{
-			Message: fmt.Sprintf("%d more like these", more),
-			Cure:    "hotlens doctor and --json list them all.",
-		})
-	}
-	return report.Warnings(a.stderr, shown, a.stderr.style)
+	return report.Warnings(a.stderr, warnings, a.stderr.style)
 }

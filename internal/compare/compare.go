@@ -28,15 +28,18 @@ func Check(base, current heat.Metric) error {
 
 // Heats returns current with BaseTotal set, and Base on each line and function
 // that the baseline knows a count for. What only the baseline counts is added as
-// Gone. If the metrics fail Check, it returns current as it is.
+// Gone, and the copies of a header's static function become one function. If the
+// metrics fail Check, it returns current as it is.
 func Heats(base, current *heat.Heat) *heat.Heat {
 	if Check(base.Metric, current.Metric) != nil {
 		return current
 	}
-	c := &comparison{base: base, judge: newJudge(base, current), files: matchFiles(base, current)}
-	c.result = withoutBaseline(current)
-	c.result.BaseTotal = base.Total
-	c.lineMaps = map[string]lineMap{}
+	base, current = prepare(base), prepare(current)
+	current.BaseTotal = base.Total
+	c := &comparison{
+		base: base, result: current,
+		judge: newJudge(base, current), files: matchFiles(base, current), lineMaps: map[string]lineMap{},
+	}
 
 	functions := matchFunctions(base.Functions, c.result.Functions, c.files)
 	c.compareFiles(functions)
@@ -49,40 +52,6 @@ type comparison struct {
 	judge        judge
 	files        fileMatch
 	lineMaps     map[string]lineMap // by the baseline's path
-}
-
-// withoutBaseline returns a copy of h that can be changed, cleared of any earlier comparison.
-func withoutBaseline(h *heat.Heat) *heat.Heat {
-	result := *h
-	result.Functions = nil
-	copies := make(map[*heat.Function]*heat.Function, len(h.Functions))
-	for _, f := range h.Functions {
-		if !f.Gone {
-			copied := *f
-			copied.Base = nil
-			copies[f] = &copied
-			result.Functions = append(result.Functions, &copied)
-		}
-	}
-	result.Files = make(map[string]*heat.File, len(h.Files))
-	for path, f := range h.Files {
-		file := *f
-		file.Lines, file.Functions = nil, nil
-		for _, l := range f.Lines {
-			if !l.Gone {
-				copied := *l
-				copied.Base = nil
-				file.Lines = append(file.Lines, &copied)
-			}
-		}
-		for _, function := range f.Functions {
-			if copied := copies[function]; copied != nil {
-				file.Functions = append(file.Functions, copied)
-			}
-		}
-		result.Files[path] = &file
-	}
-	return &result
 }
 
 func (c *comparison) compareFiles(functions functionMatch) {
@@ -129,7 +98,7 @@ func (c *comparison) carry(from *heat.File, m lineMap) map[int]amount {
 	carried := make(map[int]amount, len(from.Lines))
 	for _, l := range from.Lines {
 		n, ok := m.line(l.Line)
-		if !ok || l.Gone {
+		if !ok {
 			continue
 		}
 		sum := carried[n]

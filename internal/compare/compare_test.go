@@ -250,3 +250,22 @@ func TestUnlikeMetrics(t *testing.T) {
 		t.Error("cycles were compared with another metric")
 	}
 }
+
+func TestCopiesOfAStaticAreComparedAsOne(t *testing.T) {
+	withCopies := func(weights ...uint64) *heat.Heat {
+		h := build(heat.Counted, source{path: "/a.h"})
+		at := heat.Position{Path: "/a.h", Line: 3}
+		for _, weight := range weights {
+			h.Functions = append(h.Functions, &heat.Function{Position: at, Symbol: "get", Weight: weight, Lines: []heat.Share{{Position: at, Weight: weight}}})
+		}
+		return h
+	}
+	current := withCopies(60, 40)
+	functions := Heats(withCopies(50, 30, 20), current).Files["/a.h"].Functions
+	if len(functions) != 1 || functions[0].Lines[0].Weight != 100 || describe(functions[0].Base, false) != "100 same" {
+		t.Errorf("got %d functions, the first %+v", len(functions), functions[0])
+	}
+	if current.Functions[0].Lines[0].Weight != 60 {
+		t.Error("the current heat was changed")
+	}
+}

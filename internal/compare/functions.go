@@ -54,7 +54,7 @@ func stem(symbol string) string {
 func matchFunctions(base, current []*heat.Function, files fileMatch) functionMatch {
 	m := functionMatch{
 		counterpart: map[*heat.Function]*heat.Function{},
-		gone:        slices.DeleteFunc(slices.Clone(base), func(f *heat.Function) bool { return f.Gone }),
+		gone:        slices.Clone(base),
 		added:       slices.Clone(current),
 	}
 	single := func(was, now []*heat.Function) bool { return len(was) == 1 && len(now) == 1 }

@@ -101,7 +101,7 @@ func newShiftMap(from, to *heat.File, functions functionMatch) shiftMap {
 func (s span) confirm(from, to *heat.File) (span, bool) {
 	end := 0
 	for _, l := range from.Lines {
-		if l.Line < s.first || l.Line >= s.end || l.Gone {
+		if l.Line < s.first || l.Line >= s.end {
 			continue
 		}
 		if _, unknown := slices.BinarySearch(to.Unknown, l.Line+s.shift); !unknown && to.Line(l.Line+s.shift) == nil {

@@ -55,6 +55,8 @@ func (r Reason) Explain() (meaning, cure string) {
 		return "code outside the profiled binaries", ""
 	case Stub:
 		return "the linker's stubs for calls into shared libraries", ""
+	case Undecoded:
+		return "machine code that cannot be decoded", "Name the binary itself, not only its debug file. Executions need x86-64 or AArch64."
 	case Kernel:
 		return "the kernel", ""
 	case JIT:

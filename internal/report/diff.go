@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"io"
-	"math"
 	"slices"
 
 	"github.com/hotlens/hotlens/internal/heat"
@@ -33,30 +32,34 @@ func Diff(w io.Writer, s *workspace.Snapshot, rows int, st Style) error {
 	return p.finish()
 }
 
-// changed keeps the items that differ from the baseline or cannot be compared with
-// it. The largest changes come first, and those within noise last.
+// changed returns the items that are better or worse, then the heavy ones that cannot
+// be compared, and then those that differ within noise, each with the largest first.
 func changed[T any](h *heat.Heat, items []T, parts func(T) (*heat.Base, uint64)) []T {
 	const leastUncomparedShare = 0.001
-	var beyond, within []T
+	var beyond, uncompared, within []T
 	for _, item := range items {
 		switch base, weight := parts(item); {
-		case base == nil && h.Share(weight) >= leastUncomparedShare, base != nil && base.Trend != heat.Same:
+		case base == nil:
+			if h.Share(weight) >= leastUncomparedShare {
+				uncompared = append(uncompared, item)
+			}
+		case base.Trend != heat.Same:
 			beyond = append(beyond, item)
-		case base != nil && base.Weight != weight:
+		case base.Weight != weight:
 			within = append(within, item)
 		}
 	}
-	size := func(item T) float64 {
+	size := func(item T) uint64 {
 		base, weight := parts(item)
 		if base == nil {
-			return float64(weight)
+			return weight
 		}
-		return math.Abs(float64(weight) - float64(base.Weight))
+		return max(weight, base.Weight) - min(weight, base.Weight)
 	}
-	largestFirst := func(a, b T) int { return cmp.Compare(size(b), size(a)) }
-	slices.SortStableFunc(beyond, largestFirst)
-	slices.SortStableFunc(within, largestFirst)
-	return append(beyond, within...)
+	for _, group := range [][]T{beyond, uncompared, within} {
+		slices.SortStableFunc(group, func(a, b T) int { return cmp.Compare(size(b), size(a)) })
+	}
+	return slices.Concat(beyond, uncompared, within)
 }
 
 func (p *page) changedFunctions(h *heat.Heat, functions []*heat.Function) {

@@ -3,6 +3,7 @@ package report
 import (
 	"cmp"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -18,24 +19,29 @@ func (p *page) overview(s *workspace.Snapshot) {
 	if others := otherOffers(s); len(others) > 0 {
 		p.field("", cell{"also here: " + p.paths(others) + "; name one to use it", faint})
 	}
-	const mostModules = 3
-	label := "Binary"
-	for _, m := range s.Modules[:min(len(s.Modules), mostModules)] {
-		status, look := string(m.Status), normal
-		switch m.Status {
-		case workspace.Assumed:
-			status += " from its name and shape"
-		case workspace.Mismatched, workspace.Missing:
-			look = bad
-		}
-		details := strings.Join(append([]string{status}, p.companions(m)...), "; ")
-		p.field(label, cell{fmt.Sprintf("%s (%s)", p.modulePath(m), details), look})
-		label = ""
+	if len(s.Modules) > 0 {
+		p.field("Binary", p.describeModule(s.Modules[0]))
 	}
-	if more := len(s.Modules) - mostModules; more > 0 {
-		p.field("", cell{fmt.Sprintf("and %d more; hotlens doctor lists them", more), faint})
+	if len(s.Modules) > 1 {
+		var names []string
+		for _, m := range s.Modules[1:] {
+			names = append(names, filepath.Base(p.modulePath(m)))
+		}
+		p.field("", cell{"with " + p.paths(names) + "; hotlens doctor has the details", faint})
 	}
 	p.metric(s)
+}
+
+func (p *page) describeModule(m workspace.Module) cell {
+	status, look := string(m.Status), normal
+	switch m.Status {
+	case workspace.Assumed:
+		status += " from its name and shape"
+	case workspace.Mismatched, workspace.Missing:
+		look = bad
+	}
+	details := strings.Join(append([]string{status}, p.companions(m)...), "; ")
+	return cell{fmt.Sprintf("%s (%s)", p.modulePath(m), details), look}
 }
 
 // otherOffers returns one path for each discovered profile that is not in use.
@@ -146,6 +152,6 @@ func (p *page) shareWithCure(share float64, what, cure string) {
 	label := fmt.Sprintf("%s%6s%s", indent, view.Percent(share), gap)
 	p.paragraph(cell{text: label}, cell{text: what})
 	if cure != "" {
-		p.paragraph(cell{text: strings.Repeat(" ", columns(label))}, cell{cure, faint})
+		p.paragraph(cell{text: strings.Repeat(" ", columns(label))}, cell{cure, advice})
 	}
 }

@@ -67,7 +67,7 @@ func (p *page) field(name string, value cell) {
 func (p *page) problem(label cell, pr problem.Problem) {
 	p.paragraph(label, cell{text: pr.Message})
 	if pr.Cure != "" {
-		p.paragraph(cell{text: strings.Repeat(" ", columns(label.text))}, cell{pr.Cure, strong})
+		p.paragraph(cell{text: strings.Repeat(" ", columns(label.text))}, cell{pr.Cure, advice})
 	}
 }
 
@@ -106,11 +106,27 @@ func counted[N int | uint64](n N, noun string) string {
 	return view.Digits(uint64(n)) + " " + noun
 }
 
-// Warnings writes each warning with its cure.
+// Warnings writes the first few warnings of each kind with their cures, and counts
+// the rest: a tree that was built elsewhere can have thousands.
 func Warnings(w io.Writer, warnings []problem.Problem, st Style) error {
+	const mostOfAKind = 3
 	p := newPage(w, st, "")
+	if len(warnings) > 0 && st.Width > 0 {
+		p.emit("")
+	}
+	total, seen := map[string]int{}, map[string]int{}
 	for _, warning := range warnings {
-		p.problem(cell{"warning: ", caution}, warning)
+		total[warning.Code]++
+	}
+	label := cell{"warning: ", caution}
+	for _, warning := range warnings {
+		seen[warning.Code]++
+		if n := seen[warning.Code]; n <= mostOfAKind || total[warning.Code] == mostOfAKind+1 {
+			p.problem(label, warning)
+		} else if n == mostOfAKind+1 {
+			more := view.Digits(uint64(total[warning.Code] - mostOfAKind))
+			p.paragraph(label, cell{text: fmt.Sprintf("%s more of the kind %s; hotlens doctor and --json list them", more, warning.Code)})
+		}
 	}
 	return p.finish()
 }

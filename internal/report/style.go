@@ -21,6 +21,7 @@ const (
 	caution
 	bad
 	never
+	advice
 	warm // the first of the five heat levels, which follow in order
 )
 
@@ -44,6 +45,8 @@ func (i ink) attributes() []color.Attribute {
 		return []color.Attribute{color.FgYellow}
 	case bad:
 		return []color.Attribute{color.FgRed}
+	case advice:
+		return []color.Attribute{color.FgCyan}
 	case never:
 		return []color.Attribute{color.FgBlue}
 	}
