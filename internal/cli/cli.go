@@ -85,7 +85,7 @@ the working directory and finds its binary and sources.`,
 	root.SetErr(a.stderr)
 	root.PersistentFlags().BoolVar(&a.noCache, "no-cache", false, "neither read nor write the cache")
 	root.AddCommand(a.reportCommand(), a.annotateCommand(), a.diffCommand(), a.lookupCommand(),
-		a.batCommand(), a.doctorCommand())
+		a.batCommand(), a.doctorCommand(), a.serveCommand())
 	root.InitDefaultCompletionCmd()
 	for _, command := range root.Commands() {
 		if command.HasSubCommands() {
