@@ -1,7 +1,6 @@
 package report
 
 import (
-	"bytes"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -166,18 +165,18 @@ func encode(w io.Writer, value any) error {
 type controlEscaper struct{ w io.Writer }
 
 func (e controlEscaper) Write(data []byte) (int, error) {
-	for rest := data; ; {
-		i := bytes.IndexFunc(rest, func(r rune) bool {
-			return r >= unicode.MaxASCII && (unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r))
-		})
-		if i < 0 {
-			n, err := e.w.Write(rest)
-			return len(data) - len(rest) + n, err
+	written := 0
+	for i, b := range data {
+		if b < unicode.MaxASCII {
+			continue
 		}
-		r, size := utf8.DecodeRune(rest[i:])
-		if _, err := fmt.Fprintf(e.w, `%s\u%04x`, rest[:i], r); err != nil {
-			return len(data) - len(rest), err
+		if r, size := utf8.DecodeRune(data[i:]); unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) {
+			if _, err := fmt.Fprintf(e.w, `%s\u%04x`, data[written:i], r); err != nil {
+				return written, err
+			}
+			written = i + size
 		}
-		rest = rest[i+size:]
 	}
+	n, err := e.w.Write(data[written:])
+	return written + n, err
 }
