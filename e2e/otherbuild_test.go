@@ -1,0 +1,103 @@
+//go:build tools
+
+package e2e
+
+import (
+	"encoding/json"
+	"errors"
+	"os/exec"
+	"path/filepath"
+	"testing"
+
+	"github.com/hotlens/hotlens/internal/toolchain"
+	"github.com/hotlens/hotlens/internal/truth"
+)
+
+// currentCounts returns the counts that hotlens, with no history, shows as current. It may refuse to show any.
+func currentCounts(t *testing.T, dir string, args ...string) map[truth.Line]uint64 {
+	t.Helper()
+	out, err := toolchain.Command(t.Context(), dir, workshop.Hotlens(t), append([]string{"report", "--json", "--no-cache"}, args...)...).Output()
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok && exit.ExitCode() == 1 {
+		return nil
+	}
+	var report truth.Report
+	if err := errors.Join(err, json.Unmarshal(out, &report)); err != nil {
+		t.Fatal(err)
+	}
+	counts := map[truth.Line]uint64{}
+	for _, l := range report.Lines {
+		if !l.Stale && !l.Derived {
+			counts[truth.Line{Path: l.Path, Number: l.Line}] = l.Count
+		}
+	}
+	return counts
+}
+
+// checkNoneWrong fails for each count shown as current that the run did not have.
+func checkNoneWrong(t *testing.T, got map[truth.Line]uint64, ran *truth.Counts) {
+	t.Helper()
+	wrong := 0
+	for line, count := range got {
+		if count != ran.Lines[line] {
+			wrong++
+			t.Errorf("%v shows %d as current, but ran %d times", line, count, ran.Lines[line])
+		}
+	}
+	t.Logf("%d of %d lines are shown as current, %d of them wrongly", len(got), len(ran.Lines), wrong)
+}
+
+func TestProfileOfAnotherBuildShowsNothingWrong(t *testing.T) {
+	for compiler, rival := range map[string]string{"clang": "gcc", "gcc": "clang"} {
+		t.Run(compiler, func(t *testing.T) {
+			t.Parallel()
+			p := newProject(t, compiler)
+			p.build()
+			r := measuredRun{dir: p.dir}
+			r.trace(t, "app", "run")
+			ran, err := truth.ReadCounts(filepath.Join(p.dir, "run"), p.dir)
+			if err != nil {
+				t.Fatal(err)
+			}
+			toolchain.Run(t, p.dir, "perf2bolt", "app", "--pa", "-p", "run/preagg.txt", "-o", "branch.fdata", "-w", "branch.yaml")
+			toolchain.Run(t, p.dir, "llvm-bolt", "app", "-o", "app.instr", "-instrument", "-instrumentation-file=instr.fdata")
+			toolchain.Run(t, p.dir, "./app.instr", measuredRounds)
+			optimize := func(flags ...string) {
+				toolchain.Run(t, p.dir, "llvm-bolt", append([]string{"app", "-o", "app.bolt", "-data", "instr.fdata", "-enable-bat"}, flags...)...)
+			}
+			optimize("-reorder-blocks=ext-tsp", "-reorder-functions=cdsort", "-split-functions")
+			r.trace(t, "app.bolt", "optimized")
+			toolchain.Run(t, p.dir, "perf2bolt", "app.bolt", "--pa", "-p", "optimized/preagg.txt", "-o", "bat.fdata")
+
+			check := func(pair, binary string, profiles ...string) {
+				for _, profile := range profiles {
+					t.Run(pair+"/"+filepath.Base(profile), func(t *testing.T) {
+						checkNoneWrong(t, currentCounts(t, p.dir, "--binary", binary, profile), ran)
+					})
+				}
+			}
+			for pair, flags := range map[string][]string{
+				"other BOLT layout": {"-reorder-blocks=reverse", "-reorder-functions=exec-count"},
+				"other BOLT order":  {"-reorder-blocks=ext-tsp", "-reorder-functions=exec-count", "-split-functions"},
+				"other BOLT split":  {"-reorder-blocks=ext-tsp", "-reorder-functions=cdsort"},
+			} {
+				optimize(flags...)
+				check(pair, "app.bolt", "optimized/preagg.txt", "optimized/brstack.txt", "bat.fdata")
+			}
+
+			profiles := []string{"branch.fdata", "instr.fdata", "bat.fdata", "run/preagg.txt", "run/brstack.txt"}
+			toolchain.Run(t, p.dir, "rm", "app.bolt", "app.instr")
+			for _, level := range []string{"-O0", "-O1", "-O3", "-Os"} {
+				p.build(level)
+				check(level, "app", profiles...)
+			}
+			p.compiler = rival
+			p.build()
+			check("other compiler", "app", profiles...)
+
+			p.compiler = compiler
+			p.edit("machine.c", "push(m, a * 31);", "push(m, a % 3 ? a * 31 : a / at);")
+			p.build()
+			check("one function changed", "app", profiles...)
+		})
+	}
+}
