@@ -113,6 +113,12 @@ func TestLines(t *testing.T) {
 		}},
 		want: map[string]string{"/new/a.c:5": "1 same", "/new/a.c:14": "unknown", "/new/a.c:17": "unknown", "/new/a.c:25": "4 same"},
 	}, {
+		name:    "a declaration that moves alone moves no lines",
+		basis:   heat.Samples,
+		base:    []source{{path: "/a.S", counts: counts{10: 1, 12: 2, 13: 3}, functions: symbols{10: "f"}}},
+		current: []source{{path: "/a.S", counts: counts{12: 2, 13: 3}, functions: symbols{12: "f"}}},
+		want:    map[string]string{"/a.S:10": "1 same, gone", "/a.S:12": "2 same", "/a.S:13": "3 same"},
+	}, {
 		name:    "the longest suffix wins",
 		basis:   heat.Counted,
 		base:    []source{{path: "/old/x/t.c", counts: counts{1: 1}}, {path: "/old/y/t.c", counts: counts{1: 2}}},

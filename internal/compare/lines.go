@@ -82,8 +82,16 @@ func newShiftMap(from, to *heat.File, functions functionMatch) shiftMap {
 			spans = append(spans, span{first: was.Line, end: math.MaxInt32, shift: now.Line - was.Line})
 		}
 	}
+	unmoved := shiftMap{{first: 0, end: math.MaxInt32}}
 	if !slices.ContainsFunc(spans, func(s span) bool { return s.shift != 0 }) {
-		return shiftMap{{first: 0, end: math.MaxInt32}}
+		return unmoved
+	}
+	// Declarations can mislead, as assembly has none of its own: the lines must bear them out.
+	switch gain := shiftMap(spans).hits(from, to) - unmoved.hits(from, to); {
+	case gain < 0:
+		return unmoved
+	case gain <= 1: // one line can land on code by chance
+		return nil
 	}
 	var m shiftMap
 	for i, s := range spans {
@@ -104,13 +112,29 @@ func (s span) confirm(from, to *heat.File) (span, bool) {
 		if l.Line < s.first || l.Line >= s.end {
 			continue
 		}
-		if _, unknown := slices.BinarySearch(to.Unknown, l.Line+s.shift); !unknown && to.Line(l.Line+s.shift) == nil {
+		if !hasCode(to, l.Line+s.shift) {
 			return s, false
 		}
 		end = l.Line + 1
 	}
 	s.end = end
 	return s, end > 0
+}
+
+// hits returns how many of the baseline's counted lines m puts on current code.
+func (m shiftMap) hits(from, to *heat.File) int {
+	hits := 0
+	for _, l := range from.Lines {
+		if n, ok := m.line(l.Line); ok && hasCode(to, n) {
+			hits++
+		}
+	}
+	return hits
+}
+
+func hasCode(f *heat.File, n int) bool {
+	_, unknown := slices.BinarySearch(f.Unknown, n)
+	return unknown || f.Line(n) != nil
 }
 
 func (m shiftMap) line(n int) (int, bool) {
