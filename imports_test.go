@@ -88,7 +88,7 @@ func TestLayersKnowNothingOfThoseAbove(t *testing.T) {
 	aboveJoin := append([]string{"internal/workspace", "internal/view"}, fronts...)
 	aboveReaders := append([]string{"internal/attribute", "internal/heat", "internal/locate"}, aboveJoin...)
 	for from, forbidden := range map[string][]string{
-		".":                  {"C", runsPrograms, "internal/truth", "internal/toolchain"},
+		".":                  {"C", "internal/truth", "internal/toolchain"},
 		"bat":                append([]string{"indexer", "profile"}, aboveReaders...),
 		"indexer":            append([]string{"bat", "profile"}, aboveReaders...),
 		"profile":            append([]string{"bat", "indexer"}, aboveReaders...),
@@ -120,6 +120,8 @@ func TestDirectImports(t *testing.T) {
 				rule = "the command only calls internal/cli"
 			case within(imported, "go.lsp.dev") && !within(from, "lsp"):
 				rule = "only lsp knows the protocol"
+			case imported == runsPrograms && !within(from, "internal/repository", "internal/toolchain"):
+				rule = "hotlens runs no program except git"
 			case within(from, "profile/internal") && imported == "profile":
 				rule = "the decoders know nothing of the model"
 			case within(from, "internal/attribute", "internal/heat") && within(imported, "os", "net", "internal/regular"):
