@@ -69,6 +69,9 @@ func (b *Binary) load() error {
 		return err
 	}
 	b.info = describe(b.file.Path, b.file.File)
+	if id := b.debug.BuildID(); id != "" && b.info.BuildID != "" && id != b.info.BuildID {
+		return fmt.Errorf("its build ID is %s, but that of %s is %s; use the debug file of this build", b.info.BuildID, b.debug.Path, id)
+	}
 	b.info.noteDebugInfo(b.debug.File)
 	table, err := symtab.Read(b.file.File, b.debug.File)
 	if err != nil {

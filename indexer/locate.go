@@ -5,10 +5,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
-	"strings"
 
 	"github.com/hotlens/hotlens/indexer/internal/dwarf"
+	"github.com/hotlens/hotlens/indexer/internal/elffile"
 )
 
 // Locations are the answers to one batch of addresses.
@@ -45,7 +44,7 @@ func (b *Binary) Locate(ctx context.Context, addresses []Address, progress func(
 			progress(done, len(addresses))
 		})
 		for _, e := range lost {
-			result.Unreadable = append(result.Unreadable, fmt.Errorf("%s: %w", b.debug.Path, e))
+			result.Unreadable = append(result.Unreadable, fmt.Errorf("%s: %w", b.dwarfFile().Path, e))
 		}
 		return err
 	})
@@ -94,58 +93,9 @@ func (s functionSet) intern(f dwarf.Function) *Function {
 	return added
 }
 
-// A Declaration is a function that has code in the binary.
-type Declaration struct {
-	Function *Function
-	Address  Address // the entry of an out-of-line copy; 0 if the function is only inlined
-}
-
-// Declarations returns the functions whose symbols are wanted, once for each
-// out-of-line copy, in order of symbol, file, line and address. Calls of wanted do not overlap.
-// It reads all units, and passes over those that Locate would call unreadable.
-func (b *Binary) Declarations(ctx context.Context, wanted func(symbol string) bool) ([]Declaration, error) {
-	functions, copies := functionSet{}, map[*Function][]Address{}
-	err := b.query(ctx, func(data *dwarf.Data) error {
-		_, err := data.Declarations(ctx, func(found []dwarf.Declaration) {
-			for _, d := range found {
-				if len(d.Symbol) > 0 && wanted(string(d.Symbol)) {
-					f := functions.intern(d.Function)
-					if d.Address != 0 {
-						copies[f] = append(copies[f], Address(d.Address))
-					}
-				}
-			}
-		})
-		return err
-	})
-	if err != nil {
-		return nil, err
-	}
-	var all []Declaration
-	for _, f := range functions {
-		if len(copies[f]) == 0 {
-			all = append(all, Declaration{Function: f})
-		}
-		for _, address := range copies[f] {
-			all = append(all, Declaration{f, address})
-		}
-	}
-	slices.SortFunc(all, compareDeclarations)
-	return slices.Compact(all), nil
-}
-
-func compareDeclarations(a, b Declaration) int {
-	f, g := a.Function, b.Function
-	if order := strings.Compare(f.Symbol, g.Symbol); order != 0 {
-		return order
-	}
-	path := func(f *Function) string { return cmp.Or(f.File, &File{}).Path }
-	return cmp.Or(strings.Compare(path(f), path(g)), cmp.Compare(f.Line, g.Line), cmp.Compare(a.Address, b.Address))
-}
-
 // query runs ask on the debug info, which is loaded on first use.
 func (b *Binary) query(ctx context.Context, ask func(*dwarf.Data) error) error {
-	err := b.read(b.debug, func() error {
+	err := b.read(b.dwarfFile(), func() error {
 		data, err := b.loadDWARF(ctx)
 		if err != nil {
 			return err
@@ -153,6 +103,13 @@ func (b *Binary) query(ctx context.Context, ask func(*dwarf.Data) error) error {
 		return ask(data)
 	})
 	return cmp.Or(ctx.Err(), err)
+}
+
+func (b *Binary) dwarfFile() *elffile.Mapped {
+	if hasDWARF(b.debug.File) {
+		return b.debug
+	}
+	return b.file
 }
 
 func (b *Binary) loadDWARF(ctx context.Context) (_ *dwarf.Data, err error) {
@@ -163,7 +120,7 @@ func (b *Binary) loadDWARF(ctx context.Context) (_ *dwarf.Data, err error) {
 		if b.find != nil {
 			search.Find = func(name, buildID string) []string { return b.find(Companion{name, buildID}) }
 		}
-		b.dwarf, err = dwarf.Load(ctx, b.debug, search)
+		b.dwarf, err = dwarf.Load(ctx, b.dwarfFile(), search)
 	}
 	return b.dwarf, err
 }

@@ -75,7 +75,7 @@ type Scope struct {
 
 // A Function is a function as debug info declares it.
 type Function struct {
-	Symbol string // the linkage name, or else the plain name
+	Symbol string // the linkage name, or else the plain name; "" if it is in a dwz file that is lost
 	File   *File  // nil if not recorded
 	Line   uint32
 }

@@ -3,6 +3,7 @@
 package symname
 
 import (
+	"bytes"
 	"regexp"
 	"strings"
 
@@ -16,8 +17,14 @@ const (
 	maxNameBits = 14
 )
 
-// uniqueSuffix matches the numbers with which compilers keep local symbols apart.
-var uniqueSuffix = regexp.MustCompile(`\.(llvm|__uniq|lto_priv)\.[0-9]+`)
+var (
+	// uniqueSuffix matches the numbers with which compilers keep local symbols apart.
+	uniqueSuffix = regexp.MustCompile(`\.(llvm|__uniq|lto_priv)\.[0-9]+`)
+	abiTag       = regexp.MustCompile(`\[abi:\w+\]`)
+	rustHash     = regexp.MustCompile(`17h[0-9a-f]{16}E`)
+	// inherentImpl matches the brackets in Rust's <Type>::method.
+	inherentImpl = regexp.MustCompile(`^<([\w:]+)>`)
+)
 
 // Demangle returns the full name, such as "step(unsigned int)" or
 // "step(unsigned int) [clone .cold]". A symbol that is not mangled is returned as it is.
@@ -37,11 +44,26 @@ func Demangle(symbol string) string {
 // parameters, template arguments, ABI tags, hashes or uniquifying suffixes.
 func Short(symbol string) string {
 	base, clone, version := split(symbol)
-	name, ok := decode(base, demangle.NoParams, demangle.NoTemplateParams, demangle.NoEnclosingParams)
+	name, ok := shorten(base)
 	if !ok {
 		return withoutTypeArguments(uniqueSuffix.ReplaceAllString(symbol, ""))
 	}
-	return tidy(name) + uniqueSuffix.ReplaceAllString(clone, "") + version
+	return name + uniqueSuffix.ReplaceAllString(clone, "") + version
+}
+
+func shorten(mangled string) (name string, ok bool) {
+	if strings.HasPrefix(mangled, "_R") || rustHash.MatchString(mangled) {
+		name, ok = decode(mangled)
+		return inherentImpl.ReplaceAllString(withoutGenerics(name), "$1"), ok
+	}
+	name, ok = decode(mangled, demangle.NoParams, demangle.NoTemplateParams, demangle.NoEnclosingParams)
+	if strings.Contains(name, "thunk to ") { // the demangler leaves these their parameters
+		name, _ = strings.CutSuffix(name, " const")
+		if open := strings.LastIndexByte(name, '('); open > 0 && strings.HasSuffix(name, ")") {
+			name = name[:open]
+		}
+	}
+	return abiTag.ReplaceAllString(name, ""), ok
 }
 
 // split separates a mangled name from what compilers append (".cold") and what linkers do ("@PLT").
@@ -61,8 +83,6 @@ func split(symbol string) (base, clone, version string) {
 	return base, clone, version
 }
 
-var rustHash = regexp.MustCompile(`17h[0-9a-f]{16}E`)
-
 func decode(mangled string, options ...demangle.Option) (name string, ok bool) {
 	if len(mangled) > maxSymbolSize || !strings.HasPrefix(mangled, "_Z") && !strings.HasPrefix(mangled, "_R") {
 		return "", false
@@ -73,13 +93,31 @@ func decode(mangled string, options ...demangle.Option) (name string, ok bool) {
 		}
 	}()
 	name, err := demangle.ToString(mangled, append(options, demangle.MaxLength(maxNameBits))...)
-	return name, err == nil
+	return name, err == nil && name != ""
 }
 
-// leftovers matches ABI tags, and the brackets that Rust's generic arguments leave.
-var leftovers = regexp.MustCompile(`\[abi:\w+\]|(::)?<>`)
+// withoutGenerics drops the arguments of a Rust name, but not the brackets of <Type as Trait>.
+func withoutGenerics(name string) string {
+	var kept []byte
+	depth := 0
+	for i := range len(name) {
+		switch c := name[i]; {
+		case c == '<' && (depth > 0 || opensArguments(name[:i], name[i+1:])):
+			depth++
+		case depth == 0:
+			kept = append(kept, c)
+		case c == '>' && name[i-1] != '-':
+			if depth--; depth == 0 {
+				kept = bytes.TrimSuffix(kept, []byte("::"))
+			}
+		}
+	}
+	return string(kept)
+}
 
-func tidy(name string) string { return leftovers.ReplaceAllString(name, "") }
+func opensArguments(before, after string) bool {
+	return before != "" && !strings.ContainsAny(before[len(before)-1:], "<([& ") && !strings.HasPrefix(after, "impl ")
+}
 
 // withoutTypeArguments shortens an instance of a generic Go function, such as "slices.Sort[go.shape.int]".
 func withoutTypeArguments(name string) string {

@@ -3,6 +3,7 @@ package dwarf
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/hotlens/hotlens/internal/cursor"
@@ -128,9 +129,22 @@ type step struct {
 	encoding encoding
 }
 
+// hopCount is above the number of abbreviations in nearly every table.
+const hopCount = 1024
+
+// A hop is all it takes to pass an entry of fixed size that is of no interest.
+// The next entry cannot be read until its hop is, so hops are kept small and at hand.
+type hop struct {
+	size     uint8
+	children uint8 // 1 if it has any
+	possible bool
+	inlined  bool // then it is of interest in some functions
+}
+
 // An abbrevTable is a unit's abbreviations, by ascending code.
 type abbrevTable struct {
 	abbrevs []abbrev
+	hops    [hopCount]hop // by code
 
 	// The slices of all abbrevs are cut from these.
 	attributes []attribute
@@ -173,6 +187,7 @@ func (t *abbrevTable) parseOne(section []byte, offset uint64, f format, wanted u
 }
 
 func (t *abbrevTable) reset() {
+	clear(t.hops[:])
 	t.abbrevs, t.attributes, t.steps = t.abbrevs[:0], t.attributes[:0], t.steps[:0]
 }
 
@@ -198,6 +213,12 @@ func (t *abbrevTable) add(c *cursor.Cursor, code uint64, f format) {
 	}
 	a.attributes, a.steps = t.attributes[firstAttribute:], t.steps[firstStep:]
 	t.abbrevs = append(t.abbrevs, a)
+	if code < hopCount && a.role != subprogram && len(a.steps) == 0 && a.tail <= math.MaxUint8 {
+		t.hops[code] = hop{size: uint8(a.tail), possible: true, inlined: a.role == inlinedCall}
+		if a.hasChildren {
+			t.hops[code].children = 1
+		}
+	}
 }
 
 func readAttribute(c *cursor.Cursor) attribute {

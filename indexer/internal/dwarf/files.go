@@ -22,6 +22,10 @@ type fileSet struct {
 	disputed map[*File]bool
 }
 
+func newFileSet() *fileSet {
+	return &fileSet{byPath: map[string]*File{}, disputed: map[*File]bool{}}
+}
+
 // intern gives a file the checksum that its units record, and none if they
 // disagree, so that the order in which they are read does not matter.
 func (s *fileSet) intern(path, md5 string) *File {

@@ -1,11 +1,12 @@
 package dwarf
 
 import (
+	"encoding/binary"
+	"fmt"
 	"math"
 	"slices"
 
 	"github.com/hotlens/hotlens/indexer/internal/elffile"
-	"github.com/hotlens/hotlens/internal/cursor"
 )
 
 // The opcodes of a line program that we act on.
@@ -24,64 +25,6 @@ const (
 	opSetAddress       = 2
 	opSetDiscriminator = 4
 )
-
-// A lineTable is the header of a unit's line program.
-type lineTable struct {
-	fileTable
-	start, program, end uint64 // in .debug_line
-
-	instructionSize uint8
-	lineBase        int8
-	lineRange       uint8
-	opcodeBase      uint8
-	operandCounts   []byte
-}
-
-// parse replaces the table with that of a unit, reusing its memory. A unit without one gets an empty table.
-func (t *lineTable) parse(u *unit) error {
-	*t = lineTable{fileTable: fileTable{unit: u, line: u.object.line, dirs: t.dirs[:0], files: t.files[:0]}}
-	if !u.stmtList.present() {
-		return nil
-	}
-	c := cursorAt(t.line, u.stmtList.number)
-	length, offsetSize := readLength(&c)
-	header := uint64(c.Offset())
-	if c.Skip(length); c.Err() != nil {
-		return within(".debug_line", c.Err())
-	}
-	t.start, t.end = u.stmtList.number, uint64(c.Offset())
-	c = cursorAt(t.line[:t.end], header)
-	t.readHeader(&c, offsetSize)
-	return within(".debug_line", c.Err())
-}
-
-func (t *lineTable) readHeader(c *cursor.Cursor, offsetSize uint8) {
-	f := format{c.U16(), offsetSize}
-	if f.version < 2 || f.version > 5 {
-		c.Fail("line table version %d is not one of 2 to 5", f.version)
-	}
-	if f.version >= 5 {
-		c.Skip(2) // the sizes of an address and a segment
-	}
-	headerLength := c.Count(f.readOffset(c), 1)
-	t.program = uint64(c.Offset() + headerLength)
-	t.instructionSize = c.U8()
-	if f.version >= 4 {
-		c.Skip(1) // operations per instruction, which only VLIW machines use
-	}
-	c.Skip(1) // whether rows start as statements
-	t.lineBase, t.lineRange, t.opcodeBase = int8(c.U8()), c.U8(), c.U8()
-	if t.lineRange == 0 || t.opcodeBase == 0 {
-		c.Fail("the line table's header is damaged")
-	}
-	t.operandCounts = c.Bytes(uint64(t.opcodeBase - 1))
-	if f.version < 5 {
-		t.readOld(c)
-		return
-	}
-	t.dirs = appendEntries(t.dirs, c, f)
-	t.files = appendEntries(t.files, c, f)
-}
 
 // A row is the source of the addresses from its own up to the next row's.
 type row struct {
@@ -104,79 +47,105 @@ type lineMachine struct {
 	horizon uint64 // a row past this address needs attention
 }
 
+// A special is the effect of an opcode that advances both address and line.
+type special struct {
+	address uint16
+	line    int16
+}
+
+func (t *lineTable) specials() (byOpcode [256]special) {
+	for i := range 256 - int(t.opcodeBase) {
+		byOpcode[i+int(t.opcodeBase)] = special{
+			address: uint16(uint8(i)/t.lineRange) * uint16(t.instructionSize),
+			line:    int16(t.lineBase) + int16(uint8(i)%t.lineRange),
+		}
+	}
+	return byOpcode
+}
+
 // run fills in the rows. Where sequences overlap, as those of folded functions do, the first one wins.
+// Like the walk over entries, it works on the bytes directly.
 func (m *lineMachine) run(t *lineTable) error {
 	if t.program == t.end {
 		return nil
 	}
-	var special [256]struct {
-		address uint16
-		line    int16
-	}
-	for i := range 256 - int(t.opcodeBase) {
-		s := &special[i+int(t.opcodeBase)]
-		s.address = uint16(uint8(i)/t.lineRange) * uint16(t.instructionSize)
-		s.line = int16(t.lineBase) + int16(uint8(i)%t.lineRange)
-	}
+	specials := t.specials()
 	m.endSequence()
-	c := cursorAt(t.line[:t.end], t.program)
-	for c.Len() > 0 {
-		op := c.U8()
-		if op >= t.opcodeBase {
-			m.address += uint64(special[op].address)
-			m.current.line += uint32(special[op].line)
+	data, at := t.line[:t.end], int(t.program)
+	for at < len(data) {
+		op := data[at]
+		if at++; op >= t.opcodeBase {
+			m.address += uint64(specials[op].address)
+			m.current.line += uint32(specials[op].line)
 			m.emit()
 			continue
 		}
+		var operand uint64
 		switch op {
 		case opExtended:
-			m.extended(&c)
+			at = m.extended(data, at)
 		case opCopy:
 			m.emit()
 		case opAdvancePC:
-			m.address += c.ULEB() * uint64(t.instructionSize)
+			operand, at = uleb(data, at)
+			m.address += operand * uint64(t.instructionSize)
 		case opAdvanceLine:
-			m.current.line += uint32(c.SLEB())
+			start := at
+			operand, at = uleb(data, at)
+			spare := max(0, 64-7*(at-start)) // bits, to extend the sign into
+			m.current.line += uint32(int64(operand) << spare >> spare)
 		case opSetFile:
-			m.current.file = uint32(c.ULEB())
+			operand, at = uleb(data, at)
+			m.current.file = uint32(operand)
 		case opSetColumn:
-			m.current.column = uint32(c.ULEB())
+			operand, at = uleb(data, at)
+			m.current.column = uint32(operand)
 		case opNegateStmt:
 		case opConstAddPC:
-			m.address += uint64(special[255].address)
+			m.address += uint64(specials[255].address)
 		case opFixedAdvancePC:
-			m.address += uint64(c.U16())
+			if at += 2; at <= len(data) {
+				m.address += uint64(binary.LittleEndian.Uint16(data[at-2:]))
+			}
 		default:
 			for range t.operandCounts[op-1] {
-				c.ULEB()
+				_, at = uleb(data, at)
 			}
 		}
 	}
-	return within(".debug_line", c.Err())
+	if at > len(data) {
+		return fmt.Errorf(".debug_line, byte %d: the line program is damaged or cut short", t.start)
+	}
+	return nil
 }
 
-func (m *lineMachine) extended(c *cursor.Cursor) {
-	operation := c.Bytes(c.ULEB())
-	if len(operation) == 0 {
-		return
+// extended runs an extended opcode. It returns the position after it, which is past the end if it is damaged.
+func (m *lineMachine) extended(data []byte, at int) int {
+	length, at := uleb(data, at)
+	if at > len(data) || length > uint64(len(data)-at) {
+		return len(data) + 1
 	}
-	operand := cursor.New(operation[1:])
-	switch operation[0] {
+	if length == 0 {
+		return at // padding
+	}
+	switch operand := data[at+1 : at+int(length)]; data[at] {
 	case opEndSequence:
 		m.emit()
 		m.endSequence()
 	case opSetAddress:
-		address := operand.U64()
+		if len(operand) != addressSize {
+			return len(data) + 1
+		}
+		address := binary.LittleEndian.Uint64(operand)
 		if address < m.address {
 			m.started, m.horizon = false, 0 // the previous row has no end, so it holds nothing
 		}
 		m.address = address
 	case opSetDiscriminator:
-		m.current.discriminator = uint32(operand.ULEB())
+		discriminator, _ := uleb(operand, 0)
+		m.current.discriminator = uint32(discriminator)
 	}
-	if operand.Err() != nil {
-		c.Fail("extended opcode %d is too short", operation[0])
-	}
+	return at + int(length)
 }
 
 func (m *lineMachine) endSequence() {

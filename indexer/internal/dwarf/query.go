@@ -44,7 +44,7 @@ type task func(ctx context.Context, r *reader, i int) error
 
 // each gives the units to tasks, one for each goroutine, and returns an error for each unit or file that is lost.
 func (d *Data) each(ctx context.Context, units []*unit, newTask func() task) (lost []error, err error) {
-	q := &query{data: d, files: &fileSet{byPath: map[string]*File{}, disputed: map[*File]bool{}}}
+	q := &query{data: d, files: newFileSet()}
 	order := largestFirst(units)
 	failures := make([]error, len(units))
 	var taken atomic.Int64

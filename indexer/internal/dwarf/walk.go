@@ -59,16 +59,17 @@ func (w *walker) walk(ctx context.Context, u *unit, abbrevs *abbrevTable, visit 
 }
 
 // advance moves to the attributes of the next entry to visit; its abbreviation is nil at the end.
-// This loop sees every entry of every unit that a query touches, so it works on the bytes directly.
+// It sees every entry of every unit that a query touches, so it works on the bytes directly.
 func (w *walker) advance(c *cursor.Cursor, depth int) (frame, *abbrev) {
 	data, at := w.unit.object.info[:w.unit.end], c.Offset()
 	closesAt, wanted := w.innermost()
-	for at < len(data) {
-		start, code := at, uint64(data[at])
-		if at++; code >= 0x80 {
-			code, at = uleb(data, start)
+	for {
+		if at, depth = hopOver(data, at, depth, closesAt, wanted, &w.abbrevs.hops); at >= len(data) {
+			break
 		}
-		if code == 0 {
+		start := at
+		var code uint64
+		if code, at = uleb(data, at); code == 0 {
 			if depth = max(depth-1, 0); depth == closesAt {
 				w.open = w.open[:len(w.open)-1]
 				closesAt, wanted = w.innermost()
@@ -85,11 +86,7 @@ func (w *walker) advance(c *cursor.Cursor, depth int) (frame, *abbrev) {
 			c.MoveTo(uint64(at))
 			return frame{offset: uint64(start), depth: depth, role: a.role, wanted: a.role == inlinedCall}, a
 		}
-		if len(a.steps) > 0 {
-			at = w.takeSteps(c, a.steps, data, at)
-		}
-		at += int(a.tail)
-		if a.hasChildren {
+		if at = w.takeSteps(c, a.steps, data, at) + int(a.tail); a.hasChildren {
 			depth++
 		}
 	}
@@ -98,6 +95,29 @@ func (w *walker) advance(c *cursor.Cursor, depth int) (frame, *abbrev) {
 		c.Fail("the last entry runs past the end of the unit")
 	}
 	return frame{}, nil
+}
+
+// hopOver passes the entries that have a hop, and the ends of lists that close no frame.
+func hopOver(data []byte, at, depth, closesAt int, wanted bool, hops *[hopCount]hop) (next, nextDepth int) {
+	for at+1 < len(data) {
+		code, width := uint(data[at]), 1
+		if code == 0 && depth-1 > closesAt {
+			at, depth = at+1, depth-1
+			continue
+		}
+		if code >= 0x80 {
+			code, width = code&0x7f|uint(data[at+1])<<7, 2
+		}
+		if code >= hopCount {
+			break
+		}
+		h := hops[code]
+		if !h.possible || wanted && h.inlined {
+			break
+		}
+		at, depth = at+width+int(h.size), depth+int(h.children)
+	}
+	return at, depth
 }
 
 func (w *walker) innermost() (depth int, wanted bool) {

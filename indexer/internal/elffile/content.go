@@ -20,10 +20,9 @@ import (
 )
 
 const (
-	// A section may claim to inflate to maxRatio times its stored size, or to
-	// smallSize if that is more. Debug info shrinks 2 to 10 times, and
-	// abbreviation tables, which repeat, up to a few hundred.
-	maxRatio  = 1032 // the most that deflate can do
+	// A section may claim to inflate to maxRatio times its stored size, which is
+	// the most that deflate can do, or to smallSize if that is more.
+	maxRatio  = 1032
 	smallSize = 1 << 20
 	// maxInflatedSize is four times what 32-bit DWARF can address.
 	maxInflatedSize = 16 << 30
@@ -55,7 +54,10 @@ func (f *File) content(ctx context.Context, s *Section, allocate func(size int) 
 	}
 	data, err := f.Bytes(s.Offset, s.Size)
 	if err == nil && s.isCompressed() {
-		data, err = inflate(ctx, data, s.Flags&elf.SHF_COMPRESSED == 0, allocate)
+		data, err = f.inflate(ctx, data, s.Flags&elf.SHF_COMPRESSED == 0, allocate)
+		if err != nil {
+			err = fmt.Errorf("it does not inflate: %w; build or copy the file again", err)
+		}
 	}
 	if err != nil {
 		return nil, fmt.Errorf("section %s: %w", s.Name, err)
@@ -63,17 +65,19 @@ func (f *File) content(ctx context.Context, s *Section, allocate func(size int) 
 	return data, nil
 }
 
-func inflate(ctx context.Context, stored []byte, gnu bool, allocate func(size int) ([]byte, error)) ([]byte, error) {
+func (f *File) inflate(ctx context.Context, stored []byte, gnu bool, allocate func(size int) ([]byte, error)) ([]byte, error) {
 	method, size, stream := compressionOf(stored, gnu)
 	if size > min(maxInflatedSize, max(smallSize, maxRatio*uint64(len(stream)))) {
-		return nil, fmt.Errorf("%d bytes cannot inflate to the %d that they claim", len(stream), size)
+		return nil, fmt.Errorf("%d bytes cannot hold the %d that they claim", len(stream), size)
 	}
-	r, err := decompressor(method, stream)
+	input := bytes.NewReader(stream)
+	r, err := decompressor(method, input)
 	if err != nil {
 		return nil, err
 	}
 	defer r.Close()
-	const step = 1 << 20
+	const step = 4 << 20
+	released := 0
 	data, err := allocate(int(size))
 	if err != nil {
 		return nil, err
@@ -83,12 +87,15 @@ func inflate(ctx context.Context, stored []byte, gnu bool, allocate func(size in
 			return nil, err
 		}
 		if _, err := io.ReadFull(r, part); err != nil {
-			return nil, fmt.Errorf("inflating: %w", err)
+			return nil, err
 		}
+		consumed := len(stream) - input.Len()
+		f.Release(stream[released:consumed])
+		released = consumed
 	}
 	// The checksum is verified only at the end of the stream.
 	if _, err := io.ReadFull(r, make([]byte, 1)); !errors.Is(err, io.EOF) {
-		return nil, fmt.Errorf("inflating: %w", cmp.Or(err, errors.New("it holds more than it claims")))
+		return nil, cmp.Or(err, errors.New("it holds more than it claims"))
 	}
 	return data, nil
 }
@@ -108,19 +115,19 @@ func compressionOf(stored []byte, gnu bool) (method elf.CompressionType, size ui
 	return method, size, stored[c.Offset():]
 }
 
-func decompressor(method elf.CompressionType, stream []byte) (io.ReadCloser, error) {
+func decompressor(method elf.CompressionType, stream io.Reader) (io.ReadCloser, error) {
 	switch method {
 	case elf.COMPRESS_ZLIB:
-		return zlib.NewReader(bytes.NewReader(stream))
+		return zlib.NewReader(stream)
 	case elf.COMPRESS_ZSTD:
 		// With more goroutines, a fault in the mapped stream would be out of Guard's reach.
-		r, err := zstd.NewReader(bytes.NewReader(stream), zstd.WithDecoderConcurrency(1))
+		r, err := zstd.NewReader(stream, zstd.WithDecoderConcurrency(1))
 		if err != nil {
 			return nil, err
 		}
 		return r.IOReadCloser(), nil
 	}
-	return nil, fmt.Errorf("compression method %d is unknown; use zlib or zstd", uint32(method))
+	return nil, fmt.Errorf("compression method %d is neither zlib nor zstd", uint32(method))
 }
 
 // MiniDebugInfo returns the file that is packed into .gnu_debugdata, or nil.

@@ -36,6 +36,7 @@ type File struct {
 	reader io.ReaderAt
 	size   uint64
 	image  []byte // the whole file, if it is in memory
+	mapped bool
 }
 
 // A Section is a section header.

@@ -16,7 +16,11 @@ func mapFile(f *os.File, size int) ([]byte, error) {
 func unmap(image []byte) error { return unix.Munmap(image) }
 
 func mapMemory(size int) ([]byte, error) {
-	return unix.Mmap(-1, 0, size, unix.PROT_READ|unix.PROT_WRITE, unix.MAP_PRIVATE|unix.MAP_ANON)
+	memory, err := unix.Mmap(-1, 0, size, unix.PROT_READ|unix.PROT_WRITE, unix.MAP_PRIVATE|unix.MAP_ANON)
+	if err == nil {
+		preferHugePages(memory)
+	}
+	return memory, err
 }
 
 // minRelease is the size below which a system call costs more than the memory is worth.

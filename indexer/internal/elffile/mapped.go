@@ -2,7 +2,6 @@ package elffile
 
 import (
 	"context"
-	"debug/elf"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -52,7 +51,7 @@ func (m *Mapped) load() (err error) {
 			return err
 		}
 	}
-	m.size = uint64(len(m.image))
+	m.size, m.mapped = uint64(len(m.image)), true
 	return m.readHeaders()
 }
 
@@ -82,9 +81,6 @@ func (m *Mapped) Debug(ctx context.Context, suffix string) ([]byte, error) {
 		if err != nil {
 			return nil, err
 		}
-		if s.isCompressed() && s.Type != elf.SHT_NOBITS {
-			m.Release(m.image[s.Offset:][:s.Size])
-		}
 		parts = append(parts, part)
 	}
 	if len(parts) == 1 {
@@ -111,7 +107,11 @@ func (m *Mapped) allocate(size int) ([]byte, error) {
 
 // Release says that a part of the file is not needed soon, so that it stops
 // counting as this process's memory. It ignores bytes that are not mapped from the file.
-func (m *Mapped) Release(part []byte) { release(m.image, part) }
+func (f *File) Release(part []byte) {
+	if f.mapped {
+		release(f.image, part)
+	}
+}
 
 // Unchanged returns an error if the file was written to since it was mapped.
 // A file that was replaced or removed is unchanged: the mapping keeps the old one.

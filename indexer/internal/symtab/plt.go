@@ -2,14 +2,13 @@ package symtab
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"debug/elf"
 	"encoding/binary"
 	"slices"
-	"strings"
 
 	"github.com/hotlens/hotlens/indexer/internal/elffile"
-	"github.com/hotlens/hotlens/internal/cursor"
 )
 
 // A stub is PLT code that jumps through a slot of the global offset table.
@@ -21,16 +20,24 @@ func readStubs(f *elffile.File, functions []Symbol) ([]Symbol, error) {
 	if err != nil || len(stubs) == 0 {
 		return nil, err
 	}
-	targets := make(map[uint64]string, len(stubs))
+	slots := make(map[uint64]bool, len(stubs))
 	for _, s := range stubs {
-		targets[s.slot] = ""
+		slots[s.slot] = true
 	}
-	if err := nameSlots(f, functions, targets); err != nil {
+	relocations, err := ReadRelocations(f, func(slot uint64) bool { return slots[slot] })
+	if err != nil {
 		return nil, err
+	}
+	ifuncs := map[uint64]string{} // the slot of an ifunc names no symbol, only its resolver's address
+	for i := range functions {
+		if s := &functions[i]; s.indirect {
+			ifuncs[s.Address] = s.Name
+		}
 	}
 	var symbols []Symbol
 	for _, s := range stubs {
-		if name := targets[s.slot]; name != "" {
+		r := relocations[s.slot]
+		if name := cmp.Or(r.Symbol, ifuncs[r.Addend]); name != "" {
 			symbols = append(symbols, Symbol{Name: name + "@PLT", Address: s.address, Size: s.size, Binding: elf.STB_GLOBAL})
 		}
 	}
@@ -104,37 +111,4 @@ func arm64Stubs(s *elffile.Section, code []byte) []stub {
 		stubs = append(stubs, stub{address, s.Address + s.Size - address, slot})
 	}
 	return stubs
-}
-
-// nameSlots fills in the slots of targets from the dynamic relocations.
-func nameSlots(f *elffile.File, functions []Symbol, targets map[uint64]string) error {
-	dynamic, err := readTable(f, elf.SHT_DYNSYM)
-	if err != nil {
-		return err
-	}
-	resolvers := map[uint64][]uint64{} // an ifunc's slots name no symbol, only its address
-	for _, name := range []string{".rela.dyn", ".rela.plt", ".rela.iplt"} {
-		relocations, err := f.Content(context.Background(), f.Section(name))
-		if err != nil {
-			return err
-		}
-		for c := cursor.New(relocations); c.Len() > 0; {
-			slot, index, addend := c.U64(), int(elf.R_SYM64(c.U64())), c.U64()
-			switch _, wanted := targets[slot]; {
-			case !wanted:
-			case index == 0:
-				resolvers[addend] = append(resolvers[addend], slot)
-			case index < dynamic.len():
-				targets[slot] = strings.Clone(dynamic.name(dynamic.at(index)))
-			}
-		}
-	}
-	for i := range functions {
-		if s := &functions[i]; s.indirect {
-			for _, slot := range resolvers[s.Address] {
-				targets[slot] = s.Name
-			}
-		}
-	}
-	return nil
 }

@@ -48,7 +48,7 @@ func readBest(binary, debug *elffile.File) ([]Symbol, error) {
 	}
 	mini, err := binary.MiniDebugInfo()
 	if err != nil {
-		return nil, fmt.Errorf("section .gnu_debugdata: %w", err)
+		return nil, fmt.Errorf("section .gnu_debugdata: %w; build or copy the file again", err)
 	}
 	if mini == nil {
 		return exported, nil

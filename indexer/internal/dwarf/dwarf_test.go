@@ -1,0 +1,124 @@
+package dwarf
+
+import (
+	"bytes"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/hotlens/hotlens/indexer/internal/elffile"
+)
+
+func TestResolve(t *testing.T) {
+	for _, c := range [][4]string{
+		{"/build", "../src", "a.c", "/src/a.c"},
+		{"/build", "/usr/include", "sys/./types.h", "/usr/include/sys/types.h"},
+		{"/build", "src", "/other/a.c", "/other/a.c"},
+		{".", "", "a.c", "a.c"},
+		{"", "", "../a.c", "../a.c"},
+		{`C:\build`, `..\src`, "a.c", "C:/src/a.c"},
+		{"/build", `D:\sdk`, "a.h", "D:/sdk/a.h"},
+	} {
+		if got := resolve(c[0], c[1], c[2]); got != c[3] {
+			t.Errorf("resolve(%q) = %q, want %q", c[:3], got, c[3])
+		}
+	}
+}
+
+func TestChecksumDoesNotDependOnTheOrderOfUnits(t *testing.T) {
+	for sums, want := range map[string]string{",a": "a", "a,": "a", "a,a": "a", "a,b,a": "", "b,a,,a": ""} {
+		set := newFileSet()
+		var f *File
+		for sum := range strings.SplitSeq(sums, ",") {
+			f = set.intern("a.c", sum)
+		}
+		if f.MD5 != want {
+			t.Errorf("after %q the checksum is %q, want %q", sums, f.MD5, want)
+		}
+	}
+}
+
+// seeds returns the sections of some fixtures, whose code is all below codeEnd.
+func seeds(t testing.TB) []sections {
+	var all []sections
+	for _, name := range []string{"gcc", "gcc-dwarf2", "gcc-lto", "clang-block-sections"} {
+		file, err := elffile.Map(filepath.Join("../../testdata/debug/cases", name, "app"))
+		if err != nil {
+			t.Fatal(err)
+		}
+		t.Cleanup(func() { file.Close() })
+		s, err := readSections(t.Context(), file, "")
+		if err != nil {
+			t.Fatal(err)
+		}
+		all = append(all, s)
+	}
+	return all
+}
+
+const codeEnd = 0x1800
+
+// askAll fails if a query panics or gives a scope that cannot be followed. It returns how many addresses have one.
+func askAll(t *testing.T, s sections) (scoped int) {
+	d := &Data{code: elffile.Ranges{{Start: 0x200, End: codeEnd}}, companions: newCompanions(nil, Search{Beside: []string{"testdata/absent"}}), release: func([]byte) {}}
+	defer d.Close()
+	d.index(&object{sections: s})
+	var addresses []uint64
+	for a := uint64(0); a < codeEnd; a += 13 {
+		addresses = append(addresses, a)
+	}
+	lost, err := d.Locate(t.Context(), addresses, func(a *Answers) {
+		for i, s := range a.Scopes {
+			if int(s.Parent) >= i || int(s.Function) >= len(a.Functions) {
+				t.Errorf("scope %d is %+v", i, s)
+			}
+		}
+		for _, l := range a.Locations {
+			if l.Scope != None {
+				scoped++
+			}
+		}
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	more, err := d.Declarations(t.Context(), func([]Declaration) {})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, err := range append(lost, more...) {
+		if text := err.Error(); strings.Contains(text, "internal error") || strings.Contains(text, "PANIC") {
+			t.Fatal(err)
+		}
+	}
+	return scoped
+}
+
+func TestCutAndCorruptedSections(t *testing.T) {
+	for _, s := range seeds(t)[1:] {
+		if askAll(t, s) == 0 {
+			t.Fatal("no address is in the fixture's functions")
+		}
+		for _, section := range []*[]byte{&s.info, &s.abbrev, &s.line, &s.str, &s.lineStr, &s.strOffsets, &s.addr, &s.ranges, &s.rnglists} {
+			whole := *section
+			for at := 0; at < len(whole); at += 1 + at/64 {
+				*section = whole[:at:at]
+				askAll(t, s)
+				*section = bytes.Clone(whole)
+				(*section)[at] ^= 0xff
+				askAll(t, s)
+			}
+			*section = whole
+		}
+	}
+}
+
+func FuzzSections(f *testing.F) {
+	for _, s := range seeds(f) {
+		c := bytes.Clone
+		f.Add(c(s.info), c(s.abbrev), c(s.line), c(s.str), c(s.lineStr), c(s.strOffsets), c(s.addr), c(s.ranges), c(s.rnglists))
+	}
+	f.Fuzz(func(t *testing.T, info, abbrev, line, str, lineStr, strOffsets, addr, ranges, rnglists []byte) {
+		askAll(t, sections{info, abbrev, line, str, lineStr, strOffsets, addr, ranges, rnglists, nil})
+	})
+}
