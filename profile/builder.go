@@ -128,5 +128,5 @@ func (b *builder) finish() error {
 }
 
 func (s *Series) empty() bool {
-	return len(s.Branches)+len(s.Runs)+len(s.Samples)+len(s.Accesses) == 0
+	return len(s.Branches)+len(s.Runs)+len(s.Samples)+len(s.Accesses)+len(s.Contexts) == 0
 }

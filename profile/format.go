@@ -28,6 +28,7 @@ func formats() []format {
 		{Pprof, detectPprof, readPprof, nil, nil},
 		{Fdata, detectFdata, readFdata, fdataEntryAt, fdataOutline},
 		{PreAggregated, detectPreAggregated, readPreAggregated, preAggregatedEntryAt, nil},
+		{SampleProfile, detectSampleProfile, readSampleProfile, sampleEntryAt, sampleOutline},
 		{PerfScript, detectPerfScript, readPerfScript, perfScriptEntryAt, perfScriptOutline},
 	}
 }

@@ -71,16 +71,17 @@ type PlaceKind uint8
 
 // The kinds of place.
 const (
-	Outside      PlaceKind = iota // in no known binary
-	Kernel                        // in the kernel
-	JIT                           // in code that no file backs
-	FileOffset                    // Offset in Module's file
-	Address                       // Offset is an ELF address of Module
-	SymbolOffset                  // Offset from Symbol: in BOLT's spelling, or in perf script's if Module has a path
-	BlockIndex                    // Offset is the index of one of BOLT's basic blocks in Symbol
-	LineOffset                    // Offset lines after the declaration of Symbol
-	ProbeIndex                    // Offset is the index of a pseudo-probe of Symbol
-	Source                        // the line Source of the function Symbol
+	Outside       PlaceKind = iota // in no known binary
+	Kernel                         // in the kernel
+	JIT                            // in code that no file backs
+	FileOffset                     // Offset in Module's file
+	Address                        // Offset is an ELF address of Module
+	SymbolOffset                   // Offset from Symbol: in BOLT's spelling, or in perf script's if Module has a path
+	BlockIndex                     // Offset is the index of one of BOLT's basic blocks in Symbol
+	LineOffset                     // Offset lines after the declaration of Symbol
+	ProbeIndex                     // Offset is the index of a pseudo-probe of Symbol
+	Source                         // the line Source of the function Symbol
+	WholeFunction                  // the function Symbol; a profile of hashed names spells it as LLVM's GUID, in decimal
 )
 
 // A SourceLine is a place that the profile's producer has symbolized.
@@ -118,6 +119,10 @@ type Series struct {
 	Runs     []Run
 	Samples  []Sample
 	Accesses []Access
+	Contexts []Context
+
+	// ContextSensitive means that a Context with a caller need not have been inlined there.
+	ContextSensitive bool
 }
 
 // A Branch is a transfer of control. Between SymbolOffset places it is an edge

@@ -4,6 +4,7 @@ import (
 	"github.com/hotlens/hotlens/bat"
 	"github.com/hotlens/hotlens/indexer"
 	"github.com/hotlens/hotlens/internal/addr"
+	"github.com/hotlens/hotlens/internal/autofdo"
 	"github.com/hotlens/hotlens/internal/heat"
 	"github.com/hotlens/hotlens/profile"
 )
@@ -16,7 +17,8 @@ type Binding struct {
 	part     *Part
 	points   []point // parallel to part.places
 	evidence map[*indexer.Symbol]*evidence
-	stale    bool // it does not fit, and is shown as stale rather than withheld
+	stale    bool            // it does not fit, and is shown as stale rather than withheld
+	layout   *autofdo.Layout // of a part that has contexts
 }
 
 // Bind resolves a part's places in a build and checks its records against the
@@ -123,7 +125,7 @@ func (b *Binding) point(id profile.PlaceID) *point {
 }
 
 // Stale reports whether the part is shown as stale because it does not fit.
-func (b *Binding) Stale() bool { return b.stale }
+func (b *Binding) Stale() bool { return b.stale || b.layout != nil && !b.Fit.Foreign }
 
 // IsOtherBuildOf reports whether the binding's binary is another build of the
 // same program as a given one: a different file with most of the same functions.

@@ -38,7 +38,10 @@ type joining struct {
 func (j *Join) Add(r *Recording, bindings map[*Part]*Binding, absent map[*Part]heat.Reason) {
 	a := &joining{Join: j, Recording: r, bindings: bindings, absent: absent, refs: make([]tally.Ref, len(r.profile.Places))}
 	metric := r.Metric()
-	if r.executions() {
+	var aims []tally.Aim
+	if len(r.series.Contexts) > 0 {
+		aims = a.addContexts()
+	} else if r.executions() {
 		if !a.addExecutions() && metric.Basis == heat.Counted {
 			metric.Basis = heat.Branches
 		}
@@ -53,7 +56,7 @@ func (j *Join) Add(r *Recording, bindings map[*Part]*Binding, absent map[*Part]h
 	}
 	saturate.Grow(&j.Tally.Samples, r.series.SampleCount)
 	j.Tally.Lose(heat.Lost, r.series.Lost)
-	j.Tally.Profiles = append(j.Tally.Profiles, tally.Profile{Path: r.Path, Places: a.refs, Lines: r.profile.Lines})
+	j.Tally.Profiles = append(j.Tally.Profiles, tally.Profile{Path: r.Path, Places: a.refs, Aims: aims, Lines: r.profile.Lines})
 }
 
 // dataName drops BOLT's number from the name of a local symbol.

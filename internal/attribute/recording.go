@@ -76,6 +76,7 @@ func (r *Recording) eachPlace(visit func(id profile.PlaceID, weight uint64)) {
 	for _, access := range r.series.Accesses {
 		visit(access.At, 0)
 	}
+	r.eachContextPlace(visit)
 }
 
 // unbound returns why a kind of place is in no binary, or "".

@@ -66,6 +66,14 @@ func shorten(mangled string) (name string, ok bool) {
 	return abiTag.ReplaceAllString(name, ""), ok
 }
 
+// Unpromoted returns a symbol without the suffix ".llvm.N", which ThinLTO gives a local function that other files call.
+func Unpromoted(symbol string) string {
+	if name, number, ok := strings.Cut(symbol, ".llvm."); ok && strings.Trim(number, "0123456789") == "" {
+		return name
+	}
+	return symbol
+}
+
 // split separates a mangled name from what compilers append (".cold") and what linkers do ("@PLT").
 func split(symbol string) (base, clone, version string) {
 	base = symbol

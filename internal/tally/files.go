@@ -111,3 +111,18 @@ func (s *summer) lineOf(r Ref) *line {
 	}
 	return s.linesOf[r.Body-1][r.Site]
 }
+
+// aimedLine returns one of the lines that a site belongs to, or nil.
+func (s *summer) aimedLine(r Ref, aim Aim) *line {
+	at := s.tally.Body(r).location(int(r.Site))
+	for range aim.Out {
+		if at.Scope != nil && at.Scope.Parent != nil {
+			at = indexer.Location{Position: at.Scope.Call, Scope: at.Scope.Parent}
+		}
+	}
+	if aim.Declaration && at.Scope != nil {
+		at.File, at.Line = at.Scope.Function.File, at.Scope.Function.Line
+	}
+	l, _ := s.lineAt(at.File, at.Line)
+	return l
+}

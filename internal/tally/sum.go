@@ -137,9 +137,13 @@ func (s *summer) addPlaces() [][]heat.Position {
 			if ref.Body == 0 {
 				continue
 			}
-			places[i][id] = s.positionOf(ref)
+			l := s.lineOf(ref)
+			if places[i][id] = s.positionOf(ref); p.Aims != nil {
+				l = s.aimedLine(ref, p.Aims[id])
+				places[i][id] = l.position()
+			}
 			record := heat.Position{Path: p.Path, Line: int(p.Lines[id])}
-			if l := s.lineOf(ref); l != nil {
+			if l != nil {
 				l.Record = cmp.Or(l.Record, record)
 			}
 			f := s.functionOf[ref.Body-1]

@@ -25,7 +25,14 @@ type Tally struct {
 type Profile struct {
 	Path   string
 	Places []Ref   // by profile.PlaceID
+	Aims   []Aim   // likewise; nil if each place is its site's own line
 	Lines  []int32 // the line of the profile that names each; nil if it is not text
+}
+
+// An Aim says which of the lines that a site belongs to a place stands for.
+type Aim struct {
+	Out         int32 // how many inlined calls to step out of
+	Declaration bool  // the declaration of the function there, not the site's line in it
 }
 
 // A Ref names a site. The zero value names none.

@@ -98,6 +98,9 @@ func (a *attempt) try(part *attribute.Part, info indexer.Info) match {
 	if err != nil {
 		return match{flaw: new(problem.From(err))}
 	}
+	if part.HasContexts() {
+		return a.tryContexts(part, build)
+	}
 	if part.BoltNames() && info.Bolted && !part.Translated() {
 		if build.Output == nil {
 			return a.tryInputs(part, info)

@@ -1,0 +1,110 @@
+package attribute
+
+import (
+	"github.com/hotlens/hotlens/indexer"
+	"github.com/hotlens/hotlens/internal/autofdo"
+	"github.com/hotlens/hotlens/internal/flow"
+	"github.com/hotlens/hotlens/internal/heat"
+	"github.com/hotlens/hotlens/internal/saturate"
+	"github.com/hotlens/hotlens/internal/tally"
+	"github.com/hotlens/hotlens/profile"
+)
+
+// HasContexts reports whether the part is of an LLVM sample profile, and so is for BindContexts.
+func (p *Part) HasContexts() bool { return len(p.recording.series.Contexts) > 0 }
+
+// NeedsProbes reports whether the part counts pseudo-probes.
+func (p *Part) NeedsProbes() bool { return p.recording.series.Basis == profile.Probes }
+
+// BindContexts is Bind for a part that names lines or probes, which only the
+// input's debug info can turn into code. It reports whether checksums prove the two to belong together.
+func BindContexts(part *Part, build *Build, debug autofdo.Debug) (b *Binding, verified bool, err error) {
+	layout, err := autofdo.Lay(part.recording.profile, part.recording.series, autofdo.Binary{
+		Symbols: build.Input.Symbols(), Debug: debug,
+		Code: func(f *indexer.Symbol) flow.Code { return build.Input.code(f) },
+	})
+	if err != nil {
+		return nil, false, err
+	}
+	fit := layout.Fit
+	b = &Binding{Build: build, part: part, layout: layout}
+	b.Fit = Fit{Confirmed: fit.Confirmed, Refuted: fit.Refuted, Odd: fit.Odd, Unnamed: fit.Unnamed, Withheld: fit.Stale}
+	if b.Fit.Foreign = b.Fit.Unrelated(); b.Fit.Foreign {
+		b.Fit.Withheld = 1
+	}
+	for _, f := range layout.Symbols {
+		b.points = append(b.points, point{f: f})
+	}
+	return b, fit.Verified, nil
+}
+
+// eachContextPlace is eachPlace for the contexts.
+func (r *Recording) eachContextPlace(visit func(id profile.PlaceID, weight uint64)) {
+	for _, context := range r.series.Contexts {
+		var weight uint64
+		for _, count := range context.Counts {
+			saturate.Grow(&weight, count.Count)
+		}
+		if context.Repeated {
+			weight = 0
+		}
+		visit(context.Function, weight)
+	}
+}
+
+// addContexts adds a sample profile, and returns the aims of its places.
+func (a *joining) addContexts() []tally.Aim {
+	part := a.Parts[0]
+	binding := a.bindings[part]
+	switch {
+	case binding == nil:
+		a.Tally.Lose(a.absent[part], part.Weight)
+		return nil
+	case binding.Fit.Foreign:
+		a.Tally.Lose(heat.Mismatched, part.Weight)
+		return nil
+	}
+	laid := &binding.layout.Tally
+	bodies := make([]tally.Ref, 1+len(laid.Bodies))
+	for i, body := range laid.Bodies {
+		bodies[1+i] = a.addLaidBody(binding, binding.layout.Symbols[i], body)
+	}
+	moved := func(r tally.Ref) tally.Ref { return bodies[r.Body].At(int(r.Site)) }
+	for i, body := range laid.Bodies {
+		for _, jump := range body.Jumps {
+			way := jump.Ways[0]
+			way.To = moved(way.To)
+			addJump(a.Tally.Body(bodies[1+i]), tally.Jump{Site: jump.Site, Ways: []tally.Way{way}})
+		}
+	}
+	for _, call := range laid.Calls {
+		a.Tally.Calls = append(a.Tally.Calls, tally.Call{From: moved(call.From), To: moved(call.To), Count: call.Count})
+	}
+	for reason, weight := range laid.Unplaced {
+		a.Tally.Lose(reason, weight)
+	}
+	for id, ref := range laid.Profiles[0].Places {
+		a.refs[id] = moved(ref)
+	}
+	return laid.Profiles[0].Aims
+}
+
+// addLaidBody adds the counts of a body to those of its symbol, or as a body of their own if that is nil.
+func (j *Join) addLaidBody(binding *Binding, symbol *indexer.Symbol, laid *tally.Body) tally.Ref {
+	if symbol == nil {
+		body := *laid
+		body.Module, body.Jumps = j.module(binding.Build.Input), nil
+		return j.Tally.AddBody(&body)
+	}
+	ref, body, fresh := j.wholeBodyOf(binding, symbol)
+	if fresh {
+		body.Function, body.Locations = laid.Function, laid.Locations
+		(&function{symbol: symbol, binding: binding, code: binding.Build.Input.code(symbol), body: body}).markCold()
+	}
+	for i, site := range laid.Sites {
+		saturate.Grow(&body.Sites[i].Count, site.Count)
+	}
+	saturate.Grow(&body.Entries, laid.Entries)
+	body.HasEntries, body.Stale = body.HasEntries || laid.HasEntries, body.Stale || laid.Stale
+	return ref
+}

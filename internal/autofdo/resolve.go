@@ -1,0 +1,238 @@
+package autofdo
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/hotlens/hotlens/indexer"
+	"github.com/hotlens/hotlens/internal/heat"
+	"github.com/hotlens/hotlens/internal/saturate"
+	"github.com/hotlens/hotlens/profile"
+)
+
+// A group is the frames that a profile cannot tell apart, and their counts.
+type group struct {
+	frames  []*frame
+	records map[site]*record
+	calls   map[callKey]*group // by guid and site
+	highest uint64             // of the records' counts
+}
+
+// A record is the count of one site of a group, summed over the contexts that lead there.
+type record struct {
+	marks   []mark
+	count   uint64
+	targets []profile.Target
+	// estimated means that some of count is a callee's first count, which LLVM left in place of the call's.
+	estimated bool
+}
+
+// A target is where the counts of a context go.
+type target struct {
+	function *function // whose code it is
+	group    *group    // nil if the function is lost, or nothing describes its code
+}
+
+// resolveContexts adds the counts of all contexts to the records of their groups.
+func (l *layer) resolveContexts() []target {
+	targets := make([]target, len(l.series.Contexts))
+	checked := 0
+	for i := range l.series.Contexts {
+		c := &l.series.Contexts[i]
+		targets[i] = l.resolve(c, targets)
+		if c.Repeated {
+			continue
+		}
+		if c.Checksum != 0 && l.checksumFits(c, targets[i].group) {
+			checked++
+		}
+		for _, count := range c.Counts {
+			l.add(targets[i], count)
+		}
+	}
+	l.Fit.Verified = checked > 0 && l.Fit.Refuted+l.Fit.Unnamed == 0
+	return targets
+}
+
+func (l *layer) siteOf(s profile.Site) site {
+	if l.series.Basis == profile.Probes { // the copies of a probe add up
+		return site{index: uint32(l.places[s.At].Offset)}
+	}
+	return site{uint32(l.places[s.At].Offset), s.Discriminator}
+}
+
+// resolve finds a context's code: the call that the binary has inlined into its caller, or else its function.
+func (l *layer) resolve(c *profile.Context, earlier []target) target {
+	guid := guidOf(l.places[c.Function].Symbol)
+	var caller target
+	if c.Caller != profile.NoCaller {
+		caller = earlier[c.Caller]
+		if inlined := caller.group.call(l.siteOf(c.Call), guid); inlined != nil {
+			return target{caller.function, inlined}
+		}
+		if caller.group == nil && !l.series.ContextSensitive {
+			return caller
+		}
+	}
+	f := l.function(guid)
+	if f.lost != "" {
+		return target{function: f}
+	}
+	borrowed := len(f.routines) > 0 && f.routines[0].borrowed
+	if (caller.group != nil || borrowed) && !l.series.ContextSensitive {
+		l.noteOtherInlining(caller.function, f)
+	}
+	if !c.Repeated {
+		l.enter(f, c, caller)
+	}
+	if len(f.root.frames) == 0 {
+		return target{function: f}
+	}
+	return target{f, &f.root}
+}
+
+// noteOtherInlining notes that the profiled build inlined otherwise. Probes count the same in any build; lines do not.
+func (l *layer) noteOtherInlining(caller, callee *function) {
+	l.rearranged = true
+	if l.probes != nil {
+		l.Fit.Odd++
+		return
+	}
+	l.refute(cmp.Or(caller, callee))
+	callee.stale = true
+}
+
+func (l *layer) refute(f *function) {
+	l.Fit.Refuted++
+	f.refuted++
+	f.stale = true
+}
+
+// enter counts the calls of a function that a context stands for.
+func (l *layer) enter(f *function, c *profile.Context, caller target) {
+	f.hasEntries = true
+	if c.HasEntries || len(c.Counts) == 0 {
+		saturate.Grow(&f.entries, c.Entries)
+		return
+	}
+	// LLVM takes a call out of its caller's counts when it nests the callee there.
+	f.headless = true
+	if caller.group != nil {
+		first := slices.MinFunc(c.Counts, func(a, b profile.Count) int { return cmp.Compare(l.places[a.At].Offset, l.places[b.At].Offset) })
+		r := l.recordOf(caller.group, l.siteOf(c.Call))
+		r.estimated, r.targets = true, append(r.targets, profile.Target{Function: c.Function, Count: first.Count})
+		saturate.Grow(&r.count, first.Count)
+	}
+}
+
+// call returns the group of the calls of a function that are inlined at a site, or nil.
+func (g *group) call(at site, guid uint64) *group {
+	if g == nil {
+		return nil
+	}
+	key := callKey{guid: guid, site: at}
+	if known, ok := g.calls[key]; ok {
+		return known
+	}
+	frames := slices.DeleteFunc(g.inlinedAt(at), func(f *frame) bool { return f.guid != guid })
+	if len(frames) == 0 {
+		return nil
+	}
+	frames = discriminate(frames, at.discriminator, func(f *frame) uint32 { return f.site.discriminator })
+	inlined := &group{frames: frames}
+	for _, f := range frames {
+		f.group = inlined
+	}
+	if g.calls == nil {
+		g.calls = map[callKey]*group{}
+	}
+	g.calls[key] = inlined
+	return inlined
+}
+
+func (g *group) inlinedAt(at site) (frames []*frame) {
+	for _, f := range g.frames {
+		frames = append(frames, f.inlinedAt(at.index)...)
+	}
+	return frames
+}
+
+func (g *group) marksAt(at site) (marks []mark) {
+	for _, f := range g.frames {
+		marks = append(marks, f.marksAt(at.index)...)
+	}
+	return discriminate(marks, at.discriminator, func(m mark) uint32 { return m.discriminator })
+}
+
+func (l *layer) recordOf(g *group, at site) *record {
+	r := g.records[at]
+	if r == nil {
+		if g.records == nil {
+			g.records = map[site]*record{}
+		}
+		r = &record{marks: g.marksAt(at)}
+		g.records[at], l.records = r, append(l.records, r)
+	}
+	return r
+}
+
+// checksumFits checks the control flow that a context was counted on. If it has
+// changed, all code that shares blocks with it is stale.
+func (l *layer) checksumFits(c *profile.Context, g *group) bool {
+	if g == nil {
+		return false
+	}
+	d := l.descriptor(g.frames[0].guid)
+	if d == nil || d.Ambiguous {
+		return false
+	}
+	if d.Checksum != c.Checksum {
+		for _, f := range g.frames {
+			l.refute(f.routine.function)
+		}
+	}
+	return d.Checksum == c.Checksum
+}
+
+func (l *layer) add(t target, count profile.Count) {
+	switch {
+	case t.function.lost != "":
+		if t.function.lost == heat.NoSymbol {
+			l.Fit.Unnamed++
+		}
+		l.Tally.Lose(t.function.lost, count.Count)
+		return
+	case t.group == nil:
+		l.Fit.Odd++
+		l.addUndescribed(t.function, count.Count)
+		return
+	}
+	at := l.siteOf(count.Site)
+	r := l.recordOf(t.group, at)
+	saturate.Grow(&r.count, count.Count)
+	r.targets, t.group.highest = append(r.targets, count.Targets...), max(t.group.highest, r.count)
+
+	calls := func(m mark) bool { return transfers(m.instruction()) }
+	inlined := len(t.group.inlinedAt(at)) > 0
+	switch {
+	case len(r.marks) > 0 && (len(count.Targets) == 0 || slices.ContainsFunc(r.marks, calls)):
+		l.Fit.Confirmed++
+		t.function.confirmed++
+	case inlined && l.series.ContextSensitive: // LLVM infers a count for an inlined call
+	case l.probes == nil:
+		if l.refute(t.function); len(r.marks) == 0 {
+			l.Tally.Lose(heat.Mismatched, count.Count)
+		}
+	case inlined:
+		l.noteOtherInlining(t.function, t.function)
+	default:
+		if l.Fit.Odd++; len(r.marks) == 0 {
+			l.Tally.Lose(heat.NoLine, count.Count)
+		}
+	}
+}
+
+// transfers reports whether an instruction may be a call, or a tail call.
+func transfers(in indexer.Instruction) bool {
+	return in.Kind == indexer.Call || in.Kind == indexer.Jump || in.Kind == indexer.ConditionalJump
+}
