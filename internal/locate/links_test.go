@@ -44,3 +44,11 @@ func TestLinksAndSpecialFiles(t *testing.T) {
 		}
 	}
 }
+
+func TestKernelFolders(t *testing.T) {
+	for path, want := range map[string]bool{"/proc": true, "/sys/a": true, "/dev/a": true, "/dev/shm/build": false, "/system": false, "/p/sys": false} {
+		if isKernels(path) != want {
+			t.Errorf("%s: want %t", path, want)
+		}
+	}
+}

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 
@@ -47,8 +48,16 @@ type tree struct {
 	seen    map[string]bool // real paths
 }
 
-// Searches reports whether profiles and binaries are looked for in a folder of that name.
-func Searches(name string) bool { return !isShelved(name) && !isRepository(name) }
+// Searches reports whether profiles and binaries are looked for in the folder at path.
+func Searches(path string) bool {
+	return !isShelved(filepath.Base(path)) && !isRepository(filepath.Base(path)) && !isKernels(resolved(path))
+}
+
+// isKernels reports whether a real path holds the kernel's files, which look regular but can block a reader.
+func isKernels(path string) bool {
+	isIn := func(dir string) bool { return strings.HasPrefix(path+"/", dir) }
+	return isIn("/proc/") || isIn("/sys/") || isIn("/dev/") && !isIn("/dev/shm/")
+}
 
 func isShelved(name string) bool {
 	return name == "testdata" || name == "vendor" || name == "node_modules"
@@ -99,7 +108,7 @@ func (f *Finder) descend(t *tree, queue []*folder, shelve func(name string) bool
 	var links []*folder
 	admit := func(d *folder) {
 		switch name := filepath.Base(d.path); {
-		case t.seen[d.real] || isRepository(name):
+		case t.seen[d.real] || isRepository(name) || isKernels(d.real):
 			return
 		case shelve(name):
 			t.shelved = append(t.shelved, d)
@@ -152,7 +161,7 @@ func (f *Finder) list(d *folder) (below subfolders) {
 			below.folders = append(below.folders, &folder{path: d.join(name), real: child(d.real, name), linked: d.linked})
 		case fs.ModeSymlink, fs.ModeIrregular: // A junction on Windows is irregular.
 			info, err := os.Stat(d.join(name))
-			if err == nil && info.Mode().IsRegular() {
+			if err == nil && info.Mode().IsRegular() && !isKernels(resolved(d.join(name))) {
 				d.links = append(d.links, name)
 			} else if err == nil && info.IsDir() {
 				if target := resolved(d.join(name)); f.follows(target) {
@@ -167,7 +176,7 @@ func (f *Finder) list(d *folder) (below subfolders) {
 // follows reports whether a link to the folder target can be part of the project.
 func (f *Finder) follows(target string) bool {
 	_, above := within(target, f.realRoot)
-	return !above && (!isBelowAny(target, "/proc", "/sys", "/dev") || isBelowAny(target, "/dev/shm"))
+	return !above
 }
 
 func isBelowAny(path string, dirs ...string) bool {

@@ -118,6 +118,9 @@ func (w *Watcher) scan(dir string, isNew bool) {
 	w.folders[dir] = regular.StampOf(dir)
 	entries, _ := os.ReadDir(dir)
 	for _, entry := range entries {
+		if w.ctx.Err() != nil {
+			return
+		}
 		path := filepath.Join(dir, entry.Name())
 		isLink := entry.Type() == fs.ModeSymlink
 		if _, known := w.folders[path]; known && !isNew || !entry.IsDir() && !isLink && !w.filter.Name(entry.Name()) {

@@ -45,6 +45,7 @@ type timing struct {
 
 // A Watcher watches one set of Targets at a time.
 type Watcher struct {
+	ctx     context.Context // its end cuts a long scan short
 	filter  Filter
 	timing  timing
 	changes chan struct{}
@@ -62,8 +63,10 @@ type Watcher struct {
 	pending  debouncer
 }
 
-// New returns a Watcher with no targets. The caller must close it.
-func New(filter Filter) *Watcher { return start(filter, newNotifier, usualTiming()) }
+// New returns a Watcher with no targets, which works until ctx ends. The caller must close it.
+func New(ctx context.Context, filter Filter) *Watcher {
+	return start(ctx, filter, newNotifier, usualTiming())
+}
 
 func usualTiming() timing {
 	return timing{
@@ -72,15 +75,15 @@ func usualTiming() timing {
 	}
 }
 
-func start(filter Filter, newNotifier func(wake func()) *notifier, t timing) *Watcher {
-	ctx, stop := context.WithCancel(context.Background())
+func start(ctx context.Context, filter Filter, newNotifier func(wake func()) *notifier, t timing) *Watcher {
+	ctx, stop := context.WithCancel(ctx)
 	w := &Watcher{
-		filter: filter, timing: t, stop: stop, pending: debouncer{timing: t, bursts: map[string]*burst{}},
+		ctx: ctx, filter: filter, timing: t, stop: stop, pending: debouncer{timing: t, bursts: map[string]*burst{}},
 		changes: make(chan struct{}, 1), wake: make(chan struct{}, 1), done: make(chan struct{}),
 		others: map[string]regular.Stamp{},
 	}
 	w.notifier = newNotifier(func() { signal(w.wake) })
-	go w.run(ctx)
+	go w.run()
 	return w
 }
 
@@ -115,12 +118,12 @@ func signal(c chan<- struct{}) {
 	}
 }
 
-func (w *Watcher) run(ctx context.Context) {
+func (w *Watcher) run() {
 	defer close(w.done)
 	var polled pollRecord
 	for timer := time.NewTimer(w.timing.fastPoll); ; timer.Reset(time.Until(w.round(&polled))) {
 		select {
-		case <-ctx.Done():
+		case <-w.ctx.Done():
 			return
 		case <-w.wake:
 			time.Sleep(w.timing.batch)

@@ -3,6 +3,7 @@
 package watch
 
 import (
+	"context"
 	"errors"
 	"os"
 	"os/exec"
@@ -27,7 +28,7 @@ func newRig(t *testing.T, source func(func()) *notifier) *rig {
 	t.Parallel()
 	r := &rig{t: t, root: t.TempDir()}
 	r.sh("mkdir -p build v1 v2 src && ln -s v1 current && for f in build/app v1/lib v2/lib src/old; do echo data >$f; done")
-	r.Watcher = start(Filter{
+	r.Watcher = start(t.Context(), Filter{
 		Folder: func(path string) bool { return filepath.Base(path) != "vendor" },
 		Name:   func(name string) bool { return filepath.Ext(name) != ".o" },
 		Content: func(path string) bool {
@@ -170,4 +171,20 @@ func TestLostEvents(t *testing.T) {
 	r.notifier.queue(fsnotify.Event{}, true)
 	signal(r.wake)
 	r.awaitChange("an overflow")
+}
+
+func TestEndOfContextCutsAScanShort(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	r, read := &rig{t: t, root: t.TempDir()}, 0
+	r.Watcher = New(ctx, Filter{Name: func(string) bool { return true }, Content: func(string) bool {
+		read++
+		cancel()
+		return false
+	}})
+	since := Mark()
+	r.sh("touch a b c")
+	r.set(since, "", ".")
+	if r.Close(); read != 1 {
+		t.Errorf("it read %d files, want 1", read)
+	}
 }

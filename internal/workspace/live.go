@@ -59,8 +59,8 @@ func watchWith(ctx context.Context, r Request, o Observer, load loadFunc) *Live 
 	ctx, stop := context.WithCancel(ctx)
 	r.live = true
 	l := &Live{load: load, observer: o, request: r, stop: stop, wake: make(chan struct{}, 1)}
-	l.watcher = watch.New(watch.Filter{
-		Folder:  func(path string) bool { return path != r.CacheDir && locate.Searches(filepath.Base(path)) },
+	l.watcher = watch.New(ctx, watch.Filter{
+		Folder:  func(path string) bool { return path != r.CacheDir && locate.Searches(path) },
 		Name:    locate.Considers,
 		Content: locate.Recognizes,
 	})
