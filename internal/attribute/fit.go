@@ -143,7 +143,7 @@ func (b *Binding) withhold() {
 		}
 	}
 	switch {
-	case !b.mappingsFit(), b.Fit.Unnamed > len(b.points)*3/4:
+	case !b.mappingsFit(), b.Fit.Unnamed > len(b.points)*3/4, b.Fit.Unnamed > 0 && len(b.evidence) == 0:
 		b.Fit.Foreign = true
 	case byAddress && !recording.executions():
 		b.Fit.Foreign = b.Fit.Refuted*10 > b.Fit.Confirmed

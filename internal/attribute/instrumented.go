@@ -49,14 +49,16 @@ func (c *counting) countInstrumented() {
 // have run. Their copies of a line keep it from being called never run.
 func (c *counting) addUncounted(f *function) {
 	input := f.binding.Build.Input
-	skipped := f.records.OnlyEntries()
+	skipped := f.records.OnlyEntries() && !f.graph.HasOneWay() && !isStub(f.symbol.Name)
+	f.body.Uncounted = skipped && (f.body.Uncounted || f.fresh)
 	for i, in := range f.code {
 		if in.Target == 0 || f.counts[i] == 0 && !f.doubtful[i] || f.code.Target(i) >= 0 {
 			continue
 		}
 		g := input.Symbols().At(in.Target)
 		if g != nil && c.functions[g] == nil && !isStub(g.Name) && (skipped || in.Kind != indexer.Call) {
-			c.wholeBodyOf(f.binding, g)
+			_, body, _ := c.wholeBodyOf(f.binding, g)
+			body.Uncounted = body.Uncounted || skipped && body.Function == f.body.Function
 		}
 	}
 }

@@ -83,7 +83,9 @@ func (j *Join) bodyOf(b *Binding, f *indexer.Symbol) (tally.Ref, *tally.Body) {
 	if !ok {
 		input := b.Build.Input
 		body := &tally.Body{Module: j.module(input), Symbol: *f, Function: *input.parentOf(f)}
-		if info := input.Info(); info.Bolted && !info.HasDWARF {
+		if info := input.Info(); isStub(f.Name) {
+			body.Blind = heat.Stub
+		} else if info.Bolted && !info.HasDWARF {
 			body.Blind = heat.Untranslated
 		}
 		body.Shared = input.folded(f)

@@ -58,14 +58,20 @@ func (a *joining) sampledSite(id profile.PlaceID) (tally.Ref, heat.Reason) {
 		return tally.Ref{}, p.lost
 	}
 	ref, body := a.bodyOf(binding, p.f)
-	key := sampledKey{ref, uint32(p.at - p.f.Address), binding.isCold(p)}
+	if len(body.Sites) == 0 { // where debug info declares no function, its first instruction says where it is
+		a.addSite(body, sampledKey{body: ref})
+	}
+	return a.addSite(body, sampledKey{ref, uint32(p.at - p.f.Address), binding.isCold(p)}), ""
+}
+
+func (a *joining) addSite(body *tally.Body, key sampledKey) tally.Ref {
 	site, ok := a.sampled[key]
 	if !ok {
-		site = ref.At(len(body.Sites))
+		site = key.body.At(len(body.Sites))
 		body.Sites = append(body.Sites, tally.Site{Offset: key.offset, Cold: key.cold})
 		a.sampled[key] = site
 	}
-	return site, ""
+	return site
 }
 
 func (b *Binding) isCold(p *point) bool { return p.ran != 0 && b.Build.isCold(p.ran) }

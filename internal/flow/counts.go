@@ -11,7 +11,7 @@ import (
 // It may be called once.
 func (g *Graph) Counts() []uint64 {
 	counts := make([]uint64, len(g.code))
-	if g.records.OnlyEntries() && !g.records.TakenOnly && !g.hasOneWay() {
+	if g.records.OnlyEntries() && !g.records.TakenOnly && !g.HasOneWay() {
 		// Nothing tells how often a loop went round, or which way a branch went.
 		if !slices.Contains(g.targets, 0) {
 			g.countBlock(counts, &g.blocks[0])
@@ -63,8 +63,8 @@ func (g *Graph) Counts() []uint64 {
 	return counts
 }
 
-// hasOneWay reports whether control has no choice from the function's start to its end.
-func (g *Graph) hasOneWay() bool {
+// HasOneWay reports whether control has no choice from the function's start to its end.
+func (g *Graph) HasOneWay() bool {
 	i := 0
 	for range g.blocks {
 		if next := g.unrecordedSuccessor(i); next >= 0 {

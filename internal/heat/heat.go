@@ -68,6 +68,7 @@ type Line struct {
 	Cold       bool   // BOLT moved some of its code to a cold fragment
 	Derived    bool   // its only code is an inlined call, and Count is how often that was entered
 	Shared     bool   // the code was folded with other code, or cannot be told from it
+	Partial    bool   // a copy of it ran uncounted, so Count is a lower bound
 	Stale      bool   // the count is from another version of the code
 	Gone       bool   // only the baseline has a count for it; Count is not known to be 0
 
@@ -94,7 +95,7 @@ type Way struct {
 
 // A Call is one end of a call, as seen from the other end.
 type Call struct {
-	Name    string   // shortened for display; "" for code outside the profiled binaries
+	Symbol  string   // "" for code outside the profiled binaries
 	At      Position // a callee's entry, or a caller's call site
 	Count   uint64   // calls, or for samples their weight
 	Inlined bool
@@ -102,7 +103,7 @@ type Call struct {
 
 // A Copy is one instance of a line's code: in its own function, or inlined.
 type Copy struct {
-	Name      string   // of the function that holds the machine code, shortened for display
+	Symbol    string   // of the function that holds the machine code
 	InlinedAt Position // the call that was inlined; zero for a copy that was not
 	Count     uint64
 }
@@ -125,6 +126,7 @@ type Function struct {
 	Inclusive  uint64 // samples: Weight plus what it called
 	ColdWeight uint64 // the part of Weight in its cold fragments
 	Shared     bool
+	Partial    bool // instrumentation skipped its code, so Weight is a lower bound
 	Stale      bool
 	Gone       bool // only the baseline has it
 

@@ -49,6 +49,7 @@ type lineRecord struct {
 	ColdWeight uint64     `json:"coldWeight,omitempty"`
 	Derived    bool       `json:"derived,omitempty"`
 	Shared     bool       `json:"shared,omitempty"`
+	Partial    bool       `json:"partial,omitempty"`
 	Stale      bool       `json:"stale,omitempty"`
 	Gone       bool       `json:"gone,omitempty"`
 }
@@ -66,6 +67,7 @@ type functionRecord struct {
 	Inclusive   uint64     `json:"inclusive,omitempty"`
 	ColdWeight  uint64     `json:"coldWeight,omitempty"`
 	Shared      bool       `json:"shared,omitempty"`
+	Partial     bool       `json:"partial,omitempty"`
 	Stale       bool       `json:"stale,omitempty"`
 	Gone        bool       `json:"gone,omitempty"`
 }
@@ -131,7 +133,7 @@ func newDocument(s *workspace.Snapshot, lines []*heat.Line, functions []*heat.Fu
 func newLineRecord(l *heat.Line, withBase bool) lineRecord {
 	r := lineRecord{
 		Path: l.Path, Line: l.Line, Count: l.Count, Weight: l.Weight, Inclusive: l.Inclusive, ColdWeight: l.ColdWeight,
-		Derived: l.Derived, Shared: l.Shared, Stale: l.Stale, Gone: l.Gone,
+		Derived: l.Derived, Shared: l.Shared, Partial: l.Partial, Stale: l.Stale, Gone: l.Gone,
 	}
 	if withBase && l.Base != nil {
 		r.Base, r.BaseWeight, r.Trend = &l.Base.Count, &l.Base.Weight, l.Base.Trend
@@ -142,7 +144,7 @@ func newLineRecord(l *heat.Line, withBase bool) lineRecord {
 func newFunctionRecord(f *heat.Function, withBase bool) functionRecord {
 	r := functionRecord{
 		Symbol: f.Symbol, Name: f.Name, Path: f.Path, Line: f.Line, Weight: f.Weight, Inclusive: f.Inclusive,
-		ColdWeight: f.ColdWeight, Shared: f.Shared, Stale: f.Stale, Gone: f.Gone,
+		ColdWeight: f.ColdWeight, Shared: f.Shared, Partial: f.Partial, Stale: f.Stale, Gone: f.Gone,
 	}
 	if f.HasEntries {
 		r.Entries = &f.Entries

@@ -16,6 +16,7 @@ const (
 	markUnknown mark = "?"
 	markDerived mark = ">"
 	markShared  mark = "*"
+	markPartial mark = "+"
 	markStale   mark = "~"
 )
 
@@ -39,6 +40,7 @@ func (p *page) legend() {
 		{markUnknown, "unknown: the profile does not tell, so it may have run"},
 		{markDerived, "derived: only an inlined call, entered this often; its cost is on the callee's lines"},
 		{markShared, "shared: the same machine code serves other source too"},
+		{markPartial, "at least: some of its code is in a function that BOLT did not instrument"},
 		{markStale, "stale: counted in another version of the code; rebuild and profile again"},
 	} {
 		if p.marks[entry.mark] {
@@ -48,7 +50,7 @@ func (p *page) legend() {
 	}
 }
 
-func (p *page) qualifiers(derived, shared, stale bool) cell {
+func (p *page) qualifiers(derived, shared, partial, stale bool) cell {
 	c := cell{ink: caution}
 	if derived {
 		c.text += p.mark(markDerived)
@@ -56,15 +58,22 @@ func (p *page) qualifiers(derived, shared, stale bool) cell {
 	if shared {
 		c.text += p.mark(markShared)
 	}
+	if partial {
+		c.text += p.mark(markPartial)
+	}
 	if stale {
 		c.text += p.mark(markStale)
 	}
 	return c
 }
 
-func (p *page) lineMarks(l *heat.Line) cell { return p.qualifiers(l.Derived, l.Shared, l.Stale) }
+func (p *page) lineMarks(l *heat.Line) cell {
+	return p.qualifiers(l.Derived, l.Shared, l.Partial, l.Stale)
+}
 
-func (p *page) functionMarks(f *heat.Function) cell { return p.qualifiers(false, f.Shared, f.Stale) }
+func (p *page) functionMarks(f *heat.Function) cell {
+	return p.qualifiers(false, f.Shared, f.Partial, f.Stale)
+}
 
 // countText gives executions in full, as they can be exact, and rounds the weights of samples.
 func countText(m heat.Metric, count uint64) string {

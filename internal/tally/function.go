@@ -37,6 +37,7 @@ func (s *summer) functionFor(body *Body) *function {
 		f.Position, f.Stale = declaration.position(), f.Stale || declaration != nil && declaration.Stale
 	}
 	saturate.Grow(&f.Entries, body.Entries)
+	f.Partial = f.Partial || body.Uncounted && body.Symbol.Name == body.Function.Name
 	f.HasEntries = f.HasEntries || body.HasEntries
 	f.Shared, f.Stale = f.Shared || body.Shared, f.Stale || body.Stale || body.Withheld
 	return f
@@ -56,7 +57,7 @@ func (s *summer) declaration(body *Body) *line {
 				return l
 			}
 		}
-		if first == nil && (body.Sites[i].Offset == 0 || !s.executions()) {
+		if first == nil && body.Sites[i].Offset == 0 && body.Symbol.Name == body.Function.Name {
 			first, _ = s.lineAt(position.File, position.Line)
 		}
 	}
@@ -108,13 +109,4 @@ func (s *summer) finishFunctions() {
 
 func comparePositions(a, b heat.Position) int {
 	return cmp.Or(cmp.Compare(a.Path, b.Path), cmp.Compare(a.Line, b.Line))
-}
-
-func (s *summer) shortName(symbol string) string {
-	name, ok := s.shortNames[symbol]
-	if !ok {
-		name = symname.Short(symbol)
-		s.shortNames[symbol] = name
-	}
-	return name
 }

@@ -50,7 +50,7 @@ func (s *summer) scopeFor(recorded *indexer.Scope, root *scope) *scope {
 
 func (s *summer) addInlinedCall(in *scope, count uint64) {
 	if s.stories {
-		callee := callKey{symbol: s.shortName(in.function.Symbol), at: s.positionAt(in.function.File, in.function.Line), inlined: true}
+		callee := callKey{symbol: in.function.Symbol, at: s.positionAt(in.function.File, in.function.Line), inlined: true}
 		saturate.Grow(in.call.calls.at(callee), count)
 	}
 	if in.call.Weight == 0 || !s.executions() {

@@ -67,6 +67,7 @@ func (l *line) add(body *Body, site Site, in *scope, executions bool) {
 	l.Shared = l.Shared || body.Shared
 	l.Cold = l.Cold || site.Cold
 	if site.Count == 0 {
+		l.Partial = l.Partial || body.Uncounted
 		l.never = l.never || site.Never
 		l.unknown = l.unknown || !site.Never && executions
 		return
@@ -95,7 +96,7 @@ func (l *line) finish(story bool) bool {
 	for i, in := range l.copies.keys {
 		saturate.Grow(&l.Count, l.copies.counts[i])
 		if story {
-			l.Copies = append(l.Copies, heat.Copy{Name: in.holder.ShortName, InlinedAt: in.call.position(), Count: l.copies.counts[i]})
+			l.Copies = append(l.Copies, heat.Copy{Symbol: in.holder.Symbol, InlinedAt: in.call.position(), Count: l.copies.counts[i]})
 		}
 	}
 	if l.Count == 0 && l.entered > 0 {
@@ -121,7 +122,7 @@ func timesRun(b heat.Branch) uint64 {
 func sortedCalls(c *counter[callKey]) []heat.Call {
 	var calls []heat.Call
 	for i, key := range c.keys {
-		calls = append(calls, heat.Call{Name: key.symbol, At: key.at, Count: c.counts[i], Inlined: key.inlined})
+		calls = append(calls, heat.Call{Symbol: key.symbol, At: key.at, Count: c.counts[i], Inlined: key.inlined})
 	}
 	slices.SortStableFunc(calls, func(a, b heat.Call) int { return cmp.Compare(b.Count, a.Count) })
 	return calls

@@ -16,13 +16,12 @@ type summer struct {
 	heat    *heat.Heat
 	stories bool
 
-	files      map[string]*file
-	versions   map[*indexer.File]*version
-	scopes     map[*indexer.Scope]*scope
-	instances  map[instanceKey]*scope
-	inlined    []*scope // in order of appearance
-	functions  map[functionKey]*function
-	shortNames map[string]string
+	files     map[string]*file
+	versions  map[*indexer.File]*version
+	scopes    map[*indexer.Scope]*scope
+	instances map[instanceKey]*scope
+	inlined   []*scope // in order of appearance
+	functions map[functionKey]*function
 
 	functionOf []*function // by body
 	linesOf    [][]*line   // by body and site; nil for a site with no line
@@ -42,12 +41,11 @@ func (t *Tally) Sum(sources Sources, stories bool) (*heat.Heat, [][]heat.Positio
 			Unattributed: map[heat.Reason]uint64{},
 			Files:        map[string]*heat.File{},
 		},
-		files:      map[string]*file{},
-		versions:   map[*indexer.File]*version{},
-		scopes:     map[*indexer.Scope]*scope{},
-		instances:  map[instanceKey]*scope{},
-		functions:  map[functionKey]*function{},
-		shortNames: map[string]string{},
+		files:     map[string]*file{},
+		versions:  map[*indexer.File]*version{},
+		scopes:    map[*indexer.Scope]*scope{},
+		instances: map[instanceKey]*scope{},
+		functions: map[functionKey]*function{},
 	}
 	for reason, weight := range t.Unplaced {
 		s.lose(reason, weight)

@@ -62,6 +62,7 @@ type Body struct {
 	Mark       Mark
 	Shared     bool // folded with other code
 	Stale      bool // the counts are from another version of the code
+	Uncounted  bool // it ran, or may have, and instrumentation skipped it
 	Withheld   bool // it has records that do not fit, so its lines' counts are incomplete
 }
 

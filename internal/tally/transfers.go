@@ -37,11 +37,11 @@ func (s *summer) addCalls() {
 func (s *summer) addCall(call Call) {
 	var caller, callee callKey
 	if call.From.Body != 0 {
-		caller = callKey{symbol: s.functionOf[call.From.Body-1].ShortName, at: s.positionOf(call.From)}
+		caller = callKey{symbol: s.functionOf[call.From.Body-1].Symbol, at: s.positionOf(call.From)}
 	}
 	if body := s.tally.Body(call.To); body != nil {
 		f := s.functionOf[call.To.Body-1]
-		callee = callKey{symbol: f.ShortName, at: f.Position}
+		callee = callKey{symbol: f.Symbol, at: f.Position}
 		if secondaryEntry := s.executions() && (call.To.Site != 0 || body.Symbol.Name != body.Function.Name); secondaryEntry {
 			callee.at = s.positionOf(call.To)
 		}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/hotlens/hotlens/internal/heat"
 	"github.com/hotlens/hotlens/internal/saturate"
+	"github.com/hotlens/hotlens/internal/symname"
 )
 
 // A Subject is all that is known of one line of source.
@@ -90,6 +91,7 @@ func (p *page) line(l *heat.Line) {
 	}
 	p.say(when(l.Derived, "Derived: the line's only code is an inlined call, and this is how often that was entered."))
 	p.say(when(l.Shared, "Shared: this machine code also serves other source, and the count covers both."))
+	p.say(when(l.Partial, "At least: the line also has code in a function that BOLT did not instrument."))
 	if l.Cold {
 		p.cold(l.ColdWeight, l.Weight)
 	}
@@ -184,7 +186,7 @@ func (p *page) name(name, otherwise string) string {
 }
 
 func (p *page) call(c heat.Call) string {
-	name := p.name(c.Name, "code outside the profiled binaries")
+	name := p.name(symname.Short(c.Symbol), "code outside the profiled binaries")
 	return join(p.times(c.Count)+" "+name+when(c.Inlined, ", inlined"), p.place(c.At))
 }
 
@@ -195,7 +197,7 @@ func (p *page) copy(c heat.Copy) string {
 	if inlined(c) {
 		where = " inlined into "
 	}
-	return join(p.times(c.Count)+where+p.name(c.Name, "unnamed code"), p.place(c.InlinedAt))
+	return join(p.times(c.Count)+where+p.name(symname.Short(c.Symbol), "unnamed code"), p.place(c.InlinedAt))
 }
 
 func (p *page) access(a heat.Access) string {
@@ -219,6 +221,7 @@ func (p *page) function(fn *heat.Function, leads bool) {
 	p.say(p.strong(join(cost...))+" in "+p.code(fn.Name),
 		when(fn.Inclusive > fn.Weight, p.share(fn.Inclusive)+" with callees"),
 		when(fn.Shared, "shared with other functions"), state)
+	p.say(when(fn.Partial, "BOLT did not instrument this function, so most of its cost is unknown."))
 	if fn.Base != nil {
 		p.baseline(Short(fn.Base.Weight, p.heat.Metric.Unit)+when(p.heat.Metric.Basis != heat.Samples, " in all"), fn.Base, FunctionChange(fn))
 	}

@@ -34,10 +34,10 @@ func TestHoverTellsTheStory(t *testing.T) {
 		Count: 4000, Weight: 12_000, Record: at("app.fdata", 7),
 		Base:     &heat.Base{Count: 8000, Weight: 24_000, Trend: heat.Better},
 		Branches: []heat.Branch{{Mispredicted: 200, Ways: []heat.Way{{To: at("a.c", 12), Count: 3000, Taken: true}, {Count: 1000}}}},
-		Calls:    []heat.Call{{Name: "mix", At: at("bit_ops.h", 4), Count: 900, Inlined: true}, {Name: "log", At: at("lost.c", 2), Count: 5}, {Count: 1}},
-		Copies:   []heat.Copy{{Name: "main", InlinedAt: at("main.c", 30), Count: 3500}, {Name: "step", Count: 500}},
+		Calls:    []heat.Call{{Symbol: "mix", At: at("bit_ops.h", 4), Count: 900, Inlined: true}, {Symbol: "log", At: at("lost.c", 2), Count: 5}, {Count: 1}},
+		Copies:   []heat.Copy{{Symbol: "main", InlinedAt: at("main.c", 30), Count: 3500}, {Symbol: "step", Count: 500}},
 	}, Functions: []*heat.Function{{
-		Name: "step(int)", Entries: 500, HasEntries: true, Weight: 25_000, Callers: []heat.Call{{Name: "run", At: at("a.c", 40), Count: 500}},
+		Name: "step(int)", Entries: 500, HasEntries: true, Weight: 25_000, Callers: []heat.Call{{Symbol: "run", At: at("a.c", 40), Count: 500}},
 	}}}
 	want := strings.ReplaceAll(`**4,000 executions** · 12.0% of the profile
 
@@ -117,7 +117,7 @@ func TestNamesStayText(t *testing.T) {
 		"a\n\n# b\x1b[0m":     "`a\\n\\n# b\\x1b[0m`",
 		"__init__.c":          "`__init__.c`",
 	} {
-		line := &heat.Line{Count: 1, Calls: []heat.Call{{Name: name, At: at(name, 3), Count: 1}}}
+		line := &heat.Line{Count: 1, Calls: []heat.Call{{Symbol: name, At: at(name, 3), Count: 1}}}
 		want = "- 1× " + want + " · " + want + " [line 3](file:///src/" + url.QueryEscape(name) + "#L3)\n"
 		if hover := Hover(counted(), Subject{Counts: line}, style(true)); !strings.Contains(hover, want) {
 			t.Errorf("want %q in %q", want, hover)

@@ -18,6 +18,8 @@ func Count(h *heat.Heat, l *heat.Line) string {
 		return ""
 	case l.Count == 0 && l.Inclusive > 0:
 		return "Σ" + Short(l.Inclusive, h.Metric.Unit)
+	case l.Partial:
+		return "≥" + Short(l.Count, h.Metric.Unit)
 	}
 	return Short(l.Count, h.Metric.Unit)
 }
@@ -50,6 +52,7 @@ func Lens(h *heat.Heat, functions []*heat.Function) string {
 		saturate.Grow(&sum.Weight, fn.Weight)
 		sum.HasEntries = sum.HasEntries && fn.HasEntries
 		sum.Stale, sum.Shared = sum.Stale || fn.Stale, sum.Shared || fn.Shared
+		sum.Partial = sum.Partial || fn.Partial
 	}
 	var parts []string
 	if sum.HasEntries {
@@ -58,7 +61,11 @@ func Lens(h *heat.Heat, functions []*heat.Function) string {
 	if h.Metric.Basis == heat.Samples {
 		parts = append(parts, Short(sum.Weight, h.Metric.Unit))
 	}
-	parts = append(parts, Percent(h.Share(sum.Weight)))
+	if sum.Partial {
+		parts = append(parts, "not instrumented")
+	} else {
+		parts = append(parts, Percent(h.Share(sum.Weight)))
+	}
 	if len(functions) > 1 {
 		// Instances may call each other, so their inclusive costs do not add up.
 		parts = append(parts, fmt.Sprintf("%d instances", len(functions)))

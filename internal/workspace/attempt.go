@@ -63,6 +63,7 @@ func (a *attempt) run(paths, binaries []string, metric string) error {
 	a.snapshot.Heat, places = a.tally.Sum(a.findSources(), !a.CountsOnly)
 	a.snapshot.index(a.files, places)
 	a.reportSources()
+	a.reportUninstrumented()
 	return nil
 }
 

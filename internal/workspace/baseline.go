@@ -1,8 +1,6 @@
 package workspace
 
 import (
-	"fmt"
-
 	"github.com/hotlens/hotlens/internal/compare"
 	"github.com/hotlens/hotlens/internal/config"
 	"github.com/hotlens/hotlens/internal/heat"
@@ -23,11 +21,8 @@ func (l *loader) addBaseline(s *Snapshot) error {
 		s.earlier = l.previous.current
 	}
 	base, err := l.baseline(s)
-	if err == nil && base.heat != nil && (base.heat.Metric.Name != s.Heat.Metric.Name || base.heat.Metric.Unit != s.Heat.Metric.Unit) {
-		err = problem.Problem{
-			Code: "baseline-unlike", Path: base.profiles[0], Cure: "Record both profiles in the same way.",
-			Message: fmt.Sprintf("%s counts %s, which cannot be compared with %s", base.profiles[0], base.heat.Metric.Name, s.Heat.Metric.Name),
-		}
+	if err == nil && base.heat != nil {
+		err = compare.Check(base.heat.Metric, s.Heat.Metric)
 	}
 	switch {
 	case err != nil && (!l.live || isCancelled(err)):

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/hotlens/hotlens/internal/problem"
+	"github.com/hotlens/hotlens/internal/regular"
 )
 
 // maxOffersTried bounds the work in a folder full of profiles that have lost their binaries.
@@ -22,6 +23,9 @@ func (l *loader) offers() []Offer {
 func (l *loader) loadNewest() (*Snapshot, error) {
 	l.progress(0, 0, "Looking for profiles")
 	offers := l.offers()
+	if err := l.checkShown(offers); err != nil {
+		return &Snapshot{Offers: offers}, err
+	}
 	newest, newestErr := &Snapshot{}, l.noProfile()
 	var skipped []problem.Problem
 	for i, offer := range offers[:min(len(offers), maxOffersTried)] {
@@ -42,16 +46,21 @@ func (l *loader) loadNewest() (*Snapshot, error) {
 	return newest, newestErr
 }
 
-// noProfile is the failure of a search that found nothing. A profile that was
-// shown and is still there must have been emptied or overwritten: say which.
-func (l *loader) noProfile() error {
+// checkShown fails if a profile that is being shown has been emptied or
+// overwritten since the newest on offer was written. A search no longer finds it.
+func (l *loader) checkShown(offers []Offer) error {
 	for _, path := range l.previous.Profiles {
-		if l.note(path).Modified != 0 {
+		stamp := regular.StampOf(path)
+		if stamp.Modified != 0 && (len(offers) == 0 || stamp.Time().After(offers[0].Modified)) {
 			if _, err := l.readProfile(path); err != nil {
 				return err
 			}
 		}
 	}
+	return nil
+}
+
+func (l *loader) noProfile() error {
 	return problem.Problem{
 		Code: "no-profile", Path: l.Root,
 		Message: "no profile found in " + l.Root,
@@ -60,7 +69,7 @@ func (l *loader) noProfile() error {
 }
 
 func skippedProfile(path string, s *Snapshot, err error) problem.Problem {
-	why := problem.Problem{Message: "none of it is on a source line"}
+	why := problem.Problem{Message: "none of it is on a source line", Cure: "Name it, to see why."}
 	if err != nil {
 		why = problem.From(err)
 	} else if blocker := s.blocker(); blocker != nil {

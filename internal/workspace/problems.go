@@ -3,9 +3,11 @@ package workspace
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	"github.com/hotlens/hotlens/indexer"
 	"github.com/hotlens/hotlens/internal/attribute"
+	"github.com/hotlens/hotlens/internal/heat"
 	"github.com/hotlens/hotlens/internal/problem"
 	"github.com/hotlens/hotlens/profile"
 )
@@ -91,4 +93,26 @@ func percent(share float64) string {
 		return "under 0.1%"
 	}
 	return fmt.Sprintf("%.3g%%", 100*share)
+}
+
+// reportUninstrumented warns of the functions that ran and that BOLT's instrumentation skipped.
+func (a *attempt) reportUninstrumented() {
+	var skipped []*heat.Function
+	for _, f := range a.snapshot.Heat.Functions {
+		if f.Partial && f.Path != "" {
+			skipped = append(skipped, f)
+		}
+	}
+	if len(skipped) == 0 {
+		return
+	}
+	names := slices.MaxFunc(skipped, func(x, y *heat.Function) int { return cmp.Compare(x.Entries, y.Entries) }).ShortName
+	if others := len(skipped) - 1; others > 0 {
+		names += fmt.Sprintf(" and %d other function%s", others, plural(others))
+	}
+	a.warn(problem.Problem{
+		Code: "not-instrumented", Path: a.files[0].path,
+		Message: fmt.Sprintf("BOLT did not instrument %s: what ran there is unknown, and not in the total", names),
+		Cure:    "Sample with perf to see that code. With gcc, -fno-reorder-blocks-and-partition lets BOLT instrument more.",
+	})
 }
