@@ -83,6 +83,9 @@ func (s *summer) finishFunctions() {
 		}
 		finished[f] = true
 		out := f.Function
+		if startUp := f.Path == "" && f.Entries <= 1; startUp { // BOLT always skips some of the C runtime's
+			out.Partial = false
+		}
 		out.Callers = sortedCalls(&f.callers)
 		for i, l := range f.lines.keys {
 			out.Lines = append(out.Lines, heat.Share{Position: l.Position, Weight: f.lines.counts[i]})

@@ -99,7 +99,7 @@ func percent(share float64) string {
 func (a *attempt) reportUninstrumented() {
 	var skipped []*heat.Function
 	for _, f := range a.snapshot.Heat.Functions {
-		if f.Partial && f.Path != "" {
+		if f.Partial {
 			skipped = append(skipped, f)
 		}
 	}
