@@ -20,11 +20,12 @@ type Object = map[string]any
 
 // A Message is a request, a notification or a response.
 type Message struct {
-	ID     json.RawMessage
-	Method string
-	Params json.RawMessage
-	Result json.RawMessage
-	Error  *struct {
+	Arrived time.Time `json:"-"` // before it was parsed
+	ID      json.RawMessage
+	Method  string
+	Params  json.RawMessage
+	Result  json.RawMessage
+	Error   *struct {
 		Code    int
 		Message string
 	}
@@ -94,7 +95,9 @@ func readMessage(in *bufio.Reader) (m Message, err error) {
 	if _, err := io.ReadFull(in, body); err != nil {
 		return m, err
 	}
-	return m, json.Unmarshal(body, &m)
+	m.Arrived = time.Now()
+	err = json.Unmarshal(body, &m)
+	return m, err
 }
 
 func (e *Editor) answer(request Message) any {
