@@ -29,6 +29,7 @@ type stream struct {
 
 	writing sync.Mutex
 	out     io.Writer
+	frame   []byte // reused
 }
 
 func newStream(rw io.ReadWriter, ended func(error)) *stream {
@@ -98,7 +99,8 @@ func (s *stream) Write(_ context.Context, message jsonrpc2.Message) (int64, erro
 func (s *stream) writeFrame(body []byte) {
 	s.writing.Lock()
 	defer s.writing.Unlock()
-	if _, err := fmt.Fprintf(s.out, "Content-Length: %d\r\n\r\n%s", len(body), body); err != nil {
+	s.frame = append(fmt.Appendf(s.frame[:0], "Content-Length: %d\r\n\r\n", len(body)), body...)
+	if _, err := s.out.Write(s.frame); err != nil {
 		s.ended(io.EOF)
 	}
 }

@@ -27,9 +27,10 @@ func newSide(rows outline) side { return side{rows, slices.Repeat([]int{none}, l
 func (s side) last() int       { return len(s.rows) - 1 }
 func (s side) free(i int) bool { return s.partner[i] == none }
 
-func align(from, to outline) *alignment {
+func align(o *original, edited *Text) *alignment {
+	from, to := o.rows, o.outlineOf(edited)
 	a := &alignment{old: newSide(from), new: newSide(to), fate: make([]Fate, len(from))}
-	if slices.EqualFunc(from, to, func(a, b row) bool { return a.key == b.key }) {
+	if slices.EqualFunc(from, to, func(a, b row) bool { return a.first == b.first && a.key == b.key }) {
 		for i := range from {
 			a.link(i, i, Kept)
 		}
@@ -37,7 +38,7 @@ func align(from, to outline) *alignment {
 	}
 	a.link(0, 0, Kept)
 	a.link(a.old.last(), a.new.last(), Kept)
-	a.anchor()
+	a.anchor(a.uniquePairs(o.repeated))
 	a.spread()
 	a.pairSiblings()
 	a.eachGap(a.pairEqual)
@@ -58,7 +59,7 @@ func (a *alignment) unlink(i int) {
 
 // equal reports whether old row i and new row j are lines with the same text.
 func (a *alignment) equal(i, j int) bool {
-	return i > 0 && j > 0 && i < a.old.last() && j < a.new.last() && a.old.rows[i].key == a.new.rows[j].key
+	return i > 0 && j > 0 && i < a.old.last() && j < a.new.last() && a.old.rows[i].first == a.new.rows[j].first
 }
 
 // sameBlock reports whether old row i and new row j are under one header.
@@ -75,8 +76,7 @@ type pair struct{ old, new int }
 
 // anchor pairs the rows that occur once in each version. One that is out of
 // order is kept only if it moved in company, or is a declaration of its own.
-func (a *alignment) anchor() {
-	unique := a.uniquePairs()
+func (a *alignment) anchor(unique []pair) {
 	for _, p := range longestAscending(unique) {
 		a.link(p.old, p.new, Kept)
 	}
@@ -99,25 +99,16 @@ func (a *alignment) anchor() {
 }
 
 // uniquePairs returns the rows whose text occurs once on each side, in the old order.
-func (a *alignment) uniquePairs() []pair {
-	const many = -2
-	first := make(map[string]int, len(a.old.rows))
+func (a *alignment) uniquePairs(repeated []bool) []pair {
 	match := make([]int, len(a.old.rows))
-	for i := 1; i < a.old.last(); i++ {
-		if twin, ok := first[a.old.rows[i].key]; ok {
-			match[twin] = many
+	for j := range a.new.rows {
+		if i := a.new.rows[j].first; i == 0 || repeated[i] || match[i] != 0 {
+			match[i] = none
 		} else {
-			first[a.old.rows[i].key] = i
-		}
-	}
-	for j := 1; j < a.new.last(); j++ {
-		if i, ok := first[a.new.rows[j].key]; ok && match[i] == 0 {
 			match[i] = j
-		} else if ok {
-			match[i] = many
 		}
 	}
-	pairs := make([]pair, 0, len(first))
+	pairs := make([]pair, 0, len(match))
 	for i, j := range match {
 		if j > 0 {
 			pairs = append(pairs, pair{i, j})

@@ -29,7 +29,7 @@ func NewMap(from, to *Text) *Map {
 		return nil
 	}
 	m := &Map{forward: make([]link, from.Len()+1), origin: make([]int, to.Len()+1)}
-	a := align(from.outline(), to.outline())
+	a := align(from.original(), to)
 	for i := 1; i < a.old.last(); i++ {
 		if j := a.old.partner[i]; j != none {
 			m.pair(a.old.rows[i].line, a.new.rows[j].line, a.fate[i])
@@ -48,14 +48,14 @@ func (m *Map) pairBlanks(from, to *Text) {
 	for n := 1; n <= from.Len(); n++ {
 		above := m.forward[n-1]
 		next := above.line + 1
-		if (n == 1 || above.fate != Removed) && next <= to.Len() && blank(from.Line(n)) && blank(to.Line(next)) {
+		if m.forward[n].fate == Removed && (n == 1 || above.fate != Removed) && next <= to.Len() && blank(from.Line(n)) && blank(to.Line(next)) {
 			m.pair(n, next, Kept)
 		}
 	}
 }
 
 func blank(line string) bool {
-	for i := range len(line) {
+	for i := len(line) - 1; i >= 0; i-- { // from the end, to pass over no indentation
 		if line[i] > ' ' {
 			return false
 		}

@@ -10,9 +10,9 @@ import (
 
 // A Text is one version of a file. It never changes.
 type Text struct {
-	content string
-	starts  []int          // of each line, and then the end of the content
-	outline func() outline // worked out when a Map first needs it
+	content  string
+	starts   []int            // of each line, and then the end of the content
+	original func() *original // worked out when a Map first needs it
 }
 
 // New splits content into lines. A byte order mark and line ends are no part of a line.
@@ -25,7 +25,7 @@ func New(content string) *Text {
 		offset += len(line)
 	}
 	t.starts = append(t.starts, offset)
-	t.outline = sync.OnceValue(func() outline { return newOutline(t) })
+	t.original = sync.OnceValue(func() *original { return newOriginal(t) })
 	return t
 }
 
