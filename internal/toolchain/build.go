@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 	"testing"
@@ -94,12 +95,11 @@ func (w *Workshop) once(t testing.TB, key, name string, build func(path string) 
 	w.mu.Lock()
 	result, ok := w.built[key]
 	if !ok {
+		path := filepath.Join(w.dir, strconv.Itoa(len(w.built)), name)
 		result = sync.OnceValues(func() (string, error) {
-			dir, err := os.MkdirTemp(w.dir, "")
-			if err != nil {
+			if err := os.Mkdir(filepath.Dir(path), 0o777); err != nil {
 				return "", err
 			}
-			path := filepath.Join(dir, name)
 			return path, build(path)
 		})
 		w.built[key] = result
