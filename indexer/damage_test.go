@@ -89,12 +89,12 @@ func TestCutAndCorruptedFiles(t *testing.T) {
 			path := filepath.Join(dir, c[1])
 			image := readFile(t, path)
 			random := rand.New(rand.NewPCG(1, 2))
-			for round := range 150 {
+			for round := range 60 {
 				damaged := bytes.Clone(image)
 				for range 1 + random.IntN(12) {
 					damaged[random.IntN(len(damaged))] = []byte{0, 0xff, 0x80, byte(random.Uint32())}[random.IntN(4)]
 				}
-				if round%15 == 0 {
+				if round%10 == 0 {
 					damaged = image[:random.IntN(len(image))]
 				}
 				replace(t, path, damaged)

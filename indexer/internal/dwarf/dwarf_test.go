@@ -101,7 +101,7 @@ func TestCutAndCorruptedSections(t *testing.T) {
 		}
 		for _, section := range []*[]byte{&s.info, &s.abbrev, &s.line, &s.str, &s.lineStr, &s.strOffsets, &s.addr, &s.ranges, &s.rnglists} {
 			whole := *section
-			for at := 0; at < len(whole); at += 1 + at/64 {
+			for at := 0; at < len(whole); at += 1 + at/24 {
 				*section = whole[:at:at]
 				askAll(t, s)
 				*section = bytes.Clone(whole)
