@@ -12,7 +12,7 @@ type builder struct {
 	line int // the line being read; 0 in a binary format
 
 	// A Place is large and slow to hash, and most differ only in their offset. So
-	// until finish, each is a site: a scope, which is all the rest, and an offset.
+	// until finish, each is a site: a scope, which is all the rest, and the numbers.
 	scopes    []Place
 	scopeIDs  map[Place]uint32
 	lastScope uint32
@@ -22,7 +22,10 @@ type builder struct {
 	mappings map[Module][]Mapping
 }
 
-type site struct{ scope, offset uint64 }
+type site struct {
+	scope, index uint32
+	offset       uint64
+}
 
 func newBuilder(f Format) *builder {
 	return &builder{
@@ -45,9 +48,9 @@ func (b *builder) expect(n int64) {
 func (b *builder) place(p Place) PlaceID { return b.at(b.site(p)) }
 
 func (b *builder) site(p Place) site {
-	offset := p.Offset
-	p.Offset = 0
-	return site{uint64(b.scope(p)), offset}
+	index, offset := p.Index, p.Offset
+	p.Index, p.Offset = 0, 0
+	return site{b.scope(p), index, offset}
 }
 
 func (b *builder) at(s site) PlaceID {
@@ -122,11 +125,11 @@ func (b *builder) finish() error {
 	b.Places = make([]Place, len(b.sites))
 	for i, s := range b.sites {
 		b.Places[i] = b.scopes[s.scope]
-		b.Places[i].Offset = s.offset
+		b.Places[i].Index, b.Places[i].Offset = s.index, s.offset
 	}
 	return nil
 }
 
 func (s *Series) empty() bool {
-	return len(s.Branches)+len(s.Runs)+len(s.Samples)+len(s.Accesses)+len(s.Contexts) == 0
+	return len(s.Branches)+len(s.Runs)+len(s.Samples)+len(s.Accesses)+len(s.Contexts)+len(s.Graphs) == 0
 }

@@ -60,6 +60,7 @@ type PlaceID uint32
 // A Place is a point in a program, as a profile names it. Places are comparable.
 type Place struct {
 	Kind   PlaceKind
+	Index  uint32
 	Module Module
 	Symbol string
 	Offset uint64
@@ -71,17 +72,19 @@ type PlaceKind uint8
 
 // The kinds of place.
 const (
-	Outside       PlaceKind = iota // in no known binary
-	Kernel                         // in the kernel
-	JIT                            // in code that no file backs
-	FileOffset                     // Offset in Module's file
-	Address                        // Offset is an ELF address of Module
-	SymbolOffset                   // Offset from Symbol: in BOLT's spelling, or in perf script's if Module has a path
-	BlockIndex                     // Offset is the index of one of BOLT's basic blocks in Symbol
-	LineOffset                     // Offset lines after the declaration of Symbol
-	ProbeIndex                     // Offset is the index of a pseudo-probe of Symbol
-	Source                         // the line Source of the function Symbol
-	WholeFunction                  // the function Symbol; a profile of hashed names spells it as LLVM's GUID, in decimal
+	Outside        PlaceKind = iota // in no known binary
+	Kernel                          // in the kernel
+	JIT                             // in code that no file backs
+	FileOffset                      // Offset in Module's file
+	Address                         // Offset is an ELF address of Module
+	SymbolOffset                    // Offset from Symbol: in BOLT's spelling, or in perf script's if Module has a path
+	BlockIndex                      // Offset bytes into the basic block of Symbol that BOLT numbers Index
+	LineOffset                      // Offset lines after the declaration of Symbol
+	ProbeIndex                      // Offset is the index of a pseudo-probe of Symbol
+	Source                          // the line Source of the function Symbol
+	WholeFunction                   // the function Symbol; a profile of hashed names spells it as LLVM's GUID, in decimal
+	SecondaryEntry                  // the entry point of Symbol that BOLT numbers Index, from 1
+	ProbeOfGUID                     // the pseudo-probe Index of the function whose GUID is Offset; with Index 0, that function
 )
 
 // A SourceLine is a place that the profile's producer has symbolized.
@@ -120,6 +123,7 @@ type Series struct {
 	Samples  []Sample
 	Accesses []Access
 	Contexts []Context
+	Graphs   []Graph
 
 	// ContextSensitive means that a Context with a caller need not have been inlined there.
 	ContextSensitive bool

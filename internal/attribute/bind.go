@@ -19,6 +19,7 @@ type Binding struct {
 	evidence map[*indexer.Symbol]*evidence
 	stale    bool            // it does not fit, and is shown as stale rather than withheld
 	layout   *autofdo.Layout // of a part that has contexts
+	blocks   []*blockMap     // by graph; nil for a function that the binary lacks
 }
 
 // Bind resolves a part's places in a build and checks its records against the
@@ -47,7 +48,8 @@ func Bind(part *Part, build *Build, verified bool) *Binding {
 			b.points[i].lost = heat.NoSymbol
 		}
 	}
-	if !verified {
+	b.layOutGraphs()
+	if !verified || len(part.recording.series.Graphs) > 0 { // a block's place is only as sure as its fit
 		b.judge()
 	}
 	return b

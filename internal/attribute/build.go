@@ -16,6 +16,8 @@ type Build struct {
 	// Output is what BOLT made of Input, with its translation table.
 	Output *Binary
 	BAT    *bat.Table
+	// Probes are Input's. Only a part that MentionsProbes needs them.
+	Probes *indexer.Probes
 
 	inputs map[*bat.Fragment]*indexer.Symbol // by main fragment
 	mains  map[*indexer.Symbol]*bat.Fragment // by input function

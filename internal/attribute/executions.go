@@ -39,6 +39,7 @@ type counting struct {
 
 	// How many records there are of returns, of returns from outside, and of calls to outside.
 	returns, resumptions, callsOut int
+	partial                        bool // some block could not be placed
 }
 
 // addExecutions adds the recording, and reports whether it is exhaustive.
@@ -53,6 +54,7 @@ func (a *joining) addExecutions() bool {
 		c.addRun(run)
 	}
 	c.addBranches()
+	c.addGraphs()
 	if a.series.Basis == profile.Counted {
 		c.claimFatalCalls()
 	}

@@ -64,6 +64,7 @@ func (b *Binding) judge() {
 	for id, weight := range sampled {
 		b.note(id, weight, b.checkSample(b.point(id)))
 	}
+	b.checkGraphs()
 	b.withhold()
 }
 
@@ -102,7 +103,7 @@ func (b *Binding) isUnnamed(id profile.PlaceID) bool {
 	switch {
 	case p.lost == heat.Ambiguous || p.lost == heat.Untranslated && (p.ran == 0 || p.ranFunc != nil):
 		return false
-	case place.Kind == profile.SymbolOffset:
+	case place.Kind == profile.SymbolOffset, place.Kind == profile.BlockIndex:
 		return !isStub(place.Symbol)
 	case p.lost == heat.Untranslated:
 		return true
@@ -121,7 +122,7 @@ func (e *evidence) fails(exact bool) bool {
 // withhold decides which functions to trust, and sets the verdict.
 func (b *Binding) withhold() {
 	recording := b.part.recording
-	exact := recording.series.Basis == profile.Counted
+	exact := recording.series.Basis == profile.Counted || len(recording.series.Graphs) > 0
 	var checked, failing int
 	for _, e := range b.evidence {
 		if e.confirmed+e.refuted+e.odd > 0 {
@@ -143,7 +144,7 @@ func (b *Binding) withhold() {
 		}
 	}
 	switch {
-	case !b.mappingsFit(), b.Fit.Unnamed > len(b.points)*3/4, b.Fit.Unnamed > 0 && len(b.evidence) == 0:
+	case !b.mappingsFit(), b.Fit.Unnamed > cmp.Or(len(recording.series.Graphs), len(b.points))*3/4, b.Fit.Unnamed > 0 && len(b.evidence) == 0:
 		b.Fit.Foreign = true
 	case byAddress && !recording.executions():
 		b.Fit.Foreign = b.Fit.Refuted*10 > b.Fit.Confirmed

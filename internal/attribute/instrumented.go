@@ -19,7 +19,7 @@ func (c *counting) isInstrumented() bool {
 	}
 	// A secondary entry right after a call looks like a return from outside.
 	seesReturns := c.returns > 0 || c.resumptions > 1 && c.resumptions*2 > c.callsOut
-	return c.series.Basis == profile.Counted && !seesReturns && balanced*4 >= all*3
+	return c.series.Basis == profile.Counted && !seesReturns && !c.partial && balanced*4 >= all*3
 }
 
 // countInstrumented counts the functions of an instrumented profile, and finds the code that never ran.

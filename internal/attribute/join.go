@@ -38,9 +38,13 @@ type joining struct {
 func (j *Join) Add(r *Recording, bindings map[*Part]*Binding, absent map[*Part]heat.Reason) {
 	a := &joining{Join: j, Recording: r, bindings: bindings, absent: absent, refs: make([]tally.Ref, len(r.profile.Places))}
 	metric := r.Metric()
-	var aims []tally.Aim
+	aims := r.probeAims()
 	if len(r.series.Contexts) > 0 {
 		aims = a.addContexts()
+	} else if r.countsOnlyFunctions() {
+		a.addWholeFunctions()
+	} else if len(r.series.Graphs) > 0 && !r.executions() {
+		a.addBlockSamples()
 	} else if r.executions() {
 		if !a.addExecutions() && metric.Basis == heat.Counted {
 			metric.Basis = heat.Branches

@@ -77,6 +77,7 @@ func (r *Recording) eachPlace(visit func(id profile.PlaceID, weight uint64)) {
 		visit(access.At, 0)
 	}
 	r.eachContextPlace(visit)
+	r.eachGraphPlace(visit)
 }
 
 // unbound returns why a kind of place is in no binary, or "".

@@ -48,7 +48,10 @@ func (a *joining) sampledSite(id profile.PlaceID) (tally.Ref, heat.Reason) {
 	if place := a.profile.Places[id]; place.Kind == profile.Source {
 		return a.named.site(a.Tally, place), ""
 	}
-	p, binding := a.resolve(id)
+	return a.sampledSiteAt(a.resolve(id))
+}
+
+func (a *joining) sampledSiteAt(p *point, binding *Binding) (tally.Ref, heat.Reason) {
 	switch {
 	case p.lost == heat.Mismatched && p.f != nil && !binding.Fit.Foreign:
 		_, body, _ := a.wholeBodyOf(binding, p.f)

@@ -115,6 +115,9 @@ func (s *summer) lineOf(r Ref) *line {
 // aimedLine returns one of the lines that a site belongs to, or nil.
 func (s *summer) aimedLine(r Ref, aim Aim) *line {
 	at := s.tally.Body(r).location(int(r.Site))
+	if aim.GUID != 0 {
+		at = s.nextIn(aim.GUID, r)
+	}
 	for range aim.Out {
 		if at.Scope != nil && at.Scope.Parent != nil {
 			at = indexer.Location{Position: at.Scope.Call, Scope: at.Scope.Parent}
@@ -125,4 +128,23 @@ func (s *summer) aimedLine(r Ref, aim Aim) *line {
 	}
 	l, _ := s.lineAt(at.File, at.Line)
 	return l
+}
+
+// nextIn returns the first line of a function, inlined or not, from a site on.
+// A pseudo-probe has no code, and the instruction after it is often another function's.
+func (s *summer) nextIn(guid uint64, r Ref) indexer.Location {
+	const reach = 256 // instructions
+	for ahead := range reach {
+		at := s.tally.Body(r).location(int(r.Site) + ahead)
+		for ; at.Scope != nil; at.Position, at.Scope = at.Scope.Call, at.Scope.Parent {
+			f := at.Scope.Function
+			if s.guids[f] == 0 {
+				s.guids[f] = indexer.GUID(f.Symbol)
+			}
+			if s.guids[f] == guid && at.Line != 0 {
+				return at
+			}
+		}
+	}
+	return indexer.Location{}
 }

@@ -22,6 +22,7 @@ type summer struct {
 	instances map[instanceKey]*scope
 	inlined   []*scope // in order of appearance
 	functions map[functionKey]*function
+	guids     map[*indexer.Function]uint64
 
 	functionOf []*function // by body
 	linesOf    [][]*line   // by body and site; nil for a site with no line
@@ -46,6 +47,7 @@ func (t *Tally) Sum(sources Sources, stories bool) (*heat.Heat, [][]heat.Positio
 		scopes:    map[*indexer.Scope]*scope{},
 		instances: map[instanceKey]*scope{},
 		functions: map[functionKey]*function{},
+		guids:     map[*indexer.Function]uint64{},
 	}
 	for reason, weight := range t.Unplaced {
 		s.lose(reason, weight)
@@ -82,6 +84,9 @@ func (s *summer) lose(reason heat.Reason, weight uint64) {
 
 func (s *summer) addBody(body *Body) {
 	f := s.functionFor(body)
+	saturate.Grow(&f.Weight, body.Unplaced)
+	saturate.Grow(&s.heat.Total, body.Unplaced)
+	s.lose(heat.FunctionOnly, body.Unplaced)
 	root := &scope{holder: f}
 	lines, scopes := make([]*line, len(body.Sites)), make([]*scope, len(body.Sites))
 	s.functionOf, s.linesOf, s.scopesOf = append(s.functionOf, f), append(s.linesOf, lines), append(s.scopesOf, scopes)

@@ -33,6 +33,9 @@ type Profile struct {
 type Aim struct {
 	Out         int32 // how many inlined calls to step out of
 	Declaration bool  // the declaration of the function there, not the site's line in it
+
+	// GUID, if set, replaces Out: the place is in that function's first code from the site on.
+	GUID uint64
 }
 
 // A Ref names a site. The zero value names none.
@@ -56,6 +59,9 @@ type Body struct {
 	Locations []indexer.Location
 	// Blind is why sites have no file, if not for lack of debug info.
 	Blind heat.Reason
+
+	// Unplaced is weight that the profile gives the body as a whole.
+	Unplaced uint64
 
 	Entries    uint64
 	HasEntries bool
@@ -148,7 +154,7 @@ func (b *Body) Address(site int) indexer.Address {
 
 // Weight returns the sum of the body's counts.
 func (b *Body) Weight() uint64 {
-	var weight uint64
+	weight := b.Unplaced
 	for _, site := range b.Sites {
 		saturate.Grow(&weight, site.Count)
 	}

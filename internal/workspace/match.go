@@ -2,6 +2,7 @@ package workspace
 
 import (
 	"cmp"
+	"iter"
 	"path/filepath"
 	"slices"
 
@@ -56,6 +57,8 @@ func (a *attempt) match(path string, part *attribute.Part) (match, error) {
 	named := part.Module != (profile.Module{})
 	if !named {
 		candidates = a.unnamedCandidates(path, part)
+	} else if part.Translated() {
+		candidates = a.outputsThenInputs(path, part.Module)
 	}
 	for info := range candidates {
 		if err := a.ctx.Err(); err != nil {
@@ -112,6 +115,11 @@ func (a *attempt) try(part *attribute.Part, info indexer.Info) match {
 			Message: info.Path + " was optimized by BOLT, and its input, which the profile's offsets refer to, was not found",
 		}}
 	}
+	if part.MentionsProbes() {
+		if build.Probes, err = a.of(build.Input).file.Probes(a.ctx); err != nil {
+			build.flaw = cmp.Or(build.flaw, new(unreadableBinary(build.Input.Info().Path, err)))
+		}
+	}
 	// All of BOLT's outputs for one input have the same ID.
 	return match{binding: attribute.Bind(part, build.Build, verified && !info.Bolted), flaw: build.flaw, verified: verified}
 }
@@ -127,6 +135,21 @@ func (a *attempt) tryInputs(part *attribute.Part, output indexer.Info) match {
 		Code: codeBoltInputMissing, Path: output.Path, Cure: cureBoltInput,
 		Message: output.Path + " was written by BOLT, and its input, which the profile is about, was not found",
 	}}
+}
+
+// outputsThenInputs yields the candidates for a profile that names a BOLT output
+// but has its input's offsets, so that the input alone will do.
+func (a *attempt) outputsThenInputs(path string, output profile.Module) iter.Seq[indexer.Info] {
+	return func(yield func(indexer.Info) bool) {
+		input := profile.Module{BuildID: locate.InputBuildID(output.BuildID)}
+		for _, module := range []profile.Module{output, input} {
+			for info := range a.finder.Module(module, path, a.given) {
+				if !yield(info) {
+					return
+				}
+			}
+		}
+	}
 }
 
 // unnamedCandidates yields the binaries that a profile which names none may be about, likeliest first.

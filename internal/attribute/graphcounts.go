@@ -1,0 +1,144 @@
+package attribute
+
+import (
+	"github.com/hotlens/hotlens/indexer"
+	"github.com/hotlens/hotlens/internal/flow"
+	"github.com/hotlens/hotlens/internal/heat"
+	"github.com/hotlens/hotlens/internal/saturate"
+	"github.com/hotlens/hotlens/profile"
+)
+
+// addGraphs turns BOLT's blocks into the edges, calls and entries that they were made from.
+func (c *counting) addGraphs() {
+	var maps []*blockMap
+	for i := range c.series.Graphs {
+		g := &c.series.Graphs[i]
+		if start := c.locate(g.Start); start.f != nil {
+			maps = append(maps, start.f.binding.blocks[i])
+		} else {
+			c.Tally.Lose(start.lost, c.graphWeight(g))
+		}
+	}
+	called := map[*function]uint64{}
+	for _, m := range maps {
+		c.addGraphCalls(m, called)
+	}
+	for _, m := range maps {
+		f := c.functions[m.f]
+		arrivals := saturate.Sub(m.Arrivals, called[f])
+		saturate.Grow(&f.unclaimed, saturate.Sub(arrivals, c.addGraphEdges(m, arrivals)))
+	}
+}
+
+// addGraphCalls adds a graph's calls, and sums in called those that BOLT also counted as arrivals at a function's start.
+func (c *counting) addGraphCalls(m *blockMap, called map[*function]uint64) {
+	binding := c.functions[m.f].binding
+	for k := range m.Blocks {
+		block := &m.Blocks[k]
+		if _, placed := m.start(block); !placed {
+			continue
+		}
+		for _, call := range block.Calls {
+			from := c.spotAt(binding, m.at(block, call.From))
+			if from.f == nil || call.Count == 0 {
+				continue
+			}
+			to := c.calleeOf(from, call)
+			c.addBoltRecord(from, to, call)
+			if to.index == 0 || c.series.Basis == profile.Counted { // instrumentation knows no other entry
+				called[to.f] = saturate.Add(called[to.f], call.Count)
+			}
+		}
+	}
+}
+
+// calleeOf returns where a call went. BOLT names no stub that it did not profile, but the code does.
+func (c *counting) calleeOf(from spot, call profile.Branch) spot {
+	to, target := c.locate(call.To), from.f.code[from.index].Target
+	if to.lost != heat.Outside {
+		return to
+	}
+	if stub := from.f.binding.Build.Input.Symbols().At(target); stub != nil && isStub(stub.Name) {
+		return c.spotAt(from.f.binding, &point{f: stub, at: target})
+	}
+	return to
+}
+
+// addGraphEdges adds a graph's edges, and returns how many of the arrivals at its start they explain.
+func (c *counting) addGraphEdges(m *blockMap, arrivals uint64) (explained uint64) {
+	f, loops := c.functions[m.f], loopsToStart(c.profile, m.Graph, arrivals)
+	for k := range m.Blocks {
+		block := &m.Blocks[k]
+		from, placed := m.start(block)
+		if !placed {
+			c.loseBlock(blockWeight(block))
+			continue
+		}
+		for _, edge := range block.Successors {
+			if edge.To == m.Start {
+				edge.Count = loops[k]
+				saturate.Grow(&explained, edge.Count)
+			}
+			c.addGraphEdge(f, m, from, edge)
+		}
+		// Through BAT, returns count as arrivals; under instrumentation, all that runs the block does.
+		if from > 0 && c.series.Basis != profile.Counted && !c.profile.Translated {
+			f.enterAtLeast(from, block.Arrivals)
+		}
+	}
+	return explained
+}
+
+func (c *counting) addGraphEdge(f *function, m *blockMap, from int, edge profile.Branch) {
+	to, placed := m.first[m.target(edge)]
+	switch last := f.code.Terminator(from); {
+	case edge.Count == 0:
+	case !placed:
+		c.loseBlock(edge.Count)
+	case m.tailCalls[m.target(edge)]: // that is there as a call
+	case f.code[last].Kind == indexer.Return && (to <= from || to > last): // from a recursive call
+	default:
+		f.records.Edges = append(f.records.Edges, flow.Edge{From: from, To: to, Count: edge.Count, Mispredicted: edge.Mispredicted})
+	}
+}
+
+func (c *counting) loseBlock(count uint64) {
+	c.Tally.Lose(heat.FunctionOnly, count)
+	c.partial = c.partial || count > 0
+}
+
+// enterAtLeast adds the arrivals at an instruction that no call accounts for.
+func (f *function) enterAtLeast(i int, arrivals uint64) {
+	if arrivals == 0 {
+		return
+	}
+	for _, entry := range f.records.Entries {
+		if entry.At == i {
+			arrivals = saturate.Sub(arrivals, entry.Count)
+		}
+	}
+	f.records.Entries = append(f.records.Entries, flow.Passage{At: i, Count: arrivals})
+}
+
+// loopsToStart returns how often each block jumped to the first, which is at most
+// arrivals. perf2bolt takes such a jump for a call and gives its edge no count.
+func loopsToStart(p *profile.Profile, g *profile.Graph, arrivals uint64) map[int]uint64 {
+	var loops map[int]uint64
+	var in, out []uint64
+	for k, block := range g.Blocks {
+		for _, edge := range block.Successors {
+			if edge.To != g.Start {
+				continue
+			}
+			if loops == nil {
+				loops = map[int]uint64{}
+				in, out = p.Flows(g)
+			}
+			if loops[k] = edge.Count; edge.Count == 0 {
+				loops[k] = min(saturate.Sub(in[k], out[k]), arrivals)
+			}
+			arrivals = saturate.Sub(arrivals, loops[k])
+		}
+	}
+	return loops
+}

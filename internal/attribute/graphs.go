@@ -1,0 +1,206 @@
+package attribute
+
+import (
+	"slices"
+
+	"github.com/hotlens/hotlens/indexer"
+	"github.com/hotlens/hotlens/internal/addr"
+	"github.com/hotlens/hotlens/internal/heat"
+	"github.com/hotlens/hotlens/internal/saturate"
+	"github.com/hotlens/hotlens/internal/tally"
+	"github.com/hotlens/hotlens/profile"
+)
+
+func (r *Recording) eachGraphPlace(visit func(id profile.PlaceID, weight uint64)) {
+	for _, g := range r.series.Graphs {
+		visit(g.Start, 0)
+		for _, b := range g.Blocks {
+			visit(b.At, blockWeight(&b))
+			for _, edge := range b.Successors {
+				visit(edge.To, 0)
+			}
+			for _, call := range b.Calls {
+				visit(call.From, 0)
+				visit(call.To, 0)
+			}
+		}
+		for _, probe := range g.Probes {
+			visit(probe.At, 0)
+		}
+	}
+}
+
+// blockWeight is what a block counts for where there is no code to look at.
+func blockWeight(b *profile.Block) uint64 {
+	var out uint64
+	for _, edge := range b.Successors {
+		saturate.Grow(&out, edge.Count)
+	}
+	return max(out, b.Arrivals, b.Samples)
+}
+
+// countsOnlyFunctions reports whether the recording has blocks and does not say where they are.
+func (r *Recording) countsOnlyFunctions() bool {
+	return len(r.series.Graphs) > 0 && !slices.ContainsFunc(r.series.Graphs, hasOffsets)
+}
+
+func hasOffsets(g profile.Graph) bool {
+	return slices.ContainsFunc(g.Blocks, func(b profile.Block) bool { return b.HasOffset })
+}
+
+// MentionsProbes reports whether the part's graphs have pseudo-probes.
+func (p *Part) MentionsProbes() bool {
+	return slices.ContainsFunc(p.recording.series.Graphs, func(g profile.Graph) bool { return len(g.Probes) > 0 })
+}
+
+// probeAims sends each probe to a line of the function that it was placed in.
+func (r *Recording) probeAims() (aims []tally.Aim) {
+	for id, place := range r.profile.Places {
+		if place.Kind == profile.ProbeOfGUID {
+			if aims == nil {
+				aims = make([]tally.Aim, len(r.profile.Places))
+			}
+			aims[id] = tally.Aim{GUID: place.Offset, Declaration: place.Index == 0}
+		}
+	}
+	return aims
+}
+
+// layOutGraphs resolves the places of the part's graphs.
+func (b *Binding) layOutGraphs() {
+	graphs, places := b.part.recording.series.Graphs, b.part.recording.profile.Places
+	if len(graphs) == 0 {
+		return
+	}
+	starts := map[string]point{}
+	for i, id := range b.part.places {
+		if place := &places[id]; place.Kind == profile.BlockIndex && place.Index == 0 && place.Offset == 0 {
+			b.points[i] = b.resolveName(place.Symbol)
+			starts[place.Symbol] = b.points[i]
+		}
+	}
+	b.blocks = make([]*blockMap, len(graphs))
+	for i := range graphs {
+		g := &graphs[i]
+		start := b.point(g.Start)
+		if start.lost == heat.Ambiguous && b.Build.Output == nil {
+			*start = b.namesakeFitting(g)
+			starts[places[g.Start].Symbol] = *start
+		}
+		if start.f != nil {
+			b.blocks[i] = b.mapBlocks(g, start.f)
+			b.layOutProbes(g, start.f)
+		}
+		b.layOutBlocks(g, b.blocks[i])
+	}
+	b.layOutEntries(starts)
+}
+
+// namesakeFitting returns the start of the one function of g's name whose code g fits.
+// Through BAT the number in a local name follows the output, which may not be at hand.
+func (b *Binding) namesakeFitting(g *profile.Graph) point {
+	const most = 16 // more are copies of one function from a header
+	input, ambiguous := b.Build.Input, point{lost: heat.Ambiguous}
+	namesakes := input.boltNamed(b.part.recording.profile.Places[g.Start].Symbol, false)
+	if len(namesakes) > most {
+		return ambiguous
+	}
+	namesakes = slices.DeleteFunc(slices.Clone(namesakes), func(f *indexer.Symbol) bool {
+		m := b.mapBlocks(g, f)
+		return len(m.code) > 0 && m.misfits() > 0
+	})
+	if len(namesakes) != 1 {
+		return ambiguous
+	}
+	return point{f: input.Symbols().At(namesakes[0].Address), at: namesakes[0].Address}
+}
+
+// layOutBlocks resolves the blocks and calls of a graph. m is nil if the binary lacks the function.
+func (b *Binding) layOutBlocks(g *profile.Graph, m *blockMap) {
+	resolve := func(id profile.PlaceID, block *profile.Block) {
+		if id == g.Start {
+			return
+		} else if m == nil {
+			*b.point(id) = *b.point(g.Start)
+		} else if _, placed := m.start(block); placed {
+			*b.point(id) = *m.at(block, id)
+		} else {
+			*b.point(id) = point{lost: m.whyUnplaced()}
+		}
+	}
+	for k := range g.Blocks {
+		block := &g.Blocks[k]
+		resolve(block.At, block)
+		for _, call := range block.Calls {
+			resolve(call.From, block)
+		}
+	}
+	for _, block := range g.Blocks {
+		for _, edge := range block.Successors {
+			index := b.part.recording.profile.Places[edge.To].Index
+			if _, listed := g.Find(index); !listed {
+				resolve(edge.To, &profile.Block{Index: index})
+			}
+		}
+	}
+}
+
+func (m *blockMap) whyUnplaced() heat.Reason {
+	if len(m.code) == 0 {
+		return heat.Undecoded
+	}
+	return heat.FunctionOnly
+}
+
+// layOutEntries resolves the secondary entries that calls go to. The profile has
+// only their numbers: a direct call or the output's note has their addresses.
+func (b *Binding) layOutEntries(starts map[string]point) {
+	recording := b.part.recording
+	for _, g := range recording.series.Graphs {
+		for _, block := range g.Blocks {
+			for _, call := range block.Calls {
+				place := &recording.profile.Places[call.To]
+				if place.Kind != profile.SecondaryEntry || b.point(call.To).f != nil {
+					continue
+				}
+				if f := starts[place.Symbol].f; f != nil {
+					*b.point(call.To) = b.secondaryEntry(f, place.Index, b.point(call.From))
+				}
+			}
+		}
+	}
+}
+
+func (b *Binding) secondaryEntry(f *indexer.Symbol, number uint32, call *point) point {
+	if code, i := b.instruction(call); i >= 0 && code[i].Target > f.Address && uint64(code[i].Target-f.Address) < f.Size {
+		return point{f: f, at: code[i].Target}
+	}
+	if main := b.Build.mains[f]; main != nil && uint64(number) <= uint64(len(main.SecondaryEntries)) {
+		return point{f: f, at: f.Address + addr.ELF(main.SecondaryEntries[number-1])}
+	}
+	return point{lost: heat.FunctionOnly}
+}
+
+// layOutProbes resolves the probes of g, which lies in f, unless another function had a copy of them.
+func (b *Binding) layOutProbes(g *profile.Graph, f *indexer.Symbol) {
+	if len(g.Probes) == 0 || b.Build.Probes == nil {
+		return
+	}
+	type key struct {
+		guid  uint64
+		index uint32
+	}
+	addresses := map[key]indexer.Address{}
+	for _, probe := range slices.Backward(b.Build.Probes.In(*f)) {
+		addresses[key{probe.Scope.GUID, probe.Index}] = probe.Address
+		for scope := probe.Scope; scope != nil; scope = scope.Parent {
+			addresses[key{scope.GUID, 0}] = probe.Address
+		}
+	}
+	for _, probe := range g.Probes {
+		place, p := &b.part.recording.profile.Places[probe.At], b.point(probe.At)
+		if at, ok := addresses[key{place.Offset, place.Index}]; ok && p.f == nil {
+			*p = point{f: f, at: at}
+		}
+	}
+}

@@ -1,0 +1,77 @@
+package attribute
+
+import (
+	"slices"
+
+	"github.com/hotlens/hotlens/indexer"
+)
+
+// A profile written through BAT has the blocks that return only as the targets of
+// edges, with no offset. Without the output's note, their indexes must do.
+
+// A gap is the blocks between two listed ones.
+type gap struct {
+	before, after uint32 // the indexes of those two
+	starts        []int  // the instructions between them that evidently start blocks
+}
+
+// gapBefore returns the gap before Blocks[k], or the last gap if there is no such block with an offset.
+func (m *blockMap) gapBefore(k int, starts []int) gap {
+	g, low, high := gap{after: m.BlockCount}, 0, len(m.code)
+	if k > 0 && m.placed(m.Blocks[k-1].Index) {
+		g.before, low = m.Blocks[k-1].Index, m.first[m.Blocks[k-1].Index]
+	}
+	if k < len(m.Blocks) && m.placed(m.Blocks[k].Index) {
+		g.after, high = m.Blocks[k].Index, m.first[m.Blocks[k].Index]
+	}
+	i, _ := slices.BinarySearch(starts, low+1)
+	j, _ := slices.BinarySearch(starts, high)
+	g.starts = starts[i:max(i, j)]
+	return g
+}
+
+// placeByCounting fills the gaps that have as many starts as indexes.
+func (m *blockMap) placeByCounting(starts []int) {
+	for k := range len(m.Blocks) + 1 {
+		g := m.gapBefore(k, starts)
+		if uint64(g.before)+uint64(len(g.starts))+1 != uint64(g.after) {
+			continue
+		}
+		for rank, first := range g.starts {
+			if index := g.before + 1 + uint32(rank); !m.placed(index) {
+				m.first[index] = first
+			}
+		}
+	}
+}
+
+// placeTargets places each remaining target of an edge, if its gap has one start that the edge can lead to.
+func (m *blockMap) placeTargets(starts []int) {
+	for k := range m.Blocks {
+		from, placed := m.start(&m.Blocks[k])
+		for _, edge := range m.Blocks[k].Successors {
+			if index := m.target(edge); placed && !m.placed(index) {
+				next, _ := m.Find(index)
+				m.placeAfter(from, index, slices.DeleteFunc(slices.Clone(m.gapBefore(next, starts).starts), m.isPadding))
+			}
+		}
+	}
+}
+
+func (m *blockMap) isPadding(i int) bool { return m.code[i].Kind == indexer.Nop }
+
+// evidentStarts returns where BOLT starts blocks, but for those that only a jump
+// table, an exception table or a symbol shows.
+func (m *blockMap) evidentStarts() []int {
+	starts := []int{0}
+	for i := range m.code {
+		if target := m.code.Target(i); target >= 0 {
+			starts = append(starts, target)
+		}
+		if i+1 < len(m.code) && m.code.EndsBlock(i) && (!m.isPair(i) || m.code.Target(i) < 0) {
+			starts = append(starts, i+1)
+		}
+	}
+	slices.Sort(starts)
+	return slices.Compact(starts)
+}
