@@ -4,6 +4,7 @@ import (
 	"github.com/hotlens/hotlens/indexer"
 	"github.com/hotlens/hotlens/internal/heat"
 	"github.com/hotlens/hotlens/internal/saturate"
+	"github.com/hotlens/hotlens/internal/symname"
 	"github.com/hotlens/hotlens/internal/tally"
 	"github.com/hotlens/hotlens/profile"
 )
@@ -14,6 +15,7 @@ type Join struct {
 	// Binaries are those that the bodies are in, by tally.Body.Module.
 	Binaries []*Binary
 
+	names    *symname.Memo
 	bodies   map[*indexer.Symbol]tally.Ref
 	sampled  map[sampledKey]tally.Ref
 	named    namedSource
@@ -21,8 +23,8 @@ type Join struct {
 }
 
 // NewJoin returns an empty join.
-func NewJoin() *Join {
-	return &Join{Tally: &tally.Tally{}, bodies: map[*indexer.Symbol]tally.Ref{}, sampled: map[sampledKey]tally.Ref{}}
+func NewJoin(names *symname.Memo) *Join {
+	return &Join{Tally: &tally.Tally{}, names: names, bodies: map[*indexer.Symbol]tally.Ref{}, sampled: map[sampledKey]tally.Ref{}}
 }
 
 // A joining is one recording on its way into a Join.
@@ -92,7 +94,7 @@ func (j *Join) bodyOf(b *Binding, f *indexer.Symbol) (tally.Ref, *tally.Body) {
 		} else if info.Bolted && !info.HasDWARF {
 			body.Blind = heat.Untranslated
 		}
-		body.Shared = input.folded(f)
+		body.Shared = input.folded(f, j.names)
 		ref = j.Tally.AddBody(body)
 		j.bodies[f] = ref
 	}

@@ -104,14 +104,14 @@ func parentName(name string) (string, bool) {
 // The symbol table shows folding and aliasing alike. Aliases are told by their
 // names: a constructor's variants demangle alike, and an alias such as
 // __libc_malloc or f.localalias holds the name that it stands for.
-func (b *Binary) folded(f *indexer.Symbol) bool {
+func (b *Binary) folded(f *indexer.Symbol, names *symname.Memo) bool {
 	aliases := b.Symbols().Aliases(f)
 	if len(aliases) < 2 {
 		return false
 	}
 	core := func(s *indexer.Symbol) string {
 		name, _, _ := strings.Cut(s.Name, ".")
-		return strings.Trim(symname.Demangle(name), "_")
+		return strings.Trim(names.Demangle(name), "_")
 	}
 	own := core(f)
 	return slices.ContainsFunc(aliases, func(alias *indexer.Symbol) bool {

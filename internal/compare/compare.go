@@ -125,7 +125,7 @@ func (c *comparison) compareFunctions(m functionMatch) {
 			continue
 		}
 		f := &heat.Function{
-			Position: c.position(was.Position), Symbol: was.Symbol, Name: was.Name, ShortName: was.ShortName,
+			Position: c.position(was.Position), Symbol: was.Symbol, Mangled: was.Mangled, Name: was.Name,
 			Gone: true, Base: c.judge.absentNow(functionAmount(was)),
 		}
 		c.result.Functions = append(c.result.Functions, f)

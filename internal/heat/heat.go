@@ -7,6 +7,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/hotlens/hotlens/internal/symname"
 	"github.com/hotlens/hotlens/internal/text"
 )
 
@@ -118,8 +119,8 @@ type Access struct {
 type Function struct {
 	Position          // its declaration; zero without debug info
 	Symbol     string // as the profile's producer spells it
+	Mangled    string // what Name is made from: Symbol, or the one in the source that a compiler derived it from
 	Name       string // demangled
-	ShortName  string // without parameters and template arguments
 	Entries    uint64 // how often it was called
 	HasEntries bool   // false where the profile cannot tell
 	Weight     uint64
@@ -135,6 +136,9 @@ type Function struct {
 	Record  Position
 	Base    *Base
 }
+
+// ShortName returns Name without parameters and template arguments.
+func (f *Function) ShortName() string { return symname.Short(f.Mangled) }
 
 // A Share is the part of a function's weight that lies on one line.
 type Share struct {

@@ -24,7 +24,7 @@ func (s *Store) Locate(identity string, addresses []indexer.Address,
 	if s == nil || s.cache == nil {
 		return ask(addresses)
 	}
-	kept := decodeAnswers(s.get(answersKind, identity))
+	kept := decodeAnswers(s.get(answersKind, s.version+identity))
 	locations, missing := kept.find(addresses)
 	if len(missing) == 0 {
 		return &indexer.Locations{Of: locations}, nil
@@ -35,7 +35,7 @@ func (s *Store) Locate(identity string, addresses []indexer.Address,
 	}
 	data := kept.merge(answers{missing, result.Of}).encode()
 	if len(result.Unreadable) == 0 {
-		s.put(answersKind, identity, data)
+		s.put(answersKind, s.version+identity, data)
 	}
 	if len(missing) < len(addresses) {
 		// Decoding makes the two batches share their files.

@@ -17,7 +17,7 @@ func tolerated(positions int) int { return max(2, positions/100) }
 // version of the file. Where lines have moved, about three in four are not.
 func (w Wanted) misplaced(version *text.Text) int {
 	columns, count := w.hasColumns(), 0
-	for _, p := range w.Positions {
+	for _, p := range w.Positions() {
 		line := version.Line(int(p.Line))
 		code := strings.TrimSpace(line)
 		if code == "" || strings.HasPrefix(code, "//") || columns && p.Column > 0 && !startsToken(line, int(p.Column)-1) {
@@ -32,7 +32,7 @@ func (w Wanted) misplaced(version *text.Text) int {
 func (w Wanted) hasColumns() bool {
 	compiled := []string{"", ".c", ".h", ".cc", ".cpp", ".cxx", ".hh", ".hpp", ".hxx", ".tcc", ".inc", ".inl", ".rs"}
 	return slices.Contains(compiled, strings.ToLower(filepath.Ext(w.Path))) &&
-		slices.ContainsFunc(w.Positions, func(p indexer.Position) bool { return p.Column > 0 })
+		slices.ContainsFunc(w.Positions(), func(p indexer.Position) bool { return p.Column > 0 })
 }
 
 func startsToken(line string, i int) bool {

@@ -73,10 +73,7 @@ func (w *locationWriter) location(l, previous indexer.Location) {
 
 func (w *locationWriter) number(n uint64) { w.data = binary.AppendUvarint(w.data, n) }
 
-func (w *locationWriter) string(s string) {
-	w.number(uint64(len(s)))
-	w.data = append(w.data, s...)
-}
+func (w *locationWriter) string(s string) { w.data = appendString(w.data, s) }
 
 // shared writes a value's number, or the first time the value itself.
 func shared[K comparable](w *locationWriter, seen map[K]uint64, key K, write func()) {

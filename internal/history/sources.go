@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/hotlens/hotlens/indexer"
+	"github.com/hotlens/hotlens/internal/parallel"
 	"github.com/hotlens/hotlens/internal/regular"
 	"github.com/hotlens/hotlens/internal/repository"
 	"github.com/hotlens/hotlens/internal/text"
@@ -29,7 +30,7 @@ type Origin struct {
 type Wanted struct {
 	Recorded  indexer.File
 	Path      string
-	Positions []indexer.Position // where the origin says that the file has code
+	Positions func() []indexer.Position // where the origin says that the file has code
 }
 
 // A Version is a source file as an origin knew it.
@@ -40,36 +41,35 @@ type Version struct {
 
 // AsBuilt returns the text that each file had when the origin was made, and remembers it.
 func (s *Store) AsBuilt(ctx context.Context, origin Origin, files []Wanted) []Version {
-	type key struct{ Recorded, Path string }
-	kept := map[key]string{}
-	s.getValue(sourcesKind, origin.Identity, &kept)
+	kept := decodeStrings(s.get(sourcesKind, origin.Identity))
 	known := len(kept)
-	versions := make([]Version, len(files))
-	var unsure []int
-	for i, file := range files {
-		if content, ok := kept[key{file.Recorded.Path, file.Path}]; ok {
-			versions[i] = Version{text.New(content), true}
-		} else if versions[i] = file.onDisk(origin); versions[i].Text != nil && !versions[i].Sure {
-			unsure = append(unsure, i)
+	versions := parallel.Map(files, func(file Wanted) Version {
+		if content, ok := kept[file.key()]; ok {
+			return Version{text.New(content), true}
+		} else if ctx.Err() != nil {
+			return Version{}
 		}
-	}
+		return file.onDisk(origin)
+	})
 	ctx, cancel := context.WithTimeout(ctx, maxGitTime)
 	defer cancel()
-	for _, i := range unsure {
-		if committed := files[i].committed(ctx, origin); committed != nil {
-			versions[i] = Version{committed, true}
-		}
-	}
 	for i, file := range files {
+		if versions[i].Text != nil && !versions[i].Sure {
+			if committed := file.committed(ctx, origin); committed != nil {
+				versions[i] = Version{committed, true}
+			}
+		}
 		if versions[i].Sure {
-			kept[key{file.Recorded.Path, file.Path}] = versions[i].Text.String()
+			kept[file.key()] = versions[i].Text.String()
 		}
 	}
-	if len(kept) > known {
-		s.putValue(sourcesKind, origin.Identity, kept)
+	if s != nil && len(kept) > known {
+		s.put(sourcesKind, origin.Identity, encodeStrings(kept))
 	}
 	return versions
 }
+
+func (w Wanted) key() string { return w.Recorded.Path + "\x00" + w.Path }
 
 // onDisk returns the file as it is now. Without a checksum, it is taken to be
 // what was compiled if it is older than the origin and has code where that says.
@@ -82,7 +82,7 @@ func (w Wanted) onDisk(origin Origin) Version {
 	if w.Recorded.MD5 != "" {
 		return Version{now, hasChecksum(now.String(), w.Recorded.MD5)}
 	}
-	return Version{now, !regular.StampOf(w.Path).Time().After(origin.Made) && w.misplaced(now) <= tolerated(len(w.Positions))}
+	return Version{now, !regular.StampOf(w.Path).Time().After(origin.Made) && w.misplaced(now) <= tolerated(len(w.Positions()))}
 }
 
 // committed returns the version in the repository that was compiled, or nil if that is not certain.
@@ -100,7 +100,7 @@ func (w Wanted) committed(ctx context.Context, origin Origin) *text.Text {
 	}
 	// The work tree may have had changes of its own then; they would have moved the code.
 	if content, ok := repository.At(ctx, w.Path, origin.Made); ok && w.hasColumns() {
-		if then := text.New(content); w.misplaced(then) <= len(w.Positions)/100 {
+		if then := text.New(content); w.misplaced(then) <= len(w.Positions())/100 {
 			return then
 		}
 	}

@@ -8,12 +8,13 @@ package history
 import (
 	"bytes"
 	"encoding/gob"
+	"runtime/debug"
 
 	"github.com/hotlens/hotlens/internal/cache"
 )
 
 // format is part of every key. Raise it when what is stored changes its shape or meaning.
-const format = "1 "
+const format = "2 "
 
 // A Memory is the entries that one load used. Handed to the next load, it
 // carries history through a server's life where the cache cannot be written.
@@ -24,6 +25,7 @@ type entry struct{ kind, key string }
 // A Store is one load's view of history. A nil *Store remembers nothing.
 type Store struct {
 	cache   *cache.Cache
+	version string // in the keys of what only saves time, which another version of hotlens may work out differently
 	earlier Memory
 	used    Memory
 	pending []entry
@@ -31,7 +33,11 @@ type Store struct {
 
 // Open returns a store over a cache, which may be nil, and an earlier load's memory.
 func Open(c *cache.Cache, earlier Memory) *Store {
-	return &Store{cache: c, earlier: earlier, used: Memory{}}
+	s := &Store{cache: c, earlier: earlier, used: Memory{}}
+	if info, ok := debug.ReadBuildInfo(); ok {
+		s.version = info.Main.Version + " "
+	}
+	return s
 }
 
 // Commit saves what the load added, and returns the memory for the next one.
@@ -45,7 +51,7 @@ func (s *Store) Commit() Memory {
 	}
 	s.pending = nil
 	for e := range s.used {
-		if e.kind == answersKind { // large, and only a saving of time
+		if e.kind == answersKind || e.kind == namesKind { // large, and only a saving of time
 			delete(s.used, e)
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/hotlens/hotlens/indexer"
+	"github.com/hotlens/hotlens/internal/parallel"
 	"github.com/hotlens/hotlens/profile"
 )
 
@@ -62,7 +63,7 @@ func (f *Finder) binariesIn(dir string) []binary {
 }
 
 func (f *Finder) identifyAll(files []sniffed) []binary {
-	all := inParallel(files, func(s sniffed) binary { return binary{s, f.identify(s.path)} })
+	all := parallel.Map(files, func(s sniffed) binary { return binary{s, f.identify(s.path)} })
 	return slices.DeleteFunc(all, func(b binary) bool { return b.info == nil })
 }
 

@@ -6,6 +6,8 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+
+	"github.com/hotlens/hotlens/internal/parallel"
 )
 
 // evidence is what a batch of recorded files says about where its build's folders went.
@@ -36,7 +38,7 @@ type tally struct{ matched, unmatched int }
 // placeBySuffix settles the files that are not where their paths say.
 func (f *Finder) placeBySuffix(batch []*wanted) {
 	open := slices.DeleteFunc(slices.Clone(batch), func(w *wanted) bool { return w.settled })
-	for i, matches := range inParallel(open, f.matchesOf) {
+	for i, matches := range parallel.Map(open, f.matchesOf) {
 		open[i].matches = matches
 	}
 	e := &evidence{

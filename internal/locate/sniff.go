@@ -10,6 +10,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/hotlens/hotlens/internal/parallel"
 	"github.com/hotlens/hotlens/internal/regular"
 	"github.com/hotlens/hotlens/profile"
 )
@@ -125,7 +126,7 @@ func (f *Finder) sniffFolders(folders []*folder) holdings {
 	}
 	heads := sync.Pool{New: func() any { return new([profile.HeadSize]byte) }}
 	var h holdings
-	for _, s := range inParallel(queue, func(candidate file) sniffed {
+	for _, s := range parallel.Map(queue, func(candidate file) sniffed {
 		if f.ctx.Err() != nil {
 			return sniffed{}
 		}

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/hotlens/hotlens/indexer"
+	"github.com/hotlens/hotlens/internal/parallel"
 )
 
 // A Source is where a recorded file is on this machine.
@@ -44,10 +45,7 @@ func (f *Finder) Sources(files []indexer.File) []Source {
 		}
 	}
 	goroots := recordedGoroots(batch)
-	inParallel(batch, func(w *wanted) bool {
-		w.settled = f.placeDirectly(w, goroots)
-		return w.settled
-	})
+	parallel.Each(batch, func(w *wanted) { w.settled = f.placeDirectly(w, goroots) })
 	// A file that fits the root's layout can still be outvoted, but is no reason to hold a vote.
 	if slices.ContainsFunc(batch, func(w *wanted) bool { return !w.settled && !f.fitsRoot(w) }) {
 		f.placeBySuffix(batch)

@@ -7,12 +7,10 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
-	"sync"
-	"sync/atomic"
 
+	"github.com/hotlens/hotlens/internal/parallel"
 	"github.com/hotlens/hotlens/internal/problem"
 )
 
@@ -125,7 +123,7 @@ func (f *Finder) descend(t *tree, queue []*folder, shelve func(name string) bool
 		batch := queue[:min(len(queue), batchSize)]
 		queue = queue[len(batch):]
 		t.folders = append(t.folders, batch...)
-		for i, below := range inParallel(batch, f.list) {
+		for i, below := range parallel.Map(batch, f.list) {
 			entries += len(batch[i].files) + len(batch[i].links) + len(below.folders) + len(below.links)
 			links = append(links, below.links...)
 			for _, d := range below.folders {
@@ -213,29 +211,4 @@ func (f *Finder) Folders() []string {
 		return cmp.Or(first(a == f.root, b == f.root), rank[b]-rank[a], depth(a)-depth(b))
 	})
 	return paths
-}
-
-// inParallel returns do's result for each item. A panic in do becomes one of the caller.
-func inParallel[T, R any](items []T, do func(T) R) []R {
-	results := make([]R, len(items))
-	var next atomic.Int64
-	var panicked atomic.Pointer[any]
-	var workers sync.WaitGroup
-	for range min(len(items), max(runtime.GOMAXPROCS(0), 4)) {
-		workers.Go(func() {
-			defer func() {
-				if p := recover(); p != nil {
-					panicked.Store(&p)
-				}
-			}()
-			for i := next.Add(1) - 1; i < int64(len(items)); i = next.Add(1) - 1 {
-				results[i] = do(items[i])
-			}
-		})
-	}
-	workers.Wait()
-	if p := panicked.Load(); p != nil {
-		panic(*p)
-	}
-	return results
 }

@@ -57,13 +57,13 @@ func (p *page) hottestFunctions(h *heat.Heat, rows int) {
 
 // functionNames returns short names, and full ones where the short would repeat.
 func functionNames(functions []*heat.Function) []string {
-	uses := map[string]int{}
-	for _, f := range functions {
-		uses[f.ShortName]++
-	}
-	names := make([]string, len(functions))
+	names, uses := make([]string, len(functions)), map[string]int{}
 	for i, f := range functions {
-		if names[i] = f.ShortName; uses[f.ShortName] > 1 || f.ShortName == "" {
+		names[i] = f.ShortName()
+		uses[names[i]]++
+	}
+	for i, f := range functions {
+		if uses[names[i]] > 1 || names[i] == "" {
 			names[i] = f.Name
 		}
 	}

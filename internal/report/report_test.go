@@ -26,7 +26,7 @@ func snapshot(name string) (*workspace.Snapshot, *heat.File) {
 	path := "/w/" + name
 	at := func(n int) heat.Position { return heat.Position{Path: path, Line: n} }
 	function := &heat.Function{
-		Position: at(1), Symbol: name, Name: name, ShortName: name, Weight: 100, ColdWeight: 50,
+		Position: at(1), Symbol: name, Mangled: name, Name: name, Weight: 100, ColdWeight: 50,
 		Base: &heat.Base{Weight: 300, Trend: heat.Better},
 	}
 	f := &heat.File{

@@ -91,8 +91,12 @@ func split(symbol string) (base, clone, version string) {
 	return base, clone, version
 }
 
+func isMangled(symbol string) bool {
+	return strings.HasPrefix(symbol, "_Z") || strings.HasPrefix(symbol, "_R")
+}
+
 func decode(mangled string, options ...demangle.Option) (name string, ok bool) {
-	if len(mangled) > maxSymbolSize || !strings.HasPrefix(mangled, "_Z") && !strings.HasPrefix(mangled, "_R") {
+	if len(mangled) > maxSymbolSize || !isMangled(mangled) {
 		return "", false
 	}
 	defer func() {

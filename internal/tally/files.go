@@ -1,6 +1,9 @@
 package tally
 
 import (
+	"cmp"
+	"slices"
+
 	"github.com/hotlens/hotlens/indexer"
 	"github.com/hotlens/hotlens/internal/heat"
 	"github.com/hotlens/hotlens/internal/text"
@@ -8,14 +11,12 @@ import (
 
 // A Source is a source file as it was when a binary was built from it.
 type Source struct {
-	Path     string     // on this machine
-	Text     *text.Text // nil if it was not found
-	Unsure   bool       // Text may be a later version
-	Outdated bool       // the binary has been rebuilt since
+	Recorded *indexer.File // what debug info calls it
+	Path     string        // on this machine
+	Text     *text.Text    // nil if it was not found
+	Unsure   bool          // Text may be a later version
+	Outdated bool          // the binary has been rebuilt since
 }
-
-// Sources says what each file in debug info is.
-type Sources map[*indexer.File]Source
 
 // A file gathers the lines of one path. Binaries may have been built from
 // different versions of it; all counts are carried to the lines of one.
@@ -31,9 +32,8 @@ type version struct {
 	moves  *text.Map // to the file's lines; nil if they are the same
 }
 
-func (s *summer) addFiles(sources Sources) {
-	for _, use := range s.tally.Files() {
-		source := sources[use.File]
+func (s *summer) addFiles(sources []Source) {
+	for _, source := range sources {
 		switch f := s.files[source.Path]; {
 		case f == nil:
 			s.files[source.Path] = &file{source: source, lines: map[int]*line{}}
@@ -41,16 +41,13 @@ func (s *summer) addFiles(sources Sources) {
 			f.source = source
 		}
 	}
-	for recorded, source := range sources {
+	for _, source := range sources {
 		f := s.files[source.Path]
-		if f == nil {
-			continue
-		}
 		v := &version{file: f, unsure: source.Unsure}
 		if source.Text != nil && f.source.Text != nil && source.Text.String() != f.source.Text.String() {
 			v.moves = text.NewMap(source.Text, f.source.Text)
 		}
-		s.versions[recorded] = v
+		s.versions[source.Recorded] = v
 	}
 }
 
@@ -71,7 +68,7 @@ func (s *summer) lineAt(recorded *indexer.File, number uint32) (*line, heat.Reas
 	}
 	l := v.file.lines[n]
 	if l == nil {
-		l = &line{}
+		l = s.lines.add()
 		l.Position = heat.Position{Path: v.file.source.Path, Line: n}
 		v.file.lines[n] = l
 	}
@@ -88,20 +85,30 @@ func (s *summer) positionAt(recorded *indexer.File, number uint32) heat.Position
 // positionOf returns the line of a site. Lacking one, it gives that of the
 // next site that has one, which is where a reader would look.
 func (s *summer) positionOf(r Ref) heat.Position {
-	body := s.tally.Body(r)
-	if body == nil {
+	if r.Body == 0 {
 		return heat.Position{}
 	}
-	if s.executions() {
-		for _, l := range s.linesOf[r.Body-1][r.Site:] {
-			if l != nil {
-				return l.Position
-			}
-		}
-	} else if l := s.lineOf(r); l != nil {
+	l := s.lineOf(r)
+	if l == nil && s.executions() {
+		l = s.nextLine(r)
+	}
+	if l != nil {
 		return l.Position
 	}
 	return s.functionOf[r.Body-1].Position
+}
+
+// nextLine returns the first line from a site on, or nil.
+func (s *summer) nextLine(r Ref) *line {
+	next := s.nextLines[r.Body]
+	if next == nil {
+		next = slices.Clone(s.linesOf[r.Body-1])
+		for i := len(next) - 2; i >= 0; i-- {
+			next[i] = cmp.Or(next[i], next[i+1])
+		}
+		s.nextLines[r.Body] = next
+	}
+	return next[r.Site]
 }
 
 // lineOf returns the line of a site, or nil.

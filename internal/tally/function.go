@@ -7,6 +7,7 @@ import (
 
 	"github.com/hotlens/hotlens/indexer"
 	"github.com/hotlens/hotlens/internal/heat"
+	"github.com/hotlens/hotlens/internal/parallel"
 	"github.com/hotlens/hotlens/internal/saturate"
 	"github.com/hotlens/hotlens/internal/symname"
 )
@@ -14,9 +15,9 @@ import (
 // A function is a function, with all its bodies, while it is being summed.
 type function struct {
 	heat.Function
-	lines   counter[*line]
+	bodies  []int
 	callers counter[callKey]
-	visit   int
+	visit   int32
 }
 
 type functionKey struct {
@@ -29,7 +30,7 @@ func (s *summer) functionFor(body *Body) *function {
 	f := s.functions[key]
 	if f == nil {
 		f = &function{}
-		f.Symbol, f.Name, f.ShortName = key.symbol.Name, symname.Demangle(key.symbol.Name), symname.Short(key.symbol.Name)
+		f.Symbol, f.Mangled = key.symbol.Name, key.symbol.Name
 		s.functions[key] = f
 	}
 	if f.Path == "" {
@@ -64,41 +65,56 @@ func (s *summer) declaration(body *Body) *line {
 	return first
 }
 
-func (f *function) add(site Site, l *line) {
+func (f *function) add(site Site) {
 	saturate.Grow(&f.Weight, site.Count)
 	if site.Cold {
 		saturate.Grow(&f.ColdWeight, site.Count)
 	}
-	if l != nil && site.Count > 0 {
-		saturate.Grow(f.lines.at(l), site.Count)
-	}
 }
 
-func (s *summer) finishFunctions() {
-	finished := map[*function]bool{}
-	for _, f := range s.functionOf {
+// sharesOf returns the lines that a function's weight is on, heaviest first. It reuses room.
+func (s *summer) sharesOf(f *function, room []heat.Share) []heat.Share {
+	s.visit++
+	shares := room[:0]
+	for _, index := range f.bodies {
+		for i, site := range s.tally.Bodies[index].Sites {
+			l := s.linesOf[index][i]
+			if l == nil || site.Count == 0 {
+				continue
+			}
+			if l.visit != s.visit {
+				l.visit, l.share, shares = s.visit, int32(len(shares)), append(shares, heat.Share{Position: l.Position})
+			}
+			saturate.Grow(&shares[l.share].Weight, site.Count)
+		}
+	}
+	slices.SortFunc(shares, func(a, b heat.Share) int {
+		if a.Weight != b.Weight {
+			return cmp.Compare(b.Weight, a.Weight)
+		}
+		return comparePositions(a.Position, b.Position)
+	})
+	return shares
+}
+
+func (s *summer) finishFunctions(names *symname.Memo) {
+	var shares []heat.Share
+	for i, f := range s.functionOf {
 		stub := s.executions() && strings.HasSuffix(f.Symbol, "@PLT")
-		if finished[f] || stub || f.Weight == 0 && f.Inclusive == 0 && f.Entries == 0 {
+		if f.bodies[0] != i || stub || f.Weight == 0 && f.Inclusive == 0 && f.Entries == 0 {
 			continue
 		}
-		finished[f] = true
 		out := f.Function
 		if startUp := f.Path == "" && f.Entries <= 1; startUp { // BOLT always skips some of the C runtime's
 			out.Partial = false
 		}
 		out.Callers = sortedCalls(&f.callers)
-		for i, l := range f.lines.keys {
-			out.Lines = append(out.Lines, heat.Share{Position: l.Position, Weight: f.lines.counts[i]})
-		}
-		slices.SortFunc(out.Lines, func(a, b heat.Share) int {
-			return cmp.Or(cmp.Compare(b.Weight, a.Weight), comparePositions(a.Position, b.Position))
-		})
+		shares = s.sharesOf(f, shares)
+		out.Lines = append(out.Lines, shares...)
 		s.heat.Functions = append(s.heat.Functions, &out)
 	}
-	slices.SortStableFunc(s.heat.Functions, func(a, b *heat.Function) int {
-		return cmp.Or(cmp.Compare(b.Weight, a.Weight), cmp.Compare(b.Inclusive, a.Inclusive),
-			cmp.Compare(a.Symbol, b.Symbol), comparePositions(a.Position, b.Position))
-	})
+	parallel.Each(s.heat.Functions, func(f *heat.Function) { f.Name = names.Demangle(f.Mangled) })
+	slices.SortStableFunc(s.heat.Functions, hottestFirst)
 	for _, f := range s.heat.Functions {
 		if f.Path != "" {
 			file := s.heatFile(s.files[f.Path])
@@ -110,6 +126,13 @@ func (s *summer) finishFunctions() {
 	}
 }
 
+func hottestFirst(a, b *heat.Function) int {
+	if a.Weight != b.Weight {
+		return cmp.Compare(b.Weight, a.Weight)
+	}
+	return cmp.Or(cmp.Compare(b.Inclusive, a.Inclusive), strings.Compare(a.Symbol, b.Symbol), comparePositions(a.Position, b.Position))
+}
+
 func comparePositions(a, b heat.Position) int {
-	return cmp.Or(cmp.Compare(a.Path, b.Path), cmp.Compare(a.Line, b.Line))
+	return cmp.Or(strings.Compare(a.Path, b.Path), cmp.Compare(a.Line, b.Line))
 }

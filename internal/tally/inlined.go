@@ -1,57 +1,11 @@
 package tally
 
-import (
-	"github.com/hotlens/hotlens/indexer"
-	"github.com/hotlens/hotlens/internal/saturate"
-)
-
-// A scope is one copy of a function's code: a body, or an inlined call in one.
-type scope struct {
-	holder       *function // whose machine code it is in
-	root, parent *scope    // both nil for the outermost
-	depth        int
-	call         *line
-	function     *indexer.Function
-
-	stale, shared bool
-
-	weight  uint64 // samples: all that was sampled in it
-	once    uint64 // executions: the highest count of an instruction that runs at most once an entry
-	perhaps uint64 // the highest count in a loop that may be its own or its caller's
-}
-
-// An instanceKey identifies an inlined call. A compiler that duplicates one, as
-// in unrolling, may describe it twice; it is still one copy.
-type instanceKey struct {
-	parent *scope
-	symbol string
-	call   indexer.Position
-}
-
-// scopeFor returns the scope of a location in the body whose outermost scope is root.
-func (s *summer) scopeFor(recorded *indexer.Scope, root *scope) *scope {
-	if recorded == nil || recorded.Parent == nil {
-		return root
-	}
-	if in := s.scopes[recorded]; in != nil && in.root == root {
-		return in
-	}
-	parent := s.scopeFor(recorded.Parent, root)
-	key := instanceKey{parent, recorded.Function.Symbol, recorded.Call}
-	in := s.instances[key]
-	if in == nil {
-		in = &scope{holder: root.holder, root: root, parent: parent, depth: parent.depth + 1, function: recorded.Function}
-		in.call, _ = s.lineAt(recorded.Call.File, recorded.Call.Line)
-		s.instances[key], s.inlined = in, append(s.inlined, in)
-	}
-	s.scopes[recorded] = in
-	return in
-}
+import "github.com/hotlens/hotlens/internal/saturate"
 
 func (s *summer) addInlinedCall(in *scope, count uint64) {
 	if s.stories {
 		callee := callKey{symbol: in.function.Symbol, at: s.positionAt(in.function.File, in.function.Line), inlined: true}
-		saturate.Grow(in.call.calls.at(callee), count)
+		saturate.Grow(in.call.callsTo(callee), count)
 	}
 	if in.call.Weight == 0 || !s.executions() {
 		in.call.Stale, in.call.Shared = in.call.Stale || in.stale, in.call.Shared || in.shared
@@ -85,7 +39,7 @@ func (s *summer) addInlinedCalls() {
 		parent *scope
 	}
 	entered := map[copyKey]uint64{}
-	for _, in := range s.inlined {
+	for in := range s.inlined.all() {
 		if in.call == nil || in.once == 0 && in.perhaps == 0 {
 			continue
 		}
@@ -97,50 +51,4 @@ func (s *summer) addInlinedCalls() {
 			entered[key] = max(entered[key], in.once)
 		}
 	}
-}
-
-// A loopDepth is the depth of the innermost scope whose own loop holds an instruction.
-type loopDepth struct {
-	certain  int // all of the loop's code is in that scope
-	possible int // its first and last instructions are
-}
-
-func (s *summer) loopDepths(index int) []loopDepth {
-	body, scopes := s.tally.Bodies[index], s.scopesOf[index]
-	depths := make([]loopDepth, len(body.Sites))
-	for _, jump := range body.Jumps {
-		for _, way := range jump.Ways {
-			if way.Count == 0 || int(way.To.Body) != index+1 || way.To.Site > jump.Site {
-				continue
-			}
-			var first, last, all *scope
-			for i := way.To.Site; i <= jump.Site && (first == nil || first.parent != nil); i++ {
-				if body.Sites[i].Count > 0 && s.linesOf[index][i] != nil {
-					if last = scopes[i]; first == nil {
-						first, all = last, last
-					}
-					all = enclosing(all, last)
-				}
-			}
-			if first == nil || first.parent == nil {
-				continue
-			}
-			possible := enclosing(first, last).depth
-			for i := way.To.Site; i <= jump.Site; i++ {
-				depths[i] = loopDepth{max(depths[i].certain, all.depth), max(depths[i].possible, possible)}
-			}
-		}
-	}
-	return depths
-}
-
-// enclosing returns the innermost scope that holds two scopes of one function.
-func enclosing(a, b *scope) *scope {
-	for a != b {
-		if a.depth < b.depth {
-			a, b = b, a
-		}
-		a = a.parent
-	}
-	return a
 }

@@ -11,12 +11,47 @@ import (
 // A line is a source line while it is being summed.
 type line struct {
 	heat.Line
-	copies  counter[*scope]
-	calls   counter[callKey]
-	entered uint64 // how often the calls that were inlined here were entered
-	never   bool   // some of its code is known not to have run
-	unknown bool   // some of its code may have run uncounted
-	visit   int
+	calls   *counter[callKey] // nil if it made none
+	entered uint64            // how often the calls that were inlined here were entered
+	visit   int32
+	share   int32 // its index among the shares of the function that visited it last
+	never   bool  // some of its code is known not to have run
+	unknown bool  // some of its code may have run uncounted
+}
+
+// A lineCopy is the code of a line in one scope.
+type lineCopy struct {
+	line *line
+	in   *scope
+}
+
+// addCopies gives the lines their counts from the copies in one body: for
+// executions that of a copy's most executed instruction, for samples their sum.
+func (s *summer) addCopies(index int) {
+	body, lines, scopes := s.tally.Bodies[index], s.linesOf[index], s.scopesOf[index]
+	copies := &s.copies
+	copies.reset()
+	var previous lineCopy
+	var count *uint64
+	for i, site := range body.Sites {
+		if site.Count == 0 || lines[i] == nil {
+			continue
+		}
+		if c := (lineCopy{lines[i], scopes[i]}); c != previous {
+			previous, count = c, copies.at(c)
+		}
+		if s.executions() {
+			*count = max(*count, site.Count)
+		} else {
+			saturate.Grow(count, site.Count)
+		}
+	}
+	for i, c := range copies.keys {
+		saturate.Grow(&c.line.Count, copies.counts[i])
+		if s.stories {
+			c.line.Copies = append(c.line.Copies, heat.Copy{Symbol: s.functionOf[index].Symbol, InlinedAt: c.in.call.position(), Count: copies.counts[i]})
+		}
+	}
 }
 
 // A callKey is the other end of a call.
@@ -26,35 +61,6 @@ type callKey struct {
 	inlined bool
 }
 
-// A counter keeps a count for each key, in order of appearance.
-type counter[K comparable] struct {
-	keys   []K
-	counts []uint64
-	index  map[K]int // nil while a scan is as quick
-}
-
-func (c *counter[K]) at(key K) *uint64 {
-	const scanLimit = 8
-	i, ok := c.index[key]
-	if c.index == nil {
-		i = slices.Index(c.keys, key)
-		ok = i >= 0
-	}
-	if ok {
-		return &c.counts[i]
-	}
-	c.keys, c.counts = append(c.keys, key), append(c.counts, 0)
-	if c.index != nil {
-		c.index[key] = len(c.keys) - 1
-	} else if len(c.keys) > scanLimit {
-		c.index = map[K]int{}
-		for i, k := range c.keys {
-			c.index[k] = i
-		}
-	}
-	return &c.counts[len(c.counts)-1]
-}
-
 func (l *line) position() heat.Position {
 	if l == nil {
 		return heat.Position{}
@@ -62,7 +68,7 @@ func (l *line) position() heat.Position {
 	return l.Position
 }
 
-func (l *line) add(body *Body, site Site, in *scope, executions bool) {
+func (l *line) add(body *Body, site Site, executions bool) {
 	l.Stale = l.Stale || body.Stale || body.Withheld
 	l.Shared = l.Shared || body.Shared
 	l.Cold = l.Cold || site.Cold
@@ -76,11 +82,13 @@ func (l *line) add(body *Body, site Site, in *scope, executions bool) {
 	if site.Cold {
 		saturate.Grow(&l.ColdWeight, site.Count)
 	}
-	if count := l.copies.at(in); executions {
-		*count = max(*count, site.Count)
-	} else {
-		saturate.Grow(count, site.Count)
+}
+
+func (l *line) callsTo(callee callKey) *uint64 {
+	if l.calls == nil {
+		l.calls = &counter[callKey]{}
 	}
+	return l.calls.at(callee)
 }
 
 func (l *line) addAccess(access Access) {
@@ -92,22 +100,16 @@ func (l *line) addAccess(access Access) {
 }
 
 // finish completes the heat.Line, and reports whether its count is known.
-func (l *line) finish(story bool) bool {
-	for i, in := range l.copies.keys {
-		saturate.Grow(&l.Count, l.copies.counts[i])
-		if story {
-			l.Copies = append(l.Copies, heat.Copy{Symbol: in.holder.Symbol, InlinedAt: in.call.position(), Count: l.copies.counts[i]})
-		}
-	}
+func (l *line) finish() bool {
 	if l.Count == 0 && l.entered > 0 {
 		l.Count, l.Derived = l.entered, true
 	}
-	l.Calls = sortedCalls(&l.calls)
+	if l.calls != nil {
+		l.Calls, l.calls = sortedCalls(l.calls), nil // the heat.Line keeps this struct alive
+	}
 	slices.SortStableFunc(l.Copies, func(a, b heat.Copy) int { return cmp.Compare(b.Count, a.Count) })
 	slices.SortStableFunc(l.Accesses, func(a, b heat.Access) int { return cmp.Compare(b.Count, a.Count) })
 	slices.SortStableFunc(l.Branches, func(a, b heat.Branch) int { return cmp.Compare(timesRun(b), timesRun(a)) })
-	// The heat.Line keeps this struct alive.
-	l.copies, l.calls = counter[*scope]{}, counter[callKey]{}
 	return l.Count > 0 || l.Inclusive > 0 || l.never && !l.unknown
 }
 

@@ -65,7 +65,8 @@ type FileUse struct {
 // Files returns the source files that the locations refer to, each once.
 func (t *Tally) Files() []FileUse {
 	var uses []FileUse
-	files, scopes := map[*indexer.File]bool{nil: true}, map[*indexer.Scope]bool{nil: true}
+	var trail trail
+	files := map[*indexer.File]bool{nil: true}
 	for _, b := range t.Bodies {
 		add := func(f *indexer.File) {
 			if !files[f] {
@@ -78,10 +79,12 @@ func (t *Tally) Files() []FileUse {
 			if l.File != previous.File {
 				add(l.File)
 			}
-			for s := l.Scope; s != previous.Scope && !scopes[s]; s = s.Parent {
-				scopes[s] = true
-				add(s.Call.File)
-				add(s.Function.File)
+			if l.Scope != previous.Scope {
+				kept := trail.moveTo(l.Scope)
+				for _, s := range slices.Backward(trail.scopes[kept:]) {
+					add(s.Call.File)
+					add(s.Function.File)
+				}
 			}
 			previous = l
 		}

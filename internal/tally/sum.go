@@ -8,6 +8,7 @@ import (
 	"github.com/hotlens/hotlens/indexer"
 	"github.com/hotlens/hotlens/internal/heat"
 	"github.com/hotlens/hotlens/internal/saturate"
+	"github.com/hotlens/hotlens/internal/symname"
 )
 
 // A summer sums a tally by line and by function.
@@ -18,21 +19,25 @@ type summer struct {
 
 	files     map[string]*file
 	versions  map[*indexer.File]*version
-	scopes    map[*indexer.Scope]*scope
-	instances map[instanceKey]*scope
-	inlined   []*scope // in order of appearance
+	lines     slab[line]
+	inlined   slab[scope]
 	functions map[functionKey]*function
 	guids     map[*indexer.Function]uint64
 
-	functionOf []*function // by body
-	linesOf    [][]*line   // by body and site; nil for a site with no line
-	scopesOf   [][]*scope  // likewise
-	visit      int         // numbers the stacks, so that each counts once on a line
+	functionOf []*function       // by body
+	linesOf    [][]*line         // by body and site; nil for a site with no line
+	scopesOf   [][]*scope        // likewise
+	nextLines  map[int32][]*line // by Ref.Body and site, once needed: the first line from there on
+	visit      int32             // numbers the stacks, so that each counts once on a line, and then the functions
+
+	// For the body that is being added.
+	nest   nest
+	copies counter[lineCopy]
 }
 
 // Sum returns the heat of a tally. With stories it also has the branches, calls
 // and copies of each line, and comes with the source of each place of each profile.
-func (t *Tally) Sum(sources Sources, stories bool) (*heat.Heat, [][]heat.Position) {
+func (t *Tally) Sum(sources []Source, names *symname.Memo, stories bool) (*heat.Heat, [][]heat.Position) {
 	s := &summer{
 		tally:   t,
 		stories: stories,
@@ -44,9 +49,8 @@ func (t *Tally) Sum(sources Sources, stories bool) (*heat.Heat, [][]heat.Positio
 		},
 		files:     map[string]*file{},
 		versions:  map[*indexer.File]*version{},
-		scopes:    map[*indexer.Scope]*scope{},
-		instances: map[instanceKey]*scope{},
 		functions: map[functionKey]*function{},
+		nextLines: map[int32][]*line{},
 		guids:     map[*indexer.Function]uint64{},
 	}
 	for reason, weight := range t.Unplaced {
@@ -54,8 +58,9 @@ func (t *Tally) Sum(sources Sources, stories bool) (*heat.Heat, [][]heat.Positio
 		saturate.Grow(&s.heat.Total, weight)
 	}
 	s.addFiles(sources)
-	for _, body := range t.Bodies {
+	for i, body := range t.Bodies {
 		s.addBody(body)
+		s.addCopies(i)
 	}
 	if s.executions() {
 		s.addInlinedCalls()
@@ -70,7 +75,7 @@ func (t *Tally) Sum(sources Sources, stories bool) (*heat.Heat, [][]heat.Positio
 		places = s.addPlaces()
 	}
 	s.finishFiles()
-	s.finishFunctions()
+	s.finishFunctions(names)
 	return s.heat, places
 }
 
@@ -87,7 +92,9 @@ func (s *summer) addBody(body *Body) {
 	saturate.Grow(&f.Weight, body.Unplaced)
 	saturate.Grow(&s.heat.Total, body.Unplaced)
 	s.lose(heat.FunctionOnly, body.Unplaced)
-	root := &scope{holder: f}
+	root := &scope{}
+	s.nest.begin(body, root)
+	f.bodies = append(f.bodies, len(s.linesOf))
 	lines, scopes := make([]*line, len(body.Sites)), make([]*scope, len(body.Sites))
 	s.functionOf, s.linesOf, s.scopesOf = append(s.functionOf, f), append(s.linesOf, lines), append(s.scopesOf, scopes)
 	var (
@@ -102,16 +109,13 @@ func (s *summer) addBody(body *Body) {
 			l, reason = s.lineAt(at.File, at.Line)
 		}
 		if at.Scope != previous.Scope {
-			in = s.scopeFor(at.Scope, root)
+			in = s.enter(at.Scope)
 		}
 		lines[i], scopes[i], previous = l, in, at
 		saturate.Grow(&s.heat.Total, site.Count)
-		f.add(site, l)
-		for inner := scopes[i]; inner.parent != nil && (body.Stale || body.Withheld || body.Shared); inner = inner.parent {
-			inner.stale, inner.shared = body.Stale || body.Withheld, body.Shared
-		}
+		f.add(site)
 		if l != nil {
-			l.add(body, site, scopes[i], s.executions())
+			l.add(body, site, s.executions())
 		} else if reason == heat.NoDebugInfo {
 			s.lose(cmp.Or(body.Blind, reason), site.Count)
 		} else {
@@ -160,7 +164,7 @@ func (s *summer) finishFiles() {
 	for _, f := range s.files {
 		for _, n := range slices.Sorted(maps.Keys(f.lines)) {
 			switch l := f.lines[n]; {
-			case l.finish(s.stories):
+			case l.finish():
 				out := s.heatFile(f)
 				out.Lines = append(out.Lines, &l.Line)
 			case l.unknown:

@@ -48,7 +48,7 @@ func (s *summer) addCall(call Call) {
 		saturate.Grow(f.callers.at(caller), call.Count)
 	}
 	if l := s.lineOf(call.From); l != nil {
-		saturate.Grow(l.calls.at(callee), call.Count)
+		saturate.Grow(l.callsTo(callee), call.Count)
 	}
 }
 
@@ -68,7 +68,7 @@ func (s *summer) addStacks() {
 			}
 		}
 	}
-	for _, in := range s.inlined {
+	for in := range s.inlined.all() {
 		if in.call != nil && in.weight > 0 {
 			s.addInlinedCall(in, in.weight)
 		}

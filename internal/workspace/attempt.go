@@ -12,6 +12,7 @@ import (
 	"github.com/hotlens/hotlens/internal/history"
 	"github.com/hotlens/hotlens/internal/locate"
 	"github.com/hotlens/hotlens/internal/problem"
+	"github.com/hotlens/hotlens/internal/symname"
 	"github.com/hotlens/hotlens/internal/tally"
 )
 
@@ -24,6 +25,7 @@ type attempt struct {
 	files      []*profileFile
 	recordings []*attribute.Recording // parallel to files
 
+	names   *symname.Memo
 	tally   *tally.Tally
 	origins []origin // by tally.Body.Module
 
@@ -54,13 +56,20 @@ func (a *attempt) run(paths, binaries []string, metric string) error {
 	if err := a.identifyGiven(binaries); err != nil {
 		return err
 	}
+	var keepNames func()
+	a.names, keepNames = a.store.Names(a.key())
 	if err := a.count(); err != nil {
 		return err
 	}
 	a.describe()
 	a.closeExcept(nil) // all that is needed has been copied out
+	sources := a.findSources()
+	if err := a.ctx.Err(); err != nil {
+		return err
+	}
 	var places [][]heat.Position
-	a.snapshot.Heat, places = a.tally.Sum(a.findSources(), !a.CountsOnly)
+	a.snapshot.Heat, places = a.tally.Sum(sources, a.names, !a.CountsOnly)
+	keepNames()
 	a.snapshot.index(a.files, places)
 	a.reportSources()
 	a.reportUninstrumented()
@@ -118,7 +127,7 @@ func (a *attempt) preview() {
 		a.describe()
 		partial := *a.snapshot
 		partial.Root, partial.Settings, partial.Partial = a.Root, a.Settings, true
-		partial.Heat, _ = a.tally.Sum(nil, false)
+		partial.Heat, _ = a.tally.Sum(nil, a.names, false)
 		a.Preview(&partial)
 	}
 }

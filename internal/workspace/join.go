@@ -22,7 +22,7 @@ type joined struct {
 
 // join matches each recording with its binaries, and makes the tally.
 func (a *attempt) join() (joined, error) {
-	join := attribute.NewJoin()
+	join := attribute.NewJoin(a.names)
 	outcome := joined{sound: true, successors: map[*binary]indexer.Info{}}
 	var first *attribute.Build // of the first recording's heaviest part
 	var files []*profileFile

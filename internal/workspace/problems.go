@@ -106,7 +106,7 @@ func (a *attempt) reportUninstrumented() {
 	if len(skipped) == 0 {
 		return
 	}
-	names := slices.MaxFunc(skipped, func(x, y *heat.Function) int { return cmp.Compare(x.Entries, y.Entries) }).ShortName
+	names := slices.MaxFunc(skipped, func(x, y *heat.Function) int { return cmp.Compare(x.Entries, y.Entries) }).ShortName()
 	if others := len(skipped) - 1; others > 0 {
 		names += fmt.Sprintf(" and %d other function%s", others, plural(others))
 	}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"sync"
 
 	"github.com/hotlens/hotlens/indexer"
 	"github.com/hotlens/hotlens/internal/history"
@@ -15,41 +16,50 @@ import (
 )
 
 // findSources finds the tally's source files, each as it was when its binary was built.
-func (a *attempt) findSources() tally.Sources {
+func (a *attempt) findSources() []tally.Source {
 	a.progress(0, 0, "Reading sources")
 	uses := a.tally.Files()
 	recorded := make([]indexer.File, len(uses))
 	for i, use := range uses {
 		recorded[i] = *use.File
 	}
-	sources := tally.Sources{}
+	sources := make([]tally.Source, len(uses))
 	a.notFound, a.unsure = map[string]locate.Source{}, map[string]bool{}
-	found := map[int][]*indexer.File{} // by module
+	found := map[int][]*tally.Source{}   // by module
+	unsummed := map[*indexer.File]bool{} // those found that have no checksum
 	for i, source := range a.finder.Sources(recorded) {
-		sources[uses[i].File] = tally.Source{Path: source.Path}
+		use := uses[i]
+		sources[i] = tally.Source{Recorded: use.File, Path: source.Path}
 		if source.Found {
-			found[uses[i].Module] = append(found[uses[i].Module], uses[i].File)
+			found[use.Module], unsummed[use.File] = append(found[use.Module], &sources[i]), use.File.MD5 == ""
 		} else {
 			a.notFound[source.Path] = source
 		}
 	}
-	positions := a.tally.Positions(func(f *indexer.File) bool { return f.MD5 == "" && a.notFound[sources[f].Path].Path == "" })
+	positions := sync.OnceValue(func() map[*indexer.File][]indexer.Position {
+		return a.tally.Positions(func(f *indexer.File) bool { return unsummed[f] })
+	})
 	for module, files := range found {
-		o := origin{Origin: history.Origin{Identity: a.key(), Made: a.files[0].modified}}
-		if module != tally.NoModule {
-			o = a.origins[module]
-		}
-		wanted := make([]history.Wanted, len(files))
-		for i, file := range files {
-			wanted[i] = history.Wanted{Recorded: *file, Path: sources[file].Path, Positions: positions[file]}
-		}
-		for i, version := range a.store.AsBuilt(a.ctx, o.Origin, wanted) {
-			unsure := version.Text != nil && !version.Sure
-			sources[files[i]] = tally.Source{Path: wanted[i].Path, Text: version.Text, Unsure: unsure, Outdated: o.outdated}
-			a.unsure[wanted[i].Path] = a.unsure[wanted[i].Path] || unsure
-		}
+		a.readAsBuilt(module, files, positions)
 	}
 	return sources
+}
+
+// readAsBuilt gives the source files of one module their texts.
+func (a *attempt) readAsBuilt(module int, files []*tally.Source, positions func() map[*indexer.File][]indexer.Position) {
+	o := origin{Origin: history.Origin{Identity: a.key(), Made: a.files[0].modified}}
+	if module != tally.NoModule {
+		o = a.origins[module]
+	}
+	wanted := make([]history.Wanted, len(files))
+	for i, file := range files {
+		wanted[i] = history.Wanted{Recorded: *file.Recorded, Path: file.Path, Positions: func() []indexer.Position { return positions()[file.Recorded] }}
+	}
+	for i, version := range a.store.AsBuilt(a.ctx, o.Origin, wanted) {
+		file := files[i]
+		file.Text, file.Unsure, file.Outdated = version.Text, version.Text != nil && !version.Sure, o.outdated
+		a.unsure[file.Path] = a.unsure[file.Path] || file.Unsure
+	}
 }
 
 // reportSources warns of the files with counts that were not found, or may have changed.

@@ -1,0 +1,45 @@
+// Package parallel spreads work over the processors. It knows nothing of the work.
+package parallel
+
+import (
+	"runtime"
+	"sync"
+	"sync/atomic"
+)
+
+// minWorkers lets work that waits for a disk overlap on a small machine too.
+const minWorkers = 4
+
+// Each calls do for each item, in any order. A panic in do becomes one of the caller.
+func Each[T any](items []T, do func(T)) {
+	each(len(items), func(i int) { do(items[i]) })
+}
+
+// Map is Each with do's result for each item.
+func Map[T, R any](items []T, do func(T) R) []R {
+	results := make([]R, len(items))
+	each(len(items), func(i int) { results[i] = do(items[i]) })
+	return results
+}
+
+func each(n int, do func(i int)) {
+	var next atomic.Int64
+	var panicked atomic.Pointer[any]
+	var workers sync.WaitGroup
+	for range min(n, max(runtime.GOMAXPROCS(0), minWorkers)) {
+		workers.Go(func() {
+			defer func() {
+				if p := recover(); p != nil {
+					panicked.Store(&p)
+				}
+			}()
+			for i := next.Add(1) - 1; i < int64(n); i = next.Add(1) - 1 {
+				do(int(i))
+			}
+		})
+	}
+	workers.Wait()
+	if p := panicked.Load(); p != nil {
+		panic(*p)
+	}
+}
