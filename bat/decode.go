@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/hotlens/hotlens/internal/cursor"
 )
@@ -170,19 +171,25 @@ func (r *reader) entries(f *Fragment, skew uint64) {
 	for i := 0; i < len(f.Entries) && r.Err() == nil; i++ {
 		e := &f.Entries[i]
 		r.address += r.ULEB()
-		e.Output = r.offset(r.address - uint64(f.Address))
+		output := r.address - uint64(f.Address)
+		e.Output = uint32(output)
 		if uint64(i) < equal {
 			value = (uint64(e.Output)+skew)<<1 | uint64(flags[i/8]>>(i%8)&1)
 		} else {
 			value += uint64(r.SLEB())
 		}
 		e.Input, e.Branch = r.offset(value>>1), value&1 != 0
+		if !e.Branch || output > math.MaxUint32 {
+			r.offset(output)
+		}
 		if r.layout == Hashed && !e.Branch {
 			e.BlockHash = r.U64()
 			index += r.ULEB()
 			e.BlockIndex = uint32(index)
 		}
 	}
+	// After its more aggressive passes, BOLT 22 can list a branch that lies before the fragment, at an offset that wrapped.
+	f.Entries = slices.DeleteFunc(f.Entries, func(e Entry) bool { return e.Output > math.MaxInt32 })
 	r.checkOrder(f.Entries)
 }
 

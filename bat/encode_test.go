@@ -174,3 +174,15 @@ func TestSizesThatSymbolsLack(t *testing.T) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 }
+
+func TestBranchBeforeItsFragmentIsDropped(t *testing.T) {
+	entries := []Entry{{Output: 0, Input: 0}, {Output: 8, Input: 20}, {Output: 0xffffb982, Input: 30, Branch: true}}
+	note := deltaEncoder{layout: Delta}.encode([]*Fragment{{Address: 0x1000, Entries: entries}})
+	table, err := Decode(note, []Symbol{{Name: "f", Address: 0x1000, Size: 16}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if diff := cmp.Diff(entries[:2], table.Fragments[0].Entries); diff != "" {
+		t.Error(diff)
+	}
+}
