@@ -32,13 +32,14 @@ type Companion struct {
 // A Binary is an open ELF file. Its methods are safe for concurrent use, but for
 // Close. They fail if the file is overwritten, and nothing they return refers to it.
 type Binary struct {
-	file    *elffile.Mapped
-	debug   *elffile.Mapped // file itself if there is no separate one
-	find    func(Companion) []string
-	machine elf.Machine
-	info    Info
-	symbols *Symbols
-	image   lazyImage
+	file       *elffile.Mapped
+	debug      *elffile.Mapped // file itself if there is no separate one
+	find       func(Companion) []string
+	machine    elf.Machine
+	info       Info
+	symbols    *Symbols
+	image      lazyImage
+	exceptions lazyTables
 
 	loading sync.Mutex
 	dwarf   *dwarf.Data

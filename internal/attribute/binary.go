@@ -16,6 +16,7 @@ import (
 type Index interface {
 	Info() indexer.Info
 	Symbols() *indexer.Symbols
+	Guarded(indexer.Symbol) ([]indexer.Range, error)
 	Instructions(s indexer.Symbol, restarts []indexer.Address) ([]indexer.Instruction, error)
 }
 

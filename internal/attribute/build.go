@@ -48,10 +48,10 @@ func NewBoltedBuild(output *Binary, table *bat.Table, input *Binary) (*Build, bo
 	return b, unpaired <= len(b.inputs)/20 && b.blocksFit()
 }
 
-// covers reports whether all the input offsets of a fragment's family lie within f.
+// covers reports whether the blocks of a fragment's family lie within f.
 func covers(f *indexer.Symbol, main *bat.Fragment) bool {
 	for _, fragment := range main.Family() {
-		if slices.ContainsFunc(fragment.Entries, func(e bat.Entry) bool { return uint64(e.Input) > f.Size }) {
+		if slices.ContainsFunc(fragment.Entries, func(e bat.Entry) bool { return !e.Branch && uint64(e.Input) > f.Size }) {
 			return false
 		}
 	}

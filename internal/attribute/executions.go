@@ -24,6 +24,7 @@ type function struct {
 	records   flow.Records
 	exits     map[int][]tally.Way // by instruction
 	unclaimed uint64              // entries from outside the binary
+	claimed   map[int]bool        // calls that were counted by their callee
 	graph     *flow.Graph
 	counts    []uint64
 	doubtful  []bool // by instruction; nil unless the profile is exhaustive

@@ -24,14 +24,9 @@ func (c *counting) isInstrumented() bool {
 
 // countInstrumented counts the functions of an instrumented profile, and finds the code that never ran.
 func (c *counting) countInstrumented() {
+	c.repair()
 	for _, f := range c.order {
-		repaired := f.graph.Repair(f.unclaimed)
 		f.counts = f.graph.Counts()
-		for i, call := range f.calls {
-			if in := f.code[call.From.Site]; repaired && in.Kind == indexer.Call && in.Target != 0 {
-				f.calls[i].Count = f.counts[call.From.Site]
-			}
-		}
 	}
 	exited := !c.mainReturned()
 	vanishing := map[*Binary]func(indexer.Address) bool{}
@@ -45,43 +40,30 @@ func (c *counting) countInstrumented() {
 	}
 }
 
+// skipped reports whether instrumentation left out f: it has choices to make, and no record of any.
+func (f *function) skipped() bool {
+	return f.records.OnlyEntries() && !f.graph.HasOneWay() && !isStub(f.symbol.Name)
+}
+
 // addUncounted adds, with no counts, the functions without records that f may
 // have run. Their copies of a line keep it from being called never run.
 func (c *counting) addUncounted(f *function) {
 	input := f.binding.Build.Input
-	skipped := f.records.OnlyEntries() && !f.graph.HasOneWay() && !isStub(f.symbol.Name)
+	skipped := f.skipped()
 	f.body.Uncounted = skipped && (f.body.Uncounted || f.fresh)
 	for i, in := range f.code {
 		if in.Target == 0 || f.counts[i] == 0 && !f.doubtful[i] || f.code.Target(i) >= 0 {
 			continue
 		}
 		g := input.Symbols().At(in.Target)
+		if callee := c.functions[g]; skipped && callee != nil && callee.skipped() {
+			clear(callee.counts) // neither end of the call was counted
+			callee.doubtful = slices.Repeat([]bool{true}, len(callee.code))
+			callee.body.Uncounted = true
+		}
 		if g != nil && c.functions[g] == nil && !isStub(g.Name) && (skipped || in.Kind != indexer.Call) {
 			_, body, _ := c.wholeBodyOf(f.binding, g)
 			body.Uncounted = body.Uncounted || skipped && body.Function == f.body.Function
-		}
-	}
-}
-
-// claimFatalCalls gives the entries of a function that never returns to its one
-// possible caller. BOLT infers a call from the code after it, and so loses these.
-func (c *counting) claimFatalCalls() {
-	sites := map[*function][]spot{}
-	for _, f := range c.order {
-		input := f.binding.Build.Input
-		for i, in := range f.code {
-			if in.Kind != indexer.Call || in.Target == 0 {
-				continue
-			}
-			if callee := c.functions[input.Symbols().At(in.Target)]; callee != nil && callee.unclaimed > 0 && input.noReturn(in.Target) {
-				sites[callee] = append(sites[callee], spot{f: f, index: i})
-			}
-		}
-	}
-	for _, callee := range c.order {
-		if from := sites[callee]; len(from) == 1 && !from[0].f.records.OnlyEntries() {
-			c.addCall(from[0], spot{f: callee}, profile.Branch{Count: callee.unclaimed})
-			callee.unclaimed = 0
 		}
 	}
 }

@@ -48,6 +48,12 @@ func (b *Binary) noReturn(callee indexer.Address) bool {
 	return !returns
 }
 
+// kills reports whether a call of an address ends the process with no profile written.
+func (b *Binary) kills(callee indexer.Address) bool {
+	f := b.Symbols().At(callee)
+	return f != nil && endingOf(f.Name) == killing
+}
+
 // mayReturn looks for a way out of f. It spares itself large functions, which
 // nearly all have one.
 func (b *Binary) mayReturn(f *indexer.Symbol) bool {

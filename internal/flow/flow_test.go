@@ -138,3 +138,45 @@ func TestCodeBeforeAThrowIsDoubtful(t *testing.T) {
 		t.Errorf("Doubtful = %v, want %v", got, want)
 	}
 }
+
+// The records are what BOLT's inference makes of each run.
+func TestRepair(t *testing.T) {
+	const cold = 0x30
+	plain, ret := op(indexer.Plain, 0), op(indexer.Return, 0)
+	for name, test := range map[string]struct {
+		code    Code
+		records Records
+		known   bool
+		want    []uint64
+	}{
+		"the way past a cold part": {
+			assemble(plain, op(indexer.ConditionalJump, cold), plain, ret),
+			Records{Entries: []Passage{{Count: 10}}, Exits: []Passage{{At: 1, Count: 3}}},
+			true, []uint64{10, 10, 7, 7},
+		},
+		"the same, called from a library": {
+			assemble(plain, op(indexer.ConditionalJump, cold), plain, ret),
+			Records{Exits: []Passage{{At: 1, Count: 3}}},
+			false, []uint64{0, 0, 0, 0},
+		},
+		"a landing pad after a call that never returns": {
+			assemble(op(indexer.ConditionalJump, at(2)), ret, op(indexer.Call, fatal), plain, op(indexer.Jump, cold)),
+			Records{
+				Entries: []Passage{{Count: 10}},
+				Edges:   []Edge{{From: 0, To: 1, Count: 10}, {From: 0, To: 2, Count: 4}, {From: 2, To: 3, Count: 4}},
+				Calls:   []Passage{{At: 2, Count: 4}},
+				Exits:   []Passage{{At: 4, Count: 4}},
+			},
+			true, []uint64{10, 10, 0, 4, 4},
+		},
+	} {
+		g := NewGraph(test.code, &test.records, isFatal)
+		if !g.NeedsRepair() {
+			t.Fatalf("%s: needs no repair", name)
+		}
+		g.Repair(func(int) bool { return false }).Finish(test.known, isFatal)
+		if got := g.Counts(); !slices.Equal(got, test.want) {
+			t.Errorf("%s: counts %v, want %v", name, got, test.want)
+		}
+	}
+}

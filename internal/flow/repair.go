@@ -8,77 +8,142 @@ import (
 	"github.com/hotlens/hotlens/internal/saturate"
 )
 
-// Repair corrects the edges that BOLT's instrumentation inferred wrongly, and
-// reports whether it had to. unclaimed is how many of the function's entries no
-// caller accounts for; BOLT inferred those too.
+// A Repair corrects what BOLT's instrumentation inferred wrongly in one function.
 //
-// BOLT counts only the edges outside a depth-first spanning tree, and the
-// tree's leaves, and infers the tree's edges from the leaves up. It has no edges
-// out of a conditional jump to another function, which is how gcc enters a cold
-// part; it takes arrivals from such a part for arrivals from within; and it
-// expects every call to return. All the tree above is then wrong. Repair infers
-// the tree again, knowing better.
-func (g *Graph) Repair(unclaimed uint64) bool {
-	if g.records.OnlyEntries() || !slices.ContainsFunc(g.blocks, g.leaks) {
-		return false
-	}
+// BOLT counts only the edges outside a depth-first spanning tree, the tree's
+// leaves, and the calls in blocks that have a landing pad. It infers the tree's
+// edges from the leaves up, and the other calls from their blocks. Three things
+// mislead it, and all the tree above is then wrong:
+//
+//   - It has no edges out of a conditional jump to another function, which is
+//     how gcc enters a cold part.
+//   - It takes arrivals from such a part for arrivals from within.
+//   - It expects every call to return, even if a landing pad follows it.
+//
+// A Repair infers the tree again, knowing better.
+type Repair struct {
+	*Graph
+	parents []int // by block; -1 for a root
+	hidden  []int // the leaves whose count BOLT could not report
+	fatal   []int // the blocks that end in a call that does not return, and have no count
+
+	// Excess is by how much BOLT overestimated the function's entries.
+	Excess uint64
+}
+
+// NeedsRepair reports whether control passes through the function in a way that misleads BOLT.
+func (g *Graph) NeedsRepair() bool {
+	return !g.records.OnlyEntries() && slices.ContainsFunc(g.blocks, func(b block) bool {
+		fatal := g.fatalCall(&b)
+		return b.first > 0 && b.entered > 0 || g.exitsConditionally(&b) ||
+			fatal >= 0 && (b.fell > 0 || b.in < g.calls[fatal] && b.first > 0) ||
+			b.first == 0 && b.in > max(b.out, g.mostCalls(&b)) && g.code[b.last].Kind != indexer.Return
+	})
+}
+
+// Repair recounts the tree from its leaves. counted tells the calls that have a counter of their own.
+func (g *Graph) Repair(counted func(call int) bool) *Repair {
 	order, parents := g.spanningTree()
+	r := &Repair{Graph: g, parents: parents}
 	inner := make([]bool, len(g.blocks))
 	for _, parent := range parents {
 		if parent >= 0 {
 			inner[parent] = true
 		}
 	}
-	var hidden []int // the leaves whose counters BOLT could not report
-	root := &g.blocks[0]
+	before := max(g.blocks[0].out, g.mostCalls(&g.blocks[0]))
 	for _, i := range slices.Backward(order) {
 		b := &g.blocks[i]
+		fatal := g.fatalCall(b) >= 0 && g.fallsThrough(i)
+		if fatal {
+			g.setEdge(b, &g.blocks[i+1], 0)
+		}
+		exact := !inner[i] || g.anyCall(b, counted)
+		if !exact {
+			g.setCalls(b, b.out)
+		}
 		count := max(b.out, g.mostCalls(b))
 		if !inner[i] {
-			if count == 0 && parents[i] >= 0 && parents[i] == i-1 && g.exitsConditionally(g.blocks[i-1]) {
-				hidden = append(hidden, i)
+			if count == 0 && i > 0 && parents[i] == i-1 && g.exitsConditionally(&g.blocks[i-1]) {
+				r.hidden = append(r.hidden, i)
 			}
 			count = max(count, saturate.Sub(b.in, b.entered))
+		} else if fatal && count == 0 && !exact {
+			r.fatal = append(r.fatal, i)
 		}
 		if parents[i] >= 0 {
 			g.setEdge(&g.blocks[parents[i]], b, count)
 		}
 	}
+	r.Excess = saturate.Sub(before, r.left())
+	return r
+}
 
-	// What came in and did not come out went to the hidden leaves.
-	left := max(root.out, g.mostCalls(root))
-	surplus, entriesKnown := saturate.Sub(root.in, left), unclaimed == 0 && root.in >= left
-	for _, leaf := range hidden {
-		for i := leaf; i >= 0; i = parents[i] {
-			b := &g.blocks[i]
-			if !entriesKnown || surplus > 0 && len(hidden) > 1 {
-				b.unsure = true
-			} else if parents[i] >= 0 {
-				g.setEdge(&g.blocks[parents[i]], b, saturate.Add(b.in, surplus))
+// left returns how often control is known to have gone on from the function's start.
+func (r *Repair) left() uint64 { return max(r.blocks[0].out, r.mostCalls(&r.blocks[0])) }
+
+// Finish sends what came in and did not come out to the one block that can have
+// taken it. If there is no telling, the counts that depend on it are withheld.
+// known says that no entry was merely inferred, and possible that a call that
+// does not return may have been made.
+func (r *Repair) Finish(known bool, possible func(callee indexer.Address) bool) {
+	root := &r.blocks[0]
+	surplus, known := saturate.Sub(root.in, r.left()), known && root.in >= r.left()
+	sinks := slices.DeleteFunc(r.fatal, func(i int) bool { return !possible(r.code[r.fatalCall(&r.blocks[i])].Target) })
+	if sinks = append(sinks, r.hidden...); known && surplus > 0 && len(sinks) == 1 {
+		for i := sinks[0]; i >= 0; i = r.parents[i] {
+			b := &r.blocks[i]
+			count := b.in
+			if r.parents[i] >= 0 {
+				count = saturate.Add(b.in, surplus)
+				r.setEdge(&r.blocks[r.parents[i]], b, count)
+			}
+			if i == sinks[0] || r.mostCalls(b) == saturate.Sub(count, surplus) {
+				r.setCalls(b, count)
 			}
 		}
-		// A caller that BOLT did not instrument leaves no trace.
-		g.blocks[leaf].unsure = g.blocks[leaf].unsure || surplus == 0
+		return
 	}
-	for i := range g.blocks {
-		g.raiseCalls(&g.blocks[i])
+	for _, leaf := range r.hidden {
+		r.blocks[leaf].unsure = true // a caller that BOLT did not instrument leaves no trace
+		for i := leaf; i >= 0 && (!known || surplus > 0); i = r.parents[i] {
+			r.blocks[i].unsure = true
+		}
 	}
-	return true
 }
 
-// leaks reports whether control passes b in a way that BOLT's inference misses.
-func (g *Graph) leaks(b block) bool {
-	return b.first > 0 && b.entered > 0 || g.exitsConditionally(b) || b.in == 0 && b.first > 0 && g.endsInCall(&b)
+// CallCount returns how often the call at an instruction was made.
+func (g *Graph) CallCount(call int) uint64 { return g.calls[call] }
+
+// Reenter corrects how often the function was entered at its start, by one way in.
+func (g *Graph) Reenter(from, to uint64) {
+	root := &g.blocks[0]
+	root.in, root.entered = saturate.Add(saturate.Sub(root.in, from), to), saturate.Add(saturate.Sub(root.entered, from), to)
 }
 
-func (g *Graph) exitsConditionally(b block) bool {
+func (g *Graph) exitsConditionally(b *block) bool {
 	return g.code[b.last].Kind == indexer.ConditionalJump && g.target(b.last) < 0
 }
 
-// endsInCall reports whether b made a call that does not return.
-func (g *Graph) endsInCall(b *block) bool {
+func (g *Graph) fallsThrough(i int) bool {
+	return !g.code.Stops(g.blocks[i].last) && i+1 < len(g.blocks)
+}
+
+// fatalCall returns the call that does not return with which b ends, but for padding, or -1.
+func (g *Graph) fatalCall(b *block) int {
+	i := b.last
+	for i > b.first && g.code[i].Kind == indexer.Nop {
+		i--
+	}
+	if g.code[i].Kind == indexer.Call && g.noReturn(g.code[i].Target) {
+		return i
+	}
+	return -1
+}
+
+func (g *Graph) anyCall(b *block, test func(call int) bool) bool {
 	for i := b.first; i <= b.last; i++ {
-		if g.code[i].Kind == indexer.Call && g.calls[i] > 0 && g.noReturn(g.code[i].Target) {
+		if g.code[i].Kind == indexer.Call && test(i) {
 			return true
 		}
 	}
@@ -95,11 +160,11 @@ func (g *Graph) mostCalls(b *block) uint64 {
 	return most
 }
 
-// raiseCalls sets the counts of a block's direct calls, which BOLT inferred from the block's.
-func (g *Graph) raiseCalls(b *block) {
+// setCalls sets the counts of a block's direct calls. The indirect ones are always counted.
+func (g *Graph) setCalls(b *block, count uint64) {
 	for i := b.first; i <= b.last; i++ {
-		if g.code[i].Kind == indexer.Call && g.calls[i] > 0 {
-			g.calls[i] = max(g.calls[i], b.out)
+		if g.code[i].Kind == indexer.Call && g.code[i].Target != 0 {
+			g.calls[i] = count
 		}
 	}
 }
@@ -148,7 +213,7 @@ func (g *Graph) spanningTree() (order, parents []int) {
 	return order, parents
 }
 
-// successors returns the blocks that can follow block i, the next one last.
+// successors returns the blocks that BOLT thinks can follow block i, the next one last.
 func (g *Graph) successors(i int) []int {
 	b := &g.blocks[i]
 	targets := slices.Sorted(maps.Keys(b.taken))
@@ -161,7 +226,7 @@ func (g *Graph) successors(i int) []int {
 			successors = append(successors, int(g.blockOf[target]))
 		}
 	}
-	if !g.code.Stops(b.last) && i+1 < len(g.blocks) {
+	if g.fallsThrough(i) {
 		successors = append(successors, i+1)
 	}
 	return successors
