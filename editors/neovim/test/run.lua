@@ -1,0 +1,187 @@
+-- Drives the plugin beside clangd, in a copy of the example. editors/test runs it.
+local runs = vim.env.HOTLENS_RUNS
+
+local messages = {}
+vim.notify = function(message)
+  table.insert(messages, message)
+end
+
+local function await(expected, read)
+  local function same()
+    return vim.deep_equal(read(), expected)
+  end
+  if not vim.wait(60000, same, 20) then
+    error(("expected %s, got %s"):format(vim.inspect(expected), vim.inspect(read())), 2)
+  end
+end
+
+local function await_text(part, read)
+  await(part, function()
+    local text = read()
+    return text:find(part, 1, true) and part or text
+  end)
+end
+
+--- The true counts of table.c in short, by line.
+local function truth(run, shift)
+  local labels = {}
+  for row in io.lines(("%s/%s/counts.tsv"):format(runs, run)) do
+    local file, line, _, label = unpack(vim.split(row, "\t"))
+    if file == "table.c" then
+      labels[tonumber(line) + (shift or 0)] = label
+    end
+  end
+  return labels
+end
+
+local function marks()
+  local by_line = {}
+  local namespace = vim.api.nvim_create_namespace("hotlens")
+  for _, mark in ipairs(vim.api.nvim_buf_get_extmarks(0, namespace, 0, -1, { details = true })) do
+    by_line[mark[2] + 1] = mark[4]
+  end
+  return by_line
+end
+
+local function counts()
+  local labels = {}
+  for line, mark in pairs(marks()) do
+    local label = mark.virt_text[2][1]
+    labels[line] = label:find("[1-9]") and label or nil
+  end
+  return labels
+end
+
+local function text_of(buffer)
+  return table.concat(vim.api.nvim_buf_get_lines(buffer, 0, -1, false), "\n")
+end
+
+local function go_to(text)
+  return assert(vim.fn.search("\\V" .. text, "cw") > 0, text) and vim.fn.line(".")
+end
+
+local function place()
+  return { vim.fn.expand("%:t"), vim.fn.line(".") }
+end
+
+local function health()
+  vim.cmd("silent checkhealth hotlens")
+  await("checkhealth", function()
+    return vim.bo.filetype
+  end)
+  local text = text_of(0)
+  vim.cmd.bwipeout()
+  return text
+end
+
+local function step(name, run)
+  run()
+  io.stdout:write("ok  ", name, "\n")
+end
+
+local function steps()
+  step("a missing server gives one message", function()
+    require("hotlens").setup({ cmd = { "no-such-hotlens", "serve" } })
+    vim.lsp.config("clangd", { cmd = { "clangd", "--background-index=0" }, filetypes = { "c" } })
+    vim.lsp.enable("clangd")
+    vim.cmd("silent edit main.c | silent edit table.c")
+    assert(
+      #messages == 1 and messages[1]:find("no%-such%-hotlens was not found.*:Hotlens restart"),
+      vim.inspect(messages)
+    )
+    assert(health():find("ERROR no-such-hotlens was not found", 1, true))
+    messages = {}
+  end)
+
+  local search = go_to("strcmp(")
+
+  step("counts and tints", function()
+    require("hotlens").setup({ cmd = { "hotlens", "serve" } })
+    vim.cmd("Hotlens restart")
+    await(truth("first"), counts)
+    assert(vim.api.nvim_get_hl(0, { name = marks()[search].line_hl_group }).bg)
+  end)
+
+  step("one hover holds clangd's answer and ours", function()
+    await(1, function()
+      return #vim.lsp.get_clients({ name = "clangd", bufnr = 0 })
+    end)
+    vim.lsp.buf.hover()
+    local function hover()
+      local window = vim.b.lsp_floating_preview
+      return window and text_of(vim.api.nvim_win_get_buf(window)):gsub(",", "") or ""
+    end
+    await_text("const char *", hover)
+    await_text(
+      vim.fn.system({ "awk", '$1 == "table.c" && $2 == ' .. search .. " { printf $3 }", runs .. "/first/counts.tsv" }),
+      hover
+    )
+    vim.cmd("fclose!")
+  end)
+
+  step("counts follow an edit, and a changed line is stale", function()
+    vim.api.nvim_buf_set_lines(0, 0, 0, false, { "// one", "// two" })
+    vim.api.nvim_buf_set_text(0, search + 1, 0, search + 1, 0, { "if (v)" })
+    local expected = truth("first", 2)
+    expected[search + 2] = "~" .. expected[search + 2]
+    await(expected, counts)
+    vim.cmd("silent undo 0")
+    await(truth("first"), counts)
+  end)
+
+  step("the quickfix list leads to the hottest function", function()
+    local declaration = go_to("*find_visitor(")
+    vim.cmd("Hotlens functions")
+    vim.cmd("silent cfirst | cclose")
+    await({ "table.c", declaration }, place)
+  end)
+
+  step("a profile entry leads to its source", function()
+    local declaration = vim.fn.line(".")
+    vim.cmd("silent edit visitors.fdata")
+    go_to("find_visitor 0 ")
+    vim.lsp.buf.definition()
+    await({ "table.c", declaration }, place)
+  end)
+
+  step("a new profile shows by itself", function()
+    assert(vim.uv.fs_copyfile(runs .. "/second/visitors.fdata", "../draft"))
+    assert(vim.uv.fs_rename("../draft", "visitors.fdata"))
+    await(truth("second"), counts)
+  end)
+
+  step("a baseline marks what got better", function()
+    vim.cmd("Hotlens baseline " .. runs .. "/first/visitors.fdata")
+    await("HotlensBetter", function()
+      return vim.tbl_get(marks(), search, "virt_text", 3, 2)
+    end)
+  end)
+
+  step("checkhealth names the profile", function()
+    local text = health()
+    assert(text:find("OK [^\n]*visitors%.fdata") and not text:find("ERROR"), text)
+  end)
+
+  step("a crash gives one message, and a restart brings the counts back", function()
+    for _, pid in ipairs(vim.api.nvim_get_proc_children(vim.fn.getpid())) do
+      if vim.api.nvim_get_proc(pid).name == "hotlens" then
+        vim.uv.kill(pid, "sigkill")
+      end
+    end
+    await({}, counts)
+    vim.cmd("Hotlens restart")
+    await(truth("second"), counts)
+    assert(
+      vim.deep_equal(messages, { "hotlens: the server stopped (signal 9). Run :Hotlens restart" }),
+      vim.inspect(messages)
+    )
+    assert(vim.v.errmsg == "", vim.v.errmsg)
+  end)
+end
+
+-- After start-up, when Neovim behaves as it does for a user.
+vim.schedule(function()
+  local ok, failure = xpcall(steps, debug.traceback)
+  io.stderr:write(ok and "" or failure .. "\n")
+  vim.cmd(ok and "qall!" or "cquit")
+end)
