@@ -87,6 +87,8 @@ export class Pickers {
   private async pick(placeHolder: string, options: (folder: Folder) => Option[]): Promise<void> {
     const folder = this.server.currentFolder;
     if (!folder) {
+      // The view says why there is nothing to choose from.
+      await vscode.commands.executeCommand("hotlens.functions.focus");
       return;
     }
     const picked = await vscode.window.showQuickPick(options(folder), {

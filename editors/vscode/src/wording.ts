@@ -1,13 +1,12 @@
 // Numbers and names as the editor shows them. A name comes from a binary or a
 // profile, so it must stay text wherever VS Code would read markup into it.
 
-/** Rounds neither a little to nothing nor nearly all to all. */
+/** As the server words a share: only nothing is 0%, and only everything 100%. */
 export function percent(share: number): string {
-  if (share > 0 && share < 0.001) {
-    return "<0.1%";
+  if (share === 0 || share === 1) {
+    return `${share * 100}%`;
   }
-  const tenths = share < 1 ? Math.min(Math.round(share * 1000), 999) : 1000;
-  return tenths % 1000 === 0 ? `${tenths / 10}%` : `${(tenths / 10).toFixed(1)}%`;
+  return share < 0.0005 ? "<0.1%" : share >= 0.9995 ? ">99.9%" : `${(share * 100).toFixed(1)}%`;
 }
 
 /** The last part of a path or URL. */

@@ -2,13 +2,18 @@
 import * as vscode from "vscode";
 import type { HeatStore } from "./store.ts";
 
-/** Goes to the nearest tinted line in a direction, round the end of the file if need be. */
+const hotLevel = 3;
+
+/** Goes to the nearest hot line in a direction, round the end of the file if need be. */
 export function goToHotLine(store: HeatStore, direction: "next" | "previous"): void {
   const editor = vscode.window.activeTextEditor;
   if (!editor) {
     return;
   }
-  const hot = (store.linesOf(editor.document) ?? []).filter(({ level }) => level > 0).map(({ line }) => line);
+  const lines = store.linesOf(editor.document) ?? [];
+  // In a file with no hot line, its warmest will do.
+  const warmest = lines.reduce((most, { level }) => Math.max(most, level), 1);
+  const hot = lines.filter(({ level }) => level >= Math.min(hotLevel, warmest)).map(({ line }) => line);
   const here = editor.selection.active.line;
   const line =
     direction === "next"

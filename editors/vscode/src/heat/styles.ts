@@ -4,13 +4,13 @@ import type { Change, LineHeat } from "../server/protocol.ts";
 
 export const color = (name: string) => new vscode.ThemeColor(`hotlens.${name}`);
 
-// Eight characters in all, so that indentation guides still fall on tab stops.
+// In characters.
 const cellWidth = 7;
 const gap = 1;
 
 /** Decoration types, which all editors share. */
 export class Styles implements vscode.Disposable {
-  /** Makes room for the counts. It is opaque, to hide the indentation guides, which do not move aside. */
+  /** Makes room for the counts. It is opaque, to hide the indentation guides that cross it on blank lines. */
   readonly column = atLineStart({
     before: {
       contentText: "\u00a0",

@@ -7,7 +7,6 @@ import {
   InlayHintRequest,
   LanguageClient,
   type LanguageClientOptions,
-  ShowMessageNotification,
 } from "vscode-languageclient/node";
 import type { Settings } from "../settings.ts";
 import type { ServerProcess } from "./process.ts";
@@ -15,8 +14,6 @@ import type { ServerProcess } from "./process.ts";
 export class Client extends LanguageClient {
   constructor(child: ServerProcess, settings: Settings, log: vscode.LogOutputChannel) {
     super("hotlens", "hotlens", () => Promise.resolve(child), options(settings, log));
-    // The status bar has the same news. In a notification, a path could pose as a command link.
-    this.onNotification(ShowMessageNotification.type, ({ message }) => log.warn(message));
   }
 
   /** Logs only: the library would otherwise report one crash in several notifications. */

@@ -3,7 +3,7 @@ import * as vscode from "vscode";
 import { setContext } from "../context.ts";
 import { hotspotsRequest } from "../server/protocol.ts";
 import type { Server } from "../server/server.ts";
-import { functionItem, type Item, lineItem } from "./items.ts";
+import { functionItem, type Item, lineItem, type Order } from "./items.ts";
 
 const limit = 100;
 const typingPauseMs = 300;
@@ -13,7 +13,7 @@ export class HotspotViews implements vscode.Disposable {
   private readonly lines = new Tree("hotlens.lines");
   private readonly cold = new Tree("hotlens.cold");
   private readonly listeners: vscode.Disposable[];
-  private prefersChange = true;
+  private comparingOrder: Order = "change";
   private latestRequest: unknown;
   private timer: NodeJS.Timeout | undefined;
 
@@ -30,8 +30,8 @@ export class HotspotViews implements vscode.Disposable {
     ];
   }
 
-  rankBy(order: "cost" | "change"): Promise<void> {
-    this.prefersChange = order === "change";
+  rankBy(order: Order): Promise<void> {
+    this.comparingOrder = order;
     return this.refresh();
   }
 
@@ -42,17 +42,27 @@ export class HotspotViews implements vscode.Disposable {
 
   private async refresh(): Promise<void> {
     const comparing = this.server.folders.some((folder) => folder.baseline?.length);
-    const byChange = comparing && this.prefersChange;
+    const order = comparing ? this.comparingOrder : "cost";
+    const byChange = order === "change";
     const request = this.server.request(hotspotsRequest, { limit, byChange });
     this.latestRequest = request;
     const { functions = [], lines = [], cold = [] } = (await request) ?? {};
     if (this.latestRequest !== request) {
       return;
     }
-    const order = byChange ? "by change" : "";
-    this.functions.show(functions.map(functionItem), order);
-    this.lines.show(lines.map(lineItem), order);
-    this.cold.show(cold.map(functionItem), "");
+    const description = byChange ? "by change" : "";
+    this.functions.show(
+      functions.map((hot, rank) => functionItem(hot, order, rank === 0)),
+      description,
+    );
+    this.lines.show(
+      lines.map((hot) => lineItem(hot, order)),
+      description,
+    );
+    this.cold.show(
+      cold.map((hot) => functionItem(hot, "cost", false)),
+      "",
+    );
     setContext({ comparing, byChange, hasLines: lines.length > 0, hasCold: cold.length > 0 });
   }
 }

@@ -8,28 +8,46 @@ export class Item extends vscode.TreeItem {
   children: Item[] = [];
 }
 
-export function functionItem(hot: HotFunction, rank: number): Item {
-  const { Collapsed, Expanded, None } = vscode.TreeItemCollapsibleState;
-  const item = new Item(hot.name, hot.lines.length === 0 ? None : rank === 0 ? Expanded : Collapsed);
-  const where = hot.location ? baseName(vscode.Uri.parse(hot.location.uri).path) : "no source";
-  const entries = hot.entries === undefined ? [] : [`Entries: ${hot.entries.toLocaleString("en")}`];
-  item.children = hot.lines.map(lineItem);
-  return describe(item, hot, { icon: "symbol-function", where, details: [hot.name, ...entries] });
+export type Order = "cost" | "change";
+
+interface Subject {
+  name: string;
+  description: string;
+  icon: string;
+  details: string[];
 }
 
-export function lineItem(hot: HotLine): Item {
-  const place = `${baseName(hot.path)}:${hot.line + 1}`;
-  const item = new Item(hot.text ?? place);
-  const where = hot.location ? place : "no source";
-  return describe(item, hot, { icon: "flame", where, details: [`${hot.path}:${hot.line + 1}`] });
+export function functionItem(hot: HotFunction, order: Order, expanded: boolean): Item {
+  const entries = hot.entries === undefined ? [] : [`Calls: ${hot.entries.toLocaleString("en")}`];
+  const item = itemOf(hot, order, {
+    name: hot.name,
+    description: hot.location ? baseName(vscode.Uri.parse(hot.location.uri).path) : "no source",
+    icon: "symbol-function",
+    details: [hot.name, ...entries],
+  });
+  if (hot.lines.length > 0) {
+    item.children = hot.lines.map((line) => lineItem(line, order));
+    item.collapsibleState = vscode.TreeItemCollapsibleState[expanded ? "Expanded" : "Collapsed"];
+  }
+  return item;
 }
 
-/** Puts the figure first, where a narrow view cannot cut it off. */
-function describe(item: Item, hot: Hotspot, about: { icon: string; where: string; details: string[] }): Item {
+export function lineItem(hot: HotLine, order: Order): Item {
+  return itemOf(hot, order, {
+    name: `${baseName(hot.path)}:${hot.line + 1}`,
+    description: hot.location ? (hot.text ?? "") : "no source",
+    icon: "flame",
+    details: [`${hot.path}:${hot.line + 1}`],
+  });
+}
+
+/** Puts the figure that ranks it first, where a narrow view cannot cut it off. */
+function itemOf(hot: Hotspot, order: Order, about: Subject): Item {
   const change = hot.change?.trend === "same" ? undefined : hot.change;
-  const figure = (hot.stale ? "~" : "") + (change?.label ?? percent(hot.share));
-  item.label = `${figure}\u2002${item.label as string}`;
-  item.description = about.where;
+  const [figure, aside] =
+    order === "change" && hot.change ? [hot.change.label, undefined] : [percent(hot.share), change?.label];
+  const item = new Item(`${hot.stale ? "~" : ""}${figure}\u2002${about.name}`);
+  item.description = aside ? `${aside} · ${about.description}` : about.description;
   item.iconPath = iconOf(hot, about.icon);
   item.tooltip = [
     ...about.details,

@@ -27,14 +27,20 @@ export function summarize(folder: Folder): Summary | undefined {
   if (folder.profiles.length === 0) {
     return undefined;
   }
-  const names = [folder.profiles, folder.baseline ?? []].filter((paths) => paths.length > 0).map(groupName);
   const doubt = doubtAbout(folder);
   const verdict = doubt ? `$(warning) ${doubt}` : "$(check)";
   return {
-    text: `$(flame) ${withoutIcons(names.join(" vs "))} · ${percent(folder.placed)} placed ${verdict}`,
+    text: `$(flame) ${withoutIcons(title(folder))} · ${percent(folder.placed)} placed ${verdict}`,
     tooltip: details(folder),
     needsAttention: doubt !== undefined,
   };
+}
+
+function title({ profiles, baseline = [] }: Folder): string {
+  if (baseline.length === 0) {
+    return groupName(profiles);
+  }
+  return `${groupName(profiles)} vs ${baseline[0] === profiles[0] ? "previous" : groupName(baseline)}`;
 }
 
 function doubtAbout({ modules, stale, placed }: Folder): string | undefined {
