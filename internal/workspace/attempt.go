@@ -94,7 +94,7 @@ func (a *attempt) describe() {
 	for _, m := range s.Modules {
 		s.Inputs = append(s.Inputs, m.files()...)
 	}
-	s.profileKey = a.key()
+	s.profileKey, s.programs = a.key(), a.programs()
 }
 
 // locateAll reads from debug info the source of all that has not been located yet.

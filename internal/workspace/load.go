@@ -41,6 +41,9 @@ func Load(ctx context.Context, r Request, previous *Snapshot) *Snapshot {
 	}
 	if err != nil {
 		s = l.previous.failedWith(problem.From(err), s)
+		if s.Heat != nil && l.anyReplaced(s.programs) {
+			s.Heat, s.programs = s.Heat.AllStale(), nil
+		}
 	} else {
 		s.memory = l.store.Commit()
 	}
@@ -48,6 +51,11 @@ func Load(ctx context.Context, r Request, previous *Snapshot) *Snapshot {
 	s.Inputs = slices.Sorted(maps.Keys(l.stamps))
 	if l.finder != nil {
 		s.Folders, s.Warnings = l.finder.Folders(), append(s.Warnings, l.finder.Warnings()...)
+	}
+	if failure := s.Failure; failure != nil { // say it once
+		s.Warnings = slices.DeleteFunc(slices.Clone(s.Warnings), func(w problem.Problem) bool {
+			return w.Code == failure.Code && w.Path == failure.Path
+		})
 	}
 	return s
 }
@@ -145,7 +153,6 @@ func (s *Snapshot) failedWith(failure problem.Problem, attempt *Snapshot) *Snaps
 		}
 	}
 	kept.Failure, kept.memory = &failure, s.memory
-	kept.Warnings = slices.DeleteFunc(slices.Clone(kept.Warnings), func(w problem.Problem) bool { return w == failure })
 	return &kept
 }
 

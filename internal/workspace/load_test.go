@@ -263,3 +263,40 @@ func TestStoriesAddUp(t *testing.T) {
 		}
 	}
 }
+
+func TestCountsThatOutliveTheirProfileGoStaleAtARebuild(t *testing.T) {
+	f := newFolder(t, "app", "branch.fdata")
+	f.load()
+	f.write("branch.fdata", nil)
+	f.put("original", "app")
+	f.showsCurrent(f.load(), "first")
+	f.put("changed", "src/sieve.c", "app")
+	if stale := f.shows(f.load(), "first"); !slices.Contains(stale, "sieve.c:7") {
+		t.Errorf("stale lines %v", stale)
+	}
+}
+
+func TestRebuildInAnotherFolder(t *testing.T) {
+	f := newFolder(t, "app", "branch.fdata")
+	f.load()
+	if err := os.Remove(filepath.Join(f.Root, "app")); err != nil {
+		t.Fatal(err)
+	}
+	f.put("changed", "src/sieve.c")
+	f.write("release/app", f.read("changed", "app"))
+	if stale := f.shows(f.load(), "first"); !slices.Contains(stale, "sieve.c:7") || slices.Contains(stale, "sieve.c:12") {
+		t.Errorf("stale lines %v, want those of step alone", stale)
+	}
+}
+
+func TestPerProcessProfilesOfAnEarlierBuildAreLeftOut(t *testing.T) {
+	f := newFolder(t, "app")
+	f.write("app.100.fdata", f.read("original", "branch.fdata"))
+	f.load()
+	f.put("changed", "src/sieve.c", "app")
+	f.load()
+	f.write("app.200.fdata", f.read("changed", "branch.fdata"))
+	s := f.load()
+	f.showsCurrent(s, "changed")
+	f.warns(s, "profile-not-merged")
+}

@@ -10,93 +10,36 @@ import (
 	"github.com/hotlens/hotlens/internal/problem"
 )
 
-// A sighting is history's note of the builds that some profiles belonged to.
-type sighting struct {
-	Written  []int64 // when each profile was
-	Modules  []Module
-	Warnings []problem.Problem
-	Inputs   []seenBinary // by tally.Body.Module
-	Outputs  []seenBinary // those of BOLT that ran
-}
-
-type seenBinary struct {
-	history.Origin
-	Path string
-}
-
-// key names the profiles, as they are now, in history.
-func (a *attempt) key() string {
-	var key strings.Builder
-	for _, file := range a.files {
-		fmt.Fprintln(&key, file.path, file.digest)
-	}
-	return key.String() + a.recordings[0].Metric().Name
-}
-
-func (a *attempt) written() []int64 {
-	var times []int64
-	for _, file := range a.files {
-		times = append(times, file.modified.UnixNano())
-	}
-	return times
-}
-
 // count makes the tally, with all its locations. If a binary has been built
 // again since the profiles were first seen with it, their old addresses are not
 // read against the new code: the tally from then is carried over.
 func (a *attempt) count() error {
+	a.dropOutdatedProfiles()
 	key := a.key()
 	var seen sighting
-	recalled := a.store.Recall(key, &seen)
+	a.store.Recall(key, &seen)
 	rebuilt, changed := a.rebuiltSince(seen)
 	if changed && !a.profiledAgain(seen, rebuilt) && a.restore(key, seen) {
 		return a.carry(rebuilt)
 	}
 
-	before := *a.snapshot
 	outcome, err := a.join()
-	if changed && !isCancelled(err) && (err != nil || !outcome.sound) { // the profile was only touched
-		if *a.snapshot = before; a.restore(key, seen) {
-			return a.carry(rebuilt)
-		}
-		outcome, err = a.join()
+	if onlyTouched := changed && !isCancelled(err) && (err != nil || !outcome.sound); onlyTouched && a.restore(key, seen) {
+		return a.carry(rebuilt)
 	}
 	if err != nil {
 		return err
 	}
+	if moved := a.successorElsewhere(seen); moved != nil && !a.profiledAgain(seen, moved) && a.restore(key, seen) {
+		return a.carry(moved)
+	}
 	if err := a.locateAll(); err != nil {
 		return err
 	}
-	if now := a.sighting(); a.store != nil && outcome.sound && len(a.origins) > 0 && key == a.key() && (!recalled || !now.coveredBy(seen)) {
-		for module, o := range a.origins {
-			a.tally.Mark(module, o.binary.file)
-		}
-		a.store.Remember(key, now, a.tally)
+	if outcome.sound && key == a.key() {
+		a.remember(seen)
 	}
 	return a.carry(a.successorsOf(outcome))
-}
-
-func (a *attempt) sighting() sighting {
-	seen := sighting{Written: a.written(), Modules: a.snapshot.Modules, Warnings: a.snapshot.Warnings}
-	for _, o := range a.origins {
-		seen.Inputs = append(seen.Inputs, seenBinary{o.Origin, o.path})
-	}
-	for _, m := range a.snapshot.Modules {
-		if m.Input != "" {
-			seen.Outputs = append(seen.Outputs, seenBinary{a.originOf(a.opened[m.Path]).Origin, m.Path})
-		}
-	}
-	return seen
-}
-
-// coveredBy reports whether an earlier sighting says all that this one does.
-func (s sighting) coveredBy(earlier sighting) bool {
-	covered := func(now, then []seenBinary) bool {
-		return !slices.ContainsFunc(now, func(b seenBinary) bool {
-			return !slices.ContainsFunc(then, func(e seenBinary) bool { return e.Path == b.Path && e.Identity == b.Identity })
-		})
-	}
-	return slices.Equal(s.Written, earlier.Written) && covered(s.Inputs, earlier.Inputs) && covered(s.Outputs, earlier.Outputs)
 }
 
 // rebuiltSince returns, by module, the binaries that now stand where those of a
@@ -127,6 +70,30 @@ func (a *attempt) rebuiltSince(seen sighting) (rebuilt map[int]*binary, changed 
 	return rebuilt, changed
 }
 
+// anyReplaced reports whether another binary now stands at one of the paths. It
+// is for counts that outlive their profile, and so cannot be carried over.
+func (l *loader) anyReplaced(programs map[string]string) bool {
+	for path, then := range programs {
+		l.note(path)
+		if info, err := indexer.Identify(path); err == nil && then != "" {
+			if now, err := history.Identity(info); err == nil && now != then {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// successorElsewhere returns, as the successor of the one binary of a sighting,
+// the one that the profiles fit now, if the old one is gone and this is another build.
+func (a *attempt) successorElsewhere(seen sighting) map[int]*binary {
+	if len(seen.Inputs) != 1 || len(a.origins) != 1 || a.note(seen.Inputs[0].Path).Modified != 0 ||
+		programOf(seen.Inputs[0].Identity) == programOf(a.origins[0].Identity) {
+		return nil
+	}
+	return map[int]*binary{0: a.origins[0].binary}
+}
+
 // programOf drops the debug file's part of an identity: finding one is no rebuild.
 func programOf(identity string) string {
 	program, _, _ := strings.Cut(identity, " ")
@@ -143,20 +110,6 @@ func (a *attempt) profiledAgain(seen sighting, rebuilt map[int]*binary) bool {
 		}
 	}
 	return !slices.Equal(written, seen.Written)
-}
-
-// restore takes the tally from history, and reports whether it was there.
-func (a *attempt) restore(key string, seen sighting) bool {
-	t := a.store.Tally(key)
-	if t == nil || len(t.Profiles) != len(a.files) {
-		return false
-	}
-	a.tally, a.origins = t, nil
-	for _, b := range seen.Inputs {
-		a.origins = append(a.origins, origin{Origin: b.Origin, path: b.Path})
-	}
-	a.snapshot.Modules, a.snapshot.Warnings = seen.Modules, seen.Warnings
-	return true
 }
 
 func (a *attempt) successorsOf(outcome joined) map[int]*binary {

@@ -59,6 +59,7 @@ type Snapshot struct {
 
 	// What the next load needs of this one.
 	memory           history.Memory
+	programs         map[string]string // the identities of the binaries that Heat is current for, by path
 	profileKey       string
 	current, earlier loaded
 }
