@@ -51,7 +51,7 @@ func readSampleProfile(in *input, b *builder) error {
 	if p.Probes {
 		basis = Probes
 	}
-	c := contextBuilder{b, b.series(Executions, basis, unitCount), siteKind(p.Probes), map[*sampleprof.Frame]int{}}
+	c := contextBuilder{b, b.series(Executions, basis, unitCount), siteKind(p.Probes), p.Repeats, map[*sampleprof.Frame]int{}}
 	c.ContextSensitive = p.Sensitive
 	for _, f := range p.Functions {
 		c.addOutermost(f)
@@ -102,6 +102,7 @@ type contextBuilder struct {
 	b *builder
 	*Series
 	kind    PlaceKind
+	repeats bool
 	callers map[*sampleprof.Frame]int
 }
 
@@ -137,10 +138,10 @@ func (c *contextBuilder) addOutermost(f *sampleprof.Function) {
 	if f.Line > 0 && f.Caller == nil {
 		c.b.Lines[context.Function] = int32(f.Line) // rather than a call of it
 	}
-	c.fill(index, f, false)
+	c.fill(index, f)
 }
 
-func (c *contextBuilder) fill(index int, f *sampleprof.Function, repeated bool) {
+func (c *contextBuilder) fill(index int, f *sampleprof.Function) {
 	counts := make([]Count, len(f.Records))
 	for i, record := range f.Records {
 		c.b.line = record.Line
@@ -150,11 +151,11 @@ func (c *contextBuilder) fill(index int, f *sampleprof.Function, repeated bool) 
 		}
 	}
 	context := &c.Contexts[index]
-	context.Counts, context.Checksum, context.Repeated = counts, f.Checksum, repeated
+	context.Counts, context.Checksum = counts, f.Checksum
 	for _, nested := range f.Nested {
 		c.b.line = nested.Line
 		call := c.site(f.Name, nested.Site)
-		c.Contexts = append(c.Contexts, Context{Function: c.b.place(wholeFunction(nested.Name)), Caller: index, Call: call})
-		c.fill(len(c.Contexts)-1, nested, repeated || nested.Repeated)
+		c.Contexts = append(c.Contexts, Context{Function: c.b.place(wholeFunction(nested.Name)), Caller: index, Call: call, Repeated: c.repeats})
+		c.fill(len(c.Contexts)-1, nested)
 	}
 }

@@ -20,7 +20,7 @@ func (p *Part) NeedsProbes() bool { return p.recording.series.Basis == profile.P
 // input's debug info can turn into code. It reports whether checksums prove the two to belong together.
 func BindContexts(part *Part, build *Build, debug autofdo.Debug) (b *Binding, verified bool, err error) {
 	layout, err := autofdo.Lay(part.recording.profile, part.recording.series, autofdo.Binary{
-		Symbols: build.Input.Symbols(), Debug: debug,
+		Symbols: build.Input.Symbols(), NoReturn: build.Input.noReturn, Debug: debug,
 		Code: func(f *indexer.Symbol) flow.Code { return build.Input.code(f) },
 	})
 	if err != nil {

@@ -15,8 +15,9 @@ import (
 
 // A Binary is the code that a profile may be about.
 type Binary struct {
-	Symbols *indexer.Symbols
-	Code    func(*indexer.Symbol) flow.Code
+	Symbols  *indexer.Symbols
+	Code     func(*indexer.Symbol) flow.Code
+	NoReturn func(callee indexer.Address) bool
 	Debug
 }
 

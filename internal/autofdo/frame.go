@@ -117,12 +117,15 @@ func (r *routine) frameOf(s *indexer.Scope, instruction int, probed bool) *frame
 	return f
 }
 
-// owner returns the innermost frame that holds an instruction.
+// owner returns the innermost frame that holds an instruction. It is nil for one that was borrowed only for its probes.
 func (r *routine) owner(instruction int) *frame {
 	for s := r.locations[instruction].Scope; s != nil; s = s.Parent {
 		if f := r.byScope[s]; f != nil {
 			return f
 		}
+	}
+	if r.borrowed {
+		return nil
 	}
 	return r.root
 }

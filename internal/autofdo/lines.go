@@ -15,15 +15,21 @@ func (l *layer) countLines() {
 	bounds := make([][]uint64, len(l.records))
 	for i, r := range l.records {
 		r.marks = slices.DeleteFunc(r.marks, func(m mark) bool { return m.block().padding })
-		if bounds[i] = l.boundsOf(r); !r.estimated {
+		if bounds[i] = l.boundsOf(r); !l.doubts(r) {
 			r.bound(bounds[i])
 		}
 	}
 	for i, r := range l.records {
 		if len(r.marks) > 0 {
-			r.spread(bounds[i])
+			r.spread(bounds[i], l.doubts(r))
 		}
 	}
+}
+
+// doubts reports whether a record's block is a better witness than the record.
+// In a context-sensitive profile, LLVM moves and estimates the counts of calls.
+func (l *layer) doubts(r *record) bool {
+	return r.partial || l.series.ContextSensitive && len(r.targets) > 0
 }
 
 // boundsOf returns the most that each instruction of a record can have run.
@@ -39,7 +45,9 @@ func (l *layer) boundsOf(r *record) []uint64 {
 	}
 	bounds := make([]uint64, len(r.marks))
 	for i, m := range r.marks {
-		bounds[i] = r.count / max(calls[m.block()], 1)
+		if !r.partial {
+			bounds[i] = r.count / max(calls[m.block()], 1)
+		}
 	}
 	return bounds
 }
@@ -59,7 +67,7 @@ func (r *record) bound(bounds []uint64) {
 //
 // A line's copies add up, while a record has only the largest. So any other
 // copy is counted only where its count is certain.
-func (r *record) spread(bounds []uint64) {
+func (r *record) spread(bounds []uint64, doubtful bool) {
 	levels, best := make([]uint64, len(r.marks)), 0
 	for i, m := range r.marks {
 		if levels[i] = bounds[i]; m.block().bounded {
@@ -69,7 +77,7 @@ func (r *record) spread(bounds []uint64) {
 			best = i
 		}
 	}
-	if !r.estimated {
+	if !doubtful {
 		levels[best] = bounds[best]
 	}
 	for i, m := range r.marks {

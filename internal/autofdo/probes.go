@@ -22,6 +22,7 @@ func (l *layer) countProbes() {
 				first--
 			}
 			readings := l.read(probes[:n])
+			b.probed = len(readings) > 0
 			for i := first; i < len(r.code) && r.blocks[i] == b && !b.padding; i++ {
 				if l.rearranged {
 					r.counts[i] = countInFrame(readings, i, r.owner(i))
@@ -30,6 +31,9 @@ func (l *layer) countProbes() {
 				}
 			}
 			probes = probes[n:]
+		}
+		if !l.rearranged {
+			l.countUnprobed(r)
 		}
 	}
 }
@@ -41,7 +45,7 @@ func (l *layer) read(probes []probe) (readings []reading) {
 		if g := p.frame.group; g == nil && !l.rearranged { // a profile leaves out the calls that never ran
 			readings = append(readings, reading{probe: p})
 		} else if g != nil {
-			if r := g.records[site{index: p.index}]; r != nil {
+			if r := g.records[site{index: p.index}]; r != nil && !r.partial {
 				readings = append(readings, reading{p, r.count, len(r.marks) == 1})
 			}
 		}

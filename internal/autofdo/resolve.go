@@ -23,8 +23,7 @@ type record struct {
 	marks   []mark
 	count   uint64
 	targets []profile.Target
-	// estimated means that some of count is a callee's first count, which LLVM left in place of the call's.
-	estimated bool
+	partial bool // count lacks some calls, which are nested contexts instead
 }
 
 // A target is where the counts of a context go.
@@ -83,7 +82,10 @@ func (l *layer) resolve(c *profile.Context, earlier []target) target {
 		l.noteOtherInlining(caller.function, f)
 	}
 	if !c.Repeated {
-		l.enter(f, c, caller)
+		f.enter(c)
+	}
+	if caller.group != nil {
+		l.restoreCall(c, caller.group)
 	}
 	if len(f.root.frames) == 0 {
 		return target{function: f}
@@ -109,19 +111,21 @@ func (l *layer) refute(f *function) {
 }
 
 // enter counts the calls of a function that a context stands for.
-func (l *layer) enter(f *function, c *profile.Context, caller target) {
-	f.hasEntries = true
-	if c.HasEntries || len(c.Counts) == 0 {
-		saturate.Grow(&f.entries, c.Entries)
+func (f *function) enter(c *profile.Context) {
+	saturate.Grow(&f.entries, c.Entries)
+	f.hasEntries, f.headless = true, f.headless || !c.HasEntries && len(c.Counts) > 0
+}
+
+// restoreCall makes up for the call that LLVM takes out of a caller's counts when it nests the callee there.
+func (l *layer) restoreCall(c *profile.Context, caller *group) {
+	if c.HasEntries || len(c.Counts) == 0 || l.series.Contexts[c.Caller].Repeated {
 		return
 	}
-	// LLVM takes a call out of its caller's counts when it nests the callee there.
-	f.headless = true
-	if caller.group != nil {
-		first := slices.MinFunc(c.Counts, func(a, b profile.Count) int { return cmp.Compare(l.places[a.At].Offset, l.places[b.At].Offset) })
-		r := l.recordOf(caller.group, l.siteOf(c.Call))
-		r.estimated, r.targets = true, append(r.targets, profile.Target{Function: c.Function, Count: first.Count})
-		saturate.Grow(&r.count, first.Count)
+	r := l.recordOf(caller, l.siteOf(c.Call))
+	r.partial = true
+	// A function's first line may run more often than it is entered. Its first probe does not.
+	if first := c.Counts[0]; l.probes != nil && l.siteOf(first.Site).index == 1 {
+		r.targets = append(r.targets, profile.Target{Function: c.Function, Count: first.Count})
 	}
 }
 
@@ -208,6 +212,9 @@ func (l *layer) add(t target, count profile.Count) {
 		return
 	}
 	at := l.siteOf(count.Site)
+	if l.series.ContextSensitive {
+		count = l.withoutInlinedCalls(count, t.group, at)
+	}
 	r := l.recordOf(t.group, at)
 	saturate.Grow(&r.count, count.Count)
 	r.targets, t.group.highest = append(r.targets, count.Targets...), max(t.group.highest, r.count)
@@ -218,7 +225,8 @@ func (l *layer) add(t target, count profile.Count) {
 	case len(r.marks) > 0 && (len(count.Targets) == 0 || slices.ContainsFunc(r.marks, calls)):
 		l.Fit.Confirmed++
 		t.function.confirmed++
-	case inlined && l.series.ContextSensitive: // LLVM infers a count for an inlined call
+	case count.Count == 0 && len(count.Targets) > 0: // llvm-profgen files a call from outside the binary under any site
+	case inlined && l.series.ContextSensitive:
 	case l.probes == nil:
 		if l.refute(t.function); len(r.marks) == 0 {
 			l.Tally.Lose(heat.Mismatched, count.Count)
@@ -230,6 +238,18 @@ func (l *layer) add(t target, count profile.Count) {
 			l.Tally.Lose(heat.NoLine, count.Count)
 		}
 	}
+}
+
+// withoutInlinedCalls takes from a count the calls that LLVM infers, in a context-sensitive profile, for inlined code.
+func (l *layer) withoutInlinedCalls(count profile.Count, g *group, at site) profile.Count {
+	count.Targets = slices.DeleteFunc(slices.Clone(count.Targets), func(t profile.Target) bool {
+		inlined := g.call(at, guidOf(l.places[t.Function].Symbol)) != nil
+		if inlined {
+			count.Count = saturate.Sub(count.Count, t.Count)
+		}
+		return inlined
+	})
+	return count
 }
 
 // transfers reports whether an instruction may be a call, or a tail call.

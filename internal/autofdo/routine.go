@@ -32,6 +32,8 @@ type routine struct {
 type block struct {
 	padding bool // nothing leads into it
 
+	probed bool // a probe gives its count
+
 	// In the line form, the most that it can have run, and whether it ran just that often.
 	level          uint64
 	bounded, exact bool
@@ -56,7 +58,7 @@ func (l *layer) readRoutines(symbols []*indexer.Symbol) error {
 		for _, in := range code {
 			addresses = append(addresses, in.Address)
 		}
-		l.routines = append(l.routines, &routine{symbol: s, code: code, blocks: blocksOf(code)})
+		l.routines = append(l.routines, &routine{symbol: s, code: code, blocks: l.blocksOf(code)})
 	}
 	locations, err := l.binary.Locate(addresses)
 	if err != nil {
@@ -78,7 +80,7 @@ func (r *routine) begin() {
 }
 
 // blocksOf returns the block of each instruction. It cannot see where jump tables lead.
-func blocksOf(code flow.Code) []*block {
+func (l *layer) blocksOf(code flow.Code) []*block {
 	targets := make([]bool, len(code))
 	for i := range code {
 		if target := code.Target(i); target >= 0 {
@@ -90,13 +92,20 @@ func blocksOf(code flow.Code) []*block {
 		switch {
 		case i == 0 || targets[i] || blocks[i-1].padding && in.Kind != indexer.Nop:
 			blocks[i] = &block{}
+		case l.stops(code, i-1):
+			blocks[i] = &block{padding: in.Kind == indexer.Nop}
 		case code.EndsBlock(i - 1):
-			blocks[i] = &block{padding: code.Stops(i-1) && in.Kind == indexer.Nop}
+			blocks[i] = &block{}
 		default:
 			blocks[i] = blocks[i-1]
 		}
 	}
 	return blocks
+}
+
+// stops reports whether control cannot go from an instruction to the next one.
+func (l *layer) stops(code flow.Code, i int) bool {
+	return code.Stops(i) || code[i].Kind == indexer.Call && l.binary.NoReturn(code[i].Target)
 }
 
 // borrow returns a routine of the code of an inlined call, as if that were a function by itself.

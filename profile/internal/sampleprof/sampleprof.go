@@ -10,6 +10,7 @@ type Profile struct {
 	Functions []*Function
 	Probes    bool // sites are pseudo-probes, not lines
 	Sensitive bool // it tells calls apart by their callers, whether or not they were inlined
+	Repeats   bool // the counts of each nested function are in its outermost entry as well
 }
 
 // A Site is a point in a function.
@@ -25,7 +26,6 @@ type Function struct {
 	Site     Site   // of a nested function: the call
 	Head     uint64 // how often it was called; not known of a nested function
 	Checksum uint64
-	Repeated bool // its counts are in the function's own entry as well
 	Records  []Record
 	Nested   []*Function
 	Line     int // in text
@@ -53,8 +53,8 @@ type Target struct {
 }
 
 // setAttributes takes in what LLVM noted about a calling context.
-func (p *Profile) setAttributes(f *Function, attributes uint64) {
+func (p *Profile) setAttributes(attributes uint64) {
 	const duplicatedIntoBase = 4
-	f.Repeated = attributes&duplicatedIntoBase != 0
+	p.Repeats = p.Repeats || attributes&duplicatedIntoBase != 0 // LLVM repeats all or none, but does not mark them all
 	p.Sensitive = p.Sensitive || attributes != 0
 }

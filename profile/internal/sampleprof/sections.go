@@ -160,7 +160,7 @@ func (d *decoder) metadata(f *Function, attributes bool, depth int) {
 		f.Checksum = d.ULEB()
 	}
 	if attributes {
-		d.profile.setAttributes(f, d.ULEB())
+		d.profile.setAttributes(d.ULEB())
 	}
 	if d.fullContexts {
 		return

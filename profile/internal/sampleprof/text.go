@@ -45,7 +45,7 @@ func (r *TextReader) Add(number int, text string) error {
 	case Checksum:
 		f.Checksum, r.profile.Probes, r.checked = l.Number, true, r.checked || l.Depth == 1
 	case Attributes:
-		r.profile.setAttributes(f, l.Number)
+		r.profile.setAttributes(l.Number)
 	}
 	return nil
 }
