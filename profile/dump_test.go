@@ -96,6 +96,7 @@ func dumpRecords(p *profile.Profile, s *profile.Series) (lines []string) {
 	for _, a := range s.Accesses {
 		add("access %s %q %d", at(a.At), a.Data, a.Count)
 	}
+	lines = append(lines, dumpContexts(p, s)...)
 	return lines
 }
 

@@ -20,6 +20,7 @@ func textFixtures() map[string]profile.Format {
 	return map[string]profile.Format{
 		"instrumented-22.fdata": profile.Fdata, "samples.fdata": profile.Fdata, "preagg.txt": profile.PreAggregated,
 		"flat.txt": profile.PerfScript, "forks.txt": profile.PerfScript, "brstack.txt": profile.PerfScript,
+		"llvm/lines.txt": profile.SampleProfile, "llvm/contexts.txt": profile.SampleProfile,
 	}
 }
 
@@ -27,6 +28,7 @@ func allFixtures() map[string]profile.Format {
 	all := map[string]profile.Format{
 		"forks.data": profile.PerfData, "compressed.data": profile.PerfData, "group.data": profile.PerfData,
 		"pipe.data": profile.PerfData, "cpu.pprof": profile.Pprof,
+		"llvm/lines.plain": profile.SampleProfile, "llvm/nested.ext": profile.SampleProfile, "llvm/contexts.packed": profile.SampleProfile,
 	}
 	maps.Copy(all, textFixtures())
 	return all

@@ -77,6 +77,8 @@ func FuzzFdata(f *testing.F)         { fuzzFormat(f, profile.Fdata) }
 func FuzzPreAggregated(f *testing.F) { fuzzFormat(f, profile.PreAggregated) }
 func FuzzPprof(f *testing.F)         { fuzzFormat(f, profile.Pprof) }
 
+func FuzzSampleProfile(f *testing.F) { fuzzFormat(f, profile.SampleProfile) }
+
 func FuzzPerfScript(f *testing.F) {
 	f.Add(chainsText)
 	f.Add(strings.ReplaceAll(chainsText, "0/", "0(/app+0x10)/"))

@@ -23,15 +23,17 @@ func detectSampleProfile(h *head) bool {
 			return false
 		case lines == 1:
 			name = l.Function().Name
-		case err == nil && l.Depth > 0 && l.Kind != sampleprof.Ignored:
+		case l.Kind == sampleprof.Checksum, startsWithSite(text):
 			return true
-		case strings.HasPrefix(text, "\t"):
-			if l, err := sampleprof.ParseLine(" " + strings.TrimSpace(text)); err == nil && l.Kind == sampleprof.Counted {
-				return true
-			}
 		}
 	}
 	return h.whole && lines <= 2 && (name == "main" || strings.HasPrefix(name, "_Z"))
+}
+
+// startsWithSite reports whether a line starts as those of a function's body do, whatever follows.
+func startsWithSite(line string) bool {
+	site, _, ok := strings.Cut(line, ":")
+	return ok && isSpace(line[0]) && consistsOf(strings.TrimSpace(site), decimalDigits+".")
 }
 
 func readSampleProfile(in *input, b *builder) error {

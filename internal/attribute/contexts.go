@@ -38,6 +38,18 @@ func BindContexts(part *Part, build *Build, debug autofdo.Debug) (b *Binding, ve
 	return b, fit.Verified, nil
 }
 
+// TrustAsOutput drops the doubts about a binding to BOLT's input, if the same part fits the output. The debug
+// info that BOLT writes has lines for the code that it added, but the input's tells the copies of a line better.
+func (b *Binding) TrustAsOutput(output *Binding) {
+	if output.Fit.Withheld > 0 {
+		return
+	}
+	b.Fit = output.Fit
+	for _, body := range b.layout.Tally.Bodies {
+		body.Stale = false
+	}
+}
+
 // eachContextPlace is eachPlace for the contexts.
 func (r *Recording) eachContextPlace(visit func(id profile.PlaceID, weight uint64)) {
 	for _, context := range r.series.Contexts {

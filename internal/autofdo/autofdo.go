@@ -41,7 +41,7 @@ type Layout struct {
 type Fit struct {
 	Confirmed int // the code has that line or probe
 	Refuted   int // it is of other code
-	Odd       int // it has a function here, but one that was optimized differently or cannot be checked
+	Odd       int // its function is here, but cannot be checked or has more code
 	Unnamed   int // its function is not here
 
 	Verified bool    // all functions are here, with the checksums of the profile
@@ -65,6 +65,7 @@ type layer struct {
 
 	// rearranged means that the profile does not group the counts as the binary's inlining does.
 	rearranged bool
+	listsZeros bool
 }
 
 // Lay lays a series of contexts on a binary.

@@ -122,23 +122,6 @@ func (l *layer) finishBodies() {
 	l.Fit.Stale = min(stale/max(total, 1), 1)
 }
 
-// distrustChanceFits makes the small functions stale as well if much of the profile is. They fit any build.
-func (l *layer) distrustChanceFits() {
-	var checked, failing int
-	for _, f := range l.functions {
-		if f.confirmed+f.refuted > 0 {
-			checked++
-		}
-		if f.refuted > 0 {
-			failing++
-		}
-	}
-	const small = 3
-	for _, f := range l.functions {
-		f.stale = f.stale || failing*2 > checked && (f.confirmed < small || l.probes == nil)
-	}
-}
-
 func (l *layer) finishBody(r *routine) {
 	body, f := l.Tally.Body(l.refOf(r)), r.function
 	body.Stale = f.stale

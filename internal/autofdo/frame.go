@@ -153,6 +153,11 @@ func (f *frame) sameSource(other *frame) bool {
 	return a == nil || b == nil || a.File == nil || b.File == nil || a.Line == b.Line && a.File.Path == b.File.Path
 }
 
+// sharesSite reports whether another call is inlined on the same line.
+func (f *frame) sharesSite() bool {
+	return f.parent != nil && len(f.parent.inlinedAt(f.site.index)) > 1
+}
+
 func (f *frame) marksAt(index uint32) []mark {
 	return equalRange(f.marks, index, func(m mark) uint32 { return m.index })
 }

@@ -159,11 +159,11 @@ func (l *layer) register(r *routine) {
 	}
 	l.addRoutine(r.function, r)
 	for _, f := range r.frames {
-		if f.parent != nil {
-			l.inlined[f.guid] = append(l.inlined[f.guid], f)
-		} else { // not always r.root: what is inlined into a coroutine has outermost probes
+		if l.countsAsOutermost(f) {
 			root := &l.functionNamed(f.guid, f.name).root
 			root.frames, f.group = append(root.frames, f), root
+		} else {
+			l.inlined[f.guid] = append(l.inlined[f.guid], f)
 		}
 	}
 	for _, alias := range l.binary.Symbols.Aliases(r.symbol) {
@@ -175,6 +175,13 @@ func (l *layer) register(r *routine) {
 			}
 		}
 	}
+}
+
+// countsAsOutermost reports whether a profile lists a frame under its own function. Besides a routine's
+// root, it does so with what is inlined into a coroutine, and with an inlined call that lost its probe.
+// A context-sensitive one mixes the latter with counts from elsewhere, which the frame cannot stand for.
+func (l *layer) countsAsOutermost(f *frame) bool {
+	return f.parent == nil || l.probes != nil && f.site.index == 0 && !l.series.ContextSensitive
 }
 
 func (l *layer) addRoutine(f *function, r *routine) {

@@ -64,6 +64,8 @@ func (l *layer) aimAtSite(s profile.Site, g *group) {
 		for i := m.at; i < len(r.code) && r.blocks[i] == m.block(); i++ {
 			if l.aimWithin(s.At, m.frame, i) {
 				return
+			} else if l.probes == nil {
+				break
 			}
 		}
 	}

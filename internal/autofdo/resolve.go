@@ -49,6 +49,7 @@ func (l *layer) resolveContexts() []target {
 			l.add(targets[i], count)
 		}
 	}
+	l.noteUncounted()
 	l.Fit.Verified = checked > 0 && l.Fit.Refuted+l.Fit.Unnamed == 0
 	return targets
 }
@@ -79,7 +80,8 @@ func (l *layer) resolve(c *profile.Context, earlier []target) target {
 	}
 	borrowed := len(f.routines) > 0 && f.routines[0].borrowed
 	if (caller.group != nil || borrowed) && !l.series.ContextSensitive {
-		l.noteOtherInlining(caller.function, f)
+		l.refute(cmp.Or(caller.function, f)) // the profiled build inlined otherwise
+		l.rearranged, f.stale = true, true
 	}
 	if !c.Repeated {
 		f.enter(c)
@@ -91,23 +93,6 @@ func (l *layer) resolve(c *profile.Context, earlier []target) target {
 		return target{function: f}
 	}
 	return target{f, &f.root}
-}
-
-// noteOtherInlining notes that the profiled build inlined otherwise. Probes count the same in any build; lines do not.
-func (l *layer) noteOtherInlining(caller, callee *function) {
-	l.rearranged = true
-	if l.probes != nil {
-		l.Fit.Odd++
-		return
-	}
-	l.refute(cmp.Or(caller, callee))
-	callee.stale = true
-}
-
-func (l *layer) refute(f *function) {
-	l.Fit.Refuted++
-	f.refuted++
-	f.stale = true
 }
 
 // enter counts the calls of a function that a context stands for.
@@ -180,24 +165,6 @@ func (l *layer) recordOf(g *group, at site) *record {
 	return r
 }
 
-// checksumFits checks the control flow that a context was counted on. If it has
-// changed, all code that shares blocks with it is stale.
-func (l *layer) checksumFits(c *profile.Context, g *group) bool {
-	if g == nil {
-		return false
-	}
-	d := l.descriptor(g.frames[0].guid)
-	if d == nil || d.Ambiguous {
-		return false
-	}
-	if d.Checksum != c.Checksum {
-		for _, f := range g.frames {
-			l.refute(f.routine.function)
-		}
-	}
-	return d.Checksum == c.Checksum
-}
-
 func (l *layer) add(t target, count profile.Count) {
 	switch {
 	case t.function.lost != "":
@@ -217,27 +184,10 @@ func (l *layer) add(t target, count profile.Count) {
 	}
 	r := l.recordOf(t.group, at)
 	saturate.Grow(&r.count, count.Count)
+	l.listsZeros = l.listsZeros || count.Count == 0
 	r.targets, t.group.highest = append(r.targets, count.Targets...), max(t.group.highest, r.count)
 
-	calls := func(m mark) bool { return transfers(m.instruction()) }
-	inlined := len(t.group.inlinedAt(at)) > 0
-	switch {
-	case len(r.marks) > 0 && (len(count.Targets) == 0 || slices.ContainsFunc(r.marks, calls)):
-		l.Fit.Confirmed++
-		t.function.confirmed++
-	case count.Count == 0 && len(count.Targets) > 0: // llvm-profgen files a call from outside the binary under any site
-	case inlined && l.series.ContextSensitive:
-	case l.probes == nil:
-		if l.refute(t.function); len(r.marks) == 0 {
-			l.Tally.Lose(heat.Mismatched, count.Count)
-		}
-	case inlined:
-		l.noteOtherInlining(t.function, t.function)
-	default:
-		if l.Fit.Odd++; len(r.marks) == 0 {
-			l.Tally.Lose(heat.NoLine, count.Count)
-		}
-	}
+	l.judge(t, at, r, count)
 }
 
 // withoutInlinedCalls takes from a count the calls that LLVM infers, in a context-sensitive profile, for inlined code.

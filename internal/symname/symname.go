@@ -74,6 +74,17 @@ func Unpromoted(symbol string) string {
 	return symbol
 }
 
+// Original returns the name that a function was compiled under, given its symbol
+// and its name in debug info, which may be "". That is the latter, unless the
+// symbol says the same or more, as that of a clone or a mangled one does.
+func Original(symbol, declared string) string {
+	symbol = Unpromoted(symbol)
+	if strings.Contains(symbol, declared) || strings.Contains(declared, "_"+symbol) || isMangled(symbol) {
+		return symbol
+	}
+	return declared
+}
+
 // split separates a mangled name from what compilers append (".cold") and what linkers do ("@PLT").
 func split(symbol string) (base, clone, version string) {
 	base = symbol

@@ -30,7 +30,7 @@ func (s *summer) functionFor(body *Body) *function {
 	f := s.functions[key]
 	if f == nil {
 		f = &function{}
-		f.Symbol, f.Mangled = key.symbol.Name, key.symbol.Name
+		f.Symbol, f.Mangled = key.symbol.Name, symname.Original(key.symbol.Name, body.declaredName())
 		s.functions[key] = f
 	}
 	if f.Path == "" {
@@ -42,6 +42,18 @@ func (s *summer) functionFor(body *Body) *function {
 	f.HasEntries = f.HasEntries || body.HasEntries
 	f.Shared, f.Stale = f.Shared || body.Shared, f.Stale || body.Stale || body.Withheld
 	return f
+}
+
+// declaredName returns what debug info calls a body's function, or "" if it does not tell.
+func (b *Body) declaredName() string {
+	outer := b.location(0).Scope
+	if outer == nil || b.Shared {
+		return ""
+	}
+	for outer.Parent != nil {
+		outer = outer.Parent
+	}
+	return outer.Function.Symbol
 }
 
 // declaration returns the line that declares a body's function. Where debug info

@@ -6,8 +6,8 @@ import (
 	"github.com/hotlens/hotlens/internal/problem"
 )
 
-// tryContexts binds an LLVM sample profile to one candidate. What BOLT did changes
-// no line and no probe, so a profile of its output fits its input as well.
+// tryContexts binds an LLVM sample profile to one candidate. BOLT keeps lines
+// and probes, so a profile of its output is laid on its input too.
 func (a *attempt) tryContexts(part *attribute.Part, build build) match {
 	input := build.Input.Info()
 	if part.NeedsProbes() && !input.HasProbes {
@@ -20,6 +20,11 @@ func (a *attempt) tryContexts(part *attribute.Part, build build) match {
 	binding, verified, err := attribute.BindContexts(part, build.Build, debugInfo{a, a.of(build.Input)})
 	if err != nil {
 		return match{flaw: new(unreadableBinary(input.Path, err))}
+	}
+	if binding.Fit.Withheld > 0 && build.Output != nil && build.Output.Info().HasDWARF {
+		if output, _, err := attribute.BindContexts(part, attribute.NewBuild(build.Output), debugInfo{a, a.of(build.Output)}); err == nil {
+			binding.TrustAsOutput(output)
+		}
 	}
 	return match{binding: binding, flaw: build.flaw, verified: verified}
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/hotlens/hotlens/indexer"
 	"github.com/hotlens/hotlens/internal/problem"
+	"github.com/hotlens/hotlens/internal/symname"
 )
 
 // An Answer is the source of one address.
@@ -67,7 +68,31 @@ func (a *attempt) lookup(addresses []uint64) ([]Answer, error) {
 		k, _ := slices.BinarySearch(distinct, translated[i])
 		answers[i].Frames = framesOf(locations[k], functions[i], build.Input.Symbols(), paths)
 	}
-	return answers, nil
+	return answers, a.nameByDescriptors(a.of(build.Input), answers, functions)
+}
+
+// nameByDescriptors gives the outermost frames the names that the binary's pseudo-probes have for their functions.
+func (a *attempt) nameByDescriptors(b *binary, answers []Answer, functions []*indexer.Symbol) error {
+	if !b.Info().HasProbes {
+		return nil
+	}
+	probes, err := b.file.Probes(a.ctx)
+	if isCancelled(err) {
+		return err
+	} else if err != nil {
+		a.warn(unreadableBinary(b.Info().Path, err))
+		return nil
+	}
+	descriptors := map[*indexer.Symbol]*indexer.Descriptor{nil: nil}
+	for i, f := range functions {
+		if _, ok := descriptors[f]; !ok {
+			descriptors[f] = probes.DescriptorOf(*f)
+		}
+		if frames := answers[i].Frames; descriptors[f] != nil {
+			frames[len(frames)-1].Symbol = descriptors[f].Name
+		}
+	}
+	return nil
 }
 
 // openNamed opens the last in the line of the named files: a BOLT output before its input, a binary before its debug file.
@@ -145,7 +170,7 @@ func framesOf(location indexer.Location, function *indexer.Symbol, symbols *inde
 	// The symbol table knows clones and split-off parts, which debug info calls by their original's name.
 	outer := &frames[len(frames)-1]
 	if function != nil && !slices.ContainsFunc(symbols.Aliases(function), func(s *indexer.Symbol) bool { return s.Name == outer.Symbol }) {
-		outer.Symbol = function.Name
+		outer.Symbol = symname.Original(function.Name, outer.Symbol)
 	}
 	return frames
 }
