@@ -2,7 +2,6 @@ package indexer
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"debug/elf"
 	"errors"
@@ -142,7 +141,11 @@ func guard(read func() error) error { return elffile.Guard(read) }
 // read is guard with errors that name f. It also fails if what was read may be a mix of two builds.
 func (b *Binary) read(f *elffile.Mapped, read func() error) error {
 	err := guard(read)
-	if changed := cmp.Or(b.file.Unchanged(), b.debug.Unchanged()); changed != nil {
+	changed := b.file.Unchanged()
+	if changed == nil && b.debug != b.file {
+		changed = b.debug.Unchanged()
+	}
+	if changed != nil {
 		return changed
 	}
 	if err != nil {

@@ -44,6 +44,14 @@ func (b *builder) expect(n int64) {
 	b.sites, b.siteIDs = make([]site, 0, n), make(map[site]PlaceID, n)
 }
 
+// doubled returns a list with room for another item. Left to append, a long list is copied five times over.
+func doubled[T any](list []T) []T {
+	if len(list) < cap(list) {
+		return list
+	}
+	return slices.Grow(list, len(list))
+}
+
 // place returns the ID of p. It keeps none of p's strings, only copies.
 func (b *builder) place(p Place) PlaceID { return b.at(b.site(p)) }
 
@@ -58,9 +66,9 @@ func (b *builder) at(s site) PlaceID {
 	if !ok {
 		id = PlaceID(len(b.sites))
 		b.siteIDs[s] = id
-		b.sites = append(b.sites, s)
+		b.sites = append(doubled(b.sites), s)
 		if b.line > 0 {
-			b.Lines = append(b.Lines, int32(b.line))
+			b.Lines = append(doubled(b.Lines), int32(b.line))
 		}
 	}
 	return id

@@ -101,6 +101,8 @@ type preAggregatedReader struct {
 }
 
 func readPreAggregated(in *input, b *builder) error {
+	const bytesPerPlace = 16 // a sample has one place on a shorter line, a branch two on a longer
+	b.expect(in.size / bytesPerPlace)
 	r := preAggregatedReader{builder: b}
 	var room [3]Entry
 	err := in.eachLine(b, func(line string) error {
@@ -132,13 +134,13 @@ func (r *preAggregatedReader) add(record *preAggregatedRecord) {
 		r.metric = strings.Clone(metricOf(record.event))
 	case 'S':
 		s := r.series(cmp.Or(r.metric, metricOf("")), Samples, unitCount)
-		s.Samples = append(s.Samples, Sample{[]PlaceID{ids[0]}, record.count})
+		s.Samples = append(doubled(s.Samples), Sample{[]PlaceID{ids[0]}, record.count})
 		saturate.Grow(&s.SampleCount, record.count)
 	case 'F':
 		r.run(at, Run{ids[0], ids[1], record.count})
 	case 'B', 'T':
 		if s := r.executions(); at[0].Name != "" {
-			s.Branches = append(s.Branches, Branch{ids[0], ids[1], record.count, record.mispredicted})
+			s.Branches = append(doubled(s.Branches), Branch{ids[0], ids[1], record.count, record.mispredicted})
 		}
 		if record.kind == 'T' && at[2].Name != "" {
 			r.run(at[1:], Run{ids[1], ids[2], record.count})
@@ -160,7 +162,7 @@ func (r *preAggregatedReader) run(ends []Entry, run Run) {
 		return
 	}
 	s := r.executions()
-	s.Runs = append(s.Runs, run)
+	s.Runs = append(doubled(s.Runs), run)
 }
 
 func preAggregatedEntryAt(text string, offset int) (Entry, bool) {

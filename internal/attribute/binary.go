@@ -6,13 +6,16 @@
 package attribute
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/hotlens/hotlens/indexer"
 	"github.com/hotlens/hotlens/internal/flow"
+	"github.com/hotlens/hotlens/internal/parallel"
 )
 
 // An Index is what the join needs of a binary; *indexer.Binary is one.
+// It must be safe for concurrent use.
 type Index interface {
 	Info() indexer.Info
 	Symbols() *indexer.Symbols
@@ -33,13 +36,26 @@ func NewBinary(index Index) *Binary {
 }
 
 // code returns a function's instructions, or none if they cannot be decoded.
-// restarts matter only the first time.
-func (b *Binary) code(f *indexer.Symbol, restarts ...indexer.Address) flow.Code {
+func (b *Binary) code(f *indexer.Symbol) flow.Code {
 	code, ok := b.decoded[f]
 	if !ok {
-		slices.Sort(restarts)
-		code, _ = b.Instructions(*f, restarts)
+		code, _ = b.Instructions(*f, nil)
 		b.decoded[f] = code
 	}
 	return code
+}
+
+// decodeAll decodes those of some functions that have not been yet, each with its restarts.
+func (b *Binary) decodeAll(restarts map[*indexer.Symbol][]indexer.Address) {
+	functions := slices.DeleteFunc(slices.Collect(maps.Keys(restarts)), func(f *indexer.Symbol) bool {
+		_, ok := b.decoded[f]
+		return ok
+	})
+	for i, code := range parallel.Map(functions, func(f *indexer.Symbol) flow.Code {
+		slices.Sort(restarts[f])
+		code, _ := b.Instructions(*f, restarts[f])
+		return code
+	}) {
+		b.decoded[functions[i]] = code
+	}
 }

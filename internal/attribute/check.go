@@ -37,9 +37,7 @@ func (b *Binding) decode() {
 			restarts[p.f] = append(restarts[p.f], p.at)
 		}
 	}
-	for f, addresses := range restarts {
-		b.Build.Input.code(f, addresses...)
-	}
+	b.Build.Input.decodeAll(restarts)
 }
 
 // instruction returns the code that a point was recorded on, and its index
@@ -60,9 +58,12 @@ func (b *Binding) instruction(p *point) (flow.Code, int) {
 }
 
 func (b *Binding) checkSample(p *point) finding {
-	code, i := b.instruction(p)
 	// BOLT's translation of an address within a block is only near, and so is pprof's of a return address.
-	if len(code) == 0 || b.part.Translated() || b.part.recording.profile.Format == profile.Pprof {
+	if b.part.Translated() || b.part.recording.profile.Format == profile.Pprof {
+		return unchecked
+	}
+	code, i := b.instruction(p)
+	if len(code) == 0 {
 		return unchecked
 	}
 	return findingOf(i >= 0)

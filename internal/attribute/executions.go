@@ -7,6 +7,7 @@ import (
 	"github.com/hotlens/hotlens/indexer"
 	"github.com/hotlens/hotlens/internal/flow"
 	"github.com/hotlens/hotlens/internal/heat"
+	"github.com/hotlens/hotlens/internal/parallel"
 	"github.com/hotlens/hotlens/internal/saturate"
 	"github.com/hotlens/hotlens/internal/tally"
 	"github.com/hotlens/hotlens/profile"
@@ -61,8 +62,8 @@ func (a *joining) addExecutions() bool {
 	}
 	for _, f := range c.order {
 		c.addFallThroughs(f)
-		f.buildGraph()
 	}
+	parallel.Each(c.order, (*function).buildGraph)
 	exhaustive := c.isInstrumented()
 	for _, f := range c.order {
 		if exhaustive { // instrumentation takes all that reaches the first block for an entry, loops too
@@ -81,9 +82,9 @@ func (a *joining) addExecutions() bool {
 			c.observe(f)
 		}
 		f.addCounts()
-		f.addJumps()
 		a.Tally.Calls = append(a.Tally.Calls, f.calls...)
 	}
+	parallel.Each(c.order, (*function).addJumps)
 	return exhaustive
 }
 
@@ -151,8 +152,13 @@ func (f *function) addCounts() {
 
 // addJumps adds the ways that the function's jumps went to its body.
 func (f *function) addJumps() {
-	for _, jump := range f.graph.Jumps() {
-		ways := f.exits[jump.At]
+	jumps := f.graph.Jumps()
+	if f.body.Jumps == nil {
+		f.body.Jumps = slices.Grow(f.body.Jumps, len(jumps))
+	}
+	var ways []tally.Way
+	for _, jump := range jumps {
+		ways = append(ways[:0], f.exits[jump.At]...)
 		for _, way := range jump.Taken {
 			if way.To != flow.Elsewhere {
 				ways = append(ways, tally.Way{To: f.ref.At(way.To), Count: way.Count, Taken: true})
@@ -175,7 +181,7 @@ func (f *function) addJumps() {
 func addJump(body *tally.Body, jump tally.Jump) {
 	i, ok := slices.BinarySearchFunc(body.Jumps, jump.Site, func(j tally.Jump, site int32) int { return cmp.Compare(j.Site, site) })
 	if !ok {
-		body.Jumps = slices.Insert(body.Jumps, i, tally.Jump{Site: jump.Site})
+		body.Jumps = slices.Insert(body.Jumps, i, tally.Jump{Site: jump.Site, Ways: make([]tally.Way, 0, len(jump.Ways))})
 	}
 	sum := &body.Jumps[i]
 	saturate.Grow(&sum.Mispredicted, jump.Mispredicted)

@@ -55,17 +55,29 @@ func (b *Binding) judge() {
 			b.note(run.First, run.Count, b.checkRun(first, b.point(run.Last)))
 		}
 	}
-	sampled := map[profile.PlaceID]uint64{}
-	for _, sample := range series.Samples {
-		if len(sample.Stack) > 0 && b.point(sample.Stack[0]) != nil {
-			sampled[sample.Stack[0]] = saturate.Add(sampled[sample.Stack[0]], sample.Weight)
-		}
-	}
-	for id, weight := range sampled {
-		b.note(id, weight, b.checkSample(b.point(id)))
-	}
+	b.checkSamples()
 	b.checkGraphs()
 	b.withhold()
+}
+
+// checkSamples checks each sampled place once.
+func (b *Binding) checkSamples() {
+	recording := b.part.recording
+	if len(recording.series.Samples) == 0 {
+		return
+	}
+	sampled, weights := make([]bool, len(b.points)), make([]uint64, len(b.points))
+	for _, sample := range recording.series.Samples {
+		if len(sample.Stack) > 0 && b.point(sample.Stack[0]) != nil {
+			i := recording.slots[sample.Stack[0]].index
+			sampled[i], weights[i] = true, saturate.Add(weights[i], sample.Weight)
+		}
+	}
+	for i, id := range b.part.places {
+		if sampled[i] {
+			b.note(id, weights[i], b.checkSample(&b.points[i]))
+		}
+	}
 }
 
 func (b *Binding) note(id profile.PlaceID, weight uint64, found finding) {

@@ -17,14 +17,14 @@ type Join struct {
 
 	names    *symname.Memo
 	bodies   map[*indexer.Symbol]tally.Ref
-	sampled  map[sampledKey]tally.Ref
+	sampled  map[sampledKey]int32
 	named    namedSource
 	recorded int
 }
 
 // NewJoin returns an empty join.
 func NewJoin(names *symname.Memo) *Join {
-	return &Join{Tally: &tally.Tally{}, names: names, bodies: map[*indexer.Symbol]tally.Ref{}, sampled: map[sampledKey]tally.Ref{}}
+	return &Join{Tally: &tally.Tally{}, names: names, bodies: map[*indexer.Symbol]tally.Ref{}, sampled: map[sampledKey]int32{}}
 }
 
 // A joining is one recording on its way into a Join.

@@ -10,13 +10,13 @@ import (
 	"github.com/hotlens/hotlens/profile"
 )
 
-type sampledKey struct {
-	body   tally.Ref
-	offset uint32
-	cold   bool
-}
+// A sampledKey is the Body of a site's Ref, its offset and whether it is cold, in one word, which hashes quickest.
+type sampledKey uint64
 
 func (a *joining) addSamples() {
+	if len(a.sampled) == 0 {
+		a.sampled = make(map[sampledKey]int32, len(a.refs))
+	}
 	lost := make([]heat.Reason, len(a.refs))
 	a.eachPlace(func(id profile.PlaceID, _ uint64) {
 		if a.refs[id].Body == 0 && lost[id] == "" {
@@ -62,19 +62,24 @@ func (a *joining) sampledSiteAt(p *point, binding *Binding) (tally.Ref, heat.Rea
 	}
 	ref, body := a.bodyOf(binding, p.f)
 	if len(body.Sites) == 0 { // where debug info declares no function, its first instruction says where it is
-		a.addSite(body, sampledKey{body: ref})
+		a.addSite(ref, tally.Site{})
 	}
-	return a.addSite(body, sampledKey{ref, uint32(p.at - p.f.Address), binding.isCold(p)}), ""
+	return a.addSite(ref, tally.Site{Offset: uint32(p.at - p.f.Address), Cold: binding.isCold(p)}), ""
 }
 
-func (a *joining) addSite(body *tally.Body, key sampledKey) tally.Ref {
-	site, ok := a.sampled[key]
-	if !ok {
-		site = key.body.At(len(body.Sites))
-		body.Sites = append(body.Sites, tally.Site{Offset: key.offset, Cold: key.cold})
-		a.sampled[key] = site
+// addSite adds a site to the body that ref is in, unless it is there.
+func (a *joining) addSite(ref tally.Ref, site tally.Site) tally.Ref {
+	key := sampledKey(ref.Body)<<33 | sampledKey(site.Offset)<<1
+	if site.Cold {
+		key++
 	}
-	return site
+	var known bool
+	if ref.Site, known = a.sampled[key]; !known {
+		body := a.Tally.Body(ref)
+		ref.Site, body.Sites = int32(len(body.Sites)), append(body.Sites, site)
+		a.sampled[key] = ref.Site
+	}
+	return ref
 }
 
 func (b *Binding) isCold(p *point) bool { return p.ran != 0 && b.Build.isCold(p.ran) }

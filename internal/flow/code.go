@@ -4,8 +4,7 @@
 package flow
 
 import (
-	"cmp"
-	"slices"
+	"sort"
 
 	"github.com/hotlens/hotlens/indexer"
 )
@@ -16,10 +15,8 @@ type Code []indexer.Instruction
 // Index returns the instruction that holds an address, or -1 if none does, and
 // whether the instruction starts there.
 func (c Code) Index(address indexer.Address) (i int, starts bool) {
-	i, starts = slices.BinarySearchFunc(c, address, func(in indexer.Instruction, a indexer.Address) int {
-		return cmp.Compare(in.Address, a)
-	})
-	if starts {
+	i = sort.Search(len(c), func(i int) bool { return c[i].Address >= address })
+	if i < len(c) && c[i].Address == address {
 		return i, true
 	}
 	if i == 0 || address >= c.End(i-1) {

@@ -17,17 +17,19 @@ func (g *Graph) Doubtful(counts []uint64, vanishes func(target indexer.Address) 
 		}
 		return doubtful
 	}
-	jumpsTo := map[int][]int{}
 	var work []int
 	for i, in := range g.code {
 		if g.block(i).unsure {
 			work = append(work, i)
 		}
-		target := g.target(i)
-		if target >= 0 {
-			jumpsTo[target] = append(jumpsTo[target], i)
-		} else if counts[i] == 0 && in.Target != 0 && vanishes(in.Target) {
+		if g.target(i) < 0 && counts[i] == 0 && in.Target != 0 && vanishes(in.Target) {
 			work = append(work, i)
+		}
+	}
+	jumpsTo := map[int][]int{}
+	for i := 0; len(work) > 0 && i < len(g.code); i++ {
+		if target := g.target(i); target >= 0 && counts[i] == 0 {
+			jumpsTo[target] = append(jumpsTo[target], i)
 		}
 	}
 	for len(work) > 0 {

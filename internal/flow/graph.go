@@ -49,9 +49,9 @@ type Graph struct {
 type block struct {
 	first, last  int
 	in, out      uint64
-	entered      uint64         // the part of in that came from outside the function
-	fell         uint64         // the part of out that fell through
-	taken        map[int]uint64 // the rest, by target; Elsewhere for another function
+	entered      uint64 // the part of in that came from outside the function
+	fell         uint64 // the part of out that fell through
+	taken        []Way  // the rest, by target
 	mispredicted uint64
 	unsure       bool // it ran, or may have, more often than the records say
 }
@@ -155,11 +155,24 @@ func (g *Graph) follow(steps []step, count uint64) {
 }
 
 func (b *block) jump(target int, count uint64) {
-	if b.taken == nil {
-		b.taken = map[int]uint64{}
+	i, ok := b.way(target)
+	if !ok {
+		b.taken = slices.Insert(b.taken, i, Way{To: target})
 	}
-	b.taken[target] = saturate.Add(b.taken[target], count)
+	saturate.Grow(&b.taken[i].Count, count)
 	saturate.Grow(&b.out, count)
+}
+
+// way returns where in b.taken a target is, or belongs.
+func (b *block) way(target int) (int, bool) {
+	return slices.BinarySearchFunc(b.taken, target, func(w Way, target int) int { return cmp.Compare(w.To, target) })
+}
+
+func (b *block) takenTo(target int) uint64 {
+	if i, ok := b.way(target); ok {
+		return b.taken[i].Count
+	}
+	return 0
 }
 
 func (g *Graph) target(instruction int) int { return int(g.targets[instruction]) }
@@ -190,12 +203,7 @@ func (g *Graph) Jumps() []Jump {
 		if !g.code.IsJump(b.last) || b.out == 0 || b.unsure {
 			continue
 		}
-		jump := Jump{At: b.last, Mispredicted: b.mispredicted, Fell: b.fell}
-		for to, count := range b.taken {
-			jump.Taken = append(jump.Taken, Way{to, count})
-		}
-		slices.SortFunc(jump.Taken, func(a, b Way) int { return cmp.Compare(a.To, b.To) })
-		jumps = append(jumps, jump)
+		jumps = append(jumps, Jump{At: b.last, Taken: b.taken, Mispredicted: b.mispredicted, Fell: b.fell})
 	}
 	return jumps
 }
@@ -204,7 +212,7 @@ func (g *Graph) Jumps() []Jump {
 func (g *Graph) LoopsToStart() uint64 {
 	var loops uint64
 	for _, b := range g.blocks {
-		saturate.Grow(&loops, b.taken[0])
+		saturate.Grow(&loops, b.takenTo(0))
 	}
 	return loops
 }

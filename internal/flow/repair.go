@@ -1,7 +1,6 @@
 package flow
 
 import (
-	"maps"
 	"slices"
 
 	"github.com/hotlens/hotlens/indexer"
@@ -172,7 +171,7 @@ func (g *Graph) setCalls(b *block, count uint64) {
 // setEdge makes the edge from parent to b carry what b's other ways in leave of its count.
 func (g *Graph) setEdge(parent, b *block, count uint64) {
 	falls := parent.last+1 == b.first && !g.code.Stops(parent.last)
-	old := parent.taken[b.first]
+	old := parent.takenTo(b.first)
 	if falls {
 		old = parent.fell
 	}
@@ -181,7 +180,9 @@ func (g *Graph) setEdge(parent, b *block, count uint64) {
 	b.in, parent.out = saturate.Add(others, edge), saturate.Sub(parent.out, old)
 	if falls {
 		parent.fell, parent.out = edge, saturate.Add(parent.out, edge)
-	} else if delete(parent.taken, b.first); edge > 0 {
+		return
+	}
+	if parent.taken = slices.DeleteFunc(parent.taken, func(w Way) bool { return w.To == b.first }); edge > 0 {
 		parent.jump(b.first, edge)
 	}
 }
@@ -216,14 +217,14 @@ func (g *Graph) spanningTree() (order, parents []int) {
 // successors returns the blocks that BOLT thinks can follow block i, the next one last.
 func (g *Graph) successors(i int) []int {
 	b := &g.blocks[i]
-	targets := slices.Sorted(maps.Keys(b.taken))
+	ways := b.taken
 	if target := g.target(b.last); target >= 0 {
-		targets = []int{target}
+		ways = []Way{{To: target}}
 	}
 	var successors []int
-	for _, target := range targets {
-		if target != Elsewhere {
-			successors = append(successors, int(g.blockOf[target]))
+	for _, way := range ways {
+		if way.To != Elsewhere {
+			successors = append(successors, int(g.blockOf[way.To]))
 		}
 	}
 	if g.fallsThrough(i) {

@@ -31,12 +31,14 @@ type locationWriter struct {
 
 // encodeLocations encodes lists of locations as one.
 func encodeLocations(lists ...[]indexer.Location) []byte {
-	w := locationWriter{nil, map[indexer.File]uint64{}, map[*indexer.Function]uint64{}, map[*indexer.Scope]uint64{}}
 	n := 0
 	for _, list := range lists {
 		n += len(list)
 	}
-	w.data = make([]byte, 0, 4*n)
+	w := locationWriter{
+		data:  make([]byte, 0, 8*n),
+		files: map[indexer.File]uint64{}, functions: map[*indexer.Function]uint64{}, scopes: map[*indexer.Scope]uint64{},
+	}
 	w.number(uint64(n))
 	var previous indexer.Location
 	for _, list := range lists {

@@ -1,8 +1,6 @@
 package history
 
 import (
-	"bytes"
-	"encoding/gob"
 	"slices"
 
 	"github.com/hotlens/hotlens/indexer"
@@ -31,17 +29,12 @@ func (s *Store) Remember(key string, note any, t *tally.Tally) {
 	if s == nil {
 		return
 	}
-	bare := *t
-	bare.Bodies = make([]*tally.Body, len(t.Bodies))
 	locations := make([][]indexer.Location, len(t.Bodies))
 	for i, b := range t.Bodies {
 		locations[i] = b.Locations
-		bare.Bodies[i] = new(*b)
-		bare.Bodies[i].Locations = nil
 	}
-	data := bytes.NewBuffer(encodeLocations(locations...))
-	if gob.NewEncoder(data).Encode(&bare) == nil {
-		s.put(tallyKind, key, data.Bytes())
+	if data, err := t.AppendBinary(encodeLocations(locations...)); err == nil {
+		s.put(tallyKind, key, data)
 		s.putValue(sightingKind, key, note)
 	}
 }
@@ -51,7 +44,7 @@ func (s *Store) Tally(key string) *tally.Tally {
 	c := cursor.New(s.get(tallyKind, key))
 	locations := decodeLocations(&c)
 	var t tally.Tally
-	if c.Err() != nil || gob.NewDecoder(bytes.NewReader(c.Bytes(uint64(c.Len())))).Decode(&t) != nil {
+	if c.Err() != nil || t.UnmarshalBinary(c.Bytes(uint64(c.Len()))) != nil {
 		return nil
 	}
 	for _, b := range t.Bodies {

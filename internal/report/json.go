@@ -1,184 +1,150 @@
 package report
 
 import (
-	"encoding/json"
-	"fmt"
 	"io"
 	"slices"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/hotlens/hotlens/internal/heat"
-	"github.com/hotlens/hotlens/internal/problem"
 	"github.com/hotlens/hotlens/internal/workspace"
 )
 
 // jsonVersion changes only if a field is removed or changes its meaning.
 const jsonVersion = 1
 
+// A document is a snapshot on its way to JSON.
 type document struct {
-	Version             int                    `json:"version"`
-	Metric              string                 `json:"metric"`
-	Basis               heat.Basis             `json:"basis"`
-	Unit                string                 `json:"unit"`
-	Event               string                 `json:"event,omitempty"`
-	Profiles            []string               `json:"profiles"`
-	BaseProfiles        []string               `json:"baseProfiles,omitempty"`
-	Total               uint64                 `json:"total"`
-	BaseTotal           *uint64                `json:"baseTotal,omitempty"`
-	Samples             uint64                 `json:"samples,omitempty"`
-	Unattributed        uint64                 `json:"unattributed"`
-	UnattributedReasons map[heat.Reason]uint64 `json:"unattributedReasons"`
-	File                string                 `json:"file,omitempty"`
-	Lines               []lineRecord           `json:"lines"`
-	Unknown             []int                  `json:"unknown,omitzero"`
-	Functions           []functionRecord       `json:"functions"`
-	Modules             []moduleRecord         `json:"modules"`
-	Warnings            []problem.Problem      `json:"warnings"`
-}
-
-type lineRecord struct {
-	Path       string     `json:"path"`
-	Line       int        `json:"line"`
-	Count      uint64     `json:"count"`
-	Base       *uint64    `json:"base,omitempty"`
-	Weight     uint64     `json:"weight"`
-	BaseWeight *uint64    `json:"baseWeight,omitempty"`
-	Trend      heat.Trend `json:"trend,omitempty"`
-	Inclusive  uint64     `json:"inclusive,omitempty"`
-	ColdWeight uint64     `json:"coldWeight,omitempty"`
-	Derived    bool       `json:"derived,omitempty"`
-	Shared     bool       `json:"shared,omitempty"`
-	Partial    bool       `json:"partial,omitempty"`
-	Stale      bool       `json:"stale,omitempty"`
-	Gone       bool       `json:"gone,omitempty"`
-}
-
-type functionRecord struct {
-	Symbol      string     `json:"symbol"`
-	Name        string     `json:"name"`
-	Path        string     `json:"path,omitempty"`
-	Line        int        `json:"line,omitempty"`
-	Entries     *uint64    `json:"entries,omitempty"`
-	BaseEntries uint64     `json:"baseEntries,omitempty"`
-	Weight      uint64     `json:"weight"`
-	Base        *uint64    `json:"base,omitempty"`
-	Trend       heat.Trend `json:"trend,omitempty"`
-	Inclusive   uint64     `json:"inclusive,omitempty"`
-	ColdWeight  uint64     `json:"coldWeight,omitempty"`
-	Shared      bool       `json:"shared,omitempty"`
-	Partial     bool       `json:"partial,omitempty"`
-	Stale       bool       `json:"stale,omitempty"`
-	Gone        bool       `json:"gone,omitempty"`
-}
-
-type moduleRecord struct {
-	Path    string           `json:"path"`
-	BuildID string           `json:"buildId,omitempty"`
-	Status  workspace.Status `json:"status"`
-	Input   string           `json:"input,omitempty"`
-	Debug   string           `json:"debug,omitempty"`
+	*jsonWriter
+	snapshot *workspace.Snapshot
+	file     *heat.File // nil for all files
+	withBase bool
 }
 
 // JSON writes every line and function that has a known count.
 func JSON(w io.Writer, s *workspace.Snapshot) error {
-	return encode(w, newDocument(s, allLines(s.Heat), s.Heat.Functions, false))
+	return document{jsonWriter: newJSONWriter(w), snapshot: s}.write(allLines(s.Heat), s.Heat.Functions)
 }
 
 // AnnotateJSON is JSON for one file, with the lines whose count is unknown.
 func AnnotateJSON(w io.Writer, s *workspace.Snapshot, f *heat.File) error {
-	d := newDocument(s, f.Lines, f.Functions, false)
-	d.File, d.Unknown = f.Path, append([]int{}, f.Unknown...)
-	return encode(w, d)
+	return document{jsonWriter: newJSONWriter(w), snapshot: s, file: f}.write(f.Lines, f.Functions)
 }
 
 // DiffJSON is JSON with what the baseline says beside each count.
 func DiffJSON(w io.Writer, s *workspace.Snapshot) error {
-	d := newDocument(s, allLines(s.Heat), s.Heat.Functions, true)
-	d.BaseProfiles, d.BaseTotal = s.Baseline, &s.Heat.BaseTotal
-	return encode(w, d)
+	return document{jsonWriter: newJSONWriter(w), snapshot: s, withBase: true}.write(allLines(s.Heat), s.Heat.Functions)
 }
 
-func newDocument(s *workspace.Snapshot, lines []*heat.Line, functions []*heat.Function, withBase bool) *document {
-	h := s.Heat
-	d := &document{
-		Version: jsonVersion, Metric: h.Metric.Name, Basis: h.Metric.Basis, Unit: h.Metric.Unit, Event: h.Metric.Event,
-		Total: h.Total, Samples: h.Samples, Unattributed: h.UnattributedTotal(),
-		UnattributedReasons: map[heat.Reason]uint64{},
-		Profiles:            append([]string{}, s.Profiles...),
-		Warnings:            append([]problem.Problem{}, s.Warnings...),
-		Lines:               make([]lineRecord, 0, len(lines)),
-		Functions:           make([]functionRecord, 0, len(functions)),
-		Modules:             make([]moduleRecord, 0, len(s.Modules)),
-	}
-	for _, reason := range h.Reasons() {
-		d.UnattributedReasons[reason] = h.Unattributed[reason]
-	}
-	for _, l := range lines {
-		if withBase || !l.Gone {
-			d.Lines = append(d.Lines, newLineRecord(l, withBase))
+func (d document) write(lines []*heat.Line, functions []*heat.Function) error {
+	d.object(func() {
+		d.summary()
+		if d.file != nil {
+			d.textIfAny("file", d.file.Path)
 		}
-	}
-	for _, f := range slices.SortedFunc(slices.Values(functions), hottestFirst) {
-		if withBase || !f.Gone {
-			d.Functions = append(d.Functions, newFunctionRecord(f, withBase))
-		}
-	}
-	for _, m := range s.Modules {
-		d.Modules = append(d.Modules, moduleRecord(m))
-	}
-	return d
-}
-
-func newLineRecord(l *heat.Line, withBase bool) lineRecord {
-	r := lineRecord{
-		Path: l.Path, Line: l.Line, Count: l.Count, Weight: l.Weight, Inclusive: l.Inclusive, ColdWeight: l.ColdWeight,
-		Derived: l.Derived, Shared: l.Shared, Partial: l.Partial, Stale: l.Stale, Gone: l.Gone,
-	}
-	if withBase && l.Base != nil {
-		r.Base, r.BaseWeight, r.Trend = &l.Base.Count, &l.Base.Weight, l.Base.Trend
-	}
-	return r
-}
-
-func newFunctionRecord(f *heat.Function, withBase bool) functionRecord {
-	r := functionRecord{
-		Symbol: f.Symbol, Name: f.Name, Path: f.Path, Line: f.Line, Weight: f.Weight, Inclusive: f.Inclusive,
-		ColdWeight: f.ColdWeight, Shared: f.Shared, Partial: f.Partial, Stale: f.Stale, Gone: f.Gone,
-	}
-	if f.HasEntries {
-		r.Entries = &f.Entries
-	}
-	if withBase && f.Base != nil {
-		r.Base, r.BaseEntries, r.Trend = &f.Base.Weight, f.Base.Count, f.Base.Trend
-	}
-	return r
-}
-
-// encode writes value as one line of JSON.
-func encode(w io.Writer, value any) error {
-	encoder := json.NewEncoder(controlEscaper{w})
-	encoder.SetEscapeHTML(false)
-	return encoder.Encode(value)
-}
-
-// A controlEscaper takes whole JSON values, and escapes the characters that
-// encoding/json lets through although a terminal acts on them.
-type controlEscaper struct{ w io.Writer }
-
-func (e controlEscaper) Write(data []byte) (int, error) {
-	written := 0
-	for i, b := range data {
-		if b < unicode.MaxASCII {
-			continue
-		}
-		if r, size := utf8.DecodeRune(data[i:]); unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) {
-			if _, err := fmt.Fprintf(e.w, `%s\u%04x`, data[written:i], r); err != nil {
-				return written, err
+		d.array("lines", func() {
+			for _, l := range lines {
+				if d.withBase || !l.Gone {
+					d.object(func() { d.line(l) })
+				}
 			}
-			written = i + size
+		})
+		if d.file != nil {
+			d.value("unknown", neverNil(d.file.Unknown))
 		}
+		d.array("functions", func() {
+			for _, f := range slices.SortedFunc(slices.Values(functions), hottestFirst) {
+				if d.withBase || !f.Gone {
+					d.object(func() { d.function(f) })
+				}
+			}
+		})
+		d.array("modules", func() {
+			for _, m := range d.snapshot.Modules {
+				d.object(func() { d.module(m) })
+			}
+		})
+		d.value("warnings", neverNil(d.snapshot.Warnings))
+	})
+	return d.finish()
+}
+
+// neverNil makes an empty list [] rather than null.
+func neverNil[T any](list []T) []T { return append([]T{}, list...) }
+
+func (d document) summary() {
+	h := d.snapshot.Heat
+	d.number("version", jsonVersion)
+	d.text("metric", h.Metric.Name)
+	d.text("basis", string(h.Metric.Basis))
+	d.text("unit", h.Metric.Unit)
+	d.textIfAny("event", h.Metric.Event)
+	d.value("profiles", neverNil(d.snapshot.Profiles))
+	if d.withBase && len(d.snapshot.Baseline) > 0 {
+		d.value("baseProfiles", d.snapshot.Baseline)
 	}
-	n, err := e.w.Write(data[written:])
-	return written + n, err
+	d.number("total", h.Total)
+	if d.withBase {
+		d.number("baseTotal", h.BaseTotal)
+	}
+	d.numberIfAny("samples", h.Samples)
+	d.number("unattributed", h.UnattributedTotal())
+	reasons := map[heat.Reason]uint64{}
+	for _, reason := range h.Reasons() {
+		reasons[reason] = h.Unattributed[reason]
+	}
+	d.value("unattributedReasons", reasons)
+}
+
+func (d document) line(l *heat.Line) {
+	compared := d.withBase && l.Base != nil
+	d.text("path", l.Path)
+	d.number("line", uint64(l.Line))
+	d.number("count", l.Count)
+	if compared {
+		d.number("base", l.Base.Count)
+	}
+	d.number("weight", l.Weight)
+	if compared {
+		d.number("baseWeight", l.Base.Weight)
+		d.textIfAny("trend", string(l.Base.Trend))
+	}
+	d.numberIfAny("inclusive", l.Inclusive)
+	d.numberIfAny("coldWeight", l.ColdWeight)
+	d.flag("derived", l.Derived)
+	d.flag("shared", l.Shared)
+	d.flag("partial", l.Partial)
+	d.flag("stale", l.Stale)
+	d.flag("gone", l.Gone)
+}
+
+func (d document) function(f *heat.Function) {
+	compared := d.withBase && f.Base != nil
+	d.text("symbol", f.Symbol)
+	d.text("name", f.Name)
+	d.textIfAny("path", f.Path)
+	d.numberIfAny("line", uint64(f.Line))
+	if f.HasEntries {
+		d.number("entries", f.Entries)
+	}
+	if compared {
+		d.numberIfAny("baseEntries", f.Base.Count)
+	}
+	d.number("weight", f.Weight)
+	if compared {
+		d.number("base", f.Base.Weight)
+		d.textIfAny("trend", string(f.Base.Trend))
+	}
+	d.numberIfAny("inclusive", f.Inclusive)
+	d.numberIfAny("coldWeight", f.ColdWeight)
+	d.flag("shared", f.Shared)
+	d.flag("partial", f.Partial)
+	d.flag("stale", f.Stale)
+	d.flag("gone", f.Gone)
+}
+
+func (d document) module(m workspace.Module) {
+	d.text("path", m.Path)
+	d.textIfAny("buildId", m.BuildID)
+	d.text("status", string(m.Status))
+	d.textIfAny("input", m.Input)
+	d.textIfAny("debug", m.Debug)
 }

@@ -4,9 +4,11 @@ import (
 	"slices"
 
 	"github.com/hotlens/hotlens/indexer"
+	"github.com/hotlens/hotlens/internal/parallel"
 )
 
 // A Build is what it takes to compare functions across builds; *indexer.Binary is one.
+// It must be safe for concurrent use.
 type Build interface {
 	Symbols() *indexer.Symbols
 	Fingerprint(indexer.Symbol) (uint64, error)
@@ -14,15 +16,15 @@ type Build interface {
 
 // Mark notes what the code of a module's bodies looks like, for Carry.
 func (t *Tally) Mark(module int, build Build) {
-	for _, b := range t.Bodies {
+	parallel.Each(t.Bodies, func(b *Body) {
 		if b.Module != module || b.Mark != (Mark{}) {
-			continue
+			return
 		}
 		namesakes := build.Symbols().Named(b.Symbol.Name)
 		b.Mark.Namesakes = len(namesakes)
 		b.Mark.Rank = slices.IndexFunc(namesakes, func(s *indexer.Symbol) bool { return *s == b.Symbol })
 		b.Mark.Fingerprint, _ = build.Fingerprint(b.Symbol) // without one the body goes stale at any rebuild
-	}
+	})
 }
 
 // Carry moves the marked bodies of a module to a later build, numbered next.
@@ -30,19 +32,17 @@ func (t *Tally) Mark(module int, build Build) {
 // A function whose machine code is unchanged keeps its counts, and has to be
 // located again. Any other stays on the lines that it had, and is stale.
 func (t *Tally) Carry(module, next int, build Build) {
-	successors := map[*Body]*indexer.Symbol{}
+	bodies := slices.DeleteFunc(slices.Clone(t.Bodies), func(b *Body) bool { return b.Module != module })
+	successors := parallel.Map(bodies, func(b *Body) *indexer.Symbol { return b.successor(build) })
 	changed := map[indexer.Symbol]bool{}
-	for _, b := range t.Bodies {
-		if b.Module == module {
-			successors[b] = b.successor(build)
-			changed[b.Function] = changed[b.Function] || successors[b] == nil
-		}
+	for i, b := range bodies {
+		changed[b.Function] = changed[b.Function] || successors[i] == nil
 	}
-	for b, successor := range successors {
+	for i, b := range bodies {
 		if changed[b.Function] {
 			b.Stale = true
 		} else {
-			b.Module, b.Symbol, b.Locations = next, *successor, nil
+			b.Module, b.Symbol, b.Locations = next, *successors[i], nil
 		}
 	}
 }

@@ -94,8 +94,9 @@ type pendingScope struct {
 
 func (l *locator) reset(r *reader, addresses []uint64, share []int) {
 	l.reader = r
-	l.Answers = Answers{l.Locations[:0], l.Scopes[:0], l.Functions[:0]}
-	l.addresses, l.rows, l.topmost = l.addresses[:0], l.rows[:0], l.topmost[:0]
+	n := len(share)
+	l.Answers = Answers{slices.Grow(l.Locations[:0], n), l.Scopes[:0], l.Functions[:0]}
+	l.addresses, l.rows, l.topmost = slices.Grow(l.addresses[:0], n), slices.Grow(l.rows[:0], n), slices.Grow(l.topmost[:0], n)
 	for _, i := range share {
 		l.Locations = append(l.Locations, Location{Index: i, Scope: None})
 		l.addresses, l.rows, l.topmost = append(l.addresses, addresses[i]), append(l.rows, row{}), append(l.topmost, None)
