@@ -95,13 +95,14 @@ func detectPreAggregated(h *head) bool {
 
 type preAggregatedReader struct {
 	*builder
-	metric       string // of the last E record
+	metric       string  // of the last E record
+	samples      *Series // of that metric, once it has any
 	badRuns      int
 	firstBadLine int
 }
 
 func readPreAggregated(in *input, b *builder) error {
-	const bytesPerPlace = 16 // a sample has one place on a shorter line, a branch two on a longer
+	const bytesPerPlace = 10 // a sample's line, or half of a branch's
 	b.expect(in.size / bytesPerPlace)
 	r := preAggregatedReader{builder: b}
 	var room [3]Entry
@@ -131,9 +132,12 @@ func (r *preAggregatedReader) add(record *preAggregatedRecord) {
 	}
 	switch record.kind {
 	case 'E':
-		r.metric = strings.Clone(metricOf(record.event))
+		r.metric, r.samples = strings.Clone(metricOf(record.event)), nil
 	case 'S':
-		s := r.series(cmp.Or(r.metric, metricOf("")), Samples, unitCount)
+		if r.samples == nil {
+			r.samples = r.series(cmp.Or(r.metric, metricOf("")), Samples, unitCount)
+		}
+		s := r.samples
 		s.Samples = append(doubled(s.Samples), Sample{[]PlaceID{ids[0]}, record.count})
 		saturate.Grow(&s.SampleCount, record.count)
 	case 'F':

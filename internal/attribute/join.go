@@ -17,14 +17,14 @@ type Join struct {
 
 	names    *symname.Memo
 	bodies   map[*indexer.Symbol]tally.Ref
-	sampled  map[sampledKey]int32
+	sampled  map[sampledKey]int
 	named    namedSource
 	recorded int
 }
 
 // NewJoin returns an empty join.
 func NewJoin(names *symname.Memo) *Join {
-	return &Join{Tally: &tally.Tally{}, names: names, bodies: map[*indexer.Symbol]tally.Ref{}, sampled: map[sampledKey]int32{}}
+	return &Join{Tally: &tally.Tally{}, names: names, bodies: map[*indexer.Symbol]tally.Ref{}, sampled: map[sampledKey]int{}}
 }
 
 // A joining is one recording on its way into a Join.

@@ -10,13 +10,13 @@ import (
 	"github.com/hotlens/hotlens/profile"
 )
 
-// A sampledKey is the Body of a site's Ref, its offset and whether it is cold, in one word, which hashes quickest.
-type sampledKey uint64
+type sampledKey struct {
+	body   int32
+	offset uint32
+	cold   bool
+}
 
 func (a *joining) addSamples() {
-	if len(a.sampled) == 0 {
-		a.sampled = make(map[sampledKey]int32, len(a.refs))
-	}
 	lost := make([]heat.Reason, len(a.refs))
 	a.eachPlace(func(id profile.PlaceID, _ uint64) {
 		if a.refs[id].Body == 0 && lost[id] == "" {
@@ -69,17 +69,21 @@ func (a *joining) sampledSiteAt(p *point, binding *Binding) (tally.Ref, heat.Rea
 
 // addSite adds a site to the body that ref is in, unless it is there.
 func (a *joining) addSite(ref tally.Ref, site tally.Site) tally.Ref {
-	key := sampledKey(ref.Body)<<33 | sampledKey(site.Offset)<<1
-	if site.Cold {
-		key++
+	const scanned = 64 // most bodies have fewer, and a scan of them is quicker than a large map
+	body, key := a.Tally.Body(ref), sampledKey{ref.Body, site.Offset, site.Cold}
+	for i, known := range body.Sites[:min(len(body.Sites), scanned)] {
+		if known.Offset == site.Offset && known.Cold == site.Cold {
+			return ref.At(i)
+		}
 	}
-	var known bool
-	if ref.Site, known = a.sampled[key]; !known {
-		body := a.Tally.Body(ref)
-		ref.Site, body.Sites = int32(len(body.Sites)), append(body.Sites, site)
-		a.sampled[key] = ref.Site
+	if len(body.Sites) >= scanned {
+		if i, ok := a.sampled[key]; ok {
+			return ref.At(i)
+		}
+		a.sampled[key] = len(body.Sites)
 	}
-	return ref
+	body.Sites = append(body.Sites, site)
+	return ref.At(len(body.Sites) - 1)
 }
 
 func (b *Binding) isCold(p *point) bool { return p.ran != 0 && b.Build.isCold(p.ran) }

@@ -34,7 +34,6 @@ type app struct {
 
 // Main runs the command that the process was given, and returns its exit status.
 func Main() int {
-	delayFirstCollection()
 	a := &app{stdin: os.Stdin, stdout: newOutput(os.Stdout), stderr: newOutput(os.Stderr)}
 	command, err := a.rootCommand().ExecuteContextC(context.Background())
 	if err == nil {

@@ -17,6 +17,7 @@ const maxSourceSize = 256 << 20
 
 // load returns a snapshot whose heat is in the lines of the files as they are on disk.
 func (a *app) load(ctx context.Context, r workspace.Request) *workspace.Snapshot {
+	paceCollector()
 	progress := startProgress(a.stderr)
 	defer progress.stop()
 	r.Progress, r.CountsOnly = progress.update, true

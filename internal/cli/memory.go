@@ -4,16 +4,22 @@ import (
 	"os"
 	"runtime"
 	"runtime/debug"
+	"runtime/metrics"
 )
 
-// delayFirstCollection lets the heap reach some tens of megabytes before the
-// garbage collector first runs. A command keeps most of what it allocates, and
-// collecting at each doubling from the usual 4 MB would take a sixth of its time.
-func delayFirstCollection() {
+// paceCollector suits the garbage collector to a command that loads once and
+// ends. At Go's usual pace, which starts at a heap of 4 MB, it would take a sixth of the time.
+func paceCollector() {
+	const (
+		smallHeap   = 80 << 20 // not worth collecting
+		leastGrowth = 60       // percent
+	)
 	if os.Getenv("GOGC") != "" {
 		return
 	}
-	const firstPercent = 1200 // of 4 MB
-	usual := debug.SetGCPercent(firstPercent)
-	runtime.AddCleanup(new(*byte), func(percent int) { debug.SetGCPercent(percent) }, usual)
+	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+	metrics.Read(live)
+	growth := 100*smallHeap/int64(max(live[0].Value.Uint64(), 4<<20)) - 100
+	debug.SetGCPercent(int(max(growth, leastGrowth)))
+	runtime.AddCleanup(new(*byte), func(struct{}) { paceCollector() }, struct{}{}) // after the next collection
 }

@@ -135,6 +135,10 @@ func (c *Cursor) U64() uint64 {
 // ULEB reads an unsigned LEB128 number. Bits beyond the 64th are dropped, since
 // linkers pad such numbers.
 func (c *Cursor) ULEB() uint64 {
+	if c.pos < len(c.data) && c.data[c.pos] < 0x80 { // as most are
+		c.pos++
+		return uint64(c.data[c.pos-1])
+	}
 	value, _ := c.leb()
 	return value
 }

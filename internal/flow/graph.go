@@ -104,14 +104,11 @@ func (g *Graph) Enter(count uint64) {
 func (g *Graph) split() (arrivals []bool) {
 	arrivals = make([]bool, len(g.code))
 	g.targets = make([]int32, len(g.code))
-	jumps := 0
 	for i := range g.code {
 		if g.targets[i] = int32(g.code.Target(i)); g.targets[i] >= 0 {
 			arrivals[g.targets[i]] = true
-			jumps++
 		}
 	}
-	g.blocks = make([]block, 0, 2*jumps+1)
 	for _, edge := range g.records.Edges {
 		arrivals[edge.To] = true
 	}
@@ -119,12 +116,18 @@ func (g *Graph) split() (arrivals []bool) {
 		arrivals[entry.At] = true
 	}
 	g.blockOf = make([]int32, len(g.code))
+	last := int32(-1)
 	for i := range g.code {
 		if i == 0 || arrivals[i] || g.code.EndsBlock(i-1) {
-			g.blocks = append(g.blocks, block{first: i})
+			last++
 		}
-		g.blocks[len(g.blocks)-1].last = i
-		g.blockOf[i] = int32(len(g.blocks) - 1)
+		g.blockOf[i] = last
+	}
+	g.blocks = make([]block, last+1)
+	for i, b := range g.blockOf {
+		if g.blocks[b].last = i; i > 0 && b != g.blockOf[i-1] {
+			g.blocks[b].first = i
+		}
 	}
 	return arrivals
 }

@@ -2,6 +2,7 @@ package history
 
 import (
 	"encoding/binary"
+	"slices"
 
 	"github.com/hotlens/hotlens/indexer"
 	"github.com/hotlens/hotlens/internal/cursor"
@@ -127,6 +128,7 @@ type locationReader struct {
 	files     []*indexer.File
 	functions []*indexer.Function
 	scopes    []*indexer.Scope
+	room      []indexer.Scope // they are allocated many at a time
 }
 
 func decodeLocations(c *cursor.Cursor) []indexer.Location {
@@ -155,6 +157,9 @@ func readShared[T any](r *locationReader, seen *[]*T, read func() *T) *T {
 	switch n := r.ULEB(); {
 	case n == fresh:
 		value := read()
+		if len(*seen) == cap(*seen) {
+			*seen = slices.Grow(*seen, len(*seen))
+		}
 		*seen = append(*seen, value)
 		return value
 	case n >= first+uint64(len(*seen)):
@@ -175,8 +180,17 @@ func (r *locationReader) file() *indexer.File {
 
 func (r *locationReader) scope() *indexer.Scope {
 	return readShared(r, &r.scopes, func() *indexer.Scope {
-		return &indexer.Scope{Parent: r.scope(), Call: r.pointIn(r.file()), Function: readShared(r, &r.functions, func() *indexer.Function {
-			return &indexer.Function{Symbol: r.string(), File: r.file(), Line: uint32(r.ULEB())}
-		})}
+		scope := indexer.Scope{Parent: r.scope(), Call: r.pointIn(r.file()), Function: r.function()}
+		if len(r.room) == cap(r.room) {
+			r.room = make([]indexer.Scope, 0, 256)
+		}
+		r.room = append(r.room, scope)
+		return &r.room[len(r.room)-1]
+	})
+}
+
+func (r *locationReader) function() *indexer.Function {
+	return readShared(r, &r.functions, func() *indexer.Function {
+		return &indexer.Function{Symbol: r.string(), File: r.file(), Line: uint32(r.ULEB())}
 	})
 }

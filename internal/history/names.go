@@ -4,18 +4,17 @@ import "github.com/hotlens/hotlens/internal/symname"
 
 const namesKind = "names"
 
-// Names returns the names that were demangled for the profiles that key stands
-// for, and a function that keeps those added since.
-func (s *Store) Names(key string) (names *symname.Memo, keep func()) {
+// Names returns the names that were last demangled for the profile at a path,
+// and a function that keeps those that are needed this time.
+func (s *Store) Names(path string) (names *symname.Memo, keep func()) {
 	if s == nil {
 		return symname.NewMemo(nil), func() {}
 	}
-	key = s.version + key
+	key := s.version + path
 	names = symname.NewMemo(decodeStrings(s.get(namesKind, key)))
-	known := len(names.All())
 	return names, func() {
-		if len(names.All()) > known {
-			s.put(namesKind, key, encodeStrings(names.All()))
+		if asked, grown := names.Asked(); grown {
+			s.put(namesKind, key, encodeStrings(asked))
 		}
 	}
 }

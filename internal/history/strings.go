@@ -2,6 +2,7 @@ package history
 
 import (
 	"encoding/binary"
+	"unsafe"
 
 	"github.com/hotlens/hotlens/internal/cursor"
 )
@@ -23,9 +24,10 @@ func appendString(data []byte, s string) []byte {
 	return append(binary.AppendUvarint(data, uint64(len(s))), s...)
 }
 
-// decodeStrings returns an empty map for data that is not whole.
+// decodeStrings returns an empty map for data that is not whole. Its
+// strings share the memory of data, which like every entry must never change.
 func decodeStrings(data []byte) map[string]string {
-	c, all := cursor.New(data), string(data)
+	c, all := cursor.New(data), unsafe.String(unsafe.SliceData(data), len(data))
 	next := func() string {
 		size := len(c.Bytes(c.ULEB()))
 		return all[c.Offset()-size : c.Offset()]

@@ -81,9 +81,11 @@ func (f *Finder) placeDirectly(w *wanted, goroots []string) bool {
 	}
 	w.Path = from(f.root, w.recorded)
 	w.Found = isFile(w.Path)
-	if inRoot, ok := f.inRoot(w.Path); ok && w.Found && isAbs(w.recorded) {
-		w.Path, w.inPlace = inRoot, true
-		return true
+	if w.Found && isAbs(w.recorded) {
+		if inRoot, ok := f.inRoot(w.Path); ok {
+			w.Path, w.inPlace = inRoot, true
+			return true
+		}
 	}
 	if w.anchor, w.library = libraryAnchor(w.recorded, goroots); w.library && !w.Found {
 		if found, ok := rustSource(w.recorded); ok {

@@ -5,16 +5,16 @@ import "sync"
 // A Memo demangles each symbol once: a template's name takes longer to demangle
 // than its counts take to add up.
 type Memo struct {
+	earlier map[string]string
+
 	mu    sync.Mutex
-	names map[string]string
+	asked map[string]string
+	grown bool
 }
 
-// NewMemo returns a memo that starts from, and takes over, what All returned for another; that may be nil.
-func NewMemo(names map[string]string) *Memo {
-	if names == nil {
-		names = map[string]string{}
-	}
-	return &Memo{names: names}
+// NewMemo returns a memo that knows the names that an earlier one was asked for; they may be nil.
+func NewMemo(earlier map[string]string) *Memo {
+	return &Memo{earlier: earlier, asked: make(map[string]string, len(earlier))}
 }
 
 // Demangle is the function Demangle. It is safe for concurrent use.
@@ -23,16 +23,19 @@ func (m *Memo) Demangle(symbol string) string {
 		return symbol
 	}
 	m.mu.Lock()
-	name, ok := m.names[symbol]
+	name, ok := m.asked[symbol]
 	m.mu.Unlock()
-	if !ok {
-		name = Demangle(symbol)
-		m.mu.Lock()
-		m.names[symbol] = name
-		m.mu.Unlock()
+	if ok {
+		return name
 	}
+	if name, ok = m.earlier[symbol]; !ok {
+		name = Demangle(symbol)
+	}
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.asked[symbol], m.grown = name, m.grown || !ok
 	return name
 }
 
-// All returns the memo's own map of names by symbol.
-func (m *Memo) All() map[string]string { return m.names }
+// Asked returns, once all calls of Demangle are over, its names by symbol, and whether any is new.
+func (m *Memo) Asked() (names map[string]string, grown bool) { return m.asked, m.grown }

@@ -23,8 +23,9 @@ type attempt struct {
 	snapshot   *Snapshot
 	given      []indexer.Info // the binaries that the user named
 	files      []*profileFile
-	recordings []*attribute.Recording // parallel to files
+	recordings []*attribute.Recording // parallel to files; nil once they are in the tally
 
+	metric  string
 	names   *symname.Memo
 	tally   *tally.Tally
 	origins []origin // by tally.Body.Module
@@ -57,7 +58,7 @@ func (a *attempt) run(paths, binaries []string, metric string) error {
 		return err
 	}
 	var keepNames func()
-	a.names, keepNames = a.store.Names(a.key())
+	a.names, keepNames = a.store.Names(a.files[0].path)
 	if err := a.count(); err != nil {
 		return err
 	}
@@ -99,6 +100,7 @@ func (a *attempt) describe() {
 
 // locateAll reads from debug info the source of all that has not been located yet.
 func (a *attempt) locateAll() error {
+	a.dropRecords()
 	a.preview()
 	for module, o := range a.origins {
 		if o.binary == nil {
@@ -112,6 +114,19 @@ func (a *attempt) locateAll() error {
 		}
 	}
 	return nil
+}
+
+// dropRecords frees what only the join needed, before debug info takes its share of memory.
+func (a *attempt) dropRecords() {
+	a.recordings = nil
+	for _, file := range a.files {
+		if file.Series = nil; a.CountsOnly || file.Lines == nil {
+			file.Places = nil
+		}
+	}
+	for _, b := range a.opened {
+		b.Binary = attribute.NewBinary(b.file)
+	}
 }
 
 // preview shows the functions' heat, if reading debug info will take a while.

@@ -7,7 +7,9 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"iter"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"time"
@@ -16,6 +18,7 @@ import (
 	"github.com/hotlens/hotlens/internal/fetch"
 	"github.com/hotlens/hotlens/internal/history"
 	"github.com/hotlens/hotlens/internal/locate"
+	"github.com/hotlens/hotlens/internal/parallel"
 	"github.com/hotlens/hotlens/internal/problem"
 	"github.com/hotlens/hotlens/internal/regular"
 	"github.com/hotlens/hotlens/profile"
@@ -61,9 +64,7 @@ func (l *loader) absolute(path string) string {
 // readProfiles reads profiles. An empty one among others, as an idle process leaves, is only a warning.
 func (a *attempt) readProfiles(paths []string) error {
 	var empty []problem.Problem
-	for i, path := range paths {
-		a.progress(i, len(paths), "Reading %s", filepath.Base(path))
-		file, err := a.readProfile(path)
+	for file, err := range a.readEach(paths) {
 		if err != nil && problem.From(err).Code == "profile-empty" {
 			empty = append(empty, problem.From(err))
 			continue
@@ -72,7 +73,7 @@ func (a *attempt) readProfiles(paths []string) error {
 		}
 		a.files = append(a.files, file)
 		for _, w := range file.Warnings {
-			a.warn(problem.Problem{Code: w.Code, Path: path, Message: path + ": " + w.Message, Cure: w.Cure})
+			a.warn(problem.Problem{Code: w.Code, Path: file.path, Message: file.path + ": " + w.Message, Cure: w.Cure})
 		}
 	}
 	if len(a.files) == 0 {
@@ -80,6 +81,34 @@ func (a *attempt) readProfiles(paths []string) error {
 	}
 	a.snapshot.Warnings = append(a.snapshot.Warnings, empty...)
 	return nil
+}
+
+// readEach yields the profiles in order, having read as many at a time as there are processors.
+func (l *loader) readEach(paths []string) iter.Seq2[*profileFile, error] {
+	type outcome struct {
+		file *profileFile
+		err  error
+	}
+	read := func(path string) (o outcome) {
+		o.file, o.err = l.readProfile(path)
+		return o
+	}
+	return func(yield func(*profileFile, error) bool) {
+		done := 0
+		for batch := range slices.Chunk(paths, runtime.GOMAXPROCS(0)) {
+			l.progress(done, len(paths), "Reading %s", filepath.Base(batch[0]))
+			for _, path := range batch {
+				if !fetch.IsURL(path) {
+					l.note(path) // now, since only a second note is safe in parallel
+				}
+			}
+			for _, o := range parallel.Map(batch, read) {
+				if done++; !yield(o.file, o.err) {
+					return
+				}
+			}
+		}
+	}
 }
 
 func (l *loader) readProfile(path string) (*profileFile, error) {
@@ -149,6 +178,7 @@ func (a *attempt) chooseMetric(wanted string) error {
 		a.warn(unknown)
 	}
 	metric := (*metrics)[max(i, 0)]
+	a.metric = metric
 
 	var first *profile.Series
 	a.files = slices.DeleteFunc(a.files, func(file *profileFile) bool {

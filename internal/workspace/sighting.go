@@ -30,7 +30,7 @@ func (a *attempt) key() string {
 	for _, file := range a.files {
 		fmt.Fprintln(&key, file.path, file.digest)
 	}
-	return key.String() + a.recordings[0].Metric().Name
+	return key.String() + a.metric
 }
 
 func (a *attempt) written() []int64 {
