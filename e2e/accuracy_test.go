@@ -101,20 +101,25 @@ func (r measuredRun) checkRawProfiles(t *testing.T) {
 
 func (r measuredRun) checkInstrumented(t *testing.T, partly bool) {
 	toolchain.Run(t, r.dir, "./app.instr", measuredRounds)
+	toolchain.Run(t, r.dir, "llvm-bolt", "app", "-o", os.DevNull, "-data", "instr.fdata", "-w", "instr.yaml")
 	if !partly {
 		r.check(t, "instrumented", "app", "instr.fdata", instrumentedTarget)
+		r.check(t, "instrumented YAML", "app", "instr.yaml", yamlTarget)
 		return
 	}
 	t.Run("partly instrumented", func(t *testing.T) {
-		score := r.counts.ScoreLines(reportIn(t, r.dir, "--binary", "app", "instr.fdata"))
-		t.Logf("lines: %v", score)
-		checkNoneCalledNeverRun(t, score)
+		for _, profile := range []string{"instr.fdata", "instr.yaml"} {
+			score := r.counts.ScoreLines(reportIn(t, r.dir, "--binary", "app", profile))
+			t.Logf("lines of %s: %v", profile, score)
+			checkNoneCalledNeverRun(t, score)
+		}
 	})
 }
 
 func (r measuredRun) checkConverted(t *testing.T, release int) {
-	toolchain.Run(t, r.dir, toolchain.OfLLVM(release, "perf2bolt"), "app", "--pa", "-p", "run/preagg.txt", "-o", "branch.fdata")
+	toolchain.Run(t, r.dir, toolchain.OfLLVM(release, "perf2bolt"), "app", "--pa", "-p", "run/preagg.txt", "-o", "branch.fdata", "-w", "branch.yaml")
 	r.check(t, "branch fdata", "app", "branch.fdata", branchTarget)
+	r.checkYAML(t, release)
 }
 
 func (r measuredRun) checkOptimized(t *testing.T, release int) {
@@ -128,8 +133,15 @@ func (r measuredRun) checkOptimized(t *testing.T, release int) {
 	if functions, err := os.ReadFile(filepath.Join(r.dir, "optimized", "functions.tsv")); err != nil || !strings.Contains(string(functions), ".cold.0\t") {
 		t.Fatalf("no cold fragment ran (%v)", err)
 	}
-	toolchain.Run(t, r.dir, toolchain.OfLLVM(release, "perf2bolt"), "app.bolt", "--pa", "-p", "optimized/preagg.txt", "-o", "bat.fdata")
+	convert := []string{"app.bolt", "--pa", "-p", "optimized/preagg.txt", "-o", "bat.fdata"}
+	if release >= 19 {
+		convert = append(convert, "-w", "bat.yaml")
+	}
+	toolchain.Run(t, r.dir, toolchain.OfLLVM(release, "perf2bolt"), convert...)
 
 	r.check(t, "optimized pre-aggregated", "app.bolt", "optimized/preagg.txt", optimizedTarget)
 	r.check(t, "boltedcollection", "app.bolt", "bat.fdata", collectedTarget)
+	if release >= 19 {
+		r.checkCollectedYAML(t)
+	}
 }

@@ -27,6 +27,8 @@ func TestFixturesHaveTheTrueCounts(t *testing.T) {
 	for _, test := range []struct{ build, profile, run, basis string }{
 		{"original", "instr.fdata", "first", "counted"},
 		{"original", "branch.fdata", "first", "branches"},
+		{"original", "branch.yaml", "first", "branches"},
+		{"original", "bat.yaml", "first", "branches"},
 		{"original", "app.preagg", "first", "branches"},
 		{"original", "bat.fdata", "first", "branches"},
 		{"original", "app.bolt.preagg", "first", "branches"},

@@ -66,7 +66,9 @@ func TestProfileOfAnotherBuildShowsNothingWrong(t *testing.T) {
 			}
 			optimize("-reorder-blocks=ext-tsp", "-reorder-functions=cdsort", "-split-functions")
 			r.trace(t, "app.bolt", "optimized")
-			toolchain.Run(t, p.dir, "perf2bolt", "app.bolt", "--pa", "-p", "optimized/preagg.txt", "-o", "bat.fdata")
+			toolchain.Run(t, p.dir, "perf2bolt", "app.bolt", "--pa", "-p", "optimized/preagg.txt", "-o", "bat.fdata", "-w", "bat.yaml")
+			// Without a build ID, only the blocks can tell.
+			toolchain.Run(t, p.dir, "sed", "-i.id", "/binary-build-id/d", "branch.yaml", "bat.yaml")
 
 			check := func(pair, binary string, profiles ...string) {
 				for _, profile := range profiles {
@@ -81,10 +83,10 @@ func TestProfileOfAnotherBuildShowsNothingWrong(t *testing.T) {
 				"other BOLT split":  {"-reorder-blocks=ext-tsp", "-reorder-functions=cdsort"},
 			} {
 				optimize(flags...)
-				check(pair, "app.bolt", "optimized/preagg.txt", "optimized/brstack.txt", "bat.fdata")
+				check(pair, "app.bolt", "optimized/preagg.txt", "optimized/brstack.txt", "bat.fdata", "bat.yaml.id")
 			}
 
-			profiles := []string{"branch.fdata", "instr.fdata", "bat.fdata", "run/preagg.txt", "run/brstack.txt"}
+			profiles := []string{"branch.fdata", "instr.fdata", "bat.fdata", "run/preagg.txt", "run/brstack.txt", "branch.yaml", "bat.yaml"}
 			toolchain.Run(t, p.dir, "rm", "app.bolt", "app.instr")
 			for _, level := range []string{"-O0", "-O1", "-O3", "-Os"} {
 				p.build(level)

@@ -13,11 +13,13 @@ import (
 
 // The least share of lines, and of functions' entries, that must have exactly the true count.
 const (
-	branchTarget       = 0.99 // branch fdata, and pre-aggregated text
-	optimizedTarget    = 0.98 // pre-aggregated text of an optimized binary
-	collectedTarget    = 0.96 // boltedcollection fdata
-	instrumentedTarget = 0.95
-	stacksTarget       = 0.98
+	branchTarget        = 0.99 // branch fdata, and pre-aggregated text
+	optimizedTarget     = 0.98 // pre-aggregated text of an optimized binary
+	collectedTarget     = 0.96 // boltedcollection fdata
+	instrumentedTarget  = 0.95
+	yamlTarget          = 0.96
+	collectedYAMLTarget = 0.94 // written through BAT
+	stacksTarget        = 0.98
 )
 
 // reportIn returns what `hotlens report --json` says in dir, with no cache.

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -87,6 +88,16 @@ func dumpRecords(p *profile.Profile, s *profile.Series) (lines []string) {
 	for _, b := range s.Branches {
 		add("branch %s %d %d", at(b.From, b.To), b.Count, b.Mispredicted)
 	}
+	for _, g := range s.Graphs {
+		add("function %s %d of %d", at(g.Start), g.Arrivals, g.BlockCount)
+		for _, b := range g.Blocks {
+			add("block %s at %x insns %d exec %d samples %d", at(b.At), b.Offset, b.Instructions, b.Arrivals, b.Samples)
+			lines = append(lines, dumpRecords(p, &profile.Series{Branches: slices.Concat(b.Successors, b.Calls)})...)
+		}
+		for _, probe := range g.Probes {
+			add("%s checksum %x", at(probe.At), probe.Checksum)
+		}
+	}
 	for _, r := range s.Runs {
 		add("run %s %d", at(r.First, r.Last), r.Count)
 	}
@@ -136,6 +147,12 @@ func spellPlace(p profile.Place) string {
 		return fmt.Sprintf("%s@%x", module, p.Offset)
 	case profile.SymbolOffset:
 		return strings.TrimPrefix(fmt.Sprintf("%s:%s+%x", module, p.Symbol, p.Offset), ":")
+	case profile.BlockIndex:
+		return fmt.Sprintf("%s.%d+%x", p.Symbol, p.Index, p.Offset)
+	case profile.SecondaryEntry:
+		return fmt.Sprintf("%s!%d", p.Symbol, p.Index)
+	case profile.ProbeOfGUID:
+		return fmt.Sprintf("probe %x:%d", p.Offset, p.Index)
 	case profile.Source:
 		return fmt.Sprintf("%s(%s:%d)", p.Symbol, p.Source.File, p.Source.Line)
 	}

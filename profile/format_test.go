@@ -21,6 +21,7 @@ func textFixtures() map[string]profile.Format {
 		"instrumented-22.fdata": profile.Fdata, "samples.fdata": profile.Fdata, "preagg.txt": profile.PreAggregated,
 		"flat.txt": profile.PerfScript, "forks.txt": profile.PerfScript, "brstack.txt": profile.PerfScript,
 		"llvm/lines.txt": profile.SampleProfile, "llvm/contexts.txt": profile.SampleProfile,
+		yamlFixtures + "branch-19.yaml": profile.BoltYAML, yamlFixtures + "bat.yaml": profile.BoltYAML,
 	}
 }
 

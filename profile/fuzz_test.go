@@ -75,6 +75,7 @@ func fuzzFormat(f *testing.F, format profile.Format) {
 
 func FuzzFdata(f *testing.F)         { fuzzFormat(f, profile.Fdata) }
 func FuzzPreAggregated(f *testing.F) { fuzzFormat(f, profile.PreAggregated) }
+func FuzzYAML(f *testing.F)          { fuzzFormat(f, profile.BoltYAML) }
 func FuzzPprof(f *testing.F)         { fuzzFormat(f, profile.Pprof) }
 
 func FuzzSampleProfile(f *testing.F) { fuzzFormat(f, profile.SampleProfile) }
