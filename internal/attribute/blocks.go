@@ -24,6 +24,7 @@ type blockMap struct {
 	// with the offset of the block that the jump ends. Its first is that jump.
 	tailCalls map[uint32]bool
 	owners    map[uint32]uint32 // see relabel; nil if each block has its own index
+	starts    []int             // see evidentStarts; nil unless the profile was written through BAT
 }
 
 // mapBlocks places the blocks of g in f, as far as that can be done for certain.
@@ -41,10 +42,10 @@ func (b *Binding) mapBlocks(g *profile.Graph, f *indexer.Symbol) *blockMap {
 	}
 	m.placeListed()
 	if b.part.Translated() {
-		starts := m.evidentStarts()
-		m.placeByCounting(starts)
+		m.starts = m.evidentStarts()
+		m.placeByCounting()
 		m.relabel(b.Build)
-		m.placeTargets(starts)
+		m.placeTargets()
 	}
 	return m
 }

@@ -16,6 +16,7 @@ func (b *Binding) checkGraphs() {
 			continue
 		}
 		b.note(g.Start, 0, b.checkChecksums(g))
+		b.note(g.Start, 0, m.checkStarts())
 		for k := range g.Blocks {
 			block := &g.Blocks[k]
 			b.note(g.Start, blockWeight(block), m.checkBlock(block))
@@ -59,6 +60,20 @@ func findingIfNot(wrong bool) finding {
 	return unchecked
 }
 
+// checkStarts checks the blocks of a profile that does not say how long they are.
+// Between two of them the code cannot show more blocks than their indexes leave room for.
+func (m *blockMap) checkStarts() finding {
+	if m.starts == nil {
+		return unchecked
+	}
+	for k := range len(m.Blocks) + 1 {
+		if g := m.gapBefore(k); g.after > g.before && uint64(len(g.starts)) >= uint64(g.after-g.before) {
+			return refuted
+		}
+	}
+	return unchecked
+}
+
 func (m *blockMap) checkBlock(b *profile.Block) finding {
 	first, placed := m.start(b)
 	switch {
@@ -66,6 +81,8 @@ func (m *blockMap) checkBlock(b *profile.Block) finding {
 		return unchecked
 	case !placed:
 		return findingIfNot(b.HasOffset && len(m.choices(b)) == 0)
+	case b.HasOffset && m.owners == nil && uint16(m.code[first].Address-m.f.Address) != b.Offset:
+		return refuted
 	case b.Instructions == 0:
 		return unchecked
 	case !m.holds(b, first):

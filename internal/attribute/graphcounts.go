@@ -1,6 +1,8 @@
 package attribute
 
 import (
+	"slices"
+
 	"github.com/hotlens/hotlens/indexer"
 	"github.com/hotlens/hotlens/internal/flow"
 	"github.com/hotlens/hotlens/internal/heat"
@@ -19,19 +21,26 @@ func (c *counting) addGraphs() {
 			c.Tally.Lose(start.lost, c.graphWeight(g))
 		}
 	}
-	called := map[*function]uint64{}
+	called := map[*function]*callSums{}
+	for _, m := range maps {
+		called[c.functions[m.f]] = &callSums{}
+	}
 	for _, m := range maps {
 		c.addGraphCalls(m, called)
 	}
 	for _, m := range maps {
 		f := c.functions[m.f]
-		arrivals := saturate.Sub(m.Arrivals, called[f])
+		c.addSecondaryArrivals(m, called[f])
+		arrivals := saturate.Sub(m.Arrivals, called[f].atStart)
 		saturate.Grow(&f.unclaimed, saturate.Sub(arrivals, c.addGraphEdges(m, arrivals)))
 	}
 }
 
-// addGraphCalls adds a graph's calls, and sums in called those that BOLT also counted as arrivals at a function's start.
-func (c *counting) addGraphCalls(m *blockMap, called map[*function]uint64) {
+// callSums are the calls of one function that BOLT also counted as arrivals at its start.
+type callSums struct{ atStart, indirect uint64 }
+
+// addGraphCalls adds a graph's calls, and sums them by callee.
+func (c *counting) addGraphCalls(m *blockMap, called map[*function]*callSums) {
 	binding := c.functions[m.f].binding
 	for k := range m.Blocks {
 		block := &m.Blocks[k]
@@ -45,8 +54,10 @@ func (c *counting) addGraphCalls(m *blockMap, called map[*function]uint64) {
 			}
 			to := c.calleeOf(from, call)
 			c.addBoltRecord(from, to, call)
-			if to.index == 0 || c.series.Basis == profile.Counted { // instrumentation knows no other entry
-				called[to.f] = saturate.Add(called[to.f], call.Count)
+			if sums := called[to.f]; sums != nil && (to.index == 0 || c.series.Basis == profile.Counted) { // instrumentation knows no other entry
+				if saturate.Grow(&sums.atStart, call.Count); from.f.code[from.index].Target == 0 {
+					saturate.Grow(&sums.indirect, call.Count)
+				}
 			}
 		}
 	}
@@ -81,10 +92,6 @@ func (c *counting) addGraphEdges(m *blockMap, arrivals uint64) (explained uint64
 			}
 			c.addGraphEdge(f, m, from, edge)
 		}
-		// Through BAT, returns count as arrivals; under instrumentation, all that runs the block does.
-		if from > 0 && c.series.Basis != profile.Counted && !c.profile.Translated {
-			f.enterAtLeast(from, block.Arrivals)
-		}
 	}
 	return explained
 }
@@ -107,17 +114,69 @@ func (c *counting) loseBlock(count uint64) {
 	c.partial = c.partial || count > 0
 }
 
-// enterAtLeast adds the arrivals at an instruction that no call accounts for.
-func (f *function) enterAtLeast(i int, arrivals uint64) {
-	if arrivals == 0 {
-		return
+// addSecondaryArrivals adds the arrivals in mid-function that no call accounts for.
+// But for BAT, BOLT says of an indirect call to such an entry that it went to the start.
+func (c *counting) addSecondaryArrivals(m *blockMap, called *callSums) {
+	f, counted := c.functions[m.f], c.series.Basis == profile.Counted
+	if c.profile.Translated || len(f.binding.Build.Input.Symbols().Named(m.f.Name+".cold")) > 0 {
+		called.indirect = 0 // a cold part may jump back without a record
 	}
-	for _, entry := range f.records.Entries {
-		if entry.At == i {
-			arrivals = saturate.Sub(arrivals, entry.Count)
+	var in []uint64
+	for k := range m.Blocks {
+		block := &m.Blocks[k]
+		first, placed := m.start(block)
+		if !placed || first == 0 || block.Arrivals == 0 {
+			continue
+		}
+		if in == nil {
+			in, _ = c.profile.Flows(m.Graph)
+		}
+		byEdges, surplus := in[k]-block.Arrivals, saturate.Sub(block.Arrivals, f.entriesAt(first))
+		switch {
+		case counted: // all that ran the block counts as arriving
+			surplus = min(saturate.Sub(surplus, byEdges), called.indirect)
+		case c.profile.Translated && (byEdges > 0 || !m.isOnlyEntered(first)): // returns count as arriving
+			surplus = 0
+		}
+		if surplus == 0 {
+			continue
+		}
+		f.records.Entries = append(f.records.Entries, flow.Passage{At: first, Count: surplus})
+		misdirected := min(surplus, called.indirect)
+		f.takeEntries(misdirected)
+		if called.indirect -= misdirected; !counted {
+			called.atStart -= misdirected
 		}
 	}
-	f.records.Entries = append(f.records.Entries, flow.Passage{At: i, Count: arrivals})
+}
+
+// isOnlyEntered reports whether no code of the function leads or returns to the block at instruction first.
+func (m *blockMap) isOnlyEntered(first int) bool {
+	for _, in := range m.code[first:m.code.Terminator(first)] {
+		if in.Kind == indexer.Call {
+			return false
+		}
+	}
+	return m.code.Stops(first-1) && !slices.ContainsFunc(m.code, func(in indexer.Instruction) bool { return in.Target == m.code[first].Address })
+}
+
+func (f *function) entriesAt(i int) (count uint64) {
+	for _, entry := range f.records.Entries {
+		if entry.At == i {
+			saturate.Grow(&count, entry.Count)
+		}
+	}
+	return count
+}
+
+// takeEntries takes back some of the entries at the function's start.
+func (f *function) takeEntries(count uint64) {
+	for i := range f.records.Entries {
+		if entry := &f.records.Entries[i]; entry.At == 0 {
+			taken := min(count, entry.Count)
+			entry.Count, count = entry.Count-taken, count-taken
+		}
+	}
 }
 
 // loopsToStart returns how often each block jumped to the first, which is at most

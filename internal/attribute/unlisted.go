@@ -16,7 +16,7 @@ type gap struct {
 }
 
 // gapBefore returns the gap before Blocks[k], or the last gap if there is no such block with an offset.
-func (m *blockMap) gapBefore(k int, starts []int) gap {
+func (m *blockMap) gapBefore(k int) gap {
 	g, low, high := gap{after: m.BlockCount}, 0, len(m.code)
 	if k > 0 && m.placed(m.Blocks[k-1].Index) {
 		g.before, low = m.Blocks[k-1].Index, m.first[m.Blocks[k-1].Index]
@@ -24,16 +24,16 @@ func (m *blockMap) gapBefore(k int, starts []int) gap {
 	if k < len(m.Blocks) && m.placed(m.Blocks[k].Index) {
 		g.after, high = m.Blocks[k].Index, m.first[m.Blocks[k].Index]
 	}
-	i, _ := slices.BinarySearch(starts, low+1)
-	j, _ := slices.BinarySearch(starts, high)
-	g.starts = starts[i:max(i, j)]
+	i, _ := slices.BinarySearch(m.starts, low+1)
+	j, _ := slices.BinarySearch(m.starts, high)
+	g.starts = m.starts[i:max(i, j)]
 	return g
 }
 
 // placeByCounting fills the gaps that have as many starts as indexes.
-func (m *blockMap) placeByCounting(starts []int) {
+func (m *blockMap) placeByCounting() {
 	for k := range len(m.Blocks) + 1 {
-		g := m.gapBefore(k, starts)
+		g := m.gapBefore(k)
 		if uint64(g.before)+uint64(len(g.starts))+1 != uint64(g.after) {
 			continue
 		}
@@ -46,13 +46,13 @@ func (m *blockMap) placeByCounting(starts []int) {
 }
 
 // placeTargets places each remaining target of an edge, if its gap has one start that the edge can lead to.
-func (m *blockMap) placeTargets(starts []int) {
+func (m *blockMap) placeTargets() {
 	for k := range m.Blocks {
 		from, placed := m.start(&m.Blocks[k])
 		for _, edge := range m.Blocks[k].Successors {
 			if index := m.target(edge); placed && !m.placed(index) {
 				next, _ := m.Find(index)
-				m.placeAfter(from, index, slices.DeleteFunc(slices.Clone(m.gapBefore(next, starts).starts), m.isPadding))
+				m.placeAfter(from, index, slices.DeleteFunc(slices.Clone(m.gapBefore(next).starts), m.isPadding))
 			}
 		}
 	}
@@ -61,14 +61,14 @@ func (m *blockMap) placeTargets(starts []int) {
 func (m *blockMap) isPadding(i int) bool { return m.code[i].Kind == indexer.Nop }
 
 // evidentStarts returns where BOLT starts blocks, but for those that only a jump
-// table, an exception table or a symbol shows.
+// table, an exception table or a symbol shows, and those after traps, which vary.
 func (m *blockMap) evidentStarts() []int {
 	starts := []int{0}
 	for i := range m.code {
 		if target := m.code.Target(i); target >= 0 {
 			starts = append(starts, target)
 		}
-		if i+1 < len(m.code) && m.code.EndsBlock(i) && (!m.isPair(i) || m.code.Target(i) < 0) {
+		if i+1 < len(m.code) && m.code.EndsBlock(i) && m.code[i].Kind != indexer.Trap && (!m.isPair(i) || m.code.Target(i) < 0) {
 			starts = append(starts, i+1)
 		}
 	}

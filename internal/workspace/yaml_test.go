@@ -57,6 +57,10 @@ func TestYAMLHasTheTrueCounts(t *testing.T) {
 			if counted := s.Heat.Metric.Basis == heat.Counted; counted != (files[0] == "instr.yaml") || s.Modules[0].Status != Verified {
 				t.Errorf("basis %s, modules %v", s.Heat.Metric.Basis, s.Modules)
 			}
+			// main calls it at its start 60 times. Its loop and its other entries do not count.
+			if first := functionNamed(s, "first"); first.Entries != 60 {
+				t.Errorf("first has %d entries", first.Entries)
+			}
 		})
 	}
 }

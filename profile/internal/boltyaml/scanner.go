@@ -34,8 +34,12 @@ func newScanner(text string) *scanner {
 }
 
 func (s *scanner) fail(format string, args ...any) {
-	if s.err == nil {
-		s.err, s.done = &Error{Line: s.line, Reason: fmt.Sprintf(format, args...)}, true
+	if s.err != nil {
+		return
+	}
+	s.err, s.done = &Error{Line: s.line, Reason: fmt.Sprintf(format, args...)}, true
+	if s.at(s.lineStart) == '\t' {
+		s.err.Reason = "the line is indented with tabs, which YAML forbids"
 	}
 }
 
