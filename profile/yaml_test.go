@@ -111,7 +111,7 @@ func TestYAMLErrors(t *testing.T) {
 		{yamlWith("[ 1, 0 ]", "[ 1, 2 ]"), "line 30: the table of descriptors has no checksum"},
 		{yamlWith("  profile-version: 1\n", ""), "line 1: there is no header with a profile-version"},
 		{yamlWith("mis: 1", "new: "+strings.Repeat("[", 1000)), "line 18: lists and mappings are nested more than 64 deep"},
-		{yamlWith("\n  ", "\n\t"), "line 10: the line is indented with tabs"},
+		{yamlWith("\n    fid:", "\n\tfid:"), "line 10: the line is indented with tabs"},
 		{yamlWith("lbr", "sample"), "there are no samples"},
 	} {
 		_, err := tryRead(t, test.text)
