@@ -65,12 +65,31 @@ func measure(t *testing.T, program toolchain.Program) measuredRun {
 		t.Fatal(err)
 	}
 
-	toolchain.Run(t, r.dir, "llvm-bolt", "app", "-o", "app.instr", "-instrument", "-instrumentation-file=instr.fdata")
-	toolchain.Run(t, r.dir, "./app.instr", trainingRounds)
-	if err := os.Rename(filepath.Join(r.dir, "instr.fdata"), filepath.Join(r.dir, "training.fdata")); err != nil {
+	train(t, r.dir)
+	return r
+}
+
+// train instruments the program "app" in dir as app.instr, and leaves training.fdata.
+func train(t *testing.T, dir string) {
+	t.Helper()
+	toolchain.Run(t, dir, "llvm-bolt", "app", "-o", "app.instr", "-instrument", "-instrumentation-file=instr.fdata")
+	toolchain.Run(t, dir, "./app.instr", trainingRounds)
+	if err := os.Rename(filepath.Join(dir, "instr.fdata"), filepath.Join(dir, "training.fdata")); err != nil {
 		t.Fatal(err)
 	}
-	return r
+}
+
+// optimize has a release of BOLT lay out "app" in dir by training.fdata.
+func optimize(t *testing.T, dir string, release int, output string, flags ...string) {
+	t.Helper()
+	order := "cdsort"
+	if release < 19 {
+		order = "hfsort"
+	}
+	toolchain.Run(t, dir, toolchain.OfLLVM(release, "llvm-bolt"), append([]string{
+		"app", "-o", output, "-data", "training.fdata", "-enable-bat",
+		"-reorder-blocks=ext-tsp", "-reorder-functions=" + order, "-split-functions", "-split-all-cold", "-split-eh",
+	}, flags...)...)
 }
 
 // trace writes the record of the measured run of a binary into a folder.
@@ -97,6 +116,7 @@ func (r measuredRun) check(t *testing.T, name, binary, profile string, target fl
 func (r measuredRun) checkRawProfiles(t *testing.T) {
 	r.check(t, "pre-aggregated", "app", "run/preagg.txt", branchTarget)
 	r.check(t, "branch stacks", "app", "run/brstack.txt", stacksTarget)
+	r.check(t, "branch stacks in perf.data", "app", "run/brstack.data", stacksTarget)
 }
 
 func (r measuredRun) checkInstrumented(t *testing.T, partly bool) {
@@ -123,12 +143,7 @@ func (r measuredRun) checkConverted(t *testing.T, release int) {
 }
 
 func (r measuredRun) checkOptimized(t *testing.T, release int) {
-	order := "cdsort"
-	if release < 19 {
-		order = "hfsort"
-	}
-	toolchain.Run(t, r.dir, toolchain.OfLLVM(release, "llvm-bolt"), "app", "-o", "app.bolt", "-data", "training.fdata", "-enable-bat",
-		"-reorder-blocks=ext-tsp", "-reorder-functions="+order, "-split-functions", "-split-all-cold", "-split-eh")
+	optimize(t, r.dir, release, "app.bolt")
 	r.trace(t, "app.bolt", "optimized")
 	if functions, err := os.ReadFile(filepath.Join(r.dir, "optimized", "functions.tsv")); err != nil || !strings.Contains(string(functions), ".cold.0\t") {
 		t.Fatalf("no cold fragment ran (%v)", err)
@@ -140,6 +155,7 @@ func (r measuredRun) checkOptimized(t *testing.T, release int) {
 	toolchain.Run(t, r.dir, toolchain.OfLLVM(release, "perf2bolt"), convert...)
 
 	r.check(t, "optimized pre-aggregated", "app.bolt", "optimized/preagg.txt", optimizedTarget)
+	r.check(t, "optimized branch stacks in perf.data", "app.bolt", "optimized/brstack.data", stacksTarget)
 	r.check(t, "boltedcollection", "app.bolt", "bat.fdata", collectedTarget)
 	if release >= 19 {
 		r.checkCollectedYAML(t)

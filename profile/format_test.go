@@ -13,6 +13,7 @@ import (
 	"github.com/klauspost/compress/zstd"
 	"golang.org/x/text/encoding/unicode"
 
+	"github.com/hotlens/hotlens/internal/perftest"
 	"github.com/hotlens/hotlens/profile"
 )
 
@@ -133,11 +134,11 @@ func TestOtherFilesAreNotProfiles(t *testing.T) {
 
 func TestErrorsNameThePlaceAndTheCause(t *testing.T) {
 	const edge, sample = "1 f 0 1 g 0 0 1\n", "app 7 1.000001: 5 cycles: 401136 main+0x1 (/app)\n"
-	orphan, trace := &perfFile{events: []perfEvent{{fields: hasIdentifier}, {fields: hasIdentifier}}}, cycles(0, 0)
-	orphan.add(9, 0, words(3))
-	trace.add(71, 0, words(0))
-	short := cycles(hasChain, 0)
-	short.sample(0, 1, 1, 1, 1, words(1<<61))
+	orphan, trace := &perftest.Recording{Events: []perftest.Event{{Fields: perftest.HasIdentifier}, {Fields: perftest.HasIdentifier}}}, cycles(0, 0)
+	orphan.Add(9, 0, perftest.Words(3))
+	trace.Add(71, 0, perftest.Words(0))
+	short := cycles(perftest.HasChain, 0)
+	short.Sample(0, 1, 1, 1, 1, perftest.Words(1<<61))
 	for _, test := range []struct {
 		content, want string
 		empty         bool
@@ -157,14 +158,14 @@ func TestErrorsNameThePlaceAndTheCause(t *testing.T) {
 		{sample + "           401136 f+0x1/g+0x0/P/-/-/0\n", "line 2: the branches have no addresses", false},
 		{gzipped(t, strings.Repeat(fixture(t, "preagg.txt"), 100))[:600], "the gzip data is cut short", false},
 		{zstded(t, fixture(t, "forks.data"))[:200], "the zstd data is cut short", false},
-		{"PERFILE3" + string(words(104)), `perf.data profile: unknown version "PERFILE3"`, false},
-		{"PERFILE2" + string(words(72)), "byte 8: unknown version", false},
-		{"2ELIFREP" + string(words(104)), "big-endian", false},
-		{cycles(0, 0).pipe(), "perf.data profile: there are no samples", true},
-		{cycles(0, 0).encode(false), "perf has not finished the file", true},
-		{trace.file(), "a hardware trace", false},
-		{orphan.file(), "byte 408: a sample belongs to none of the file's events", false},
-		{short.file(), "byte 256: a record of type 9 is too short", false},
+		{"PERFILE3" + string(perftest.Words(104)), `perf.data profile: unknown version "PERFILE3"`, false},
+		{"PERFILE2" + string(perftest.Words(72)), "byte 8: unknown version", false},
+		{"2ELIFREP" + string(perftest.Words(104)), "big-endian", false},
+		{cycles(0, 0).Pipe(), "perf.data profile: there are no samples", true},
+		{cycles(0, 0).Encode(false), "perf has not finished the file", true},
+		{trace.File(), "a hardware trace", false},
+		{orphan.File(), "byte 408: a sample belongs to none of the file's events", false},
+		{short.File(), "byte 256: a record of type 9 is too short", false},
 		{plainFixture(t, "cpu.pprof")[:len(plainFixture(t, "cpu.pprof"))-1], "the file is cut short", false},
 	} {
 		_, err := tryRead(t, test.content)

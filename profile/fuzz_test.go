@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/hotlens/hotlens/internal/perftest"
 	"github.com/hotlens/hotlens/profile"
 )
 
@@ -87,10 +88,10 @@ func FuzzPerfScript(f *testing.F) {
 }
 
 func FuzzPerfData(f *testing.F) {
-	file := cycles(hasChain|hasBranches, anyBranch)
-	file.mmap(1, 1, 0x1000, 0x1000, 0, "/app")
-	file.sample(0, 1, 2, 0x1010, 1, chain(0x1010, 0x1020), branchStack(0x1030, 0x1010, 0, 0x1030, 0x1010, 0))
-	f.Add(file.pipe())
-	f.Add(file.compressed(f))
+	file := cycles(perftest.HasChain|perftest.HasBranches, perftest.AnyBranch)
+	file.Mmap(1, 1, 0x1000, 0x1000, 0, "/app")
+	file.Sample(0, 1, 2, 0x1010, 1, perftest.Chain(0x1010, 0x1020), perftest.BranchStack(0x1030, 0x1010, 0, 0x1030, 0x1010, 0))
+	f.Add(file.Pipe())
+	f.Add(file.Compressed(f))
 	fuzzFormat(f, profile.PerfData)
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/hotlens/hotlens/internal/perftest"
 	"github.com/hotlens/hotlens/profile"
 )
 
@@ -86,17 +87,17 @@ func TestRecordedBuildIDs(t *testing.T) {
 	}
 }
 
-func cycles(fields, branchType uint64) *perfFile {
-	return &perfFile{events: []perfEvent{{name: "cycles:ppp", fields: usualFields | fields, branchType: branchType}}}
+func cycles(fields, branchType uint64) *perftest.Recording {
+	return &perftest.Recording{Events: []perftest.Event{{Name: "cycles:ppp", Fields: perftest.UsualFields | fields, BranchType: branchType}}}
 }
 
 // checkContainers expects the same of the records in every container.
-func checkContainers(t *testing.T, f *perfFile, want string) {
+func checkContainers(t *testing.T, f *perftest.Recording, want string) {
 	t.Helper()
 	for name, content := range map[string]string{
-		"file": f.file(), "pipe": f.pipe(), "perf -z": f.compressed(t),
-		"pipe with messages": f.pipe() + "[ perf record: Woken up 1 times to write data ]\n",
-		"gzip":               gzipped(t, f.file()), "zstd": zstded(t, f.pipe()),
+		"file": f.File(), "pipe": f.Pipe(), "perf -z": f.Compressed(t),
+		"pipe with messages": f.Pipe() + "[ perf record: Woken up 1 times to write data ]\n",
+		"gzip":               gzipped(t, f.File()), "zstd": zstded(t, f.Pipe()),
 	} {
 		t.Run(name, func(t *testing.T) { checkDump(t, read(t, content), want) })
 	}
@@ -104,18 +105,18 @@ func checkContainers(t *testing.T, f *perfFile, want string) {
 
 func TestPerfDataFollowsProcessesThroughTime(t *testing.T) {
 	f := cycles(0, 0)
-	f.sample(0, 1, 15, 0x1010, 1) // from another CPU's buffer, ahead of its mapping
-	f.sample(0, 1, 5, 0x1010, 2)
-	f.sample(0, 2, 35, 0x1820, 4) // the child keeps what the parent replaced
-	f.sample(0, 1, 35, 0x1820, 8)
-	f.sample(0, 1, 35, 0x1f00, 16)
-	f.sample(0, 2, 45, 0x1820, 32)
-	f.exec(2, 40)
-	f.mmap(1, 30, 0x1800, 0x100, 0, "/plugin.so (deleted)")
-	f.fork(2, 1, 20)
-	f.fork(1, 1, 12) // a thread
-	f.mmap(1, 10, 0x1000, 0x1000, 0x3000, "/app")
-	f.mmap(1, 10, 0x9000, 0x1000, 0, "/unused.so")
+	f.Sample(0, 1, 15, 0x1010, 1) // from another CPU's buffer, ahead of its mapping
+	f.Sample(0, 1, 5, 0x1010, 2)
+	f.Sample(0, 2, 35, 0x1820, 4) // the child keeps what the parent replaced
+	f.Sample(0, 1, 35, 0x1820, 8)
+	f.Sample(0, 1, 35, 0x1f00, 16)
+	f.Sample(0, 2, 45, 0x1820, 32)
+	f.Exec(2, 40)
+	f.Mmap(1, 30, 0x1800, 0x100, 0, "/plugin.so (deleted)")
+	f.Fork(2, 1, 20)
+	f.Fork(1, 1, 12) // a thread
+	f.Mmap(1, 10, 0x1000, 0x1000, 0x3000, "/app")
+	f.Mmap(1, 10, 0x9000, 0x1000, 0, "/unused.so")
 	checkContainers(t, f, `module /app 3000+1000
 		module /plugin.so 0+100
 		cycles samples count n=6
@@ -127,14 +128,14 @@ func TestPerfDataFollowsProcessesThroughTime(t *testing.T) {
 }
 
 func TestPerfDataCallChains(t *testing.T) {
-	f := cycles(hasChain, 0)
-	f.mmap(1, 1, 0x1000, 0x1000, 0, "/app")
-	f.mmap(1, 1, 0x2000, 0x1000, 0x2000, "//anon")
-	f.sample(0, 1, 2, kernelText, 1, chain(kernelMarker, kernelText, kernelText+9, userMarker, 0x1100, 0x1200))
-	f.sample(0, 1, 2, 0x2010, 2, chain(userMarker, 0x2010, 0x2020, 0x2000, 0))
-	f.sample(0, 1, 2, 0x1100, 4, chain())
-	f.sample(0, 1, 2, kernelText, 8, chain(userMarker, 0x1100, 0x1200)) // --user-callchains
-	f.sample(0, 1, 2, kernelText, 16, chain(kernelMarker, kernelText, 1<<64-640, 0x1100))
+	f := cycles(perftest.HasChain, 0)
+	f.Mmap(1, 1, 0x1000, 0x1000, 0, "/app")
+	f.Mmap(1, 1, 0x2000, 0x1000, 0x2000, "//anon")
+	f.Sample(0, 1, 2, perftest.KernelText, 1, perftest.Chain(perftest.KernelMarker, perftest.KernelText, perftest.KernelText+9, perftest.UserMarker, 0x1100, 0x1200))
+	f.Sample(0, 1, 2, 0x2010, 2, perftest.Chain(perftest.UserMarker, 0x2010, 0x2020, 0x2000, 0))
+	f.Sample(0, 1, 2, 0x1100, 4, perftest.Chain())
+	f.Sample(0, 1, 2, perftest.KernelText, 8, perftest.Chain(perftest.UserMarker, 0x1100, 0x1200)) // --user-callchains
+	f.Sample(0, 1, 2, perftest.KernelText, 16, perftest.Chain(perftest.KernelMarker, perftest.KernelText, 1<<64-640, 0x1100))
 	checkContainers(t, f, `module /app 0+1000
 		cycles samples count n=5
 		sample kernel /app#100 /app#1ff 9
@@ -144,18 +145,18 @@ func TestPerfDataCallChains(t *testing.T) {
 }
 
 func TestPerfDataBranchStacks(t *testing.T) {
-	f := cycles(hasRaw|hasBranches, anyBranch|withHWIndex)
-	f.mmap(1, 1, 0x1000, 0x1000, 0, "/app")
-	f.mmap(1, 1, 0x2000, 0x1000, 0x1000, "/app")
-	stack := branchStack(
+	f := cycles(perftest.HasRaw|perftest.HasBranches, perftest.AnyBranch|perftest.WithHWIndex)
+	f.Mmap(1, 1, 0x1000, 0x1000, 0, "/app")
+	f.Mmap(1, 1, 0x2000, 0x1000, 0x1000, "/app")
+	stack := perftest.BranchStack(
 		0x1030, 0x1010, 1,
 		0x1030, 0x1010, 0,
 		0x1008, 0x1020, 0,
 		0x2010, 0x1040, 0, // the run after it goes backwards
-		kernelText, 0x1050, 0, // and this one into another mapping
+		perftest.KernelText, 0x1050, 0, // and this one into another mapping
 		0, 0, 0,
 		0x1060, 0x1070, 0)
-	f.sample(0, 1, 2, 0x1010, 7, words(halves(4, 0)), stack[:8], words(0), stack[8:])
+	f.Sample(0, 1, 2, 0x1010, 7, perftest.Words(perftest.Halves(4, 0)), stack[:8], perftest.Words(0), stack[8:])
 	checkContainers(t, f, `module /app 0+1000 1000+1000
 		executions branches count on cycles n=1
 		branch /app#30 /app#10 2 1
@@ -170,35 +171,35 @@ func TestPerfDataBranchStacks(t *testing.T) {
 }
 
 func TestPerfDataOtherBranchStacks(t *testing.T) {
-	for want, f := range map[string]*perfFile{
-		"warning filtered-branches\ncycles samples count n=1\nsample /app#10 1": cycles(hasBranches, onlyCalls),
-		"cycles samples count n=1\nsample /app#10 /app#100 /app#200 1":          cycles(hasBranches, callStack),
-		"warning no-callers\ncycles samples count n=1\nsample /app#10 1":        cycles(hasUserStack, 0),
+	for want, f := range map[string]*perftest.Recording{
+		"warning filtered-branches\ncycles samples count n=1\nsample /app#10 1": cycles(perftest.HasBranches, perftest.OnlyCalls),
+		"cycles samples count n=1\nsample /app#10 /app#100 /app#200 1":          cycles(perftest.HasBranches, perftest.CallStack),
+		"warning no-callers\ncycles samples count n=1\nsample /app#10 1":        cycles(perftest.HasUserStack, 0),
 	} {
-		f.mmap(1, 1, 0x1000, 0x1000, 0, "/app")
-		f.sample(0, 1, 2, 0x1010, 1, branchStack(0x1100, 0x1000, 0, 0x1200, 0x10f0, 0))
-		checkDump(t, read(t, f.file()), "module /app 0+1000\n"+want)
+		f.Mmap(1, 1, 0x1000, 0x1000, 0, "/app")
+		f.Sample(0, 1, 2, 0x1010, 1, perftest.BranchStack(0x1100, 0x1000, 0, 0x1200, 0x10f0, 0))
+		checkDump(t, read(t, f.File()), "module /app 0+1000\n"+want)
 	}
 }
 
 func TestPerfDataEvents(t *testing.T) {
-	for _, id := range []uint64{hasID | hasCPU, hasIdentifier} {
-		fields := usualFields | hasAddr | id
-		f := &perfFile{attrSize: 136, events: []perfEvent{
-			{name: "cpu_core/cycles/P", fields: fields},
-			{name: "cpu_atom/cycles/P", fields: fields},
-			{name: "branches:u", fields: fields},
-			{name: "branches:k", fields: fields},
-			{name: "task-clock", kind: 1, config: 1, period: 1000, fields: fields &^ hasPeriod},
-			{name: "task-clock", kind: 1, config: 1, fields: fields},
-			{name: "dummy:HG", kind: 1, config: 9, fields: fields &^ hasPeriod},
+	for _, id := range []uint64{perftest.HasID | perftest.HasCPU, perftest.HasIdentifier} {
+		fields := perftest.UsualFields | perftest.HasAddr | id
+		f := &perftest.Recording{AttrSize: 136, Events: []perftest.Event{
+			{Name: "cpu_core/cycles/P", Fields: fields},
+			{Name: "cpu_atom/cycles/P", Fields: fields},
+			{Name: "branches:u", Fields: fields},
+			{Name: "branches:k", Fields: fields},
+			{Name: "task-clock", Kind: 1, Config: 1, Period: 1000, Fields: fields &^ perftest.HasPeriod},
+			{Name: "task-clock", Kind: 1, Config: 1, Fields: fields},
+			{Name: "dummy:HG", Kind: 1, Config: 9, Fields: fields &^ perftest.HasPeriod},
 		}}
 		for i := range 6 {
-			f.sample(i, 1, 3, 0x1010, 10<<i)
+			f.Sample(i, 1, 3, 0x1010, 10<<i)
 		}
-		f.mmap(1, 2, 0x1000, 0x1000, 0, "/app")
-		f.add(2, 0, words(3, 2), f.stamp(1, 4))
-		f.add(13, 0, words(1), f.stamp(1, 4))
+		f.Mmap(1, 2, 0x1000, 0x1000, 0, "/app")
+		f.Add(2, 0, perftest.Words(3, 2), f.Stamp(1, 4))
+		f.Add(13, 0, perftest.Words(1), f.Stamp(1, 4))
 		checkContainers(t, f, `module /app 0+1000
 			warning lost-samples
 			cycles samples count n=2 lost=15
@@ -216,22 +217,22 @@ func TestPerfDataEvents(t *testing.T) {
 
 func TestPerfDataOfOldVersions(t *testing.T) {
 	f := cycles(0, 0)
-	f.attrSize, f.untimed = 72, true
+	f.AttrSize, f.Untimed = 72, true
 	id := append([]byte{0xab, 0xcd}, make([]byte, 22)...)
-	f.buildIDs = record(0, userMode, id[4:8], id, padded("/app"))
-	f.add(1, userMode, words(halves(1, 1), 0x1000, 0x1000, 0), padded("/app"))
-	f.add(66, 0, words(16))
-	f.records = append(f.records, "tracing data...."...)
-	f.sample(0, 1, 0, 0x1010, 3)
+	f.BuildIDs = perftest.Record(0, perftest.UserMode, id[4:8], id, perftest.Padded("/app"))
+	f.Add(1, perftest.UserMode, perftest.Words(perftest.Halves(1, 1), 0x1000, 0x1000, 0), perftest.Padded("/app"))
+	f.Add(66, 0, perftest.Words(16))
+	f.Records = append(f.Records, "tracing data...."...)
+	f.Sample(0, 1, 0, 0x1010, 3)
 	module := "/app<abcd" + strings.Repeat("0", 36) + ">"
-	checkDump(t, read(t, f.file()), "module "+module+" 0+1000\ncycles samples count n=1\nsample "+module+"#10 3")
+	checkDump(t, read(t, f.File()), "module "+module+" 0+1000\ncycles samples count n=1\nsample "+module+"#10 3")
 }
 
 func TestPerfDataThatEndsEarly(t *testing.T) {
 	f := cycles(0, 0)
-	f.sample(0, 1, 1, kernelText, 3)
-	f.sample(0, 1, 1, kernelText, 4)
-	for code, content := range map[string]string{"unfinished": f.encode(false), "cut": f.pipe()} {
+	f.Sample(0, 1, 1, perftest.KernelText, 3)
+	f.Sample(0, 1, 1, perftest.KernelText, 4)
+	for code, content := range map[string]string{"unfinished": f.Encode(false), "cut": f.Pipe()} {
 		checkDump(t, read(t, content[:len(content)-5]), "warning "+code+"\ncycles samples count n=1\nsample kernel 3")
 	}
 }
@@ -256,16 +257,16 @@ func TestPerfDataAgainstASearchOfAllMappings(t *testing.T) {
 	for time := range uint64(2000) {
 		start := random.Uint64N(48)
 		size, path := random.Uint64N(16), fmt.Sprint("/lib", time)
-		f.mmap(1, 2*time, 0x100+start, size, start, path)
+		f.Mmap(1, 2*time, 0x100+start, size, start, path)
 		for i := range size {
 			owners[start+i] = fmt.Sprintf("%s#%x", path, start+i)
 		}
 		if at := random.Uint64N(64); owners[at] != "" {
-			f.sample(0, 1, 2*time+1, 0x100+at, 1)
+			f.Sample(0, 1, 2*time+1, 0x100+at, 1)
 			want[owners[at]]++
 		}
 	}
-	p, got := read(t, f.file()), map[string]uint64{}
+	p, got := read(t, f.File()), map[string]uint64{}
 	for _, s := range p.Series[0].Samples {
 		got[spellPlace(p.Places[s.Stack[0]])] += s.Weight
 	}
@@ -279,29 +280,29 @@ func BenchmarkPerfData(b *testing.B) {
 	run := func(name string, field uint64, encode func(ip uint64) []byte) {
 		b.Run(name, func(b *testing.B) {
 			random := rand.New(rand.NewPCG(1, 2))
-			f := cycles(field, anyBranch)
-			f.mmap(1, 0, 0x400000, 1<<20, 0, "/app")
-			for len(f.records) < 4<<20 {
+			f := cycles(field, perftest.AnyBranch)
+			f.Mmap(1, 0, 0x400000, 1<<20, 0, "/app")
+			for len(f.Records) < 4<<20 {
 				ip := 0x400000 + 24*random.Uint64N(5000)
-				f.sample(0, 1, 1, ip, 1000, encode(ip))
+				f.Sample(0, 1, 1, ip, 1000, encode(ip))
 			}
-			f.records = slices.Repeat(f.records, 16)
-			benchmarkRead(b, f.file())
+			f.Records = slices.Repeat(f.Records, 16)
+			benchmarkRead(b, f.File())
 		})
 	}
 	run("flat", 0, func(uint64) []byte { return nil })
-	run("chains", hasChain, func(ip uint64) []byte {
-		addresses := []uint64{userMarker}
+	run("chains", perftest.HasChain, func(ip uint64) []byte {
+		addresses := []uint64{perftest.UserMarker}
 		for depth := range 16 {
 			addresses = append(addresses, 0x400000+(ip-0x400000)>>depth)
 		}
-		return chain(addresses...)
+		return perftest.Chain(addresses...)
 	})
-	run("branches", hasBranches, func(ip uint64) []byte {
+	run("branches", perftest.HasBranches, func(ip uint64) []byte {
 		var entries []uint64
 		for age := range uint64(32) {
 			entries = append(entries, ip+24*(32-age), ip+24*(32-age)+8, 0)
 		}
-		return branchStack(entries...)
+		return perftest.BranchStack(entries...)
 	})
 }

@@ -8,6 +8,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 	pprof "github.com/google/pprof/profile"
+
+	"github.com/hotlens/hotlens/internal/perftest"
 )
 
 func TestGoProfileAgreesWithPprof(t *testing.T) {
@@ -45,7 +47,7 @@ func TestPprofLocationsAndValues(t *testing.T) {
 		{ID: 1, Mapping: app, Address: 0x5010},
 		{ID: 2, Mapping: app, Address: 0x5020, Line: []pprof.Line{{Function: named}}},
 		{ID: 3, Mapping: app, Address: 0x5030, Line: []pprof.Line{{Function: inlined, Line: 3}, {Function: inlined, Line: 9}}},
-		{ID: 4, Address: kernelText},
+		{ID: 4, Address: perftest.KernelText},
 		{ID: 5, Address: 0x401000},
 	}
 	var content strings.Builder
@@ -74,7 +76,7 @@ func TestPprofLocationsAndValues(t *testing.T) {
 }
 
 func TestGperftoolsProfile(t *testing.T) {
-	content := string(words(0, 3, 0, 10_000, 0, 5, 2, 0x555555555010, 0x555555555021, 5, 2, 0x555555555010, 0x555555555031, 0, 1, 0)) +
+	content := string(perftest.Words(0, 3, 0, 10_000, 0, 5, 2, 0x555555555010, 0x555555555021, 5, 2, 0x555555555010, 0x555555555031, 0, 1, 0)) +
 		"555555555000-555555556000 r-xp 00001000 00:00 1 /app\n"
 	checkDump(t, read(t, content), `module /app 1000+1000
 		cpu samples nanoseconds n=10

@@ -77,28 +77,53 @@ func copyOf(frames []frame) lineCopy {
 	}
 }
 
-func (t *Trace) lineCounts(ctx context.Context) (map[Line]uint64, error) {
-	addresses := slices.Sorted(maps.Keys(t.hits))
+// symbolize returns the frames of each address, innermost first.
+func symbolize(ctx context.Context, binary string, addresses []uint64) ([][]frame, error) {
 	var input bytes.Buffer
 	for _, address := range addresses {
 		fmt.Fprintf(&input, "%#x\n", address)
 	}
-	cmd := toolchain.Command(ctx, "", "llvm-symbolizer", "--obj="+t.binary, "--output-style=JSON")
+	cmd := toolchain.Command(ctx, "", "llvm-symbolizer", "--obj="+binary, "--output-style=JSON")
 	cmd.Stdin = &input
 	out, err := toolchain.Output(cmd)
 	if err != nil {
 		return nil, err
 	}
-
-	copies := map[lineCopy]uint64{}
+	frames := make([][]frame, len(addresses))
 	answers := json.NewDecoder(bytes.NewReader(out))
-	for _, address := range addresses {
+	for i, address := range addresses {
 		var answer struct{ Symbol []frame }
 		if err := answers.Decode(&answer); err != nil {
 			return nil, fmt.Errorf("llvm-symbolizer's answer for %#x: %w", address, err)
 		}
-		if len(answer.Symbol) > 0 && answer.Symbol[0].Line != 0 {
-			c := copyOf(answer.Symbol)
+		frames[i] = answer.Symbol
+	}
+	return frames, nil
+}
+
+// Lines returns llvm-symbolizer's lines for each ELF address: that of the code, then
+// those of the inlined calls that lead to it. A Number is 0 where there is no line.
+func Lines(ctx context.Context, binary string, addresses []uint64) ([][]Line, error) {
+	frames, err := symbolize(ctx, binary, addresses)
+	lines := make([][]Line, len(frames))
+	for i := range frames {
+		for _, f := range frames[i] {
+			lines[i] = append(lines[i], Line{path.Clean(f.FileName), f.Line})
+		}
+	}
+	return lines, err
+}
+
+func (t *Trace) lineCounts(ctx context.Context) (map[Line]uint64, error) {
+	addresses := slices.Sorted(maps.Keys(t.hits))
+	frames, err := symbolize(ctx, t.binary, addresses)
+	if err != nil {
+		return nil, err
+	}
+	copies := map[lineCopy]uint64{}
+	for i, address := range addresses {
+		if len(frames[i]) > 0 && frames[i][0].Line != 0 {
+			c := copyOf(frames[i])
 			copies[c] = max(copies[c], t.hits[address])
 		}
 	}

@@ -18,6 +18,7 @@ import (
 //	addresses.tsv  ELF address, times it ran
 //	preagg.txt     see Preaggregated
 //	brstack.txt    see BranchStacks
+//	brstack.data   see PerfData
 func (t *Trace) Write(ctx context.Context, dir string) error {
 	counts, err := t.Counts(ctx)
 	if err != nil {
@@ -42,6 +43,7 @@ func (t *Trace) Write(ctx context.Context, dir string) error {
 		"addresses.tsv": addresses,
 		"preagg.txt":    t.Preaggregated(),
 		"brstack.txt":   t.BranchStacks(),
+		"brstack.data":  t.PerfData(),
 	} {
 		if err := os.WriteFile(filepath.Join(dir, name), text, 0o666); err != nil {
 			return err

@@ -18,6 +18,7 @@ type ReportLine struct {
 	Path                   string
 	Line                   int
 	Count, Weight          uint64
+	Inclusive, ColdWeight  uint64
 	Derived, Shared, Stale bool
 }
 
@@ -26,6 +27,7 @@ type ReportFunction struct {
 	Symbol, Path    string
 	Line            int
 	Entries, Weight uint64
+	ColdWeight      uint64
 }
 
 // Accounted returns the weight on lines and the unattributed weight, which should make up the total.
