@@ -158,7 +158,7 @@ func (r *perfDataReader) warnOf(f *perfdata.File) {
 		r.warn("cut", cureCut, "%v; the samples before that are used", f.Stop)
 	}
 	if slices.ContainsFunc(f.Events, (*perfdata.Event).NeedsUnwinding) {
-		r.warn("no-callers", "Give the output of perf script --show-mmap-events, or record with --call-graph fp.",
+		r.warn("no-callers", "Give the output of perf script --no-inline --show-mmap-events, or record with --call-graph fp.",
 			"the stacks of --call-graph dwarf are not unwound, so callers are unknown")
 	}
 	if slices.ContainsFunc(f.Events, (*perfdata.Event).SomeBranches) {

@@ -151,7 +151,7 @@ type scriptReader struct {
 	stack     []PlaceID
 
 	foreignLines, firstForeignLine int
-	unplaced, guessed              bool
+	unplaced, guessed, pathless    bool
 }
 
 // readPerfScript makes two passes, like readPerfData.
@@ -223,6 +223,8 @@ func (r *scriptReader) addBranches(view *scriptView, newestFirst []scriptBranch)
 func (r *scriptReader) spot(view *scriptView, f *scriptFrame) spot {
 	p, m := view.place(*f)
 	r.guessed = r.guessed || m != nil && f.path == "" && view.guesses()
+	// perf takes a compiler's clone of a function for an inlined call, and then names no binary.
+	r.pathless = r.pathless || p.Kind == Outside && f.inlined && !f.isReturn
 	if p.Kind == Outside && f.address != 0 && !f.inlined && f.path != "[unknown]" {
 		r.unplaced = r.unplaced || len(view.byPath) == 0 || f.inChain
 	}
@@ -233,6 +235,9 @@ func (r *scriptReader) warnOfGaps() {
 	const cure = "Run perf script --show-mmap-events --show-task-events with its default fields, or give the perf.data file."
 	if r.unplaced {
 		r.warn("no-mappings", cure, "the text does not say where in a binary some of its addresses are")
+	}
+	if r.pathless {
+		r.warn("inlined-frames", "Run perf script with --no-inline.", "the text names no binary for some samples, only \"(inlined)\"")
 	}
 	if r.guessed {
 		r.warn("mixed-processes", cure, "the text holds several processes and does not say which some samples are of; they may be misplaced")

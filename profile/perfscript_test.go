@@ -48,6 +48,11 @@ func TestPerfScriptFields(t *testing.T) {
 			sample kernel /app:work+1c /app:main+f /libc.so.6#27248 5
 			sample outside 2`,
 		},
+		"chains with a clone, and instructions": {
+			"app 7 1.000001: 5 cycles:\n\t a8c sort+0x1c (inlined)\n\t b00 main+0x10 (/app)\n insn: 0f b7 70 06\n" +
+				"app 7 1.000002: 2 cycles:\n\t b00 main+0x10 (/app)\n ilen: 1 insn: c3\n",
+			"module /app\nwarning inlined-frames\ncycles samples count n=2\nsample outside /app:main+f 5\nsample /app:main+10 2",
+		},
 		"chains of offsets and of addresses": {
 			mmap + "app 8          5\n\t 2010 f (/my app)\n\t 2020 g (/my app)\n\napp 8          6\n\t 55550010 f (/my app)\n\t 55550020 g (/my app)\n",
 			"module /my app 2000+1000\nsamples samples count n=2\nsample /my app#2010 /my app#201f 11",

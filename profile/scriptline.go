@@ -66,7 +66,7 @@ const (
 // parseScriptLine fails only on a line that is perf's and is broken.
 func parseScriptLine(line string) (l scriptLine, err error) {
 	l.thread = anyProcess
-	if isComment(line) || line[0] == '|' || strings.Contains(line, eventMarker) {
+	if isComment(line) || line[0] == '|' || isInstruction(line) || strings.Contains(line, eventMarker) {
 		l.kind = lineNote
 		return l, nil
 	}
@@ -95,6 +95,11 @@ func parseScriptLine(line string) (l scriptLine, err error) {
 		l.kind = lineTerse
 	}
 	return l, err
+}
+
+// isInstruction reports whether a line is what -F insn or insnlen prints after a call chain.
+func isInstruction(line string) bool {
+	return strings.HasPrefix(line, " insn: ") || strings.HasPrefix(line, " ilen: ")
 }
 
 // parseHeader reads the fields before the IP, and returns where that starts, or -1.
