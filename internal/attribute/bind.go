@@ -1,7 +1,6 @@
 package attribute
 
 import (
-	"github.com/hotlens/hotlens/bat"
 	"github.com/hotlens/hotlens/indexer"
 	"github.com/hotlens/hotlens/internal/addr"
 	"github.com/hotlens/hotlens/internal/autofdo"
@@ -49,6 +48,7 @@ func Bind(part *Part, build *Build, verified bool) *Binding {
 		}
 	}
 	b.layOutGraphs()
+	b.checkTangled()
 	if !verified || len(part.recording.series.Graphs) > 0 { // a block's place is only as sure as its fit
 		b.judge()
 	}
@@ -98,24 +98,11 @@ func (b *Binding) offsetFrom(start point, offset uint64) point {
 		return b.Build.resolve(start.ran + addr.ELF(offset))
 	case start.f == nil:
 		return start
-	case offset >= start.f.Size && b.part.recording.profile.Translated && !b.part.recording.executions():
-		return b.untangleColdSample(start.f, offset)
+	case b.part.Translated() && !b.part.recording.executions() && b.part.recording.profile.Format == profile.Fdata:
+		return b.Build.translatedSample(start.f, uint64(start.at-start.f.Address)+offset)
 	}
 	start.at += addr.ELF(offset)
 	return start
-}
-
-// untangleColdSample undoes a fault of perf2bolt 19 and 22: they translate a
-// sample in a cold fragment as if it lay beyond the main fragment's last entry.
-func (b *Binding) untangleColdSample(f *indexer.Symbol, offset uint64) point {
-	if main := b.Build.mains[f]; main != nil && len(main.Entries) > 0 {
-		last := main.Entries[len(main.Entries)-1]
-		address := main.Address + addr.Bolted(offset) + addr.Bolted(last.Output) - addr.Bolted(last.Input)
-		if fragment := b.Build.BAT.Fragment(address); fragment != nil && fragment.Parent == main && fragment.Kind != bat.Main {
-			return b.Build.resolve(addr.ELF(address))
-		}
-	}
-	return point{lost: heat.Untranslated}
 }
 
 // point returns what a place resolved to, or nil if it is in another part.

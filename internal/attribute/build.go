@@ -130,6 +130,8 @@ type point struct {
 	// For a place that was given as an address, that address and its function in the binary that ran.
 	ran     indexer.Address
 	ranFunc *indexer.Symbol
+
+	tangled bool // perf2bolt mistranslated it
 }
 
 // resolve turns an address of the binary that ran into a point. This is the one place where BAT is applied.
@@ -139,8 +141,7 @@ func (b *Build) resolve(address indexer.Address) point {
 		p.f, p.at = p.ranFunc, address
 	} else if fragment := b.BAT.Fragment(addr.Bolted(address)); fragment != nil {
 		if p.f, p.lost = b.inputs[fragment.Parent], heat.Untranslated; p.f != nil {
-			offset := min(uint64(fragment.Input(addr.Bolted(address))), max(p.f.Size, 1)-1)
-			p.at, p.lost = p.f.Address+addr.ELF(offset), ""
+			p.at, p.lost = b.inputAddress(p.f, fragment, address), ""
 		}
 		return p
 	} else if f := b.Input.Symbols().At(address); b.mains[f] != nil {

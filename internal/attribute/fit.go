@@ -16,13 +16,14 @@ type Fit struct {
 	Refuted   int     // records that cannot have come from this code
 	Odd       int     // records that only a change by BOLT could explain
 	Unnamed   int     // records in no function of this binary
+	Tangled   int     // samples that perf2bolt mistranslated, and that this build cannot put right
 	Withheld  float64 // the share of the part's weight that is not shown as current
 	Foreign   bool    // the part is, on the whole, from another build
 }
 
 // Score returns the share of the checked records that fit, from 0 to 1.
 func (f Fit) Score() float64 {
-	if f.misfits() == 0 && !f.Foreign {
+	if f.misfits()+f.Tangled == 0 && !f.Foreign {
 		return 1
 	}
 	return float64(f.Confirmed) / float64(f.Confirmed+f.misfits()+1)
@@ -111,7 +112,6 @@ func (b *Binding) note(id profile.PlaceID, weight uint64, found finding) {
 // isUnnamed reports whether a place that has no function should have had one.
 func (b *Binding) isUnnamed(id profile.PlaceID) bool {
 	p, place := b.point(id), b.part.recording.profile.Places[id]
-	ran := b.Build.Ran().Info()
 	switch {
 	case p.lost == heat.Ambiguous || p.lost == heat.Untranslated && (p.ran == 0 || p.ranFunc != nil):
 		return false
@@ -119,9 +119,15 @@ func (b *Binding) isUnnamed(id profile.PlaceID) bool {
 		return !isStub(place.Symbol)
 	case p.lost == heat.Untranslated:
 		return true
+	case b.Build.Output != nil && !inSegments(b.Build.Input.Info(), p.ran):
+		return true // all the code that BOLT adds has symbols
 	}
 	// Stubs and stripped functions have no symbol, but they are code.
-	return !slices.ContainsFunc(ran.Segments, func(s indexer.Segment) bool { return p.ran >= s.Address && uint64(p.ran-s.Address) < s.Size })
+	return !inSegments(b.Build.Ran().Info(), p.ran)
+}
+
+func inSegments(binary indexer.Info, address indexer.Address) bool {
+	return slices.ContainsFunc(binary.Segments, func(s indexer.Segment) bool { return address >= s.Address && uint64(address-s.Address) < s.Size })
 }
 
 // fails reports whether a function's records are not of its code. Hardware
@@ -159,7 +165,8 @@ func (b *Binding) withhold() {
 	case !b.mappingsFit(), b.Fit.Unnamed > cmp.Or(len(recording.series.Graphs), len(b.points))*3/4, b.Fit.Unnamed > 0 && len(b.evidence) == 0:
 		b.Fit.Foreign = true
 	case byAddress && !recording.executions():
-		b.Fit.Foreign = b.Fit.Refuted*10 > b.Fit.Confirmed
+		// Two outputs of one input can agree on some functions and have nothing where the others ran.
+		b.Fit.Foreign = b.Fit.Refuted*10 > b.Fit.Confirmed || b.Build.Output != nil && b.part.Module.Path != "" && b.Fit.Unnamed*20 > len(b.points)
 	default:
 		b.Fit.Foreign = b.Fit.misfits() > b.Fit.Confirmed && failing*3 >= checked*2 && failing > 0
 	}

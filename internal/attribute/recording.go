@@ -93,6 +93,15 @@ func unbound(kind profile.PlaceKind) heat.Reason {
 	return ""
 }
 
+// Share returns a part's share, from 0 to 1, of the weight that starts in any binary.
+func (r *Recording) Share(part *Part) float64 {
+	var total float64
+	for _, p := range r.Parts {
+		total += float64(p.Weight)
+	}
+	return float64(part.Weight) / max(total, 1)
+}
+
 // Metric returns what the recording counts.
 func (r *Recording) Metric() heat.Metric {
 	s := r.series

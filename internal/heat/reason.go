@@ -48,7 +48,7 @@ func (r Reason) Explain() (meaning, cure string) {
 	case FunctionOnly:
 		return "functions that the profile counts only as a whole", "Use the perf.data or fdata file that the profile was made from."
 	case Untranslated:
-		return "code that BOLT moved and left no map for", "Run llvm-bolt with --enable-bat and profile again."
+		return "code that BOLT moved and that cannot be traced back", "Keep both BOLT's input and its output at hand, and make the output with -enable-bat."
 	case LineRemoved:
 		return "lines deleted since they were profiled", "Rebuild and profile again."
 	case Outside:
