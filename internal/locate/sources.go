@@ -18,6 +18,8 @@ type Source struct {
 	Found bool
 	Ties  []string // the files that fit equally well, if that is why it was not found
 	Cure  string   // if it was not found
+
+	Generated bool // the compiler made the code up, so there is no file to find
 }
 
 // A wanted file is one recorded path on its way to a Source.
@@ -93,7 +95,7 @@ func (f *Finder) placeDirectly(w *wanted, goroots []string) bool {
 		}
 	}
 	if !w.Found {
-		w.Cure = missingCure(w)
+		w.Cure, w.Generated = missingCure(w), isGenerated(w.recorded)
 	}
 	return w.library && w.Found || isGenerated(w.recorded)
 }

@@ -30,8 +30,9 @@ type attempt struct {
 	tally   *tally.Tally
 	origins []origin // by tally.Body.Module
 
-	notFound map[string]locate.Source // source files, by path
-	unsure   map[string]bool          // those that may have changed since they were compiled
+	notFound   map[string]locate.Source // source files, by path
+	incidental map[string]bool          // those of them that are the system's, or the compiler's invention
+	unsure     map[string]bool          // source files that may have changed since they were compiled
 }
 
 // An origin is a binary that the tally's locations come from.

@@ -88,7 +88,10 @@ func (a *attempt) add(join *attribute.Join, recording *attribute.Recording, matc
 		if fit.Foreign || fit.Withheld >= 0.5 {
 			module.Status = Mismatched
 		} else if m.flaw != nil && part.Weight > 0 {
-			a.warn(*m.flaw)
+			a.warnOfFlaw(*m.flaw, recording.Share(part))
+		}
+		if fit.Tangled > 0 && !fit.Foreign {
+			a.warn(tangled(recording.Path))
 		}
 		if m.other != nil && m.verified && !a.isOurs(module.Path) && !m.other.Bolted {
 			outcome.successors[a.of(m.binding.Build.Input)] = *m.other

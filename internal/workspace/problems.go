@@ -88,6 +88,14 @@ func misfit(profilePath string, binding *attribute.Binding) problem.Problem {
 	}
 }
 
+func tangled(profilePath string) problem.Problem {
+	return problem.Problem{
+		Code: "bolt-output-missing", Path: profilePath,
+		Message: profilePath + ": perf2bolt mistranslated the samples in cold fragments, and only the optimized binary that ran can put them right",
+		Cure:    "Name that binary too with --binary or the binaries setting, or use the perf.data file.",
+	}
+}
+
 func percent(share float64) string {
 	if share < 0.001 {
 		return "under 0.1%"

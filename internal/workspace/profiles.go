@@ -8,6 +8,7 @@ import (
 	"io"
 	"io/fs"
 	"iter"
+	"os"
 	"path/filepath"
 	"runtime"
 	"slices"
@@ -148,7 +149,13 @@ func unreadableProfile(path string, err error) error {
 		if p.Code, p.Cure = "profile-invalid", bad.Cure; bad.Empty {
 			p.Code = "profile-empty"
 		}
-	} else if failure, ok := errors.AsType[*fs.PathError](err); ok {
+	} else if info, statErr := os.Stat(path); statErr == nil && !info.Mode().IsRegular() {
+		p.Cure = "Save the profile to a file, and name that."
+		if info.IsDir() {
+			p.Cure = "Name a profile in it. If perf record --threads wrote it, save the output of perf script --show-mmap-events and name that."
+		}
+	}
+	if failure, ok := errors.AsType[*fs.PathError](err); ok {
 		err = failure.Err
 	}
 	p.Message = fmt.Sprintf("%s: %v", path, err)

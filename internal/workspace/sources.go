@@ -24,7 +24,7 @@ func (a *attempt) findSources() []tally.Source {
 		recorded[i] = *use.File
 	}
 	sources := make([]tally.Source, len(uses))
-	a.notFound, a.unsure = map[string]locate.Source{}, map[string]bool{}
+	a.notFound, a.incidental, a.unsure = map[string]locate.Source{}, map[string]bool{}, map[string]bool{}
 	found := map[int][]*tally.Source{}   // by module
 	unsummed := map[*indexer.File]bool{} // those found that have no checksum
 	for i, source := range a.finder.Sources(recorded) {
@@ -34,6 +34,7 @@ func (a *attempt) findSources() []tally.Source {
 			found[use.Module], unsummed[use.File] = append(found[use.Module], &sources[i]), use.File.MD5 == ""
 		} else {
 			a.notFound[source.Path] = source
+			a.incidental[source.Path] = source.Generated || use.Module != tally.NoModule && a.isSystems(a.origins[use.Module].path)
 		}
 	}
 	positions := sync.OnceValue(func() map[*indexer.File][]indexer.Position {
@@ -64,13 +65,14 @@ func (a *attempt) readAsBuilt(module int, files []*tally.Source, positions func(
 
 // reportSources warns of the files with counts that were not found, or may have changed.
 func (a *attempt) reportSources() {
-	s := a.snapshot
+	s, anyFound := a.snapshot, false
 	for _, path := range slices.Sorted(maps.Keys(s.Heat.Files)) {
 		file := s.Heat.Files[path]
 		var weight uint64
 		for _, line := range file.Lines {
 			saturate.Grow(&weight, line.Weight)
 		}
+		anyFound = anyFound || file.Found && weight > 0
 		switch {
 		case weight == 0:
 		case !file.Found:
@@ -86,6 +88,9 @@ func (a *attempt) reportSources() {
 	}
 	slices.SortStableFunc(s.Missing, func(x, y MissingSource) int { return cmp.Compare(y.Weight, x.Weight) })
 	for _, missing := range s.Missing {
+		if a.incidental[missing.Path] && anyFound {
+			continue // the doctor still lists it
+		}
 		p := problem.Problem{Code: "source-missing", Path: missing.Path, Cure: missing.Cure}
 		p.Message = fmt.Sprintf("%s, with %s of the profile, was not found", missing.Path, percent(s.Heat.Share(missing.Weight)))
 		if ties := a.notFound[missing.Path].Ties; len(ties) > 1 {
