@@ -218,3 +218,21 @@ func (w weights) check(t *testing.T, what string, report *truth.Report) {
 	checkScore(t, what+", lines", (&truth.Counts{Lines: w.flat}).ScoreLines(report), 1)
 	checkScore(t, what+", inclusive", (&truth.Counts{Lines: w.inclusive}).ScoreLines(inclusive), 1)
 }
+
+// sudo perf record leaves such a file.
+func TestUnreadablePerfDataIsNamed(t *testing.T) {
+	t.Parallel()
+	dir := t.TempDir()
+	toolchain.Run(t, dir, "cp", workshop.Hotlens(t), "hotlens")
+	record(t, dir, "true")
+	toolchain.Run(t, dir, "chmod", "a+rx", "..", ".", "hotlens")
+	toolchain.Run(t, dir, "chmod", "0", "perf.data")
+	command := []string{"./hotlens", "report", "--no-cache"}
+	if os.Getuid() == 0 {
+		command = append([]string{"setpriv", "--reuid=65534", "--regid=65534", "--clear-groups"}, command...)
+	}
+	_, err := toolchain.Output(toolchain.Command(t.Context(), dir, command[0], command[1:]...))
+	if err == nil || !strings.Contains(err.Error(), "perf.data: permission denied") {
+		t.Errorf("got %v", err)
+	}
+}

@@ -190,6 +190,9 @@ func (b *Binding) withhold() {
 		}
 	}
 	b.Fit.Withheld = min(float64(withheld)/float64(cmp.Or(b.part.Weight, 1)), 1)
+	if b.Fit.Foreign {
+		b.Fit.Withheld = 1 // with the records that are in no function
+	}
 }
 
 // mappingsFit reports whether the code that the profile saw in memory had the

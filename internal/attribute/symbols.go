@@ -111,6 +111,7 @@ func (b *Binary) folded(f *indexer.Symbol, names *symname.Memo) bool {
 	}
 	core := func(s *indexer.Symbol) string {
 		name, _, _ := strings.Cut(s.Name, ".")
+		name, _, _ = strings.Cut(name, "@") // a symbol version
 		return strings.Trim(names.Demangle(name), "_")
 	}
 	own := core(f)

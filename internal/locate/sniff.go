@@ -3,8 +3,10 @@ package locate
 import (
 	"bytes"
 	"debug/elf"
+	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -70,6 +72,10 @@ func sniff(candidate file, head []byte) sniffed {
 	s := sniffed{file: candidate}
 	f, err := regular.Open(s.path)
 	if err != nil {
+		// sudo perf record leaves a file that only root can read. Loading it will say so.
+		if errors.Is(err, fs.ErrPermission) && filepath.Base(s.path) == "perf.data" {
+			s.format, s.stamp = profile.PerfData, regular.StampOf(s.path)
+		}
 		return s
 	}
 	defer f.Close()

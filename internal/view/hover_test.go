@@ -104,6 +104,9 @@ func TestLensSumsInstances(t *testing.T) {
 	if got, want := Lens(counted(), instances), "1,001 calls · 6.0% · 2 instances (stale)"; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
+	if got := Lens(counted(), []*heat.Function{{HasEntries: true, Weight: 5000}}); strings.Contains(got, "call") {
+		t.Errorf("it ran, so its calls were missed, but the lens is %q", got)
+	}
 	if got, want := Lens(sampled(), []*heat.Function{{Weight: 2e6, Inclusive: 9e6}}), "2.0ms · 2.0% · 9.0% with callees"; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}

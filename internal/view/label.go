@@ -55,7 +55,8 @@ func Lens(h *heat.Heat, functions []*heat.Function) string {
 		sum.Partial = sum.Partial || fn.Partial
 	}
 	var parts []string
-	if sum.HasEntries {
+	// Sampling misses the one call of a function that runs for long.
+	if sum.HasEntries && (sum.Entries > 0 || sum.Weight == 0) {
 		parts = append(parts, plural(sum.Entries, "call"))
 	}
 	if h.Metric.Basis == heat.Samples {

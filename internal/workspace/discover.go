@@ -29,6 +29,9 @@ func (l *loader) loadNewest() (*Snapshot, error) {
 	newest, newestErr := &Snapshot{}, l.noProfile()
 	var skipped []problem.Problem
 	for i, offer := range offers[:min(len(offers), maxOffersTried)] {
+		if newestErr == nil && offer.Paths[0] == offers[0].Paths[0]+".old" {
+			continue // the user has just replaced it, and wants to know what is wrong with the new one
+		}
 		s, err := l.loadFiles(offer.Paths, l.Settings.Binaries, l.Settings.Metric)
 		if i == 0 {
 			newest, newestErr = s, err

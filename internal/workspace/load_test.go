@@ -300,3 +300,23 @@ func TestPerProcessProfilesOfAnEarlierBuildAreLeftOut(t *testing.T) {
 	f.showsCurrent(s, "changed")
 	f.warns(s, "profile-not-merged")
 }
+
+func TestReplacedProfileDoesNotStandIn(t *testing.T) {
+	f := newFolder(t, "app")
+	f.write("perf.data.old", f.read("original", "instr.fdata"))
+	f.write("perf.data", []byte("app 7 1.000001: 5 cycles: 401000 main+0x0 (/gone/program)\n"))
+	s := f.load()
+	f.warns(s, codeBinaryMissing)
+	if s.placesLines() {
+		t.Errorf("%s is shown", s.Profiles)
+	}
+}
+
+func TestFolderIsNoProfile(t *testing.T) {
+	f := newFolder(t)
+	f.write("perf.data/data.0", nil)
+	f.Settings.Profiles = []string{"perf.data"}
+	if s := f.load(); s.Failure == nil || !strings.Contains(s.Failure.Cure, "--threads") {
+		t.Errorf("the failure is %+v", s.Failure)
+	}
+}

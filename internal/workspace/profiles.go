@@ -149,6 +149,8 @@ func unreadableProfile(path string, err error) error {
 		if p.Code, p.Cure = "profile-invalid", bad.Cure; bad.Empty {
 			p.Code = "profile-empty"
 		}
+	} else if errors.Is(err, fs.ErrPermission) {
+		p.Cure = "Make it readable. After sudo perf record, take it over with sudo chown."
 	} else if info, statErr := os.Stat(path); statErr == nil && !info.Mode().IsRegular() {
 		p.Cure = "Save the profile to a file, and name that."
 		if info.IsDir() {

@@ -88,7 +88,7 @@ func (a *attempt) reportSources() {
 	}
 	slices.SortStableFunc(s.Missing, func(x, y MissingSource) int { return cmp.Compare(y.Weight, x.Weight) })
 	for _, missing := range s.Missing {
-		if a.incidental[missing.Path] && anyFound {
+		if a.incidental[missing.Path] && (anyFound || s.Heat.Share(missing.Weight) < noise) {
 			continue // the doctor still lists it
 		}
 		p := problem.Problem{Code: "source-missing", Path: missing.Path, Cure: missing.Cure}
