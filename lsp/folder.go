@@ -167,7 +167,9 @@ func (f *folder) Loaded(snapshot *workspace.Snapshot) {
 		return
 	}
 	f.endProgress()
-	f.tell(failureOf(snapshot))
+	if !snapshot.Transient() {
+		f.tell(failureOf(snapshot))
+	}
 	s.announce()
 }
 

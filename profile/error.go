@@ -10,6 +10,9 @@ type Error struct {
 	Reason string
 	Cure   string
 	Empty  bool // nothing is wrong with the file, but it has no records
+
+	// Unfinished is set if the profiler is still writing the file, or was killed.
+	Unfinished bool
 }
 
 // Error returns the place and the reason, without the cure.

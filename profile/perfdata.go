@@ -174,7 +174,7 @@ func whyNoSamples(f *perfdata.File) error {
 	case f.HasTrace:
 		return &Error{Reason: "it holds a hardware trace and no samples", Cure: "Make samples of it: perf inject --itrace=i100usl --strip."}
 	case f.Unfinished:
-		return &Error{Reason: "perf has not finished the file, and there are no samples yet", Cure: cureCut, Empty: true}
+		return &Error{Reason: "perf has not finished the file, and there are no samples yet", Cure: cureCut, Empty: true, Unfinished: true}
 	}
 	return &Error{Reason: "there are no samples", Cure: "Record a longer run, or at a higher frequency (-F).", Empty: true}
 }

@@ -55,7 +55,12 @@ func (e inputError) Unwrap() error { return e.error }
 
 // running makes a command's action, whose errors are about its input.
 func running(action func(ctx context.Context, args []string) error) func(*cobra.Command, []string) error {
-	return func(command *cobra.Command, args []string) error {
+	return func(command *cobra.Command, args []string) (err error) {
+		defer func() {
+			if cause := recover(); cause != nil {
+				err = inputError{problem.Internal(command.CommandPath(), cause)}
+			}
+		}()
 		if err := action(command.Context(), args); err != nil {
 			return inputError{err}
 		}

@@ -34,13 +34,17 @@ func TestProfiles(t *testing.T) {
 		write(t, root, name+fdata)
 		must(t, os.Chtimes(filepath.Join(root, name), time.Time{}, time.Unix(second, 0)))
 	}
-	write(t, root, ".gitignore=build", "notes.fdata=no profile", "running.fdata=")
+	write(t, root, ".gitignore=build", "notes.txt=no profile", "empty=", "notes.fdata=no profile", "running.fdata=")
+	must(t, os.Chtimes(filepath.Join(root, "notes.fdata"), time.Time{}, time.Unix(2, 0)))
 	f := New(t.Context(), root, Options{CacheDir: filepath.Join(root, "cache")})
-	want := []string{"build/Any Name.txt", "run.fdata.7.fdata run.fdata.81.fdata", "other.7.fdata", "perf.data", "perf.data.old", "tie1", "tie2", "a/tie"}
+	want := []string{
+		"running.fdata", "build/Any Name.txt", "run.fdata.7.fdata run.fdata.81.fdata", "other.7.fdata",
+		"perf.data", "perf.data.old", "tie1", "tie2", "a/tie", "notes.fdata",
+	}
 	if diff := cmp.Diff(want, profilesOf(f)); diff != "" {
 		t.Error(diff)
 	}
-	if w := f.Warnings(); len(w) != 1 || !strings.HasSuffix(w[0].Message, "running.fdata is empty") {
+	if w := f.Warnings(); len(w) != 0 {
 		t.Errorf("warnings: %v", w)
 	}
 	if got := f.Folders(); got[0] != root || relative(root, got[1:]...) != "a build" {

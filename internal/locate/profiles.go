@@ -7,7 +7,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/hotlens/hotlens/internal/problem"
 	"github.com/hotlens/hotlens/profile"
 )
 
@@ -38,7 +37,6 @@ func (f *Finder) Profiles() []Profiles {
 			group.Modified = s.stamp.Time()
 		}
 	}
-	f.warnOfEmptyProfiles()
 	return newestFirst(groups)
 }
 
@@ -69,15 +67,4 @@ func newestFirst(groups map[string]*Profiles) []Profiles {
 		return cmp.Or(age(b).Compare(age(a)), depth(a.Paths[0])-depth(b.Paths[0]), strings.Compare(a.Paths[0], b.Paths[0]))
 	})
 	return list
-}
-
-func (f *Finder) warnOfEmptyProfiles() {
-	const enough = 3
-	empty := f.holdings().empty
-	for _, path := range empty[:min(len(empty), enough)] {
-		f.warn(problem.Problem{
-			Code: "profile-empty", Message: path + " is empty", Path: path,
-			Cure: "Let the profiled program run to its end, or record the profile again.",
-		})
-	}
 }

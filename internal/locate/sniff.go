@@ -3,10 +3,8 @@ package locate
 import (
 	"bytes"
 	"debug/elf"
-	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -53,7 +51,7 @@ func promiseOf(name string) promise {
 // Considers reports whether a file of that name is looked at as a possible profile or binary.
 func Considers(name string) bool { return promiseOf(name) != hopelessName }
 
-// Recognizes reports whether the file at path begins like a profile or a binary.
+// Recognizes reports whether the file at path begins like a binary or a profile, or is named like one.
 func Recognizes(path string) bool {
 	s := sniff(file{path: path}, make([]byte, profile.HeadSize))
 	return s.isBinary || s.format != ""
@@ -64,30 +62,19 @@ type sniffed struct {
 	file
 	stamp    regular.Stamp // set for a profile or binary
 	isBinary bool
-	isEmpty  bool
+	isNative bool // a 64-bit, little-endian binary, which is the kind that can be read
 	format   profile.Format
 }
 
 func sniff(candidate file, head []byte) sniffed {
 	s := sniffed{file: candidate}
-	f, err := regular.Open(s.path)
-	if err != nil {
-		// sudo perf record leaves a file that only root can read. Loading it will say so.
-		if errors.Is(err, fs.ErrPermission) && filepath.Base(s.path) == "perf.data" {
-			s.format, s.stamp = profile.PerfData, regular.StampOf(s.path)
-		}
-		return s
-	}
-	defer f.Close()
-	// The endless files under /proc claim to be empty.
-	if info, err := f.Stat(); err != nil || info.Size() == 0 {
-		s.isEmpty = err == nil
-		return s
-	}
-	n, _ := io.ReadFull(f, head)
-	if bytes.HasPrefix(head[:n], []byte(elf.ELFMAG)) {
-		s.isBinary = isLinked(head[:n])
-	} else if format, ok := profile.Detect(head[:n]); ok {
+	head = readHead(s.path, head)
+	if bytes.HasPrefix(head, []byte(elf.ELFMAG)) {
+		s.isBinary = isLinked(head)
+		s.isNative = s.isBinary && elf.Class(head[elf.EI_CLASS]) == elf.ELFCLASS64 && elf.Data(head[elf.EI_DATA]) == elf.ELFDATA2LSB
+	} else if format, ok := profile.Detect(head); ok {
+		s.format = format
+	} else if format := formatByName(s.path); format != "" && isFile(s.path) {
 		s.format = format
 	}
 	if s.isBinary || s.format != "" {
@@ -96,9 +83,27 @@ func sniff(candidate file, head []byte) sniffed {
 	return s
 }
 
+// readHead returns as much of the start of a file as fits into buffer and can be read.
+func readHead(path string, buffer []byte) []byte {
+	f, err := regular.Open(path)
+	if err != nil {
+		return nil
+	}
+	defer f.Close()
+	// The endless files under /proc claim to be empty.
+	if info, err := f.Stat(); err != nil || info.Size() == 0 {
+		return nil
+	}
+	n, _ := io.ReadFull(f, buffer)
+	return buffer[:n]
+}
+
+// linkedHeadSize is where an ELF header's type ends.
+const linkedHeadSize = elf.EI_NIDENT + 2
+
 // isLinked tells an executable or shared library from an object file or a core dump.
 func isLinked(head []byte) bool {
-	if len(head) < elf.EI_NIDENT+2 {
+	if len(head) < linkedHeadSize {
 		return false
 	}
 	kind := elf.Type(head[elf.EI_NIDENT] | head[elf.EI_NIDENT+1]) // One byte is 0, in either byte order.
@@ -106,10 +111,7 @@ func isLinked(head []byte) bool {
 }
 
 // holdings are the files of interest in some folders.
-type holdings struct {
-	profiles, binaries []sniffed
-	empty              []string // named like a profile
-}
+type holdings struct{ profiles, binaries []sniffed }
 
 func (f *Finder) sniffTree() holdings {
 	f.mark(&f.sniffed)
@@ -145,8 +147,6 @@ func (f *Finder) sniffFolders(folders []*folder) holdings {
 			h.binaries = append(h.binaries, s)
 		case s.format != "":
 			h.profiles = append(h.profiles, s)
-		case s.isEmpty && (filepath.Ext(s.path) == ".fdata" || filepath.Base(s.path) == "perf.data"):
-			h.empty = append(h.empty, s.path)
 		}
 	}
 	return h

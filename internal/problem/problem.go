@@ -2,7 +2,10 @@
 // is wrong, so that a report, the doctor and an editor all say the same.
 package problem
 
-import "errors"
+import (
+	"errors"
+	"fmt"
+)
 
 // A Problem is a warning, or as an error the reason that there is no result.
 // Its fields hold users' text as it is; whoever shows them escapes them.
@@ -21,4 +24,15 @@ func From(err error) Problem {
 		return p
 	}
 	return Problem{Code: "error", Message: err.Error()}
+}
+
+// CodeInternal is the code of a problem that stands for a panic.
+const CodeInternal = "internal-error"
+
+// Internal returns what to tell a user of a panic during the work on subject.
+func Internal(subject string, cause any) Problem {
+	return Problem{
+		Code: CodeInternal, Message: fmt.Sprintf("%s: internal error: %v", subject, cause),
+		Cure: "This is a bug in hotlens. A damaged file may have set it off, so build or record again.",
+	}
 }

@@ -24,6 +24,7 @@ type attempt struct {
 	given      []indexer.Info // the binaries that the user named
 	files      []*profileFile
 	recordings []*attribute.Recording // parallel to files; nil once they are in the tally
+	faults     map[string]error       // by path, the binaries that made the join panic
 
 	metric  string
 	names   *symname.Memo
@@ -44,8 +45,8 @@ type origin struct {
 }
 
 func (l *loader) loadFiles(paths, binaries []string, metric string) (*Snapshot, error) {
-	a := &attempt{loader: l, snapshot: &Snapshot{}}
-	return a.snapshot, a.run(paths, binaries, metric)
+	a := &attempt{loader: l, snapshot: &Snapshot{}, faults: map[string]error{}}
+	return a.snapshot, guarded(paths[0], func() error { return a.run(paths, binaries, metric) })
 }
 
 func (a *attempt) run(paths, binaries []string, metric string) error {

@@ -20,8 +20,21 @@ type joined struct {
 	successors map[*binary]indexer.Info // later builds of binaries that were found in perf's cache
 }
 
-// join matches each recording with its binaries, and makes the tally.
+// join matches each recording with its binaries, and makes the tally. If a
+// binary makes it panic, it starts again without that one.
 func (a *attempt) join() (joined, error) {
+	before := *a.snapshot
+	for {
+		faults := len(a.faults)
+		outcome, err := a.joinOnce()
+		if len(a.faults) == faults {
+			return outcome, err
+		}
+		*a.snapshot = before
+	}
+}
+
+func (a *attempt) joinOnce() (joined, error) {
 	join := attribute.NewJoin(a.names)
 	outcome := joined{sound: true, successors: map[*binary]indexer.Info{}}
 	var first *attribute.Build // of the first recording's heaviest part
@@ -46,7 +59,10 @@ func (a *attempt) join() (joined, error) {
 				continue
 			}
 		}
-		a.add(join, recording, matches, &outcome)
+		if err := guarded(recording.Path, func() error { a.add(join, recording, matches, &outcome); return nil }); err != nil {
+			a.findFaults(recording, matches)
+			return outcome, err
+		}
 		files = append(files, a.files[i])
 	}
 	a.files, a.tally, a.origins = files, join.Tally, nil

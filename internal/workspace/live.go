@@ -46,6 +46,7 @@ type Live struct {
 	mu         sync.Mutex
 	request    Request
 	wanted     bool               // a load is to begin
+	asked      bool               // by the user, who gets its outcome at once
 	cancel     context.CancelFunc // of the load under way, if any
 	superseded int                // loads given up since one ended
 }
@@ -85,7 +86,7 @@ func (l *Live) Configure(s config.Settings) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if !reflect.DeepEqual(s, l.request.Settings) {
-		l.request.Settings = s
+		l.request.Settings, l.asked = s, true
 		l.demand(true)
 	}
 }
@@ -94,6 +95,7 @@ func (l *Live) Configure(s config.Settings) {
 func (l *Live) Reload() {
 	l.mu.Lock()
 	defer l.mu.Unlock()
+	l.asked = true
 	l.demand(true)
 }
 
@@ -131,7 +133,7 @@ func (l *Live) followChanges(ctx context.Context) {
 func (l *Live) loadOnDemand(ctx context.Context) {
 	defer l.watcher.Close()
 	var previous *Snapshot
-	for {
+	for ctx.Err() == nil {
 		select {
 		case <-ctx.Done():
 			return
@@ -152,7 +154,7 @@ func (l *Live) loadOnce(ctx context.Context, previous *Snapshot) *Snapshot {
 	since := watch.Mark()
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	r := l.begin(cancel)
+	r, asked := l.begin(cancel)
 	r.Progress = func(p Progress) { l.tell(ctx, func() { l.observer.Progress(p) }) }
 	r.Preview = nil
 	if previous == nil || previous.Heat == nil {
@@ -164,11 +166,16 @@ func (l *Live) loadOnce(ctx context.Context, previous *Snapshot) *Snapshot {
 			s = withPollingWarning(s, err)
 		}
 	}
+	patience := previous.patienceWith(s)
+	stands := asked || patience == 0 || l.settle(ctx, s, patience)
+
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	l.cancel = nil
-	if ctx.Err() != nil {
+	if !stands || ctx.Err() != nil {
 		l.superseded++
+		l.asked = l.asked || asked
+		l.demand(false)
 		return nil
 	}
 	l.superseded = 0
@@ -176,15 +183,16 @@ func (l *Live) loadOnce(ctx context.Context, previous *Snapshot) *Snapshot {
 	return s
 }
 
-func (l *Live) begin(cancel context.CancelFunc) Request {
+func (l *Live) begin(cancel context.CancelFunc) (r Request, asked bool) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	select {
 	case <-l.wake: // This load meets that demand too.
 	default:
 	}
-	l.wanted, l.cancel = false, cancel
-	return l.request
+	asked = l.asked
+	l.wanted, l.asked, l.cancel = false, false, cancel
+	return l.request, asked
 }
 
 func (l *Live) publish(ctx context.Context, s *Snapshot) {
@@ -204,19 +212,14 @@ func (l *Live) tell(ctx context.Context, call func()) {
 
 // loadSafely turns a panic into a failure that keeps the last good counts.
 func (l *Live) loadSafely(ctx context.Context, r Request, previous *Snapshot) (s *Snapshot) {
-	defer func() {
-		if p := recover(); p != nil {
-			s = &Snapshot{Root: r.Root, Settings: r.Settings, Folders: []string{r.Root}}
-			if previous != nil {
-				*s = *previous
-			}
-			s.Failure = &problem.Problem{
-				Code: "internal-error", Message: fmt.Sprintf("loading %s failed: %v", r.Root, p), Path: r.Root,
-				Cure: "This is a bug in hotlens. Load again, or choose another profile.",
-			}
+	if err := guarded(r.Root, func() error { s = l.load(ctx, r, previous); return nil }); err != nil {
+		s = &Snapshot{Root: r.Root, Settings: r.Settings, Folders: []string{r.Root}}
+		if previous != nil {
+			*s = *previous
 		}
-	}()
-	return l.load(ctx, r, previous)
+		s.Failure, s.stamps = new(problem.From(err)), nil
+	}
+	return s
 }
 
 func targetsOf(s *Snapshot, since time.Time) watch.Targets {

@@ -187,3 +187,34 @@ func copyInto(t *testing.T, dir, file string) {
 		t.Fatal(err)
 	}
 }
+
+func TestLiveKeepsItsCountsWhileAProfileIsReplaced(t *testing.T) {
+	f, r := newFolder(t, "app", "second-branch.fdata", "branch.fdata"), newLiveRig(t)
+	attempts := make(chan *Snapshot, 100)
+	r.Live = watchWith(t.Context(), f.Request, r, func(ctx context.Context, request Request, previous *Snapshot) *Snapshot {
+		s := Load(ctx, request, previous)
+		attempts <- s
+		return s
+	})
+	defer r.Close()
+	receive(t, attempts)
+	f.showsCurrent(receive(t, r.loaded), "first")
+
+	// As perf does, with a pause after each step that is long enough for a load.
+	if err := os.Rename(f.path("branch.fdata"), f.path("branch.fdata.old")); err != nil {
+		t.Fatal(err)
+	}
+	receive(t, attempts)
+	whole := f.read("original", "second-branch.fdata")
+	for _, content := range [][]byte{nil, whole[:305], whole} {
+		f.write("branch.fdata", content)
+		receive(t, attempts)
+	}
+	s := receive(t, r.loaded)
+	if f.showsCurrent(s, "second"); s.Failure != nil || s.Profiles[0] != f.path("branch.fdata") {
+		t.Errorf("it showed %v, with the failure %v", s.Profiles, s.Failure)
+	}
+
+	f.write("branch.fdata", whole[:305])
+	f.fails(receive(t, r.loaded), "profile-invalid", "branch.fdata")
+}

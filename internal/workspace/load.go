@@ -35,7 +35,11 @@ type loader struct {
 func Load(ctx context.Context, r Request, previous *Snapshot) *Snapshot {
 	l := newLoader(ctx, r, previous)
 	defer l.closeExcept(nil)
-	s, err := l.load()
+	s := &Snapshot{}
+	err := guarded(l.Root, func() (err error) {
+		s, err = l.load()
+		return err
+	})
 	if err == nil {
 		err = l.checkUnchanged(s.Inputs)
 	}
@@ -48,7 +52,7 @@ func Load(ctx context.Context, r Request, previous *Snapshot) *Snapshot {
 		s.memory = l.store.Commit()
 	}
 	s.Root, s.Settings = l.Root, l.Settings
-	s.Inputs = slices.Sorted(maps.Keys(l.stamps))
+	s.Inputs, s.stamps = slices.Sorted(maps.Keys(l.stamps)), l.stamps
 	if l.finder != nil {
 		s.Folders, s.Warnings = l.finder.Folders(), append(s.Warnings, l.finder.Warnings()...)
 	}
@@ -133,7 +137,7 @@ func (l *loader) checkUnchanged(paths []string) error {
 		before.Changed, after.Changed = 0, 0 // perf links binaries into its cache, which changes nothing else
 		if before != after {
 			return problem.Problem{
-				Code: "file-changed", Path: path,
+				Code: codeFileChanged, Path: path,
 				Message: path + " changed while it was being read",
 				Cure:    "Try again when the program that writes it has finished.",
 			}
@@ -165,7 +169,7 @@ func (s *Snapshot) placesLines() bool {
 func (s *Snapshot) blocker() *problem.Problem {
 	for i, warning := range s.Warnings {
 		switch warning.Code {
-		case codeBinaryMissing, codeBinaryUnreadable, codeMismatch, codeNoDebugInfo, codeBoltInputMissing, codeNoBAT:
+		case codeBinaryMissing, codeBinaryUnreadable, codeMismatch, codeNoDebugInfo, codeBoltInputMissing, codeNoBAT, problem.CodeInternal:
 			return &s.Warnings[i]
 		}
 	}

@@ -132,7 +132,7 @@ func TestLastGoodCountsStay(t *testing.T) {
 		"empty profile":   {func(f *folder) { f.write("instr.fdata", nil) }, "profile-empty", "instr.fdata"},
 		"cut profile":     {func(f *folder) { f.write("instr.fdata", append(f.read("original", "instr.fdata"), "1 main 4 1"...)) }, "profile-invalid", "instr.fdata"},
 		"foreign profile": {func(f *folder) { f.write("instr.fdata", []byte("<html>\n")) }, "profile-invalid", "instr.fdata"},
-		"cut binary":      {func(f *folder) { f.write("app", f.read("original", "app")[:2000]) }, "binary-missing", "instr.fdata"},
+		"cut binary":      {func(f *folder) { f.write("app", f.read("original", "app")[:2000]) }, "binary-unreadable", "app: "},
 		"bad settings":    {func(f *folder) { f.write(config.FileName, []byte("profiles = [")) }, "settings-unreadable", config.FileName},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -64,7 +64,10 @@ func (a *attempt) match(path string, part *attribute.Part) (match, error) {
 		if err := a.ctx.Err(); err != nil {
 			return match{}, err
 		}
-		next := a.try(part, info)
+		var next match
+		if err := guarded(info.Path, func() error { next = a.try(part, info); return nil }); err != nil {
+			next.flaw = new(problem.From(err))
+		}
 		if next.compare(best) > 0 {
 			next.other, best = best.other, next
 		} else if best.binding == nil && best.flaw == nil {
@@ -78,9 +81,32 @@ func (a *attempt) match(path string, part *attribute.Part) (match, error) {
 		}
 	}
 	if !named && best.binding != nil && best.binding.Fit.Foreign && len(a.given) == 0 && best.binding.Fit.Unrelated() {
-		return match{}, nil
+		best = match{}
 	}
-	return best, nil
+	return a.blameBroken(best, path, part), nil
+}
+
+// blameBroken explains a poor match by a binary that the search had to pass over, if there is one.
+func (a *attempt) blameBroken(m match, path string, part *attribute.Part) match {
+	unfit := m.binding == nil && m.flaw == nil && m.other == nil || m.binding != nil && (m.binding.Fit.Foreign || m.binding.Fit.Withheld >= 0.5)
+	lacksInput := m.flaw != nil && m.flaw.Code == codeBoltInputMissing
+	module := part.Module
+	if lacksInput {
+		module = profile.Module{}
+	} else if !unfit || part.Weight == 0 || module.Path == "" && len(a.given) > 0 {
+		return m
+	}
+	broken, ok := a.finder.Broken(module, path)
+	if !ok {
+		return m
+	}
+	a.note(broken)
+	if _, err := indexer.Identify(broken); err != nil && m.binding == nil {
+		m.flaw = new(unreadableBinary(broken, err))
+	} else if err != nil {
+		a.warn(unreadableBinary(broken, err))
+	}
+	return m
 }
 
 func (a *attempt) isOurs(path string) bool {
@@ -90,6 +116,9 @@ func (a *attempt) isOurs(path string) bool {
 
 // try binds a part to one candidate.
 func (a *attempt) try(part *attribute.Part, info indexer.Info) match {
+	if err := a.faults[info.Path]; err != nil {
+		return match{flaw: new(problem.From(err))}
+	}
 	wanted := part.Module.BuildID
 	verified := wanted != "" && info.BuildID != "" && (locate.SameBuildID(wanted, info.BuildID) ||
 		part.Translated() && locate.SameBuildID(locate.InputBuildID(wanted), info.BuildID))

@@ -66,7 +66,7 @@ func (l *loader) absolute(path string) string {
 func (a *attempt) readProfiles(paths []string) error {
 	var empty []problem.Problem
 	for file, err := range a.readEach(paths) {
-		if err != nil && problem.From(err).Code == "profile-empty" {
+		if err != nil && slices.Contains([]string{"profile-empty", codeUnfinished}, problem.From(err).Code) {
 			empty = append(empty, problem.From(err))
 			continue
 		} else if err != nil {
@@ -146,7 +146,9 @@ func unreadableProfile(path string, err error) error {
 	}
 	p := problem.Problem{Code: "profile-unreadable", Path: path, Cure: "Check the path and the file's permissions."}
 	if bad, ok := errors.AsType[*profile.Error](err); ok {
-		if p.Code, p.Cure = "profile-invalid", bad.Cure; bad.Empty {
+		if p.Code, p.Cure = "profile-invalid", bad.Cure; bad.Unfinished {
+			p.Code = codeUnfinished
+		} else if bad.Empty {
 			p.Code = "profile-empty"
 		}
 	} else if errors.Is(err, fs.ErrPermission) {

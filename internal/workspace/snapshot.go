@@ -9,6 +9,7 @@ import (
 	"github.com/hotlens/hotlens/internal/heat"
 	"github.com/hotlens/hotlens/internal/history"
 	"github.com/hotlens/hotlens/internal/problem"
+	"github.com/hotlens/hotlens/internal/regular"
 	"github.com/hotlens/hotlens/profile"
 )
 
@@ -61,6 +62,7 @@ type Snapshot struct {
 	memory           history.Memory
 	programs         map[string]string // the identities of the binaries that Heat is current for, by path
 	profileKey       string
+	stamps           map[string]regular.Stamp // of Inputs, before they were read
 	current, earlier loaded
 }
 
