@@ -129,7 +129,11 @@ type locationReader struct {
 	functions []*indexer.Function
 	scopes    []*indexer.Scope
 	room      []indexer.Scope // they are allocated many at a time
+	depth     int             // of the scope that is being read
 }
+
+// maxDepth is above the nesting that the indexer accepts.
+const maxDepth = 1 << 14
 
 func decodeLocations(c *cursor.Cursor) []indexer.Location {
 	r := locationReader{Cursor: c}
@@ -180,7 +184,13 @@ func (r *locationReader) file() *indexer.File {
 
 func (r *locationReader) scope() *indexer.Scope {
 	return readShared(r, &r.scopes, func() *indexer.Scope {
+		if r.depth++; r.depth > maxDepth {
+			r.Fail("scopes are nested too deeply")
+		}
 		scope := indexer.Scope{Parent: r.scope(), Call: r.pointIn(r.file()), Function: r.function()}
+		if r.depth--; scope.Function == nil {
+			r.Fail("a scope has no function")
+		}
 		if len(r.room) == cap(r.room) {
 			r.room = make([]indexer.Scope, 0, 256)
 		}
