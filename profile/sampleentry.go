@@ -1,6 +1,7 @@
 package profile
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/hotlens/hotlens/profile/internal/sampleprof"
@@ -15,8 +16,8 @@ func sampleEntryAt(text string, offset int) (Entry, bool) {
 	site := func(function string, s sampleprof.Site) Place {
 		return Place{Kind: siteKind(hasSampleChecksum(text)), Symbol: function, Offset: uint64(s.Index)}
 	}
-	for i := len(l.Names) - 1; i >= 0; i-- {
-		if name := l.Names[i]; start+name.Start <= offset || l.Kind == sampleprof.Header && i == 0 {
+	for i, name := range slices.Backward(l.Names) {
+		if start+name.Start <= offset || l.Kind == sampleprof.Header && i == 0 {
 			e := mentionEntry(name, start)
 			if l.Kind == sampleprof.Header && i < len(l.Names)-1 {
 				e.Place = site(name.Name, name.Site)

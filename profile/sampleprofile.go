@@ -2,6 +2,7 @@ package profile
 
 import (
 	"errors"
+	"slices"
 	"strings"
 
 	"github.com/hotlens/hotlens/profile/internal/sampleprof"
@@ -131,8 +132,8 @@ func (c *contextBuilder) addOutermost(f *sampleprof.Function) {
 		}
 		fresh = append(fresh, frame)
 	}
-	for i := len(fresh) - 1; i >= 0; i-- {
-		c.callers[fresh[i]] = c.open(fresh[i].Name, fresh[i].Caller)
+	for _, frame := range slices.Backward(fresh) {
+		c.callers[frame] = c.open(frame.Name, frame.Caller)
 	}
 	index := c.open(f.Name, f.Caller)
 	context := &c.Contexts[index]
