@@ -30,6 +30,10 @@ export class Painter implements vscode.Disposable {
     this.listeners = [
       store.onDidChange((document) => editorsOf(document).forEach((editor) => this.paint(editor))),
       settings.onDidChange(() => vscode.window.visibleTextEditors.forEach((editor) => this.paint(editor))),
+      // A file that comes back to the front has its column before its counts, so that its code stays put.
+      vscode.window.onDidChangeVisibleTextEditors((editors) =>
+        editors.forEach((editor) => this.placeColumn(editor)),
+      ),
       vscode.window.onDidChangeTextEditorVisibleRanges(({ textEditor }) => this.followScroll(textEditor)),
       vscode.workspace.onDidChangeTextDocument((event) => this.followEdit(event)),
     ];
@@ -61,10 +65,14 @@ export class Painter implements vscode.Disposable {
         tinted.map(({ line }) => startOf(line)),
       );
     }
+    this.placeColumn(editor);
+    this.paintLabels(editor, lines);
+  }
+
+  private placeColumn(editor: vscode.TextEditor): void {
     if (this.hasColumn(editor) !== this.columns.has(editor)) {
       this.paintColumn(editor);
     }
-    this.paintLabels(editor, lines);
   }
 
   private paintColumn(editor: vscode.TextEditor): void {
