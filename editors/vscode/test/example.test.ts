@@ -63,6 +63,14 @@ describe("with no settings", () => {
     await code.expectCursor("main.c", call);
   });
 
+  code.step("links a line's hover to its entry in the profile", async () => {
+    await code.goTo("table.c", search, 10);
+    await (await code.hover(/visitors\.fdata:/)).getByRole("link", { name: "visitors.fdata:" }).click();
+    await code.page.locator('.tab.active[data-resource-name="visitors.fdata"]').waitFor();
+    const records = profile("first").toString().split("\n");
+    await eventually(async () => assert.match(records[(await code.cursorLine()) - 1] ?? "", /find_visitor /));
+  });
+
   code.step("goes from a hotspot to its source", async () => {
     await code.command("Hotspots: Focus on Functions View");
     await code
@@ -192,6 +200,14 @@ describe("choosing", () => {
     await code.expectText(code.page.locator(".quick-input-list"), /\$.?\(bug\)\[a]/);
     await code.pick("later.fdata");
     await expectRun("second");
+  });
+
+  code.step("says that a line never ran only if the profile can know", async () => {
+    const shown = async () => (await code.lines()).get(line("exit(1)"))?.count;
+    assert.equal(await shown(), "?");
+    code.write("later.fdata", fs.readFileSync(recorded("instrumented.fdata")));
+    await eventually(async () => assert.equal(await shown(), "0"));
+    code.write("later.fdata", profile("second"));
   });
 
   code.step("offers the profile's metrics", async () => {

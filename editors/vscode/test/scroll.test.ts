@@ -29,22 +29,30 @@ async function expectTrueCounts(): Promise<void> {
   });
 }
 
-/** Turns the wheel once a frame, and gives the median and 95th percentile of the frame times. */
+/** Turns the wheel once a frame. The page's processor time says more than the clock does on a busy machine. */
 async function scroll(): Promise<string> {
+  const frames = 150;
   await code.goTo("long.c", 3000);
-  const times = await code.page.locator(".view-lines").evaluate(async (lines) => {
+  const devTools = await code.page.context().newCDPSession(code.page);
+  await devTools.send("Performance.enable", { timeDomain: "threadTicks" });
+  const times = await code.page.locator(".view-lines").evaluate(async (lines, frames) => {
     const frame = () => new Promise<number>(requestAnimationFrame);
     const stamps = [await frame()];
-    while (stamps.length <= 150) {
+    while (stamps.length <= frames) {
       lines.dispatchEvent(new WheelEvent("wheel", { bubbles: true, wheelDeltaY: -360 } as WheelEventInit));
       stamps.push(await frame());
     }
     return stamps.slice(1).map((stamp, i) => stamp - (stamps[i] ?? NaN));
-  });
-  assert(Math.min(...(await code.lines()).keys()) > 3500, "the wheel scrolls");
+  }, frames);
+  const { metrics } = await devTools.send("Performance.getMetrics");
+  await devTools.detach();
+  const lines = Math.min(...(await code.lines()).keys()) - 3000;
+  assert(lines > 500, "the wheel scrolls");
+
+  const workMs = (1000 * (metrics.find(({ name }) => name === "TaskDuration")?.value ?? NaN)) / frames;
   times.sort((a, b) => a - b);
-  const at = (rank: number) => times[Math.floor(rank * times.length)]?.toFixed(0) ?? "";
-  return `median ${at(0.5)} ms, 95th percentile ${at(0.95)} ms`;
+  const at = (rank: number) => times[Math.floor(rank * frames)]?.toFixed(0) ?? "";
+  return `${lines} lines, ${workMs.toFixed(1)} ms of work a frame; frames of ${at(0.5)} ms (median), ${at(0.95)} ms (95th percentile)`;
 }
 
 code.step("shows true counts wherever the user jumps", async () => {
@@ -55,7 +63,7 @@ code.step("shows true counts wherever the user jumps", async () => {
 });
 
 code.step("keeps up with scrolling, with style rules for the lines near the viewport only", async (t) => {
-  t.diagnostic(`frames with counts: ${await scroll()}`);
+  t.diagnostic(`with counts: ${await scroll()}`);
   await expectTrueCounts();
   const labelRules = await code.page.evaluate(
     () =>
@@ -67,5 +75,5 @@ code.step("keeps up with scrolling, with style rules for the lines near the view
 
   await code.command("hotlens: Toggle Counts");
   await code.expectCounts(new Map());
-  t.diagnostic(`frames without: ${await scroll()}`);
+  t.diagnostic(`without: ${await scroll()}`);
 });

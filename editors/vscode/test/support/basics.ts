@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { setTimeout } from "node:timers/promises";
 
 /** Long enough for a busy machine. Nothing waits this long unless a test fails. */
-export const patienceMs = 90_000;
+export const patienceMs = 120_000;
 
 export function environment(name: string): string {
   return process.env[name] ?? assert.fail(`${name} is not set: run this through editors/test`);
