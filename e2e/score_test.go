@@ -66,15 +66,7 @@ func checkEntries(t *testing.T, report *truth.Report, counts *truth.Counts, bina
 	t.Helper()
 	checkScore(t, "entries", counts.ScoreEntries(report), target)
 
-	file, err := elf.Open(binary)
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer file.Close()
-	symbols, err := file.Symbols()
-	if err != nil {
-		t.Fatal(err)
-	}
+	symbols := symbolsOf(t, binary)
 	listed := map[uint64]bool{} // by address, as any alias will do
 	for _, s := range symbols {
 		if slices.ContainsFunc(report.Functions, func(f truth.ReportFunction) bool { return f.Symbol == s.Name }) {
@@ -88,4 +80,18 @@ func checkEntries(t *testing.T, report *truth.Report, counts *truth.Counts, bina
 			t.Errorf("%s ran, but is not in the report", s.Name)
 		}
 	}
+}
+
+func symbolsOf(t *testing.T, binary string) []elf.Symbol {
+	t.Helper()
+	file, err := elf.Open(binary)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer file.Close()
+	symbols, err := file.Symbols()
+	if err != nil {
+		t.Fatal(err)
+	}
+	return symbols
 }

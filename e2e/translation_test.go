@@ -66,15 +66,7 @@ func scoreInstructions(addresses []uint64, got []truth.Line, want [][]truth.Line
 // movedInstructions returns the address of each instruction of the functions that BOLT rewrote.
 func movedInstructions(t *testing.T, dir, binary string) (addresses []uint64) {
 	t.Helper()
-	file, err := elf.Open(filepath.Join(dir, binary))
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer file.Close()
-	symbols, err := file.Symbols()
-	if err != nil {
-		t.Fatal(err)
-	}
+	symbols := symbolsOf(t, filepath.Join(dir, binary))
 	for line := range strings.Lines(toolchain.Run(t, dir, "llvm-objdump", "-d", "--no-show-raw-insn", "-j", ".text", "-j", ".text.cold", binary)) {
 		first, _, _ := strings.Cut(strings.TrimSpace(line), ":")
 		address, err := strconv.ParseUint(first, 16, 64)

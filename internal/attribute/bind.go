@@ -1,6 +1,8 @@
 package attribute
 
 import (
+	"strings"
+
 	"github.com/hotlens/hotlens/indexer"
 	"github.com/hotlens/hotlens/internal/addr"
 	"github.com/hotlens/hotlens/internal/autofdo"
@@ -60,6 +62,8 @@ func (b *Binding) resolveName(name string) point {
 	build, translated := b.Build, b.part.recording.profile.Translated
 	var symbols []*indexer.Symbol
 	switch {
+	case !b.part.BoltNames() && strings.HasSuffix(name, "@plt"):
+		symbols = build.Ran().boltNamed(strings.TrimSuffix(name, "@plt")+"@PLT", false)
 	case !b.part.BoltNames():
 		symbols = build.Ran().Symbols().Named(name)
 	case translated && build.Output != nil:

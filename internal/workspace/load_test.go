@@ -320,3 +320,11 @@ func TestFolderIsNoProfile(t *testing.T) {
 		t.Errorf("the failure is %+v", s.Failure)
 	}
 }
+
+func TestPerfsNameForAStub(t *testing.T) {
+	f := newFolder(t, "app")
+	f.write("perf.txt", []byte("app 7 1.000001: 5 cycles: 555500001000 printf@plt+0x0 (/gone/app)\n"))
+	if s := f.load(); s.Heat == nil || s.Heat.Unattributed[heat.Stub] != 5 {
+		t.Errorf("got %+v, with %v", s.Heat, s.Warnings)
+	}
+}
