@@ -11,8 +11,8 @@ import (
 // ends. At Go's usual pace, which starts at a heap of 4 MB, it would take a sixth of the time.
 func paceCollector() {
 	const (
-		smallHeap   = 80 << 20 // not worth collecting
-		leastGrowth = 60       // percent
+		smallHeap   = 68 << 20 // not worth collecting
+		leastGrowth = 50       // percent
 	)
 	if os.Getenv("GOGC") != "" {
 		return

@@ -26,19 +26,26 @@ const (
 type locationWriter struct {
 	data      []byte
 	files     map[indexer.File]uint64
+	fileAt    map[*indexer.File]uint64 // the same numbers, without hashing a path each time
 	functions map[*indexer.Function]uint64
 	scopes    map[*indexer.Scope]uint64
 }
 
 // encodeLocations encodes lists of locations as one.
 func encodeLocations(lists ...[]indexer.Location) []byte {
-	n := 0
+	n, scopes := 0, 0 // the second is a guess
 	for _, list := range lists {
 		n += len(list)
+		for i := 1; i < len(list); i++ {
+			if list[i].Scope != list[i-1].Scope {
+				scopes++
+			}
+		}
 	}
 	w := locationWriter{
-		data:  make([]byte, 0, 8*n),
-		files: map[indexer.File]uint64{}, functions: map[*indexer.Function]uint64{}, scopes: map[*indexer.Scope]uint64{},
+		data:  make([]byte, 0, 4*n+64*scopes),
+		files: map[indexer.File]uint64{}, fileAt: map[*indexer.File]uint64{nil: none},
+		functions: map[*indexer.Function]uint64{}, scopes: make(map[*indexer.Scope]uint64, scopes),
 	}
 	w.number(uint64(n))
 	var previous indexer.Location
@@ -96,14 +103,15 @@ func (w *locationWriter) point(p indexer.Position) {
 }
 
 func (w *locationWriter) file(f *indexer.File) {
-	if f == nil {
-		w.number(none)
+	if n, ok := w.fileAt[f]; ok {
+		w.number(n)
 		return
 	}
 	shared(w, w.files, *f, func() {
 		w.string(f.Path)
 		w.string(f.MD5)
 	})
+	w.fileAt[f] = w.files[*f]
 }
 
 func (w *locationWriter) scope(s *indexer.Scope) {
