@@ -27,9 +27,11 @@ type Binding struct {
 // code. verified means that a build ID has already proved them to belong together.
 func Bind(part *Part, build *Build, verified bool) *Binding {
 	b := &Binding{Build: build, part: part, points: make([]point, len(part.places))}
-	named := map[string]point{}
+	named := map[string]*point{}
+	var symbol string // that of the last place, and so most likely of the next
+	var start *point
 	for i, id := range part.places {
-		switch place := part.recording.profile.Places[id]; place.Kind {
+		switch place := &part.recording.profile.Places[id]; place.Kind {
 		case profile.FileOffset:
 			if address, ok := build.Ran().Info().AddressOf(addr.FileOffset(place.Offset)); ok {
 				b.points[i] = build.resolve(address)
@@ -39,12 +41,13 @@ func Bind(part *Part, build *Build, verified bool) *Binding {
 		case profile.Address:
 			b.points[i] = build.resolve(addr.ELF(place.Offset))
 		case profile.SymbolOffset:
-			start, ok := named[place.Symbol]
-			if !ok {
-				start = b.resolveName(place.Symbol)
-				named[place.Symbol] = start
+			if start == nil || symbol != place.Symbol {
+				if symbol, start = place.Symbol, named[place.Symbol]; start == nil {
+					start = new(b.resolveName(symbol))
+					named[symbol] = start
+				}
 			}
-			b.points[i] = b.offsetFrom(start, place.Offset)
+			b.points[i] = b.offsetFrom(*start, place.Offset)
 		default:
 			b.points[i].lost = heat.NoSymbol
 		}

@@ -37,6 +37,7 @@ type counting struct {
 	*joining
 	functions map[*indexer.Symbol]*function
 	order     []*function
+	spots     []spot                     // by place, once located
 	traces    map[*indexer.Symbol]*trace // by function of the binary that ran
 
 	// How many records there are of returns, of returns from outside, and of calls to outside.
@@ -46,7 +47,7 @@ type counting struct {
 
 // addExecutions adds the recording, and reports whether it is exhaustive.
 func (a *joining) addExecutions() bool {
-	c := &counting{joining: a, functions: map[*indexer.Symbol]*function{}, traces: map[*indexer.Symbol]*trace{}}
+	c := &counting{joining: a, spots: make([]spot, len(a.refs)), functions: map[*indexer.Symbol]*function{}, traces: map[*indexer.Symbol]*trace{}}
 	a.eachPlace(func(id profile.PlaceID, _ uint64) {
 		if at := c.locate(id); at.f != nil {
 			a.refs[id] = at.ref()
@@ -103,6 +104,13 @@ func (s spot) ref() tally.Ref {
 }
 
 func (c *counting) locate(id profile.PlaceID) spot {
+	if c.spots[id].point == nil {
+		c.spots[id] = c.find(id)
+	}
+	return c.spots[id]
+}
+
+func (c *counting) find(id profile.PlaceID) spot {
 	p, binding := c.resolve(id)
 	if p.lost == heat.Mismatched && p.f != nil && !binding.Fit.Foreign {
 		_, body, _ := c.wholeBodyOf(binding, p.f)

@@ -111,7 +111,7 @@ func (b *Binding) note(id profile.PlaceID, weight uint64, found finding) {
 
 // isUnnamed reports whether a place that has no function should have had one.
 func (b *Binding) isUnnamed(id profile.PlaceID) bool {
-	p, place := b.point(id), b.part.recording.profile.Places[id]
+	p, place := b.point(id), &b.part.recording.profile.Places[id]
 	switch {
 	case p.lost == heat.Ambiguous || p.lost == heat.Untranslated && (p.ran == 0 || p.ranFunc != nil):
 		return false

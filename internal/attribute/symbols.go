@@ -51,6 +51,22 @@ func (b *Binary) boltNamed(name string, numbered bool) []*indexer.Symbol {
 	return locals
 }
 
+// IsStrangerTo reports whether the part is large and a binary has none of a
+// spread of the functions that it names. That is far cheaper to find out than a Fit.
+func (p *Part) IsStrangerTo(b *Binary) bool {
+	const large, probes = 4096, 128
+	if !p.BoltNames() || len(p.places) < large {
+		return false
+	}
+	for i := range probes {
+		name := p.recording.profile.Places[p.places[i*len(p.places)/probes]].Symbol
+		if !isStub(name) && len(b.boltNamed(name, false)) > 0 {
+			return false
+		}
+	}
+	return true
+}
+
 func cutLast(s, separator string) (before, after string, found bool) {
 	i := strings.LastIndex(s, separator)
 	if i < 0 {

@@ -21,7 +21,8 @@ import (
 type attempt struct {
 	*loader
 	snapshot   *Snapshot
-	given      []indexer.Info // the binaries that the user named
+	given      []indexer.Info  // the binaries that the user named
+	strangers  map[string]bool // binaries that have nothing to do with one of the profiles
 	files      []*profileFile
 	recordings []*attribute.Recording // parallel to files; nil once they are in the tally
 	faults     map[string]error       // by path, the binaries that made the join panic
@@ -45,7 +46,7 @@ type origin struct {
 }
 
 func (l *loader) loadFiles(paths, binaries []string, metric string) (*Snapshot, error) {
-	a := &attempt{loader: l, snapshot: &Snapshot{}, faults: map[string]error{}}
+	a := &attempt{loader: l, snapshot: &Snapshot{}, strangers: map[string]bool{}, faults: map[string]error{}}
 	return a.snapshot, guarded(paths[0], func() error { return a.run(paths, binaries, metric) })
 }
 
@@ -102,6 +103,9 @@ func (a *attempt) describe() {
 
 // locateAll reads from debug info the source of all that has not been located yet.
 func (a *attempt) locateAll() error {
+	if err := a.ctx.Err(); err != nil {
+		return err
+	}
 	a.dropRecords()
 	a.preview()
 	for module, o := range a.origins {

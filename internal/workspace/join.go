@@ -98,7 +98,7 @@ func (a *attempt) add(join *attribute.Join, recording *attribute.Recording, matc
 		if fit.Foreign || fit.Withheld > 0 {
 			a.warn(misfit(recording.Path, m.binding))
 		}
-		if sound := !fit.Foreign && fit.Withheld < noise; !sound {
+		if !m.isSound() {
 			outcome.sound = false
 		}
 		if fit.Foreign || fit.Withheld >= 0.5 {

@@ -46,6 +46,10 @@ func compareBools(a, b bool) int {
 
 func (m match) fitsWholly() bool { return m.binding != nil && m.binding.Fit.Score() == 1 }
 
+func (m match) isSound() bool {
+	return m.binding != nil && !m.binding.Fit.Foreign && m.binding.Fit.Withheld < noise
+}
+
 func (m match) holds(b *binary) bool {
 	return m.binding != nil && (m.binding.Build.Input == b.Binary || m.binding.Build.Output == b.Binary)
 }
@@ -64,9 +68,14 @@ func (a *attempt) match(path string, part *attribute.Part) (match, error) {
 		if err := a.ctx.Err(); err != nil {
 			return match{}, err
 		}
+		if a.strangers[info.Path] && best.isSound() { // or hundreds of profiles would each try hundreds of programs
+			continue
+		}
 		var next match
 		if err := guarded(info.Path, func() error { next = a.try(part, info); return nil }); err != nil {
 			next.flaw = new(problem.From(err))
+		} else if !named && next.binding != nil && next.binding.Fit.Unrelated() {
+			a.strangers[info.Path] = true
 		}
 		if next.compare(best) > 0 {
 			next.other, best = best.other, next
@@ -129,6 +138,10 @@ func (a *attempt) try(part *attribute.Part, info indexer.Info) match {
 	build, err := a.openBuild(info)
 	if err != nil {
 		return match{flaw: new(problem.From(err))}
+	}
+	if len(a.given) == 0 && !info.Bolted && part.IsStrangerTo(build.Input) {
+		a.strangers[info.Path] = true
+		return match{}
 	}
 	if part.HasContexts() {
 		return a.tryContexts(part, build)
