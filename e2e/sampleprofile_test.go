@@ -211,7 +211,17 @@ func TestContextSensitiveSampleProfile(t *testing.T) {
 		r.profgen(t, "app", "app.txt", append(strings.Fields(flags), "--perfscript=stacks.txt")...)
 		report := r.report(t, "app", "app.txt")
 		probeGoal().check(t, fmt.Sprintf("%q: lines", flags), flat.ScoreLines(report))
-		r.checkEncodings(t, report)
+		if flags != "--csspgo-preinliner=0" {
+			r.checkEncodings(t, report)
+			continue
+		}
+		// The binary encoding of this kind has no attributes, which are all that tells
+		// it from a profile of a build that inlined every call. So it is mostly stale.
+		toolchain.Run(t, r.dir, "llvm-profdata", "merge", "--sample", "--extbinary", "app.txt", "-o", "app.encoded")
+		if text := toolchain.Run(t, r.dir, "llvm-profdata", "merge", "--sample", "--text", "app.encoded"); strings.Contains(text, "!Attributes") {
+			t.Error("llvm-profdata keeps the attributes, so the encodings should be compared")
+		}
+		checkNoneWrong(t, currentCounts(t, r.dir, "--binary", "app", "app.encoded"), countsOf(report))
 	}
 }
 
