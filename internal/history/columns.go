@@ -42,6 +42,8 @@ func startsToken(line string, i int) bool {
 		return true
 	case i > len(line):
 		return false
+	case strings.HasSuffix(line[:min(i+1, len(line))], "default"): // clang points at the last letter of "= default"
+		return true
 	case i == len(line): // rustc points just past a closing brace
 		return strings.ContainsAny(line[i-1:], "};")
 	}

@@ -18,7 +18,7 @@ func (s *summer) addJumps() {
 			}
 			branch := heat.Branch{Mispredicted: jump.Mispredicted}
 			for _, way := range jump.Ways {
-				branch.Ways = append(branch.Ways, heat.Way{To: s.positionOf(way.To), Count: way.Count, Taken: way.Taken})
+				branch.Ways = append(branch.Ways, heat.Way{To: s.positionOf(s.beyond(l, way.To)), Count: way.Count, Taken: way.Taken})
 			}
 			if isTable := branch.Ways[len(branch.Ways)-1].Taken; isTable {
 				slices.SortStableFunc(branch.Ways, func(a, b heat.Way) int { return cmp.Compare(b.Count, a.Count) })
@@ -26,6 +26,29 @@ func (s *summer) addJumps() {
 			l.Branches = append(l.Branches, branch)
 		}
 	}
+}
+
+// beyond follows control from a site to the first that is not on line l, since
+// "went to this line" tells a reader nothing. It gives up where control has a choice.
+func (s *summer) beyond(l *line, from Ref) Ref {
+	const maxSteps = 16
+	at := from
+	for range maxSteps {
+		body := s.tally.Body(at)
+		if next := s.lineOf(at); body == nil || next != nil && next != l {
+			return at
+		}
+		i, jumps := slices.BinarySearchFunc(body.Jumps, at.Site, func(j Jump, site int32) int { return cmp.Compare(j.Site, site) })
+		switch next := int(at.Site) + 1; {
+		case jumps && len(body.Jumps[i].Ways) == 1:
+			at = body.Jumps[i].Ways[0].To
+		case !jumps && next < len(body.Sites) && body.Sites[next].Count == body.Sites[at.Site].Count && body.Sites[at.Site].Count > 0:
+			at = at.At(next)
+		default:
+			return from
+		}
+	}
+	return from
 }
 
 func (s *summer) addCalls() {

@@ -328,3 +328,14 @@ func TestPerfsNameForAStub(t *testing.T) {
 		t.Errorf("got %+v, with %v", s.Heat, s.Warnings)
 	}
 }
+
+func TestBranchLeadsBeyondItsOwnLine(t *testing.T) {
+	root := toolchain.Copy(t, "examples/visitors")
+	s := Load(t.Context(), Request{Root: root}, nil)
+	// A match leaves the loop by a jump that is on the line of the comparison too.
+	const comparison, loop, end = 17, 16, 31
+	ways := s.File(filepath.Join(root, "table.c")).Line(comparison).Branches[0].Ways
+	if ways[0].To.Line != loop || ways[1].To.Line != end {
+		t.Errorf("the branch went %+v, want to lines %d and %d", ways, loop, end)
+	}
+}
