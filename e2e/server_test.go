@@ -22,9 +22,11 @@ type served struct {
 	stdin io.Closer
 }
 
-func startServer(t testing.TB) served {
+// startServer starts a server, through a command that wraps it if there is one.
+func startServer(t testing.TB, wrapper ...string) served {
 	t.Helper()
-	cmd := exec.CommandContext(t.Context(), workshop.Hotlens(t), "serve", "--stdio")
+	args := slices.Concat(wrapper, []string{workshop.Hotlens(t), "serve", "--stdio"})
+	cmd := exec.CommandContext(t.Context(), args[0], args[1:]...)
 	cmd.Env = append(cmd.Environ(), "HOTLENS_CACHE="+t.TempDir())
 	var stderr bytes.Buffer
 	cmd.Stderr = &stderr

@@ -104,7 +104,6 @@ func TestCompanions(t *testing.T) {
 }
 
 // startDebuginfod serves dir with elfutils' server, and waits until it knows the build ID.
-// In elfutils 0.188 it has no option to listen on loopback only.
 func startDebuginfod(t *testing.T, dir, id string) string {
 	t.Helper()
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
@@ -127,7 +126,27 @@ func startDebuginfod(t *testing.T, dir, id string) string {
 	return "http://" + address
 }
 
+// confined reports whether the test has a network of its own, with nothing but
+// loopback. If not, it runs the test again in one.
+func confined(t *testing.T) bool {
+	t.Helper()
+	const variable = "HOTLENS_TEST_CONFINED"
+	if os.Getenv(variable) != "" {
+		toolchain.Run(t, "", "ip", "link", "set", "lo", "up")
+		return true
+	}
+	t.Setenv(variable, "1")
+	again := toolchain.Command(t.Context(), "", "unshare", "--map-root-user", "--net", os.Args[0], "-test.v", "-test.run=^"+t.Name()+"$")
+	if out, err := again.CombinedOutput(); err != nil || !strings.Contains(string(out), "--- PASS: "+t.Name()) {
+		t.Errorf("%v\n%s", err, out)
+	}
+	return false
+}
+
 func TestDebuginfod(t *testing.T) {
+	if !confined(t) { // elfutils 0.188 listens on every interface, and has no option not to
+		return
+	}
 	served, root := t.TempDir(), t.TempDir()
 	isolate(t, root)
 	id := splitBuild(t, served).BuildID

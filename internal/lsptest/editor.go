@@ -191,6 +191,14 @@ func (e *Editor) Received(method string) []Message {
 	return slices.Clone(e.received[method])
 }
 
+// Forget drops all the messages that have come so far.
+func (e *Editor) Forget() {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	clear(e.received)
+	clear(e.awaited)
+}
+
 func (e *Editor) decode(data []byte, into any) {
 	e.t.Helper()
 	if into != nil {

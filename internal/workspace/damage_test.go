@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"runtime/debug"
 	"runtime/metrics"
 	"slices"
 	"strings"
@@ -81,7 +82,10 @@ func capped(t *testing.T, work func()) {
 		return sample[0].Value.Uint64()
 	}
 	before := allocated()
-	watchdog := time.AfterFunc(timeCap, func() { panic(t.Name() + " hangs") })
+	watchdog := time.AfterFunc(timeCap, func() {
+		debug.SetTraceback("all")
+		panic(t.Name() + " hangs; its temporary folder is left as it is")
+	})
 	defer watchdog.Stop()
 	work()
 	if n := allocated() - before; n > memoryCap {
@@ -180,7 +184,8 @@ func TestDamagedProfilesWithoutBinaries(t *testing.T) {
 	for _, name := range []string{"forks.data", "compressed.data", "group.data", "pipe.data", "forks.txt", "brstack.txt", "cpu.pprof"} {
 		t.Run(name, func(t *testing.T) {
 			f := newFolder(t)
-			f.write(name, f.read("../../profile/testdata", name))
+			// This keeps the libraries of the machine out of the test.
+			f.write(name, bytes.ReplaceAll(f.read("../../profile/testdata", name), []byte("/usr/"), []byte("/nil/")))
 			f.Settings.Profiles = []string{name}
 			f.batter(name, func() { f.withstands(name) })
 		})

@@ -1,0 +1,10 @@
+void risky();
+
+int main() {
+	risky();
+	try {
+		risky();
+	} catch (int n) {
+		return n;
+	}
+}
