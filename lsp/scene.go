@@ -134,11 +134,10 @@ func (v *viewpoint) opened(path, real string) *document {
 }
 
 func (now *version) compare(path string, source *text.Text) {
-	const maxSourceSize = 64 << 20
 	if now.document != nil {
 		now.text = now.document.text
 	} else if source != nil {
-		data, err := regular.ReadFile(path, maxSourceSize)
+		data, err := regular.ReadFile(path, text.MaxSize)
 		switch {
 		case err != nil:
 		case string(data) == source.String():

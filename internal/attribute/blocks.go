@@ -123,7 +123,8 @@ func (m *blockMap) placeListed() {
 
 // choices returns the instructions that a block may start at, in order.
 func (m *blockMap) choices(b *profile.Block) (choices []int) {
-	for offset := uint64(b.Offset); offset < m.f.Size; offset += offsetPeriod {
+	size := uint64(m.code.End(len(m.code)-1) - m.f.Address)
+	for offset := uint64(b.Offset); offset < size; offset += offsetPeriod {
 		i, starts := m.code.Index(m.f.Address + addr.ELF(offset))
 		if starts && (m.f.Size <= offsetPeriod || m.holds(b, i)) {
 			choices = append(choices, i)

@@ -90,7 +90,7 @@ func fileOnDisk(s *workspace.Snapshot, path string) (*heat.File, error) {
 			return f, nil
 		}
 	}
-	content, err := regular.ReadFile(path, maxSourceSize)
+	content, err := regular.ReadFile(path, text.MaxSize)
 	if err != nil {
 		return nil, problem.Problem{Message: err.Error(), Cure: "Give --file a source file."}
 	}

@@ -12,9 +12,6 @@ import (
 	"github.com/hotlens/hotlens/internal/workspace"
 )
 
-// maxSourceSize is well above that of the largest generated sources.
-const maxSourceSize = 256 << 20
-
 // load returns a snapshot whose heat is in the lines of the files as they are on disk.
 func (a *app) load(ctx context.Context, r workspace.Request) *workspace.Snapshot {
 	paceCollector()
@@ -29,7 +26,7 @@ func (a *app) load(ctx context.Context, r workspace.Request) *workspace.Snapshot
 		if f.Source == nil {
 			return nil
 		}
-		content, err := regular.ReadFile(f.Path, maxSourceSize)
+		content, err := regular.ReadFile(f.Path, text.MaxSize)
 		if err != nil || string(content) == f.Source.String() {
 			return nil
 		}

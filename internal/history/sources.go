@@ -15,9 +15,8 @@ import (
 )
 
 const (
-	sourcesKind   = "sources"
-	maxSourceSize = 64 << 20
-	maxGitTime    = 5 * time.Second // for all the files of one origin
+	sourcesKind = "sources"
+	maxGitTime  = 5 * time.Second // for all the files of one origin
 )
 
 // An Origin is what line numbers come from: a binary, or a profile that has its own.
@@ -74,7 +73,7 @@ func (w Wanted) key() string { return w.Recorded.Path + "\x00" + w.Path }
 // onDisk returns the file as it is now. Without a checksum, it is taken to be
 // what was compiled if it is older than the origin and has code where that says.
 func (w Wanted) onDisk(origin Origin) Version {
-	data, err := regular.ReadFile(w.Path, maxSourceSize)
+	data, err := regular.ReadFile(w.Path, text.MaxSize)
 	if err != nil {
 		return Version{}
 	}

@@ -14,6 +14,7 @@ import (
 	"unicode"
 
 	"github.com/hotlens/hotlens/internal/regular"
+	"github.com/hotlens/hotlens/internal/text"
 )
 
 // A goEnv is what the go command would say about where sources are, worked out without running it.
@@ -206,7 +207,7 @@ func readGoModule(dir string) goModule {
 
 // fields returns the words of each line of a file that has any, without // comments.
 func fields(path string) [][]string {
-	content, _ := regular.ReadFile(path, maxSourceSize)
+	content, _ := regular.ReadFile(path, text.MaxSize)
 	var lines [][]string
 	for line := range strings.Lines(strings.TrimPrefix(string(content), "\uFEFF")) {
 		line, _, _ = strings.Cut(line, "//")

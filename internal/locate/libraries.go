@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/hotlens/hotlens/internal/regular"
+	"github.com/hotlens/hotlens/internal/text"
 )
 
 // libraryAnchor reports whether recorded lies where toolchains and package managers
@@ -62,7 +63,7 @@ func rustSource(recorded string) (string, bool) {
 
 // isRustCommit keeps the sources of one compiler from standing in for another's.
 func isRustCommit(rustlib, commit string) bool {
-	manifest, err := regular.ReadFile(filepath.Join(rustlib, "multirust-channel-manifest.toml"), maxSourceSize)
+	manifest, err := regular.ReadFile(filepath.Join(rustlib, "multirust-channel-manifest.toml"), text.MaxSize)
 	const abbreviated = 9 // as in "1.85.0 (4d91de4e4 2025-02-17)"
 	return err == nil && len(commit) >= abbreviated && bytes.Contains(manifest, []byte("("+commit[:abbreviated]))
 }

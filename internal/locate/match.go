@@ -11,11 +11,11 @@ import (
 	"strings"
 
 	"github.com/hotlens/hotlens/internal/regular"
+	"github.com/hotlens/hotlens/internal/text"
 )
 
 const (
-	maxMatches    = 64 // of one name; the rest share less of the path
-	maxSourceSize = 64 << 20
+	maxMatches = 64 // of one name; the rest share less of the path
 )
 
 // A match is a file in the workspace with the base name of a recorded one.
@@ -111,7 +111,7 @@ func (f *Finder) moveOf(w *wanted, m match) move {
 // hasSum reports whether the file has that MD5, as it is or with the line ends that Git changes on Windows.
 func (f *Finder) hasSum(path, sum string) bool {
 	sums := f.sums.get(path, func(path string) (sums [2]string) {
-		content, err := regular.ReadFile(path, maxSourceSize)
+		content, err := regular.ReadFile(path, text.MaxSize)
 		if err != nil {
 			return sums
 		}
@@ -131,8 +131,8 @@ func md5Of(content []byte) string {
 
 // compareTexts calls two files similar if they share half the lines of the shorter, braces and the like aside.
 func compareTexts(pathA, pathB string) likeness {
-	a, errA := regular.ReadFile(pathA, maxSourceSize)
-	b, errB := regular.ReadFile(pathB, maxSourceSize)
+	a, errA := regular.ReadFile(pathA, text.MaxSize)
+	b, errB := regular.ReadFile(pathB, text.MaxSize)
 	if errA != nil || errB != nil {
 		return unknown
 	}

@@ -8,6 +8,9 @@ import (
 	"sync"
 )
 
+// MaxSize is the most that is read of a source file.
+const MaxSize = 64 << 20
+
 // A Text is one version of a file. It never changes.
 type Text struct {
 	content  string

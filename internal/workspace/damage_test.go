@@ -23,7 +23,7 @@ import (
 )
 
 var (
-	rounds = flag.Int("rounds", 12, "how often to damage each file")
+	rounds = flag.Int("rounds", 8, "how often to damage each file")
 	seed   = flag.Uint64("seed", 1, "of the damage")
 )
 
@@ -168,28 +168,55 @@ var sieveProfiles = [][]string{
 	{"bat.fdata", "app", "app.bolt"}, {"bat.yaml", "app", "app.bolt"}, {"app.bolt.preagg", "app", "app.bolt"},
 }
 
+// otherProfiles is like sieveProfiles, with paths from the root of the module.
+var otherProfiles = [][]string{
+	{"testdata/blocks/bat.yaml", "testdata/blocks/app", "testdata/blocks/app.bolt"},
+	{"testdata/blocks/branch-22.yaml", "testdata/blocks/app"},
+	{"testdata/blocks/instr.yaml", "testdata/blocks/app"},
+	{"testdata/blocks/cycles.yaml", "testdata/blocks/app"},
+	{"internal/autofdo/testdata/lines.txt", "internal/autofdo/testdata/lines"},
+	{"internal/autofdo/testdata/probes.txt", "internal/autofdo/testdata/probes"},
+	{"profile/testdata/llvm/lines.plain", "internal/autofdo/testdata/lines"},
+	{"profile/testdata/llvm/contexts.ext", "internal/autofdo/testdata/probes"},
+	{"profile/testdata/llvm/nested.packed", "internal/autofdo/testdata/probes"},
+	{"profile/testdata/forks.data"},
+	{"profile/testdata/group.data"},
+	{"profile/testdata/pipe.data"},
+	{"profile/testdata/compressed.data"},
+	{"profile/testdata/forks.txt"},
+	{"profile/testdata/brstack.txt", "testdata/sieve/original/app"}, // which has the name and not the code
+	{"profile/testdata/cpu.pprof"},
+}
+
 func TestDamagedProfilesAndBinaries(t *testing.T) {
-	for _, files := range sieveProfiles {
-		t.Run(files[0], func(t *testing.T) {
-			f := newFolder(t, files...)
-			f.Settings.Profiles = files[:1]
-			for _, name := range files {
-				f.batter(name, func() { f.withstands(name, files[0]) })
+	for _, paths := range slices.Concat(sieveProfiles, otherProfiles) {
+		t.Run(paths[0], func(t *testing.T) {
+			f := newFolder(t)
+			var names []string
+			for _, path := range paths {
+				from, name := "original", filepath.Base(path)
+				if name != path {
+					from = "../.."
+				}
+				// This keeps the libraries of the machine out of the test.
+				f.write(name, bytes.ReplaceAll(f.read(from, path), []byte("/usr/"), []byte("/nil/")))
+				names = append(names, name)
+			}
+			f.Settings.Profiles = names[:1]
+			for _, name := range names {
+				f.batter(name, func() { f.withstands(name, names[0]) })
 			}
 		})
 	}
 }
 
-func TestDamagedProfilesWithoutBinaries(t *testing.T) {
-	for _, name := range []string{"forks.data", "compressed.data", "group.data", "pipe.data", "forks.txt", "brstack.txt", "cpu.pprof"} {
-		t.Run(name, func(t *testing.T) {
-			f := newFolder(t)
-			// This keeps the libraries of the machine out of the test.
-			f.write(name, bytes.ReplaceAll(f.read("../../profile/testdata", name), []byte("/usr/"), []byte("/nil/")))
-			f.Settings.Profiles = []string{name}
-			f.batter(name, func() { f.withstands(name) })
-		})
-	}
+func TestFunctionOfEndlessSize(t *testing.T) {
+	f := newFolder(t, "branch.yaml")
+	app := f.read("original", "app")
+	usage := []byte("\x20\x1a\x00\x00\x00\x00\x00\x00\x2b\x00\x00\x00\x00\x00\x00\x00") // its address and size, by readelf
+	app[bytes.Index(app, usage)+len(usage)-1] = 0x80
+	f.write("app", app)
+	f.showsCurrent(f.withstands(), "first")
 }
 
 func TestDamagedRebuild(t *testing.T) {

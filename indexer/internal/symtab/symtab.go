@@ -108,7 +108,7 @@ func readCode(f *elffile.File, kind elf.SectionType) ([]Symbol, error) {
 			continue
 		}
 		s := Symbol{
-			Name: t.name(e), Address: e.Value, Size: e.Size, Binding: elf.ST_BIND(e.Info),
+			Name: t.name(e), Address: e.Value, Size: min(e.Size, end-e.Value), Binding: elf.ST_BIND(e.Info),
 			Untyped: kind == elf.STT_NOTYPE, indirect: kind == elf.STT_GNU_IFUNC, sectionEnd: end,
 		}
 		if s.Binding == elf.STB_LOCAL {

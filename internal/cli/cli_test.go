@@ -1,0 +1,18 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"testing"
+
+	"github.com/spf13/cobra"
+
+	"github.com/hotlens/hotlens/internal/problem"
+)
+
+func TestPanicBecomesAMessage(t *testing.T) {
+	err := running(func(context.Context, []string) error { panic("oops") })(&cobra.Command{Use: "report"}, nil)
+	if _, ok := errors.AsType[inputError](err); !ok || problem.From(err).Message != "report: internal error: oops" {
+		t.Errorf("got %#v", err)
+	}
+}

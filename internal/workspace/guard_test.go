@@ -1,0 +1,50 @@
+package workspace
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/hotlens/hotlens/indexer"
+	"github.com/hotlens/hotlens/internal/heat"
+	"github.com/hotlens/hotlens/internal/problem"
+)
+
+func TestPanicCostsOnlyItsModule(t *testing.T) {
+	f := newFolder(t, "app", "app.O0")
+	var profile strings.Builder
+	for name, samples := range map[string]int{"app": 7, "app.O0": 5} {
+		b, err := indexer.Open(f.path(name), indexer.Options{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		defer b.Close()
+		fmt.Fprintf(&profile, "S %s:%x %d\n", b.Info().BuildID, b.Symbols().Named("main")[0].Address, samples)
+	}
+	f.write("profile", []byte(profile.String()))
+	f.Settings.Profiles = []string{"profile"}
+
+	l := newLoader(t.Context(), f.Request, nil)
+	file, err := indexer.Open(f.path("app.O0"), indexer.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	l.opened[f.path("app.O0")] = &binary{file: file, used: true} // half made, so that using it panics
+	s, err := l.load()
+	if err != nil {
+		t.Fatal(err)
+	}
+	f.warns(s, problem.CodeInternal)
+	if s.Heat.Total != 12 || s.Heat.UnattributedTotal() != 5 || s.Heat.Unattributed[heat.BinaryMissing] != 5 {
+		t.Errorf("of %d, unattributed are %v", s.Heat.Total, s.Heat.Unattributed)
+	}
+}
+
+func TestPanicFailsTheLoadAndKeepsTheCounts(t *testing.T) {
+	f := newFolder(t, "app", "branch.fdata")
+	f.load()
+	f.Progress = func(Progress) { panic("oops") }
+	s := f.load()
+	f.fails(s, problem.CodeInternal, f.Root)
+	f.showsCurrent(s, "first")
+}
