@@ -17,6 +17,7 @@ import (
 type jsonWriter struct {
 	out   *bufio.Writer
 	piece []byte // what has not been passed to out yet
+	plain string // the last text that needed no escapes; paths repeat
 	comma bool   // one must come before the next value
 	err   error
 }
@@ -59,14 +60,22 @@ func (j *jsonWriter) value(name string, value any) {
 }
 
 func (j *jsonWriter) text(name, s string) {
-	for i := range len(s) {
-		if c := s[i]; c-' ' > '~'-' ' || c == '"' || c == '\\' {
-			j.value(name, s)
-			return
-		}
+	if s != j.plain && !isPlain(s) {
+		j.value(name, s)
+		return
 	}
+	j.plain = s
 	j.begin(name)
 	j.piece = append(append(append(j.piece, '"'), s...), '"')
+}
+
+func isPlain(s string) bool {
+	for i := range len(s) {
+		if c := s[i]; c < ' ' || c > '~' || c == '"' || c == '\\' {
+			return false
+		}
+	}
+	return true
 }
 
 func (j *jsonWriter) number(name string, n uint64) {

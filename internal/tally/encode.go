@@ -6,6 +6,7 @@ import (
 	"encoding/binary"
 	"encoding/gob"
 	"errors"
+	"slices"
 
 	"github.com/hotlens/hotlens/internal/cursor"
 )
@@ -15,7 +16,7 @@ import (
 
 // AppendBinary appends the tally without its locations.
 func (t *Tally) AppendBinary(data []byte) ([]byte, error) {
-	rest, e := *t, &encoder{data}
+	rest, e := *t, &encoder{slices.Grow(data, t.likelySize())}
 	rest.Calls, rest.Stacks, rest.Bodies, rest.Profiles = nil, nil, nil, nil
 	writeList(e, t.Calls, e.call)
 	writeList(e, t.Stacks, e.stack)
@@ -34,6 +35,18 @@ func (t *Tally) AppendBinary(data []byte) ([]byte, error) {
 	out := bytes.NewBuffer(e.data)
 	err := gob.NewEncoder(out).Encode((*plain)(&rest))
 	return out.Bytes(), err
+}
+
+// likelySize is a generous guess, which spares a buffer of many megabytes from being copied as it grows.
+func (t *Tally) likelySize() int {
+	size := 12*len(t.Calls) + 64*len(t.Stacks)
+	for _, b := range t.Bodies {
+		size += 64 + 2*len(b.Symbol.Name) + 7*len(b.Sites) + 20*len(b.Jumps)
+	}
+	for _, p := range t.Profiles {
+		size += 8 * len(p.Places)
+	}
+	return size
 }
 
 // UnmarshalBinary reads what AppendBinary wrote.

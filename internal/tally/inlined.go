@@ -4,7 +4,8 @@ import "github.com/hotlens/hotlens/internal/saturate"
 
 func (s *summer) addInlinedCall(in *scope, count uint64) {
 	if s.stories {
-		callee := callKey{symbol: in.function.Symbol, at: s.positionAt(in.function.File, in.function.Line), inlined: true}
+		f := in.recorded.Function
+		callee := callKey{symbol: f.Symbol, at: s.positionAt(f.File, f.Line), inlined: true}
 		saturate.Grow(in.call.callsTo(callee), count)
 	}
 	if in.call.Weight == 0 || !s.executions() {

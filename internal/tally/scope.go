@@ -9,9 +9,10 @@ import (
 // A scope is one copy of a function's code: a body, or an inlined call in one.
 type scope struct {
 	parent   *scope // nil for the outermost
+	child    *scope // the first call that was inlined into it, and most often the only one
 	twin     *scope // another function's, inlined at the same position of parent
 	call     *line
-	function *indexer.Function
+	recorded *indexer.Scope
 	depth    int32
 
 	stale, shared bool
@@ -19,6 +20,10 @@ type scope struct {
 	weight  uint64 // samples: all that was sampled in it
 	once    uint64 // executions: the highest count of an instruction that runs at most once an entry
 	perhaps uint64 // the highest count in a loop that may be its own or its caller's
+}
+
+func (s *scope) isOf(f *indexer.Function) bool {
+	return s.recorded.Function == f || s.recorded.Function.Symbol == f.Symbol
 }
 
 // A callSite is where a call was inlined.
@@ -49,8 +54,8 @@ func (t *trail) moveTo(innermost *indexer.Scope) (kept int) {
 type nest struct {
 	body      *Body
 	trail     trail
-	open      []*scope // parallel to the trail, but never without the outermost
-	instances scratch[callSite, *scope]
+	open      []*scope                  // parallel to the trail, but never without the outermost
+	instances scratch[callSite, *scope] // but for each scope's child
 }
 
 func (n *nest) begin(body *Body, outermost *scope) {
@@ -72,19 +77,29 @@ func (s *summer) enter(recorded *indexer.Scope) *scope {
 // instance returns the scope of an inlined call. A compiler that duplicates one,
 // as in unrolling, may describe it twice; it is still one copy.
 func (s *summer) instance(parent *scope, recorded *indexer.Scope) *scope {
-	site := callSite{parent, recorded.Call}
-	twin := s.nest.instances[site]
+	site, first := callSite{parent, recorded.Call}, parent.child
+	var twin *scope
+	if first != nil {
+		if first.recorded.Call == recorded.Call && first.isOf(recorded.Function) {
+			return first
+		}
+		twin = s.nest.instances[site]
+	}
 	for in := twin; in != nil; in = in.twin {
-		if in.function == recorded.Function || in.function.Symbol == recorded.Function.Symbol {
+		if in.isOf(recorded.Function) {
 			return in
 		}
 	}
 	body, in := s.nest.body, s.inlined.add()
 	*in = scope{
-		parent: parent, twin: twin, function: recorded.Function, depth: parent.depth + 1,
+		parent: parent, twin: twin, recorded: recorded, depth: parent.depth + 1,
 		stale: body.Stale || body.Withheld, shared: body.Shared,
 	}
 	in.call, _ = s.lineAt(recorded.Call.File, recorded.Call.Line)
-	s.nest.instances[site] = in
+	if first == nil {
+		parent.child = in
+	} else {
+		s.nest.instances[site] = in
+	}
 	return in
 }
