@@ -18,6 +18,7 @@ type Fit struct {
 	Unnamed   int     // records in no function of this binary
 	Tangled   int     // samples that perf2bolt mistranslated, and that this build cannot put right
 	Withheld  float64 // the share of the part's weight that is not shown as current
+	Nameless  float64 // the share of it that is in functions which the binary lacks
 	Foreign   bool    // the part is, on the whole, from another build
 }
 
@@ -86,6 +87,7 @@ func (b *Binding) note(id profile.PlaceID, weight uint64, found finding) {
 	if p.f == nil {
 		if b.isUnnamed(id) {
 			b.Fit.Unnamed++
+			b.Fit.Nameless += float64(weight) / float64(cmp.Or(b.part.Weight, 1))
 		}
 		return
 	}

@@ -98,6 +98,9 @@ func (a *attempt) add(join *attribute.Join, recording *attribute.Recording, matc
 		if fit.Foreign || fit.Withheld > 0 {
 			a.warn(misfit(recording.Path, m.binding))
 		}
+		if !fit.Foreign && fit.Nameless >= noise {
+			a.warn(lacksFunctions(recording.Path, m.binding))
+		}
 		if !m.isSound() {
 			outcome.sound = false
 		}

@@ -96,6 +96,14 @@ func tangled(profilePath string) problem.Problem {
 	}
 }
 
+func lacksFunctions(profilePath string, binding *attribute.Binding) problem.Problem {
+	path := binding.Build.Ran().Info().Path
+	return problem.Problem{
+		Code: codeMismatch, Path: path, Cure: cureMismatch,
+		Message: fmt.Sprintf("%s of %s is in functions that %s does not have", percent(min(binding.Fit.Nameless, 1)), profilePath, path),
+	}
+}
+
 func percent(share float64) string {
 	if share < 0.001 {
 		return "under 0.1%"
