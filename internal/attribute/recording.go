@@ -119,3 +119,6 @@ func (p *Part) BoltNames() bool {
 
 // Translated reports whether BOLT collected the part on one of its outputs and translated it.
 func (p *Part) Translated() bool { return p.recording.profile.Translated }
+
+// CountsExecutions reports whether the part's counts have to be worked out from the code.
+func (p *Part) CountsExecutions() bool { return p.recording.executions() }

@@ -146,16 +146,18 @@ func (a *attempt) try(part *attribute.Part, info indexer.Info) match {
 	if part.HasContexts() {
 		return a.tryContexts(part, build)
 	}
-	if part.BoltNames() && info.Bolted && !part.Translated() {
+	if part.BoltNames() && info.Bolted {
 		if build.Output == nil {
 			return a.tryInputs(part, info)
+		} else if !part.Translated() {
+			build.Build = attribute.NewBuild(build.Input)
 		}
-		build.Build = attribute.NewBuild(build.Input)
-	} else if part.BoltNames() && info.Bolted && build.Output == nil {
-		return match{flaw: &problem.Problem{
-			Code: codeBoltInputMissing, Path: info.Path, Cure: cureBoltInput,
-			Message: info.Path + " was optimized by BOLT, and its input, which the profile's offsets refer to, was not found",
-		}}
+	}
+	if !info.HasCode && part.CountsExecutions() {
+		build.flaw = &problem.Problem{
+			Code: codeBinaryMissing, Path: info.Path, Cure: "Put its binary beside it, or name that too.",
+			Message: info.Path + " is a debug file, and the profile's branches cannot be followed without the code",
+		}
 	}
 	if part.MentionsProbes() {
 		if build.Probes, err = a.of(build.Input).file.Probes(a.ctx); err != nil {
@@ -202,6 +204,7 @@ func (a *attempt) unnamedCandidates(path string, part *attribute.Part) func(func
 			a.progress(0, 0, "Looking for the binary of %s", filepath.Base(path))
 			candidates = append(a.found(path), candidates...)
 		}
+		candidates = withoutDebugFiles(candidates)
 		// The binary of the profile before this one comes first, and so wins a tie.
 		rank := func(info indexer.Info) int {
 			if b := a.opened[info.Path]; b != nil && b.used {
@@ -218,6 +221,15 @@ func (a *attempt) unnamedCandidates(path string, part *attribute.Part) func(func
 			}
 		}
 	}
+}
+
+// withoutDebugFiles drops the debug files, which fit any profile for lack of
+// code to check it against, unless there is nothing else.
+func withoutDebugFiles(candidates []indexer.Info) []indexer.Info {
+	if !slices.ContainsFunc(candidates, func(info indexer.Info) bool { return info.HasCode }) {
+		return candidates
+	}
+	return slices.DeleteFunc(candidates, func(info indexer.Info) bool { return !info.HasCode })
 }
 
 // found returns the binaries in the workspace that may have been profiled. If

@@ -1,6 +1,8 @@
 package workspace
 
 import (
+	"bytes"
+	"debug/elf"
 	"slices"
 	"strings"
 	"testing"
@@ -21,4 +23,41 @@ func TestMisfitIsGivenWithItsShare(t *testing.T) {
 			t.Errorf("%q: warnings %v, want a mismatch of %s the profile", records, warnings, want)
 		}
 	}
+}
+
+// debugFile returns a binary as objcopy --only-keep-debug would leave it: its code takes no room in the file.
+func debugFile(t *testing.T, content []byte) []byte {
+	t.Helper()
+	file, err := elf.NewFile(bytes.NewReader(content))
+	if err != nil {
+		t.Fatal(err)
+	}
+	const tableAt, headerSize, typeAt = 0x28, 64, 4
+	headers := content[file.ByteOrder.Uint64(content[tableAt:]):]
+	for i, section := range file.Sections {
+		if section.Flags&elf.SHF_EXECINSTR != 0 {
+			file.ByteOrder.PutUint32(headers[i*headerSize+typeAt:], uint32(elf.SHT_NOBITS))
+		}
+	}
+	return content
+}
+
+func TestAnyFormOfTheBinaryLeadsToIt(t *testing.T) {
+	for _, profile := range []string{"branch.fdata", "bat.fdata"} {
+		for _, binaries := range [][]string{{"app.debug"}, {"app.debug", "app"}, {"app.instr"}, {"app.bolt"}} {
+			t.Run(profile+" "+strings.Join(binaries, " "), func(t *testing.T) {
+				f := newFolder(t, "app", "app.bolt", "app.instr", profile)
+				f.write("app.debug", debugFile(t, f.read("original", "app")))
+				f.Settings.Binaries = binaries
+				f.showsCurrent(f.load(), "first")
+			})
+		}
+	}
+}
+
+func TestDebugFileAloneCannotGiveExecutions(t *testing.T) {
+	f := newFolder(t, "branch.fdata")
+	f.write("app.debug", debugFile(t, f.read("original", "app")))
+	f.Settings.Binaries = []string{"app.debug"}
+	f.warns(f.load(), codeBinaryMissing)
 }
