@@ -29,6 +29,7 @@ type Origin struct {
 type Wanted struct {
 	Recorded  indexer.File
 	Path      string
+	Original  string                    // where it was compiled, if that is not Path and may be on this machine
 	Positions func() []indexer.Position // where the origin says that the file has code
 }
 
@@ -48,7 +49,7 @@ func (s *Store) AsBuilt(ctx context.Context, origin Origin, files []Wanted) []Ve
 		} else if ctx.Err() != nil {
 			return Version{}
 		}
-		return file.onDisk(origin)
+		return file.bestOnDisk(origin)
 	})
 	ctx, cancel := context.WithTimeout(ctx, maxGitTime)
 	defer cancel()
@@ -70,10 +71,22 @@ func (s *Store) AsBuilt(ctx context.Context, origin Origin, files []Wanted) []Ve
 
 func (w Wanted) key() string { return w.Recorded.Path + "\x00" + w.Path }
 
-// onDisk returns the file as it is now. Without a checksum, it is taken to be
-// what was compiled if it is older than the origin and has code where that says.
-func (w Wanted) onDisk(origin Origin) Version {
-	data, err := regular.ReadFile(w.Path, text.MaxSize)
+// bestOnDisk returns the file at Path, unless the one in the folder that the origin was built in fits as well.
+func (w Wanted) bestOnDisk(origin Origin) Version {
+	ours := w.onDisk(w.Path, origin)
+	if ours.Text == nil || w.Original == "" || ours.Sure && w.Recorded.MD5 != "" {
+		return ours
+	}
+	if theirs := w.onDisk(w.Original, origin); theirs.Sure && (!ours.Sure || w.misplaced(theirs.Text) <= w.misplaced(ours.Text)) {
+		return theirs
+	}
+	return ours
+}
+
+// onDisk returns a copy of the file as it is now. Without a checksum, it is taken
+// to be what was compiled if it is older than the origin and has code where that says.
+func (w Wanted) onDisk(path string, origin Origin) Version {
+	data, err := regular.ReadFile(path, text.MaxSize)
 	if err != nil {
 		return Version{}
 	}
@@ -81,7 +94,7 @@ func (w Wanted) onDisk(origin Origin) Version {
 	if w.Recorded.MD5 != "" {
 		return Version{now, hasChecksum(now.String(), w.Recorded.MD5)}
 	}
-	return Version{now, !regular.StampOf(w.Path).Time().After(origin.Made) && w.misplaced(now) <= tolerated(len(w.Positions()))}
+	return Version{now, !regular.StampOf(path).Time().After(origin.Made) && w.misplaced(now) <= tolerated(len(w.Positions()))}
 }
 
 // committed returns the version in the repository that was compiled, or nil if that is not certain.

@@ -59,6 +59,21 @@ func (f *Finder) Sources(files []indexer.File) []Source {
 	return sources
 }
 
+// Original returns where a file was compiled, if that was on this machine, or "".
+// A relative path counts from the nearest folder above the binary in which it leads to a file.
+func (f *Finder) Original(file indexer.File, binary string) string {
+	recorded := strings.TrimPrefix(newWanted(file).recorded, "/proc/self/cwd/")
+	if isAbs(recorded) || binary == "" {
+		return from(f.root, recorded)
+	}
+	for _, dir := range ancestors(filepath.Dir(binary)) {
+		if path := from(dir, recorded); isFile(path) {
+			return path
+		}
+	}
+	return ""
+}
+
 func newWanted(file indexer.File) *wanted {
 	recorded := path.Clean(strings.ReplaceAll(file.Path, `\`, "/"))
 	return &wanted{recorded: recorded, md5: strings.ToLower(file.MD5)}

@@ -3,6 +3,7 @@ package workspace
 import (
 	"bytes"
 	"debug/elf"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -60,4 +61,21 @@ func TestDebugFileAloneCannotGiveExecutions(t *testing.T) {
 	f.write("app.debug", debugFile(t, f.read("original", "app")))
 	f.Settings.Binaries = []string{"app.debug"}
 	f.warns(f.load(), codeBinaryMissing)
+}
+
+func TestBaseIsReadInTheSourcesOfItsOwnFolder(t *testing.T) {
+	old := newFolder(t, "app", "branch.fdata")
+	f := newFolder(t)
+	f.put("commented", "src/sieve.c", "app", "branch.fdata")
+	f.Settings.Baseline = filepath.Join(old.Root, "branch.fdata")
+	s := f.load()
+	f.showsCurrent(s, "commented")
+	if len(s.Warnings) > 0 {
+		t.Errorf("warnings %v", s.Warnings)
+	}
+	for _, line := range s.File(filepath.Join(f.Root, "src", "sieve.c")).Lines {
+		if line.Base == nil || line.Base.Count != line.Count {
+			t.Errorf("line %d: base %+v, want %d", line.Line, line.Base, line.Count)
+		}
+	}
 }

@@ -55,6 +55,9 @@ func (a *attempt) readAsBuilt(module int, files []*tally.Source, positions func(
 	wanted := make([]history.Wanted, len(files))
 	for i, file := range files {
 		wanted[i] = history.Wanted{Recorded: *file.Recorded, Path: file.Path, Positions: func() []indexer.Position { return positions()[file.Recorded] }}
+		if original := a.finder.Original(*file.Recorded, o.path); original != file.Path {
+			wanted[i].Original = original
+		}
 	}
 	for i, version := range a.store.AsBuilt(a.ctx, o.Origin, wanted) {
 		file := files[i]
