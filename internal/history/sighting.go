@@ -11,6 +11,7 @@ import (
 const (
 	sightingKind = "sighting"
 	tallyKind    = "tally"
+	aliasKind    = "alias"
 )
 
 // Recall fills in what was noted about the profiles that key stands for, and reports whether there is a note.
@@ -55,3 +56,9 @@ func (s *Store) Tally(key string) *tally.Tally {
 	}
 	return &t
 }
+
+// Alias returns the key that another name was last given to, or "".
+func (s *Store) Alias(name string) string { return string(s.get(aliasKind, name)) }
+
+// SetAlias gives a key another name.
+func (s *Store) SetAlias(name, key string) { s.put(aliasKind, name, []byte(key)) }

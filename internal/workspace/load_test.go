@@ -279,14 +279,10 @@ func TestCountsThatOutliveTheirProfileGoStaleAtARebuild(t *testing.T) {
 func TestRebuildInAnotherFolder(t *testing.T) {
 	f := newFolder(t, "app", "branch.fdata")
 	f.load()
-	if err := os.Remove(filepath.Join(f.Root, "app")); err != nil {
-		t.Fatal(err)
-	}
+	f.remove("app")
 	f.put("changed", "src/sieve.c")
 	f.write("release/app", f.read("changed", "app"))
-	if stale := f.shows(f.load(), "first"); !slices.Contains(stale, "sieve.c:7") || slices.Contains(stale, "sieve.c:12") {
-		t.Errorf("stale lines %v, want those of step alone", stale)
-	}
+	f.showsStepStale(f.load())
 }
 
 func TestPerProcessProfilesOfAnEarlierBuildAreLeftOut(t *testing.T) {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/hotlens/hotlens/indexer"
 	"github.com/hotlens/hotlens/internal/history"
+	"github.com/hotlens/hotlens/internal/locate"
 	"github.com/hotlens/hotlens/internal/problem"
 )
 
@@ -15,22 +16,20 @@ import (
 // read against the new code: the tally from then is carried over.
 func (a *attempt) count() error {
 	a.dropOutdatedProfiles()
-	key := a.key()
-	var seen sighting
-	a.store.Recall(key, &seen)
+	key, seen := a.key(), a.recall()
 	rebuilt, changed := a.rebuiltSince(seen)
-	if changed && !a.profiledAgain(seen, rebuilt) && a.restore(key, seen) {
+	if changed && !a.profiledAgain(seen, rebuilt) && a.restore(seen) {
 		return a.carry(rebuilt)
 	}
 
 	outcome, err := a.join()
-	if onlyTouched := changed && !isCancelled(err) && (err != nil || !outcome.sound); onlyTouched && a.restore(key, seen) {
+	if onlyTouched := changed && !isCancelled(err) && (err != nil || !outcome.sound); onlyTouched && a.restore(seen) {
 		return a.carry(rebuilt)
 	}
 	if err != nil {
 		return err
 	}
-	if moved := a.successorElsewhere(seen); moved != nil && !a.profiledAgain(seen, moved) && a.restore(key, seen) {
+	if moved := a.successorElsewhere(seen, outcome); moved != nil && !a.profiledAgain(seen, moved) && a.restore(seen) {
 		return a.carry(moved)
 	}
 	if err := a.locateAll(); err != nil {
@@ -52,7 +51,9 @@ func (a *attempt) rebuiltSince(seen sighting) (rebuilt map[int]*binary, changed 
 	}
 	rebuilt = map[int]*binary{}
 	for i, then := range slices.Concat(seen.Inputs, seen.Outputs) {
-		a.note(then.Path)
+		if a.note(then.Path).Modified == 0 {
+			continue // a clean build leaves out BOLT's output, say
+		}
 		info, err := indexer.Identify(then.Path)
 		if err != nil {
 			return nil, false
@@ -85,13 +86,24 @@ func (l *loader) anyReplaced(programs map[string]string) bool {
 }
 
 // successorElsewhere returns, as the successor of the one binary of a sighting,
-// the one that the profiles fit now, if the old one is gone and this is another build.
-func (a *attempt) successorElsewhere(seen sighting) map[int]*binary {
-	if len(seen.Inputs) != 1 || len(a.origins) != 1 || a.note(seen.Inputs[0].Path).Modified != 0 ||
-		programOf(seen.Inputs[0].Identity) == programOf(a.origins[0].Identity) {
+// the one that the profiles fit now, if that is another build and either the old
+// one is gone, or only the old one can have been there when they were written.
+func (a *attempt) successorElsewhere(seen sighting, outcome joined) map[int]*binary {
+	if len(seen.Inputs) != 1 || len(a.origins) != 1 {
 		return nil
 	}
-	return map[int]*binary{0: a.origins[0].binary}
+	then, now, written := seen.Inputs[0], a.origins[0], slices.Min(a.written())
+	if programOf(then.Identity) == programOf(now.Identity) {
+		return nil
+	}
+	if a.note(then.Path).Modified != 0 {
+		old, err := indexer.Identify(then.Path)
+		sameBuild := old.Bolted || locate.SameBuildID(old.BuildID, now.binary.Info().BuildID) // its input, or a copy
+		if err != nil || sameBuild || !outcome.sound || then.Made.UnixNano() > written || written >= now.Made.UnixNano() {
+			return nil
+		}
+	}
+	return map[int]*binary{0: now.binary}
 }
 
 // programOf drops the debug file's part of an identity: finding one is no rebuild.
@@ -147,9 +159,8 @@ func (a *attempt) carry(rebuilt map[int]*binary) error {
 }
 
 func (a *attempt) reportRebuild(module int, next indexer.Info) {
-	status := Verified // by the fingerprints
-	if stale, share := a.tally.Stale(module); stale > 0 {
-		status = Mismatched
+	stale, share := a.tally.Stale(module)
+	if stale > 0 {
 		a.warn(problem.Problem{
 			Code: "binary-rebuilt", Path: next.Path, Cure: "Profile it again.",
 			Message: fmt.Sprintf("%s was built again after it was profiled: the counts of %d changed function%s, %s of the profile, are stale",
@@ -159,7 +170,10 @@ func (a *attempt) reportRebuild(module int, next indexer.Info) {
 	a.snapshot.Modules = slices.Clone(a.snapshot.Modules)
 	for i, m := range a.snapshot.Modules {
 		if old := a.origins[module].path; m.Path == old || m.Input == old {
-			a.snapshot.Modules[i] = Module{Path: next.Path, BuildID: next.BuildID, Status: status, Debug: a.opened[next.Path].debug}
+			if stale > 0 { // else the profile is as surely this build's as it was the old one's
+				m.Status = Mismatched
+			}
+			a.snapshot.Modules[i] = Module{Path: next.Path, BuildID: next.BuildID, Status: m.Status, Debug: a.opened[next.Path].debug}
 		}
 	}
 }

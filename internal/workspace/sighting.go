@@ -12,6 +12,7 @@ import (
 
 // A sighting is history's note of the builds that some profiles belonged to.
 type sighting struct {
+	Key      string  // of the profiles
 	Written  []int64 // when each profile was
 	Modules  []Module
 	Warnings []problem.Problem
@@ -33,6 +34,25 @@ func (a *attempt) key() string {
 	return key.String() + a.metric
 }
 
+// contentKey names the profiles whatever they are called in their folder.
+func (a *attempt) contentKey() string {
+	key := a.folder()
+	for _, file := range a.files {
+		key += " " + file.digest
+	}
+	return key + " " + a.metric
+}
+
+// recall returns the sighting of the profiles, or else of those that they were
+// copied or renamed from, as people do to keep a baseline.
+func (a *attempt) recall() sighting {
+	var seen sighting
+	if alias := a.store.Alias(a.contentKey()); !a.store.Recall(a.key(), &seen) {
+		a.store.Recall(alias, &seen)
+	}
+	return seen
+}
+
 func (a *attempt) written() []int64 {
 	var times []int64
 	for _, file := range a.files {
@@ -42,7 +62,7 @@ func (a *attempt) written() []int64 {
 }
 
 func (a *attempt) sighting() sighting {
-	seen := sighting{Written: a.written(), Modules: a.snapshot.Modules, Warnings: a.snapshot.Warnings}
+	seen := sighting{Key: a.key(), Written: a.written(), Modules: a.snapshot.Modules, Warnings: a.snapshot.Warnings}
 	for _, o := range a.origins {
 		seen.Inputs = append(seen.Inputs, seenBinary{o.Origin, o.path})
 	}
@@ -61,14 +81,17 @@ func (s sighting) coveredBy(earlier sighting) bool {
 			return !slices.ContainsFunc(then, func(e seenBinary) bool { return e.Path == b.Path && e.Identity == b.Identity })
 		})
 	}
-	return slices.Equal(s.Written, earlier.Written) && covered(s.Inputs, earlier.Inputs) && covered(s.Outputs, earlier.Outputs)
+	return s.Key == earlier.Key && slices.Equal(s.Written, earlier.Written) && covered(s.Inputs, earlier.Inputs) && covered(s.Outputs, earlier.Outputs)
 }
 
 // restore takes the tally from history, and reports whether it was there.
-func (a *attempt) restore(key string, seen sighting) bool {
-	t := a.store.Tally(key)
+func (a *attempt) restore(seen sighting) bool {
+	t := a.store.Tally(seen.Key)
 	if t == nil || len(t.Profiles) != len(a.files) {
 		return false
+	}
+	for i, file := range a.files {
+		t.Profiles[i].Path = file.path
 	}
 	a.tally, a.origins = t, nil
 	for _, b := range seen.Inputs {
@@ -91,6 +114,7 @@ func (a *attempt) remember(earlier sighting) {
 		a.tally.Mark(module, o.binary.file)
 	}
 	a.store.Remember(a.key(), now, a.tally)
+	a.store.SetAlias(a.contentKey(), a.key())
 
 	programs := a.programs()
 	known := a.store.Owners(a.folder())

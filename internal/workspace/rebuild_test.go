@@ -1,0 +1,57 @@
+package workspace
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"testing"
+)
+
+func (f *folder) remove(name string) {
+	f.Helper()
+	if err := os.Remove(filepath.Join(f.Root, name)); err != nil {
+		f.Fatal(err)
+	}
+}
+
+// showsStepStale checks the counts of the first run against the build in which step changed.
+func (f *folder) showsStepStale(s *Snapshot) {
+	f.Helper()
+	f.warns(s, "binary-rebuilt")
+	if stale := f.shows(s, "first"); !slices.Contains(stale, "sieve.c:7") || slices.Contains(stale, "sieve.c:12") {
+		f.Errorf("stale lines %v, want those of step alone", stale)
+	}
+}
+
+func TestRenamedProfileKeepsItsHistory(t *testing.T) {
+	f := newFolder(t, "app", "branch.fdata")
+	f.load()
+	f.remove("branch.fdata")
+	f.write("before.fdata", f.read("original", "branch.fdata"))
+	f.put("changed", "src/sieve.c", "app")
+	s := f.load()
+	f.showsStepStale(s)
+	if got := s.Heat.Functions[0].Record.Path; filepath.Base(got) != "before.fdata" {
+		t.Errorf("the hottest function's record is in %s", got)
+	}
+}
+
+func TestCleanBuildWithoutBolt(t *testing.T) {
+	f := newFolder(t, "app", "app.bolt", "bat.fdata")
+	f.load()
+	f.remove("app.bolt")
+	f.put("changed", "src/sieve.c", "app")
+	f.showsStepStale(f.load())
+}
+
+func TestLaterBuildBesideTheProfiledOne(t *testing.T) {
+	f := newFolder(t, "app")
+	f.write("app.fdata", []byte("no_lbr\n1 step/sieve.c/1 0 5\n")) // fits either build
+	f.load()
+	f.put("changed", "src/sieve.c")
+	f.write("release/app", f.read("changed", "app"))
+	f.Settings.Binaries = []string{"release/app"}
+	if s := f.load(); !s.Heat.Functions[0].Stale {
+		t.Errorf("%+v is shown as current", s.Heat.Functions[0])
+	}
+}
