@@ -31,20 +31,52 @@ func (t *Tally) Mark(module int, build Build) {
 //
 // A function whose machine code is unchanged keeps its counts, and has to be
 // located again. Any other stays on the lines that it had, and is stale.
-func (t *Tally) Carry(module, next int, build Build) {
+func (t *Tally) Carry(module, next int, build Build) Moves {
 	bodies := slices.DeleteFunc(slices.Clone(t.Bodies), func(b *Body) bool { return b.Module != module })
 	successors := parallel.Map(bodies, func(b *Body) *indexer.Symbol { return b.successor(build) })
 	changed := map[indexer.Symbol]bool{}
 	for i, b := range bodies {
 		changed[b.Function] = changed[b.Function] || successors[i] == nil
 	}
+	var moves Moves
 	for i, b := range bodies {
 		if changed[b.Function] {
 			b.Stale = true
 		} else {
+			moves = append(moves, move{body: b, before: *b})
 			b.Module, b.Symbol, b.Locations = next, *successors[i], nil
 		}
 	}
+	return moves
+}
+
+// Moves are the bodies that Carry moved to a later build.
+type Moves []move
+
+type move struct {
+	body   *Body
+	before Body
+}
+
+// UndoUnsure puts a function back on the lines of the earlier build if the later
+// one's are in a file whose text is not certain. It reports whether it moved any.
+func (m Moves) UndoUnsure(sources []Source) bool {
+	unsure := map[*indexer.File]bool{}
+	for _, source := range sources {
+		unsure[source.Recorded] = source.Unsure
+	}
+	undone := map[functionKey]bool{}
+	for _, move := range m {
+		if slices.ContainsFunc(move.body.Locations, func(l indexer.Location) bool { return unsure[l.File] }) {
+			undone[functionKey{move.before.Module, move.before.Function}] = true
+		}
+	}
+	for _, move := range m {
+		if undone[functionKey{move.before.Module, move.before.Function}] {
+			*move.body = move.before
+		}
+	}
+	return len(undone) > 0
 }
 
 // successor returns the symbol that has the body's code in a later build, or nil.

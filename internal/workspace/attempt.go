@@ -30,7 +30,8 @@ type attempt struct {
 	metric  string
 	names   *symname.Memo
 	tally   *tally.Tally
-	origins []origin // by tally.Body.Module
+	origins []origin    // by tally.Body.Module
+	moves   tally.Moves // to later builds
 
 	notFound   map[string]locate.Source // source files, by path
 	incidental map[string]bool          // those of them that are the system's, or the compiler's invention
@@ -68,6 +69,9 @@ func (a *attempt) run(paths, binaries []string, metric string) error {
 	a.describe()
 	a.closeExcept(nil) // all that is needed has been copied out
 	sources := a.findSources()
+	if a.moves.UndoUnsure(sources) { // the text that was profiled still leads to today's
+		sources = a.findSources()
+	}
 	if err := a.ctx.Err(); err != nil {
 		return err
 	}

@@ -147,7 +147,7 @@ func (a *attempt) carry(rebuilt map[int]*binary) error {
 		if flaw := flawOf(next.Info()); !next.Info().HasDWARF {
 			a.warn(*flaw)
 		}
-		a.tally.Carry(module, len(a.origins), next.file)
+		a.moves = append(a.moves, a.tally.Carry(module, len(a.origins), next.file)...)
 		a.origins[module].outdated = true
 		a.origins = append(a.origins, a.originOf(next))
 		a.reportRebuild(module, next.Info())

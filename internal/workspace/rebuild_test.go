@@ -55,3 +55,16 @@ func TestLaterBuildBesideTheProfiledOne(t *testing.T) {
 		t.Errorf("%+v is shown as current", s.Heat.Functions[0])
 	}
 }
+
+func TestEditRightAfterARebuild(t *testing.T) {
+	f := newFolder(t, "app", "branch.fdata")
+	f.load()
+	f.put("changed", "app")
+	f.put("commented", "src/sieve.c") // not what was compiled
+	file := f.load().File(filepath.Join(f.Root, "src", "sieve.c"))
+	got := file.Source.String()
+	if want := string(f.read("original", "src/sieve.c")); got != want {
+		t.Errorf("the counts are in the lines of\n%s\nwant those that were profiled", got)
+	}
+	f.showsStepStale(f.last)
+}
