@@ -13,9 +13,13 @@ import (
 // has a gap, up to the next of restarts: addresses, in ascending order, at which
 // the caller knows that an instruction starts. With none left, it ends there.
 func (b *Binary) Instructions(s Symbol, restarts []Address) ([]Instruction, error) {
-	var list []Instruction
+	return b.AppendInstructions(nil, s, restarts)
+}
+
+// AppendInstructions is Instructions for a caller that passes over many functions with one list.
+func (b *Binary) AppendInstructions(list []Instruction, s Symbol, restarts []Address) ([]Instruction, error) {
 	err := b.readCode(s, func(architecture code.Architecture, text []byte) {
-		list = decodeAll(architecture, text, s.Address, restarts)
+		list = decodeAll(list, architecture, text, s.Address, restarts)
 	})
 	if err != nil {
 		return nil, err
@@ -39,13 +43,13 @@ func (b *Binary) readCode(s Symbol, read func(code.Architecture, []byte)) error 
 	})
 }
 
-func decodeAll(architecture code.Architecture, text []byte, start Address, restarts []Address) []Instruction {
+func decodeAll(list []Instruction, architecture code.Architecture, text []byte, start Address, restarts []Address) []Instruction {
 	kinds := [...]Kind{
 		code.Plain: Plain, code.Nop: Nop, code.Call: Call, code.Jump: Jump,
 		code.ConditionalJump: ConditionalJump, code.Return: Return, code.Trap: Trap,
 	}
 	// x86-64 averages about four bytes an instruction; the margin saves growing the list.
-	list := make([]Instruction, 0, len(text)*5/16+1)
+	list = slices.Grow(list, len(text)*5/16+1)
 	for at := uint64(0); at < uint64(len(text)); {
 		address := start + Address(at)
 		in := architecture.Decode(text[at:], uint64(address))

@@ -63,7 +63,7 @@ func TestDecodingResumesAfterData(t *testing.T) {
 		{[]Address{50, 103, 105, 200}, []Address{100, 105}},
 	} {
 		var got []Address
-		for _, in := range decodeAll(x86, text, 100, test.restarts) {
+		for _, in := range decodeAll(nil, x86, text, 100, test.restarts) {
 			got = append(got, in.Address)
 		}
 		if !slices.Equal(got, test.want) {

@@ -20,7 +20,7 @@ type Index interface {
 	Info() indexer.Info
 	Symbols() *indexer.Symbols
 	Guarded(indexer.Symbol) ([]indexer.Range, error)
-	Instructions(s indexer.Symbol, restarts []indexer.Address) ([]indexer.Instruction, error)
+	AppendInstructions(list []indexer.Instruction, s indexer.Symbol, restarts []indexer.Address) ([]indexer.Instruction, error)
 }
 
 // A Binary is an Index that decodes each function once. It is not safe for concurrent use.
@@ -39,7 +39,7 @@ func NewBinary(index Index) *Binary {
 func (b *Binary) code(f *indexer.Symbol) flow.Code {
 	code, ok := b.decoded[f]
 	if !ok {
-		code, _ = b.Instructions(*f, nil)
+		code, _ = b.AppendInstructions(nil, *f, nil)
 		b.decoded[f] = code
 	}
 	return code
@@ -53,7 +53,7 @@ func (b *Binary) decodeAll(restarts map[*indexer.Symbol][]indexer.Address) {
 	})
 	for i, code := range parallel.Map(functions, func(f *indexer.Symbol) flow.Code {
 		slices.Sort(restarts[f])
-		code, _ := b.Instructions(*f, restarts[f])
+		code, _ := b.AppendInstructions(nil, *f, restarts[f])
 		return code
 	}) {
 		b.decoded[functions[i]] = code

@@ -1,6 +1,7 @@
 package attribute
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -40,13 +41,18 @@ func (b *Binding) decode() {
 	b.Build.Input.decodeAll(restarts)
 }
 
+// origin returns the binary, function and address that a point was recorded on.
+func (b *Binding) origin(p *point) (*Binary, *indexer.Symbol, indexer.Address) {
+	if p.ran != 0 {
+		return b.Build.Ran(), p.ranFunc, p.ran
+	}
+	return b.Build.Input, p.f, p.at
+}
+
 // instruction returns the code that a point was recorded on, and its index
 // there: -1 if no instruction starts at it. The code is empty if it cannot be decoded.
 func (b *Binding) instruction(p *point) (flow.Code, int) {
-	binary, f, address := b.Build.Input, p.f, p.at
-	if p.ran != 0 {
-		binary, f, address = b.Build.Ran(), p.ranFunc, p.ran
-	}
+	binary, f, address := b.origin(p)
 	if f == nil {
 		return nil, -1
 	}
@@ -57,16 +63,32 @@ func (b *Binding) instruction(p *point) (flow.Code, int) {
 	return code, -1
 }
 
-func (b *Binding) checkSample(p *point) finding {
+// checkStarts finds out, by index, whether some points are at the start of an instruction.
+// Samples have no further use for the code, so it takes one function at a time and keeps none.
+func (b *Binding) checkStarts(indexes []int) []finding {
+	findings := make([]finding, len(b.points))
 	// BOLT's translation of an address within a block is only near, and so is pprof's of a return address.
 	if b.part.Translated() || b.part.recording.profile.Format == profile.Pprof {
-		return unchecked
+		return findings
 	}
-	code, i := b.instruction(p)
-	if len(code) == 0 {
-		return unchecked
+	indexes = slices.Clone(indexes)
+	slices.SortFunc(indexes, func(i, j int) int {
+		return cmp.Compare(cmp.Or(b.points[i].ran, b.points[i].at), cmp.Or(b.points[j].ran, b.points[j].at))
+	})
+	var decoded *indexer.Symbol
+	var code flow.Code
+	for _, i := range indexes {
+		binary, f, address := b.origin(&b.points[i])
+		if f != nil && f != decoded {
+			code, _ = binary.AppendInstructions(code[:0], *f, nil)
+			decoded = f
+		}
+		if f != nil && len(code) > 0 {
+			_, starts := code.Index(address)
+			findings[i] = findingOf(starts)
+		}
 	}
-	return findingOf(i >= 0)
+	return findings
 }
 
 func (b *Binding) checkArrival(p *point) finding {

@@ -75,10 +75,15 @@ func (b *Binding) checkSamples() {
 			sampled[i], weights[i] = true, saturate.Add(weights[i], sample.Weight)
 		}
 	}
-	for i, id := range b.part.places {
+	indexes := make([]int, 0, len(sampled))
+	for i := range sampled {
 		if sampled[i] {
-			b.note(id, weights[i], b.checkSample(&b.points[i]))
+			indexes = append(indexes, i)
 		}
+	}
+	findings := b.checkStarts(indexes)
+	for _, i := range indexes {
+		b.note(b.part.places[i], weights[i], findings[i])
 	}
 }
 

@@ -13,7 +13,7 @@ func TestStringsComeBackWholeOrNotAtAll(t *testing.T) {
 	if got := decodeStrings(data); !maps.Equal(got, want) {
 		t.Errorf("decoded %q, want %q", got, want)
 	}
-	for size := range len(data) {
+	for size := range data {
 		if got := decodeStrings(data[:size]); len(got) > 0 {
 			t.Errorf("the first %d bytes gave %q", size, got)
 		}

@@ -43,7 +43,7 @@ func TestStoredTallyComesBack(t *testing.T) {
 	if diff := cmp.Diff([]*Tally{sampleTally(), sampleTally()}, []*Tally{original, &got}); diff != "" {
 		t.Errorf("the original and the copy (-want +got):\n%s", diff)
 	}
-	for size := range len(data) {
+	for size := range data {
 		if new(Tally).UnmarshalBinary(data[:size]) == nil {
 			t.Errorf("the first %d of %d bytes gave no error", size, len(data))
 		}
