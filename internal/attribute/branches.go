@@ -83,11 +83,20 @@ func (c *counting) addBoltRecord(from, to spot, branch profile.Branch) {
 		if to.f == nil || !to.f.resumesAt(to.index) {
 			c.addCall(from, to, branch)
 		}
+		if loose && to.f != nil && to.f.standsIn(from.f.binding.Build.Input.Symbols().At(source.Target)) {
+			to.f.body.Shared = true
+		}
 	case code.IsJump(code.Terminator(from.index)):
 		c.addJump(from, to, branch)
 	case to.f != nil && to.index == 0: // a call that BOLT's translation did not keep the place of
 		c.addEntry(from, to, branch.Count)
 	}
+}
+
+// standsIn reports whether BOLT seems to have folded a callee into f, given that a call of it arrived
+// at f. The output would say so, but it may be absent, or another one made from the same input.
+func (f *function) standsIn(callee *indexer.Symbol) bool {
+	return callee != nil && callee != f.symbol && callee.Size == f.symbol.Size && !isStub(callee.Name)
 }
 
 // isCallOf reports whether a record from an instruction to a point in the same function is a recursive call.

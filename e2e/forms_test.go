@@ -1,0 +1,56 @@
+//go:build tools
+
+package e2e
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/hotlens/hotlens/internal/toolchain"
+)
+
+// twins has calls at offsets 0 and 5 of main, to two functions with the same code.
+const twins = `	.globl main, left, right
+	.type main, @function
+	.type left, @function
+	.type right, @function
+main:	call left
+	call right
+	ret
+	.size main, .-main
+left:	ret
+	.size left, .-left
+right:	ret
+	.size right, .-right
+	.section .note.GNU-stack, "", @progbits
+`
+
+const leftLine = 9
+
+func writeIn(t *testing.T, dir, name, content string) {
+	t.Helper()
+	if err := os.WriteFile(filepath.Join(dir, name), []byte(content), 0o600); err != nil {
+		t.Fatal(err)
+	}
+}
+
+// buildTwins returns a new folder with twins.s, its binary app, and app.fdata.
+func buildTwins(t *testing.T, fdata string, flags ...string) string {
+	t.Helper()
+	dir := t.TempDir()
+	writeIn(t, dir, "twins.s", twins)
+	toolchain.Run(t, dir, "gcc", append([]string{"-g", "-Wl,--build-id", "twins.s", "-o", "app"}, flags...)...)
+	writeIn(t, dir, "app.fdata", fdata)
+	return dir
+}
+
+func TestCodeThatBoltFoldedIsSharedWithoutTheOutput(t *testing.T) {
+	dir := buildTwins(t, "boltedcollection\n1 main 0 1 left 0 0 3\n1 main 5 1 left 0 0 3\n")
+	for _, line := range reportIn(t, dir).Lines {
+		if line.Line == leftLine && line.Count == 6 && line.Shared {
+			return
+		}
+	}
+	t.Error("left has the calls of right too, and is not shown as shared")
+}
