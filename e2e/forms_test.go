@@ -5,6 +5,7 @@ package e2e
 import (
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/hotlens/hotlens/internal/toolchain"
@@ -53,4 +54,14 @@ func TestCodeThatBoltFoldedIsSharedWithoutTheOutput(t *testing.T) {
 		}
 	}
 	t.Error("left has the calls of right too, and is not shown as shared")
+}
+
+func TestStrippedBinaryAsksForItsDebugFile(t *testing.T) {
+	dir := buildTwins(t, "no_lbr\n1 left 0 3\n", "-s")
+	for _, args := range [][]string{{"report"}, {"report", "--binary", "app"}} {
+		out, _ := toolchain.Command(t.Context(), dir, workshop.Hotlens(t), append(args, "--no-cache")...).CombinedOutput()
+		if !strings.Contains(string(out), "app is stripped") || !strings.Contains(string(out), "debug file") {
+			t.Errorf("%v:\n%s", args, out)
+		}
+	}
 }

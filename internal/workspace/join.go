@@ -95,7 +95,9 @@ func (a *attempt) add(join *attribute.Join, recording *attribute.Recording, matc
 		if m.verified {
 			module.Status = Verified
 		}
-		if fit.Foreign || fit.Withheld > 0 {
+		if m.lacksSymbols(part) {
+			a.warn(stripped(recording.Path, module.Path))
+		} else if fit.Foreign || fit.Withheld > 0 {
 			a.warn(misfit(recording.Path, m.binding))
 		}
 		if !fit.Foreign && fit.Nameless >= noise {

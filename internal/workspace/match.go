@@ -50,6 +50,11 @@ func (m match) isSound() bool {
 	return m.binding != nil && !m.binding.Fit.Foreign && m.binding.Fit.Withheld < noise
 }
 
+// lacksSymbols reports whether the part cannot be laid on the binary because the names that it uses were stripped.
+func (m match) lacksSymbols(part *attribute.Part) bool {
+	return m.binding != nil && m.binding.Fit.Foreign && part.BoltNames() && !m.binding.Build.Input.Info().HasSymtab
+}
+
 func (m match) holds(b *binary) bool {
 	return m.binding != nil && (m.binding.Build.Input == b.Binary || m.binding.Build.Output == b.Binary)
 }
@@ -90,7 +95,10 @@ func (a *attempt) match(path string, part *attribute.Part) (match, error) {
 		}
 	}
 	if !named && best.binding != nil && best.binding.Fit.Foreign && len(a.given) == 0 && best.binding.Fit.Unrelated() {
-		best = match{}
+		unrelated := best
+		if best = (match{}); unrelated.lacksSymbols(part) {
+			best.flaw = new(stripped(path, unrelated.binding.Build.Input.Info().Path))
+		}
 	}
 	return a.blameBroken(best, path, part), nil
 }

@@ -96,6 +96,14 @@ func tangled(profilePath string) problem.Problem {
 	}
 }
 
+func stripped(profilePath, path string) problem.Problem {
+	return problem.Problem{
+		Code: codeNoDebugInfo, Path: path,
+		Message: fmt.Sprintf("%s is stripped, so the functions that %s names cannot be found in it", path, profilePath),
+		Cure:    "Put its debug file beside it, or name the unstripped binary with --binary or the binaries setting.",
+	}
+}
+
 func lacksFunctions(profilePath string, binding *attribute.Binding) problem.Problem {
 	path := binding.Build.Ran().Info().Path
 	return problem.Problem{
