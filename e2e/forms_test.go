@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/hotlens/hotlens/internal/toolchain"
 )
@@ -63,5 +64,21 @@ func TestStrippedBinaryAsksForItsDebugFile(t *testing.T) {
 		if !strings.Contains(string(out), "app is stripped") || !strings.Contains(string(out), "debug file") {
 			t.Errorf("%v:\n%s", args, out)
 		}
+	}
+}
+
+func TestStrippingDoesNotVouchForAnEditedSource(t *testing.T) {
+	dir := buildTwins(t, "no_lbr\n1 left 0 3\n")
+	toolchain.Run(t, dir, "objcopy", "--only-keep-debug", "app", "app.debug")
+	toolchain.Run(t, dir, "objcopy", "--strip-debug", "app")
+	writeIn(t, dir, "twins.s", strings.Replace(twins, "left:	ret", "left:	jmp right", 1))
+	for i, name := range []string{"app.debug", "twins.s", "app"} {
+		when := time.Now().Add(time.Duration(i-3) * time.Minute)
+		if err := os.Chtimes(filepath.Join(dir, name), when, when); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if lines := reportIn(t, dir).Lines; len(lines) != 1 || !lines[0].Stale {
+		t.Errorf("lines %+v, want one that is stale", lines)
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/hotlens/hotlens/indexer"
 	"github.com/hotlens/hotlens/internal/attribute"
@@ -77,7 +78,9 @@ func (a *attempt) joinOnce() (joined, error) {
 }
 
 func (a *attempt) originOf(b *binary) origin {
-	return origin{Origin: history.Origin{Identity: a.identity(b), Made: a.note(b.Info().Path).Time()}, path: b.Info().Path, binary: b}
+	// Stripping writes the binary again, at any time after its debug file was split off.
+	made := time.Unix(0, min(a.note(b.Info().Path).Modified, a.note(b.debugPath()).Modified))
+	return origin{Origin: history.Origin{Identity: a.identity(b), Made: made}, path: b.Info().Path, binary: b}
 }
 
 // add adds one recording to the join, and says in the snapshot what became of each of its parts.
