@@ -82,3 +82,12 @@ func TestStrippingDoesNotVouchForAnEditedSource(t *testing.T) {
 		t.Errorf("lines %+v, want one that is stale", lines)
 	}
 }
+
+func TestRelativeSourceIsFoundFromOutsideItsProject(t *testing.T) {
+	dir := buildTwins(t, "no_lbr\n1 left 0 3\n")
+	toolchain.Run(t, dir, "gcc", "-g", "-fdebug-prefix-map="+dir+"=.", "twins.s", "-o", "app")
+	lines := reportIn(t, t.TempDir(), filepath.Join(dir, "app.fdata")).Lines
+	if len(lines) != 1 || lines[0].Path != filepath.Join(dir, "twins.s") {
+		t.Errorf("lines %+v, want one in %s", lines, dir)
+	}
+}

@@ -29,6 +29,12 @@ func (a *attempt) findSources() []tally.Source {
 	unsummed := map[*indexer.File]bool{} // those found that have no checksum
 	for i, source := range a.finder.Sources(recorded) {
 		use := uses[i]
+		if !source.Found && len(source.Ties) == 0 && len(a.Settings.SourceMap) == 0 && use.Module != tally.NoModule {
+			// A relative path, in a project that lies outside the workspace or around it.
+			if path := a.finder.Original(*use.File, a.origins[use.Module].path); path != "" && path != source.Path {
+				source = locate.Source{Path: path, Found: true}
+			}
+		}
 		sources[i] = tally.Source{Recorded: use.File, Path: source.Path}
 		if source.Found {
 			found[use.Module], unsummed[use.File] = append(found[use.Module], &sources[i]), use.File.MD5 == ""
