@@ -91,3 +91,10 @@ func TestRelativeSourceIsFoundFromOutsideItsProject(t *testing.T) {
 		t.Errorf("lines %+v, want one in %s", lines, dir)
 	}
 }
+
+func TestProfilesBesideTheirOwnBuildsAreNotSummed(t *testing.T) {
+	one, other := buildTwins(t, "no_lbr\n1 left 0 3\n"), buildTwins(t, "no_lbr\n1 left 0 4\n", "-no-pie")
+	if lines := reportIn(t, one, "app.fdata", filepath.Join(other, "app.fdata")).Lines; len(lines) != 1 || lines[0].Count != 3 {
+		t.Errorf("lines %+v, want the first profile's alone", lines)
+	}
+}

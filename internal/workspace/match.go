@@ -213,9 +213,11 @@ func (a *attempt) unnamedCandidates(path string, part *attribute.Part) func(func
 			candidates = append(a.found(path), candidates...)
 		}
 		candidates = withoutDebugFiles(candidates)
-		// The binary of the profile before this one comes first, and so wins a tie.
+		// The binary of the profile before this one comes first, and so wins a tie, but not against this one's neighbour.
+		isNeighbour := func(info indexer.Info) bool { return filepath.Dir(info.Path) == filepath.Dir(path) }
+		alone := !slices.ContainsFunc(candidates, isNeighbour)
 		rank := func(info indexer.Info) int {
-			if b := a.opened[info.Path]; b != nil && b.used {
+			if b := a.opened[info.Path]; b != nil && b.used && (alone || isNeighbour(info)) {
 				return 0
 			} else if info.Bolted == part.Translated() {
 				return 1
