@@ -63,10 +63,11 @@ func (f *Finder) Sources(files []indexer.File) []Source {
 // A relative path counts from the nearest folder above the binary in which it leads to a file.
 func (f *Finder) Original(file indexer.File, binary string) string {
 	recorded := strings.TrimPrefix(newWanted(file).recorded, "/proc/self/cwd/")
-	if isAbs(recorded) || binary == "" {
-		return from(f.root, recorded)
+	dirs := []string{f.root}
+	if !isAbs(recorded) && binary != "" {
+		dirs = ancestors(filepath.Dir(binary))
 	}
-	for _, dir := range ancestors(filepath.Dir(binary)) {
+	for _, dir := range dirs {
 		if path := from(dir, recorded); isFile(path) {
 			return path
 		}
