@@ -160,7 +160,7 @@ func (r *reader) entries(f *Fragment, skew uint64) {
 	f.Entries = make([]Entry, r.Count(r.ULEB(), 1))
 	// The first entries may keep their offsets, and then store only a flag.
 	var equal uint64
-	if r.layout == Hashed || r.layout == Delta && f.Kind == Main {
+	if r.layout == Hashed || (r.layout == Delta && f.Kind == Main) {
 		if equal = r.ULEB(); equal > uint64(len(f.Entries)) {
 			r.Fail("%d of %d entries are said to keep their offset", equal, len(f.Entries))
 		}
@@ -180,7 +180,7 @@ func (r *reader) entries(f *Fragment, skew uint64) {
 		}
 		e.Input, e.Branch = r.offset(value>>1), value&1 != 0
 		if !e.Branch || output > math.MaxUint32 {
-			r.offset(output)
+			r.offset(output) // only checks it; a branch's may have wrapped, see below
 		}
 		if r.layout == Hashed && !e.Branch {
 			e.BlockHash = r.U64()

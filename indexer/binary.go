@@ -3,7 +3,6 @@ package indexer
 import (
 	"bytes"
 	"context"
-	"debug/elf"
 	"errors"
 	"fmt"
 	"sync"
@@ -34,7 +33,6 @@ type Binary struct {
 	file       *elffile.Mapped
 	debug      *elffile.Mapped // file itself if there is no separate one
 	find       func(Companion) []string
-	machine    elf.Machine
 	info       Info
 	symbols    *Symbols
 	image      lazyImage
@@ -50,7 +48,7 @@ func Open(path string, o Options) (*Binary, error) {
 	if err != nil {
 		return nil, err
 	}
-	b := &Binary{file: file, debug: file, find: o.Find, machine: file.Machine}
+	b := &Binary{file: file, debug: file, find: o.Find}
 	if o.DebugFile != "" {
 		if b.debug, err = elffile.Map(o.DebugFile); err != nil {
 			file.Close()
@@ -118,7 +116,7 @@ func (b *Binary) Section(name string) ([]byte, error) {
 	return data, nil
 }
 
-// code returns the mapped instructions of a symbol. Read them only under guard.
+// code returns the mapped instructions of a symbol. Read them only within b.read.
 func (b *Binary) code(s Symbol) ([]byte, error) {
 	if !b.info.HasCode {
 		return nil, fmt.Errorf("%s holds debug info but no code; name the binary too", b.info.Path)
@@ -135,12 +133,10 @@ func (b *Binary) code(s Symbol) ([]byte, error) {
 	return nil, fmt.Errorf("%s: %s at %#x is in no executable segment", b.info.Path, s.Name, s.Address)
 }
 
-// guard runs read, and turns a fault in mapped bytes into an error.
-func guard(read func() error) error { return elffile.Guard(read) }
-
-// read is guard with errors that name f. It also fails if what was read may be a mix of two builds.
+// read runs a function that reads mapped bytes, and turns a fault into an error that names f.
+// It also fails if what was read may be a mix of two builds.
 func (b *Binary) read(f *elffile.Mapped, read func() error) error {
-	err := guard(read)
+	err := elffile.Guard(read)
 	changed := b.file.Unchanged()
 	if changed == nil && b.debug != b.file {
 		changed = b.debug.Unchanged()

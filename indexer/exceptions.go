@@ -32,7 +32,7 @@ func (b *Binary) Guarded(s Symbol) ([]Range, error) {
 	return ranges, err
 }
 
-// loaded returns the mapped bytes of a section, or none if it is absent or cut. Read them only under guard.
+// loaded returns the mapped bytes of a section, or none if it is absent or cut. Read them only within b.read.
 func (b *Binary) loaded(name string) unwind.Section {
 	section := b.file.Section(name)
 	if section == nil {

@@ -12,23 +12,47 @@ import (
 
 // Identify reads only the headers and notes of an executable, shared library or separate debug file.
 func Identify(path string) (Info, error) {
+	var info Info
+	err := withHeaders(path, func(f *elffile.File) error {
+		if err := checkLinked(f); err != nil {
+			return err
+		}
+		info = describe(path, f)
+		return nil
+	})
+	return info, err
+}
+
+// BuildID returns the build ID of an ELF file in hex, or "" if it has none.
+// Unlike Identify it takes any type of file, such as the one that dwz makes.
+func BuildID(path string) (string, error) {
+	var id string
+	err := withHeaders(path, func(f *elffile.File) error {
+		id = f.BuildID()
+		return nil
+	})
+	return id, err
+}
+
+// withHeaders lends an ELF file to use, without mapping it. Its errors name the file.
+func withHeaders(path string, use func(*elffile.File) error) error {
 	handle, err := regular.Open(path)
 	if err != nil {
-		return Info{}, err
+		return err
 	}
 	defer handle.Close()
 	stat, err := handle.Stat()
 	if err != nil {
-		return Info{}, err
+		return err
 	}
 	f, err := elffile.Read(handle, stat.Size())
 	if err == nil {
-		err = checkLinked(f)
+		err = use(f)
 	}
 	if err != nil {
-		return Info{}, fmt.Errorf("%s: %w", path, err)
+		return fmt.Errorf("%s: %w", path, err)
 	}
-	return describe(path, f), nil
+	return nil
 }
 
 func checkLinked(f *elffile.File) error {

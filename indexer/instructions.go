@@ -29,7 +29,7 @@ func (b *Binary) AppendInstructions(list []Instruction, s Symbol, restarts []Add
 
 // readCode lends the mapped bytes of a function to read.
 func (b *Binary) readCode(s Symbol, read func(code.Architecture, []byte)) error {
-	architecture, err := code.For(b.machine)
+	architecture, err := code.For(b.file.Machine)
 	if err != nil {
 		return fmt.Errorf("%s: %w", b.info.Path, err)
 	}

@@ -31,7 +31,8 @@ func (s *server) publishDiagnostics() {
 			if src == nil || !src.wantsDiagnostics() {
 				continue
 			}
-			if shown[path] = (publication{d, src.load}); shown[path] != before[path] {
+			shown[path] = publication{d, src.load}
+			if shown[path] != before[path] {
 				s.notify("textDocument/publishDiagnostics", &protocol.PublishDiagnosticsParams{
 					URI: d.uri, Version: protocol.NewOptional(d.version), Diagnostics: src.hotLines(),
 				})

@@ -9,6 +9,7 @@ import (
 	"go.lsp.dev/protocol"
 
 	"github.com/hotlens/hotlens/internal/config"
+	"github.com/hotlens/hotlens/internal/fspath"
 	"github.com/hotlens/hotlens/internal/problem"
 	"github.com/hotlens/hotlens/internal/workspace"
 )
@@ -96,7 +97,7 @@ func (s *server) adopt(path string) {
 		return // a whole disk is no project
 	}
 	s.mu.Lock()
-	known := slices.ContainsFunc(s.folders, func(f *folder) bool { return within(f.root, path) })
+	known := slices.ContainsFunc(s.folders, func(f *folder) bool { return fspath.Holds(f.root, path) })
 	if !known {
 		s.addFolder(root)
 	}
@@ -118,11 +119,6 @@ func projectOf(path string) string {
 	return filepath.Dir(path)
 }
 
-func within(root, path string) bool {
-	relative, err := filepath.Rel(root, path)
-	return err == nil && filepath.IsLocal(relative)
-}
-
 func (s *server) reload() {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -133,78 +129,5 @@ func (s *server) reload() {
 	}
 	if len(s.folders) == 0 {
 		s.spawn(s.announce)
-	}
-}
-
-// Progress implements workspace.Observer.
-func (f *folder) Progress(step workspace.Progress) {
-	if !f.server.client.progress {
-		return
-	}
-	if f.progress == nil {
-		f.progress = f.server.beginProgress(step)
-	} else {
-		f.progress.report(step)
-	}
-}
-
-func (f *folder) endProgress() {
-	if f.progress != nil {
-		f.progress.end()
-		f.progress = nil
-	}
-}
-
-// Loaded implements workspace.Observer.
-func (f *folder) Loaded(snapshot *workspace.Snapshot) {
-	s := f.server
-	defer func() { s.logPanic(recover()) }()
-	s.mu.Lock()
-	f.load = newLoad(snapshot)
-	s.mu.Unlock()
-	if snapshot.Partial {
-		s.refresh()
-		return
-	}
-	f.endProgress()
-	if !snapshot.Transient() {
-		f.tell(failureOf(snapshot))
-	}
-	s.announce()
-}
-
-// tell shows a failure, unless it has been shown since the last good load.
-func (f *folder) tell(failure *problem.Problem) {
-	if failure == nil {
-		f.told = nil
-	} else if !slices.Contains(f.told, *failure) {
-		f.told = append(f.told, *failure)
-		f.server.show(protocol.MessageTypeWarning, sentence(*failure))
-	}
-}
-
-const noProfile = "no-profile"
-
-// failureOf returns why a load that had a profile put no count on any line, or nil.
-func failureOf(snapshot *workspace.Snapshot) *problem.Problem {
-	if failure := snapshot.Obstacle(); failure != nil && failure.Code != noProfile {
-		return failure
-	}
-	return nil
-}
-
-// announce tells the client that the counts have changed.
-func (s *server) announce() {
-	s.refresh()
-	s.notify("hotlens/didReload", s.status())
-}
-
-func (s *server) refresh() {
-	s.publishDiagnostics()
-	if s.client.refreshLenses {
-		s.ask("workspace/codeLens/refresh", nil)
-	}
-	if s.client.refreshHints {
-		s.ask("workspace/inlayHint/refresh", nil)
 	}
 }

@@ -80,16 +80,12 @@ func lineChange(h *heat.Heat, l *heat.Line) *change {
 	if l.Base == nil {
 		return nil
 	}
-	return &change{l.Base.Trend, view.LineChange(l), l.Base.Count, baseShare(h, l.Base)}
+	return &change{l.Base.Trend, view.LineChange(l), l.Base.Count, h.BaseShare(l.Base)}
 }
 
 func functionChange(h *heat.Heat, fn *heat.Function) *change {
 	if fn.Base == nil {
 		return nil
 	}
-	return &change{fn.Base.Trend, view.FunctionChange(fn), fn.Base.Weight, baseShare(h, fn.Base)}
-}
-
-func baseShare(h *heat.Heat, base *heat.Base) float64 {
-	return float64(base.Weight) / float64(max(h.BaseTotal, 1))
+	return &change{fn.Base.Trend, view.FunctionChange(fn), fn.Base.Weight, h.BaseShare(fn.Base)}
 }

@@ -51,12 +51,8 @@ func (v *viewpoint) hottestLine(fn *heat.Function) heat.Position {
 }
 
 func (s *server) executeCommand(ctx context.Context, p *protocol.ExecuteCommandParams) (any, error) {
-	var (
-		target uri.URI
-		line   uint32
-	)
-	if p.Command != showHottestLine || len(p.Arguments) != 2 ||
-		errors.Join(protocol.Unmarshal(p.Arguments[0], &target), protocol.Unmarshal(p.Arguments[1], &line)) != nil || !target.IsFile() {
+	target, line, ok := fileAndLine(p.Arguments)
+	if p.Command != showHottestLine || !ok {
 		return nil, jsonrpc2.Errorf(jsonrpc2.InvalidParams, "the only command is %s, with a file's URI and a line", showHottestLine)
 	}
 	start := protocol.Position{Line: line}
@@ -70,4 +66,13 @@ func (s *server) executeCommand(ctx context.Context, p *protocol.ExecuteCommandP
 	jsonrpc2.Async(ctx)
 	s.ask("window/showDocument", &protocol.ShowDocumentParams{URI: target, TakeFocus: new(true), Selection: &protocol.Range{Start: start, End: start}})
 	return nil, nil
+}
+
+// fileAndLine decodes the arguments of a lens's command.
+func fileAndLine(arguments []protocol.LSPAny) (file uri.URI, line uint32, ok bool) {
+	if len(arguments) != 2 {
+		return "", 0, false
+	}
+	err := errors.Join(protocol.Unmarshal(arguments[0], &file), protocol.Unmarshal(arguments[1], &line))
+	return file, line, err == nil && file.IsFile()
 }

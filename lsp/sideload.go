@@ -11,6 +11,7 @@ import (
 	"go.lsp.dev/protocol"
 
 	"github.com/hotlens/hotlens/internal/config"
+	"github.com/hotlens/hotlens/internal/fspath"
 	"github.com/hotlens/hotlens/internal/regular"
 	"github.com/hotlens/hotlens/internal/workspace"
 )
@@ -34,10 +35,10 @@ type sideLoad struct {
 
 // loadOf returns a load of the profile at path. If no folder has one, it steps aside and makes one.
 func (s *server) loadOf(ctx context.Context, sc scene, path string) (*load, error) {
-	folders, real := sc.nearest(path), realPath(path)
+	folders, real := sc.nearest(path), fspath.Real(path)
 	for _, f := range folders {
 		if l := f.load; l != nil && l.Failure == nil && !l.Partial &&
-			slices.ContainsFunc(l.Profiles, func(p string) bool { return p == path || realPath(p) == real }) {
+			slices.ContainsFunc(l.Profiles, func(p string) bool { return p == path || fspath.Real(p) == real }) {
 			return l, nil
 		}
 	}

@@ -82,6 +82,6 @@ func (s *source) subject(n int) view.Subject {
 	if l := s.file.Line(profiled); l != nil && n <= s.now.text.Len() {
 		subject.Counts = s.edits().Line(l)
 	}
-	_, subject.Unknown = slices.BinarySearch(s.file.Unknown, profiled)
+	subject.Unknown = s.file.IsUnknown(profiled)
 	return subject
 }

@@ -37,3 +37,7 @@ const (
 	cureEmpty   = "Record again with a longer run, and let the program exit normally."
 	cureForeign = "Give a perf.data file, perf script output, a pprof profile, a BOLT profile (fdata, YAML or pre-aggregated text) or an LLVM sample profile."
 )
+
+func tooLarge(limit int64) error {
+	return &Error{Reason: fmt.Sprintf("the profile is larger than %d MiB", limit>>20), Cure: "Record or merge less."}
+}

@@ -188,9 +188,9 @@ func (i *instrumentation) weigh(r *fdataRecord) {
 	// Instrumentation sees no returns, gives every call the offset 0, and leaves the PLT alone.
 	// It does record indirect calls that leave the binary, and arrivals from
 	// [unknown] in mid-function, where gcc's cold parts jump back.
-	i.contradicted = i.contradicted || r.memory || r.mispredicted > 0 ||
-		to.Offset != 0 && from.Kind != Outside && from.Symbol != to.Symbol ||
-		strings.HasSuffix(from.Symbol, "@PLT") || strings.HasPrefix(from.Symbol, "__BOLT_PSEUDO_")
+	isReturn := to.Offset != 0 && from.Kind != Outside && from.Symbol != to.Symbol
+	fromStub := strings.HasSuffix(from.Symbol, "@PLT") || strings.HasPrefix(from.Symbol, "__BOLT_PSEUDO_")
+	i.contradicted = i.contradicted || r.memory || r.mispredicted > 0 || isReturn || fromStub
 }
 
 func (i *instrumentation) plausible() bool { return i.entered && !i.contradicted }

@@ -73,7 +73,7 @@ func (in *input) readAll(limit int64) ([]byte, error) {
 	defer s.close()
 	data, err := io.ReadAll(io.LimitReader(s, limit+1))
 	if int64(len(data)) > limit {
-		return nil, &Error{Reason: fmt.Sprintf("the profile is larger than %d MiB", limit>>20), Cure: "Record or merge less."}
+		return nil, tooLarge(limit)
 	}
 	return data, err
 }
@@ -126,4 +126,20 @@ func (s *stream) Read(p []byte) (n int, err error) {
 		return n, &Error{Offset: s.offset, Reason: fmt.Sprintf("the %s data is cut short", s.in.compression), Cure: cureCut}
 	}
 	return n, &Error{Offset: s.offset, Reason: fmt.Sprintf("the %s data is damaged: %v", s.in.compression, s.err), Cure: cureDamaged}
+}
+
+// readText returns the whole content as UTF-8.
+func (in *input) readText(limit int64) (string, error) {
+	s := in.open()
+	defer s.close()
+	var text strings.Builder
+	text.Grow(int(min(in.size, limit)))
+	n, err := io.Copy(&text, io.LimitReader(asUTF8(s), limit+1))
+	if n > limit {
+		return "", tooLarge(limit)
+	}
+	if in.loneCR {
+		return strings.ReplaceAll(text.String(), "\r", "\n"), err
+	}
+	return text.String(), err
 }

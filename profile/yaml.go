@@ -3,8 +3,6 @@ package profile
 import (
 	"cmp"
 	"errors"
-	"fmt"
-	"io"
 	"math"
 	"slices"
 	"strings"
@@ -67,22 +65,6 @@ func yamlCure(fault boltyaml.Fault) string {
 		return "Keep each profile in a file of its own, and name them all."
 	}
 	return cureBadLine
-}
-
-// readText returns the whole content as UTF-8.
-func (in *input) readText(limit int64) (string, error) {
-	s := in.open()
-	defer s.close()
-	var text strings.Builder
-	text.Grow(int(min(in.size, limit)))
-	n, err := io.Copy(&text, io.LimitReader(asUTF8(s), limit+1))
-	if n > limit {
-		return "", &Error{Reason: fmt.Sprintf("the profile is larger than %d MiB", limit>>20), Cure: "Record or merge less."}
-	}
-	if in.loneCR {
-		return strings.ReplaceAll(text.String(), "\r", "\n"), err
-	}
-	return text.String(), err
 }
 
 // yamlPlaces spells the places of a document.

@@ -93,7 +93,9 @@ func (l *layer) callOf(r *record, f *function) (call mark, ok bool) {
 		if f.has(callee) && (in.Kind == indexer.Call || in.Target == callee.Address) {
 			return m, true
 		}
-		if !ok && (in.Target == 0 || callee != m.frame.routine.symbol && (f == nil || callee == nil || strings.HasSuffix(callee.Name, "@PLT"))) {
+		indirect, leaves := in.Target == 0, callee != m.frame.routine.symbol
+		mayReachIt := f == nil || callee == nil || strings.HasSuffix(callee.Name, "@PLT")
+		if !ok && (indirect || leaves && mayReachIt) {
 			call, ok = m, true
 		}
 	}

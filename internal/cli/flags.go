@@ -12,6 +12,7 @@ import (
 
 	"github.com/hotlens/hotlens/internal/config"
 	"github.com/hotlens/hotlens/internal/fetch"
+	"github.com/hotlens/hotlens/internal/fspath"
 	"github.com/hotlens/hotlens/internal/workspace"
 )
 
@@ -72,9 +73,7 @@ func absolute(dir, path string) string {
 	}
 	if !filepath.IsLocal(path) {
 		// ".." leads out of the folder itself, not out of the link that the shell came through.
-		if resolved, err := filepath.EvalSymlinks(dir); err == nil {
-			dir = resolved
-		}
+		dir = fspath.Real(dir)
 	}
 	return filepath.Join(dir, path)
 }

@@ -84,7 +84,7 @@ func (c *comparison) compareLines(from, to *heat.File, m lineMap) {
 	}
 	for n, was := range before {
 		// A line in Unknown still has code, which may run as often as it did.
-		if _, unknown := slices.BinarySearch(to.Unknown, n); !unknown && was != (amount{}) {
+		if !to.IsUnknown(n) && was != (amount{}) {
 			at := heat.Position{Path: to.Path, Line: n}
 			to.Lines = append(to.Lines, &heat.Line{Position: at, Gone: true, Base: c.judge.absentNow(was)})
 		}

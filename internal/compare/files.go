@@ -3,8 +3,8 @@ package compare
 import (
 	"path/filepath"
 	"slices"
-	"strings"
 
+	"github.com/hotlens/hotlens/internal/fspath"
 	"github.com/hotlens/hotlens/internal/heat"
 )
 
@@ -67,7 +67,7 @@ func namesakes(h, other *heat.Heat) map[string][]*heat.File {
 func closest(f *heat.File, candidates []*heat.File) (best *heat.File, tied bool) {
 	longest := 0
 	for _, candidate := range candidates {
-		n := commonSuffix(f.Path, candidate.Path)
+		n := fspath.CommonSuffix(f.Path, candidate.Path)
 		switch {
 		case n == 1 && unrelated(f, candidate):
 		case n > longest:
@@ -77,16 +77,6 @@ func closest(f *heat.File, candidates []*heat.File) (best *heat.File, tied bool)
 		}
 	}
 	return best, tied
-}
-
-// commonSuffix returns how many trailing elements two paths share.
-func commonSuffix(a, b string) int {
-	as, bs := strings.Split(filepath.ToSlash(a), "/"), strings.Split(filepath.ToSlash(b), "/")
-	n := 0
-	for n < len(as) && n < len(bs) && as[len(as)-1-n] == bs[len(bs)-1-n] {
-		n++
-	}
-	return n
 }
 
 // unrelated reports whether two files both declare functions, and none in common.

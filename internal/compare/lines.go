@@ -133,8 +133,7 @@ func (m shiftMap) hits(from, to *heat.File) int {
 }
 
 func hasCode(f *heat.File, n int) bool {
-	_, unknown := slices.BinarySearch(f.Unknown, n)
-	return unknown || f.Line(n) != nil
+	return f.IsUnknown(n) || f.Line(n) != nil
 }
 
 func (m shiftMap) line(n int) (int, bool) {

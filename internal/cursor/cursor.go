@@ -76,6 +76,9 @@ func (c *Cursor) Bytes(n uint64) []byte {
 	return c.data[start:c.pos:c.pos]
 }
 
+// Rest returns all the bytes that are left, without copying them.
+func (c *Cursor) Rest() []byte { return c.Bytes(uint64(c.Len())) }
+
 // CString returns the bytes up to the next NUL, without copying, and passes the NUL.
 func (c *Cursor) CString() []byte {
 	n := bytes.IndexByte(c.data[c.pos:], 0)

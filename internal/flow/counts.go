@@ -112,7 +112,7 @@ func (g *Graph) countBlock(counts []uint64, b *block) uint64 {
 			count = counts[i]
 		}
 		counts[i] = count
-		if g.code[i].Kind == indexer.Call && g.noReturn(g.code[i].Target) {
+		if g.isFatalCall(i) {
 			count = 0
 		}
 	}

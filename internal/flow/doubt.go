@@ -40,7 +40,7 @@ func (g *Graph) Doubtful(counts []uint64, vanishes func(target indexer.Address) 
 		}
 		doubtful[i] = true
 		work = append(work, jumpsTo[i]...)
-		if i > 0 && !g.code.Stops(i-1) && (g.code[i-1].Kind != indexer.Call || !g.noReturn(g.code[i-1].Target)) {
+		if i > 0 && !g.code.Stops(i-1) && !g.isFatalCall(i-1) {
 			work = append(work, i-1)
 		}
 	}

@@ -182,6 +182,11 @@ func (g *Graph) target(instruction int) int { return int(g.targets[instruction])
 
 func (g *Graph) block(instruction int) *block { return &g.blocks[g.blockOf[instruction]] }
 
+// isFatalCall reports whether instruction i is a call that does not return.
+func (g *Graph) isFatalCall(i int) bool {
+	return g.code[i].Kind == indexer.Call && g.noReturn(g.code[i].Target)
+}
+
 // StartsBlock reports whether instruction i is the first of a block.
 func (g *Graph) StartsBlock(i int) bool { return g.block(i).first == i }
 

@@ -32,12 +32,15 @@ type Repair struct {
 
 // NeedsRepair reports whether control passes through the function in a way that misleads BOLT.
 func (g *Graph) NeedsRepair() bool {
-	return !g.records.OnlyEntries() && slices.ContainsFunc(g.blocks, func(b block) bool {
-		fatal := g.fatalCall(&b)
-		return b.first > 0 && b.entered > 0 || g.exitsConditionally(&b) ||
-			fatal >= 0 && (b.fell > 0 || b.in < g.calls[fatal] && b.first > 0) ||
-			b.first == 0 && b.in > max(b.out, g.mostCalls(&b)) && g.code[b.last].Kind != indexer.Return
-	})
+	return !g.records.OnlyEntries() && slices.ContainsFunc(g.blocks, func(b block) bool { return g.misleads(&b) })
+}
+
+func (g *Graph) misleads(b *block) bool {
+	isStart, fatal := b.first == 0, g.fatalCall(b)
+	enteredMidway := !isStart && b.entered > 0
+	fatalMiscounted := fatal >= 0 && (b.fell > 0 || !isStart && b.in < g.calls[fatal])
+	entriesVanish := isStart && b.in > max(b.out, g.mostCalls(b)) && g.code[b.last].Kind != indexer.Return
+	return enteredMidway || fatalMiscounted || entriesVanish || g.exitsConditionally(b)
 }
 
 // Repair recounts the tree from its leaves. counted tells the calls that have a counter of their own.
@@ -134,7 +137,7 @@ func (g *Graph) fatalCall(b *block) int {
 	for i > b.first && g.code[i].Kind == indexer.Nop {
 		i--
 	}
-	if g.code[i].Kind == indexer.Call && g.noReturn(g.code[i].Target) {
+	if g.isFatalCall(i) {
 		return i
 	}
 	return -1

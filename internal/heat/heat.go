@@ -172,10 +172,21 @@ func (f *File) Line(n int) *Line {
 	return f.Lines[i]
 }
 
+// IsUnknown reports whether line n has code, but no known count.
+func (f *File) IsUnknown(n int) bool {
+	_, found := slices.BinarySearch(f.Unknown, n)
+	return found
+}
+
 // Share returns weight as a fraction of the total.
 func (h *Heat) Share(weight uint64) float64 {
 	if h.Total == 0 {
 		return 0
 	}
 	return float64(weight) / float64(h.Total)
+}
+
+// BaseShare returns the baseline's weight as a fraction of the baseline's total.
+func (h *Heat) BaseShare(base *Base) float64 {
+	return float64(base.Weight) / float64(max(h.BaseTotal, 1))
 }

@@ -13,9 +13,12 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/hotlens/hotlens/internal/fspath"
 )
 
 const (
@@ -25,13 +28,10 @@ const (
 
 // Holds reports whether a path is in a work tree.
 func Holds(path string) bool {
-	for dir := filepath.Dir(path); ; dir = filepath.Dir(dir) {
-		if _, err := os.Lstat(filepath.Join(dir, ".git")); err == nil {
-			return true
-		} else if dir == filepath.Dir(dir) {
-			return false
-		}
-	}
+	return slices.ContainsFunc(fspath.Ancestors(filepath.Dir(path)), func(dir string) bool {
+		_, err := os.Lstat(filepath.Join(dir, ".git"))
+		return err == nil
+	})
 }
 
 // At returns the version of a file in the commit that was checked out at a time.

@@ -121,7 +121,7 @@ func (p *page) headline(l *heat.Line) string {
 	case l.Count == 0:
 		return join(p.strong("0 executions"), "never ran", stale)
 	}
-	return join(p.strong(plural(l.Count, "execution")), when(!l.Derived, p.share(l.Weight)+" of the profile"), stale)
+	return join(p.strong(Plural(l.Count, "execution")), when(!l.Derived, p.share(l.Weight)+" of the profile"), stale)
 }
 
 func (p *page) staleness() string {
@@ -138,7 +138,7 @@ func (p *page) baseline(before string, base *heat.Base, change string) {
 	case "gone":
 		verdict = ""
 	}
-	p.say("Baseline: "+before, fraction(base.Weight, p.heat.BaseTotal), verdict)
+	p.say("Baseline: "+before, Percent(p.heat.BaseShare(base)), verdict)
 }
 
 func (p *page) cold(coldWeight, weight uint64) {
@@ -212,7 +212,7 @@ func (p *page) function(fn *heat.Function, leads bool) {
 	}
 	var cost []string
 	if fn.HasEntries {
-		cost = append(cost, plural(fn.Entries, "call"))
+		cost = append(cost, Plural(fn.Entries, "call"))
 	}
 	if p.heat.Metric.Basis == heat.Samples {
 		cost = append(cost, p.amount(fn.Weight))
@@ -233,7 +233,7 @@ func (p *page) function(fn *heat.Function, leads bool) {
 
 // provenance says how far the counts can be trusted.
 func (p *page) provenance() string {
-	sampled := when(p.heat.Samples > 0, plural(p.heat.Samples, "sample"))
+	sampled := when(p.heat.Samples > 0, Plural(p.heat.Samples, "sample"))
 	switch metric := p.heat.Metric; metric.Basis {
 	case heat.Counted:
 		return "From instrumentation"

@@ -57,7 +57,7 @@ func Lens(h *heat.Heat, functions []*heat.Function) string {
 	var parts []string
 	// Sampling misses the one call of a function that runs for long.
 	if sum.HasEntries && (sum.Entries > 0 || sum.Weight == 0) {
-		parts = append(parts, plural(sum.Entries, "call"))
+		parts = append(parts, Plural(sum.Entries, "call"))
 	}
 	if h.Metric.Basis == heat.Samples {
 		parts = append(parts, Short(sum.Weight, h.Metric.Unit))
@@ -129,11 +129,4 @@ func change(before, after uint64, trend heat.Trend, gone bool) string {
 		return "+" + Percent(ratio-1)
 	}
 	return "−" + Percent(1-ratio)
-}
-
-func plural(n uint64, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return Digits(n) + " " + noun
 }

@@ -74,3 +74,11 @@ func Percent(share float64) string {
 	}
 	return strconv.FormatFloat(100*share, 'f', 1, 64) + "%"
 }
+
+// Plural writes n with its noun: 1 line, 1,200 lines.
+func Plural[N int | uint64](n N, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return Digits(uint64(n)) + " " + noun
+}

@@ -184,7 +184,7 @@ func (c *companions) openSupplement(ctx context.Context) (supplement *object, lo
 func supplementLink(ctx context.Context, file *elffile.Mapped) (name, id string) {
 	if link, _ := file.Content(ctx, file.Section(".gnu_debugaltlink")); link != nil {
 		c := cursor.New(link)
-		return string(c.CString()), hex.EncodeToString(c.Bytes(uint64(c.Len())))
+		return string(c.CString()), hex.EncodeToString(c.Rest())
 	}
 	link, _ := file.Debug(ctx, "sup")
 	c := cursor.New(link)

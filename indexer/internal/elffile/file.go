@@ -135,7 +135,9 @@ func decodeHeader(head []byte, h *elf.Header64) error {
 	if _, err := binary.Decode(head, binary.LittleEndian, h); err != nil {
 		return fmt.Errorf("the ELF header is cut short at byte %d; build or copy the file again", len(head))
 	}
-	if h.Phnum > 0 && h.Phentsize != segmentHeaderSize || h.Shoff != 0 && h.Shentsize != sectionHeaderSize {
+	badSegments := h.Phnum > 0 && h.Phentsize != segmentHeaderSize
+	badSections := h.Shoff != 0 && h.Shentsize != sectionHeaderSize
+	if badSegments || badSections {
 		return errors.New("the ELF header is damaged; build or copy the file again")
 	}
 	return nil

@@ -33,7 +33,8 @@ const (
 func (m *Image) Of(architecture code.Architecture, f Function, text []byte) uint64 {
 	fixed, references := architecture.Split(text, f.Address)
 	d := description{Image: m, self: f, size: uint64(len(text)), seen: map[code.Reference]uint64{}, taken: map[uint64]bool{}}
-	d.data = slices.Grow(fixed, 24*len(references))
+	const usualReferenceSize = 24 // bytes of description
+	d.data = slices.Grow(fixed, usualReferenceSize*len(references))
 	for _, r := range references {
 		if r.Use == code.Take && (!r.Absolute || !m.movable) && d.sectionAt(r.Target) != nil {
 			d.taken[r.Target] = true
@@ -68,7 +69,8 @@ func (d *description) addBytes(label string, content []byte) {
 }
 
 func (d *description) reference(r code.Reference) {
-	if r.Use == code.Unknown || r.Absolute && (d.movable || r.Doubtful && isRound(r.Target)) || !d.explain(r) {
+	justNumber := r.Absolute && (d.movable || r.Doubtful && isRound(r.Target))
+	if r.Use == code.Unknown || justNumber || !d.explain(r) {
 		d.add("number", r.Target)
 	}
 }

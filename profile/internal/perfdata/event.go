@@ -118,7 +118,8 @@ func (f *File) addEvent(attr []byte, ids *cursor.Cursor, offset int64) error {
 	c.Skip(4)
 	e.config, e.period, e.sampleType, e.readFormat = c.U64(), c.U64(), c.U64(), c.U64()
 	flags := c.U64()
-	c.MoveTo(72)
+	const branchTypeOffset = 72
+	c.MoveTo(branchTypeOffset)
 	e.branchType = c.U64()
 	e.stampsOthers = flags&flagSampleIDAll != 0
 	if flags&flagFrequency != 0 {
@@ -156,5 +157,3 @@ func text(field []byte) string {
 	s, _, _ := bytes.Cut(field, []byte{0})
 	return string(s)
 }
-
-func rest(c *cursor.Cursor) []byte { return c.Bytes(uint64(c.Len())) }

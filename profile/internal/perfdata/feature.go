@@ -76,7 +76,7 @@ func (f *File) buildID(misc uint16, c *cursor.Cursor) {
 	if misc&miscBuildIDSize != 0 {
 		id = id[:min(int(size), len(id))]
 	}
-	if path, mode := text(rest(c)), misc&miscMode; mode != modeGuestKernel && mode != modeGuestUser {
+	if path, mode := text(c.Rest()), misc&miscMode; mode != modeGuestKernel && mode != modeGuestUser {
 		f.buildIDs[path] = spellBuildID(id)
 	}
 }

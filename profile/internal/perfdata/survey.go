@@ -42,7 +42,7 @@ func (s *survey) record(r *record) error {
 	case recordEventUpdate:
 		const updateName = 2
 		if what, e := c.U64(), s.eventIDs[c.U64()]; what == updateName && e != nil {
-			e.Name = text(rest(&c))
+			e.Name = text(c.Rest())
 		}
 	case recordAuxtrace:
 		s.HasTrace = true

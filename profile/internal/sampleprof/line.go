@@ -20,8 +20,8 @@ const (
 	Attributes             // !Attributes: NUMBER
 )
 
-// ChecksumKey starts a line that only the probe form has.
-const ChecksumKey = "!CFGChecksum"
+// checksumKey starts a line that only the probe form has.
+const checksumKey = "!CFGChecksum"
 
 // A Line is a line of the text form.
 type Line struct {
@@ -92,14 +92,14 @@ func (l *Line) header(text string) error {
 func (l *Line) metadata(text string) (err error) {
 	key, value, _ := strings.Cut(text, ":")
 	switch {
-	case strings.EqualFold(key, ChecksumKey):
+	case strings.EqualFold(key, checksumKey):
 		l.Kind = Checksum
 	case strings.EqualFold(key, "!Attributes"):
 		l.Kind = Attributes
 	case strings.EqualFold(key, "!Flat"):
 		return nil
 	default:
-		return expected(ChecksumKey+", !Attributes or !Flat", key)
+		return expected(checksumKey+", !Attributes or !Flat", key)
 	}
 	if l.Number, err = strconv.ParseUint(strings.TrimSpace(value), 10, 64); err != nil {
 		return expected("a number", value)

@@ -66,7 +66,7 @@ func (r *TextReader) Finish() (*Profile, error) {
 	case r.promise:
 		return nil, fmt.Errorf("%.80s has a total but no counts", r.open[len(r.open)-1].Name)
 	case r.profile.Probes && !r.checked:
-		return nil, fmt.Errorf("%.80s lacks its %s line", r.open[0].Name, ChecksumKey)
+		return nil, fmt.Errorf("%.80s lacks its %s line", r.open[0].Name, checksumKey)
 	}
 	return &r.profile, nil
 }

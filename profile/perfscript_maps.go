@@ -82,8 +82,9 @@ func (s *scriptMaps) mmap(c perfdata.Change, match []string) error {
 	pid := pidOf(match[1])
 	s.pids[pidOf(match[2])], s.mappers[pid] = pid, true
 	s.byPath[m.Path] = cmp.Or(s.byPath[m.Path], m)
-	for _, c.PID = range []uint32{pid, anyProcess} {
-		c.Kind, c.Mapping = perfdata.Map, m
+	c.Kind, c.Mapping = perfdata.Map, m
+	for _, owner := range []uint32{pid, anyProcess} {
+		c.PID = owner
 		s.changes = append(s.changes, c)
 	}
 	return nil

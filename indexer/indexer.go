@@ -1,6 +1,9 @@
 // Package indexer answers questions about one ELF binary: its functions, their
 // instructions, and the source that an address came from. It knows nothing of
-// profiles or of BOLT's address translation, and looks for no files itself.
+// profiles or of BOLT's address translation, and searches for no files but
+// the companions that debug info names.
+//
+// [Identify] tells cheaply what a file is, and [Open] gives a [Binary] to ask.
 package indexer
 
 import "github.com/hotlens/hotlens/internal/addr"

@@ -241,7 +241,7 @@ func (b *scriptBranch) parse(f *fields) {
 	start := f.pos
 	ok := b.from.parseBranchEnd(f) && b.to.parseBranchEnd(f)
 	flags := f.line[f.pos:]
-	if ok = ok && flags != "" && !isSpace(flags[0]); ok {
+	if ok && flags != "" && !isSpace(flags[0]) {
 		b.mispredicted = f.word()[0] == 'M'
 		return
 	}
