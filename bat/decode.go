@@ -55,7 +55,8 @@ func payloadOf(note []byte) (cursor.Cursor, error) {
 		return c, errors.New("byte 0: not an address translation note")
 	}
 	start := c.Offset()
-	if c.Skip(uint64(size)); c.Err() != nil {
+	c.Skip(uint64(size))
+	if c.Err() != nil {
 		return c, c.Err()
 	}
 	payload := cursor.New(note[:c.Offset()])
@@ -161,7 +162,8 @@ func (r *reader) entries(f *Fragment, skew uint64) {
 	// The first entries may keep their offsets, and then store only a flag.
 	var equal uint64
 	if r.layout == Hashed || (r.layout == Delta && f.Kind == Main) {
-		if equal = r.ULEB(); equal > uint64(len(f.Entries)) {
+		equal = r.ULEB()
+		if equal > uint64(len(f.Entries)) {
 			r.Fail("%d of %d entries are said to keep their offset", equal, len(f.Entries))
 		}
 	}

@@ -57,7 +57,8 @@ func functionFinder(symbols *Symbols) func(address uint64) (fingerprint.Function
 	return func(address uint64) (fingerprint.Function, bool) {
 		s := least[Address(address)]
 		if s == nil {
-			if s = symbols.At(Address(address)); s == nil {
+			s = symbols.At(Address(address))
+			if s == nil {
 				return fingerprint.Function{}, false
 			}
 			s = least[s.Address]

@@ -25,7 +25,8 @@ type Locations struct {
 func (b *Binary) Locate(ctx context.Context, addresses []Address, progress func(done, total int)) (*Locations, error) {
 	plain := make([]uint64, len(addresses))
 	for i, a := range addresses {
-		if plain[i] = uint64(a); i > 0 && a <= addresses[i-1] {
+		plain[i] = uint64(a)
+		if i > 0 && a <= addresses[i-1] {
 			return nil, errors.New("the addresses to locate are not ascending and distinct")
 		}
 	}

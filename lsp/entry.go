@@ -45,7 +45,8 @@ func (s *server) entryAt(ctx context.Context, sc scene, p protocol.TextDocumentP
 		}
 		return e, nil
 	}
-	if e.At, _ = e.edits().Position(profiled); e.At.Line == 0 {
+	e.At, _ = e.edits().Position(profiled)
+	if e.At.Line == 0 {
 		return e, nil
 	}
 	e.Text = e.textAt(e.At)

@@ -48,7 +48,8 @@ func (s *server) loadOf(ctx context.Context, sc scene, path string) (*load, erro
 	}
 	side := s.sideLoad(sc, home, path)
 	jsonrpc2.Async(ctx)
-	if <-side.done; side.load == nil {
+	<-side.done
+	if side.load == nil {
 		return nil, jsonrpc2.NewError(jsonrpc2.Code(protocol.LSPErrorCodesContentModified), "the profile was changed or closed")
 	}
 	return side.load, nil

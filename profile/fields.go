@@ -79,7 +79,8 @@ func parseHex(s string) (n uint64, ok bool) {
 	for i := range len(s) {
 		digit := s[i] - '0'
 		if digit > 9 {
-			if digit = s[i] | 0x20 - 'a'; digit > 5 {
+			digit = s[i] | 0x20 - 'a'
+			if digit > 5 {
 				return 0, false
 			}
 			digit += 10

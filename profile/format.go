@@ -111,7 +111,8 @@ func (h *head) lines() iter.Seq[string] {
 			if isComment(line) {
 				continue
 			}
-			if n++; n > enough || !yield(line) {
+			n++
+			if n > enough || !yield(line) {
 				return
 			}
 		}

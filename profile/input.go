@@ -61,7 +61,8 @@ func (in *input) head() (*head, error) {
 	if bytes.IndexByte(decoded[:min(len(decoded), 16)], 0) < 0 {
 		h.text = string(decoded)
 	}
-	if in.loneCR = strings.Contains(h.text, "\r") && !strings.Contains(h.text, "\n"); in.loneCR {
+	in.loneCR = strings.Contains(h.text, "\r") && !strings.Contains(h.text, "\n")
+	if in.loneCR {
 		h.text = strings.ReplaceAll(h.text, "\r", "\n")
 	}
 	return h, err

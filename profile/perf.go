@@ -102,7 +102,8 @@ func indexOf[R any](index map[placePair]int32, key placePair, records *[]R, blan
 	i, ok := index[key]
 	if !ok {
 		i = int32(len(*records))
-		index[key], *records = i, append(*records, blank)
+		index[key] = i
+		*records = append(*records, blank)
 	}
 	return i
 }
@@ -110,7 +111,8 @@ func indexOf[R any](index map[placePair]int32, key placePair, records *[]R, blan
 func (t *tally) addHop(c hopCounters, mispredicted bool) {
 	if c.branch >= 0 {
 		b := &t.executions.Branches[c.branch]
-		if b.Count++; mispredicted {
+		b.Count++
+		if mispredicted {
 			b.Mispredicted++
 		}
 	}

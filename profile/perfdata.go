@@ -73,7 +73,8 @@ func (r *perfDataReader) addEvents(events []*perfdata.Event) {
 	seen := map[string]int{}
 	for _, e := range events {
 		var t *tally
-		if seen[e.Name]++; seen[e.Name] == 1 {
+		seen[e.Name]++
+		if seen[e.Name] == 1 {
 			t = r.tally(e.Name)
 		} else { // adding it to its namesake would count everything twice
 			t = r.newTally(fmt.Sprintf("%s#%d", e.Name, seen[e.Name]))

@@ -65,7 +65,8 @@ func readPerfScript(in *input, b *builder) error {
 	s, previous := scriptScanner{visit: r.add}, 0
 	err := in.eachLine(b, func(line string) error {
 		known, err := s.scan(line, scriptPosition{time: b.line, afterBlank: b.line > previous+1})
-		if previous = b.line; !known {
+		previous = b.line
+		if !known {
 			r.foreignLines++
 			r.firstForeignLine = cmp.Or(r.firstForeignLine, b.line)
 		}

@@ -28,7 +28,8 @@ func scanScript(text string, start int, visit func(*scriptSample) bool) {
 	for offset, line := range linesOf(text[start:]) {
 		offset += start
 		_, _ = s.scan(line, scriptPosition{offset, offset, strings.Count(text[end:offset], "\n") > 1}) // Read reports it
-		if end = offset + len(line); !more {
+		end = offset + len(line)
+		if !more {
 			return
 		}
 	}

@@ -168,9 +168,11 @@ func parseScriptFrame(line string, start int) (scriptFrame, error) {
 	if strings.Contains(rest, "/-/-/") {
 		return frame, errBranchSymbols
 	}
-	if rest, frame.inlined = strings.CutSuffix(rest, " (inlined)"); !frame.inlined {
+	rest, frame.inlined = strings.CutSuffix(rest, " (inlined)")
+	if !frame.inlined {
 		var closed bool
-		if rest, frame.path, closed = cutPath(rest); !closed {
+		rest, frame.path, closed = cutPath(rest)
+		if !closed {
 			return frame, errors.New("the path of a binary does not end")
 		}
 		frame.path, frame.fileOffset, _ = cutOffset(frame.path)

@@ -93,7 +93,8 @@ func (s *scriptScanner) addBranches(line string, start int, at scriptPosition) e
 	f := fields{line: line, pos: start}
 	for f.more() && line[f.pos] == '0' { // other fields may follow
 		var b scriptBranch
-		if b.parse(&f); f.err != nil {
+		b.parse(&f)
+		if f.err != nil {
 			break
 		}
 		b.from, b.to = b.from.in(at), b.to.in(at)

@@ -90,7 +90,8 @@ func parsePprof(data []byte) (*pprof.Profile, error) {
 		return p, nil
 	}
 	for c, ok := cursor.New(data), true; ok && c.Len() > 0; {
-		if _, _, ok = pprofField(&c); c.Err() != nil {
+		_, _, ok = pprofField(&c)
+		if c.Err() != nil {
 			return nil, &Error{Offset: int64(len(data)), Reason: "the file is cut short, within a field", Cure: cureCut}
 		}
 	}
@@ -161,7 +162,8 @@ func (r *pprofReader) readStacks() error {
 				ids = r.framesOf(l)
 				frames[l] = ids
 			}
-			if total += len(ids); total > maxPprofFrames {
+			total += len(ids)
+			if total > maxPprofFrames {
 				return &Error{Reason: fmt.Sprintf("the stacks have more than %d frames in all", maxPprofFrames), Cure: "Merge fewer profiles."}
 			}
 			stack = append(stack, ids...)

@@ -38,7 +38,8 @@ func parsePreAggregated(line string, room *[3]Entry) (r preAggregatedRecord, err
 	case "S":
 		r.kind, r.addresses = 'S', room[:1]
 	case "E":
-		if r.kind, r.event = 'E', f.word(); r.event == "" {
+		r.kind, r.event = 'E', f.word()
+		if r.event == "" {
 			f.expected("the name of an event", "")
 		}
 		return r, f.end()

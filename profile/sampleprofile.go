@@ -19,7 +19,8 @@ func detectSampleProfile(h *head) bool {
 	lines, name := 0, ""
 	for text := range h.lines() {
 		l, err := sampleprof.ParseLine(text)
-		switch lines++; {
+		lines++
+		switch {
 		case lines == 1 && (err != nil || l.Kind != sampleprof.Header):
 			return false
 		case lines == 1:

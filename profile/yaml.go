@@ -24,7 +24,8 @@ const (
 func detectYAML(h *head) bool {
 	has := func(key string) bool { return strings.Contains(h.text, key) }
 	for line := range h.lines() {
-		if line = strings.TrimLeft(line, `-{" `); line != "" && line[0] != '%' {
+		line = strings.TrimLeft(line, `-{" `)
+		if line != "" && line[0] != '%' {
 			opens := strings.HasPrefix(line, "header") || strings.HasPrefix(line, "functions")
 			return opens && (has("profile-version") || has("binary-build-id") || has("bid") && has("insns"))
 		}

@@ -28,7 +28,8 @@ func (l *layer) refOf(r *routine) tally.Ref {
 	if r.borrowed || len(r.frames) == 0 {
 		symbol, body.Symbol, body.Function = nil, indexer.Symbol{Name: r.function.name}, indexer.Symbol{Name: r.function.name}
 	}
-	r.ref, l.Symbols = l.Tally.AddBody(body), append(l.Symbols, symbol)
+	r.ref = l.Tally.AddBody(body)
+	l.Symbols = append(l.Symbols, symbol)
 	return r.ref
 }
 
@@ -112,12 +113,14 @@ func (l *layer) finishBodies() {
 	}
 	var stale, total float64
 	for reason, weight := range l.Tally.Unplaced {
-		if total += float64(weight); reason == heat.Mismatched {
+		total += float64(weight)
+		if reason == heat.Mismatched {
 			stale += float64(weight)
 		}
 	}
 	for _, body := range l.Tally.Bodies {
-		if total += float64(body.Weight()); body.Stale {
+		total += float64(body.Weight())
+		if body.Stale {
 			stale += max(float64(body.Weight()), 1)
 		}
 	}
@@ -128,7 +131,8 @@ func (l *layer) finishBody(r *routine) {
 	body, f := l.Tally.Body(l.refOf(r)), r.function
 	body.Stale = f.stale
 	if r == f.routines[0] && !r.borrowed {
-		if body.Entries, body.HasEntries = f.entries, f.hasEntries; f.headless && len(r.counts) > 0 {
+		body.Entries, body.HasEntries = f.entries, f.hasEntries
+		if f.headless && len(r.counts) > 0 {
 			body.Entries = r.counts[0]
 		}
 	}

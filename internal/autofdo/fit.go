@@ -52,7 +52,8 @@ func (l *layer) judge(t target, at site, r *record, count profile.Count) {
 		l.Tally.Lose(heat.NoLine, count.Count)
 	default:
 		l.refuteCode(t.group)
-		if l.rearranged = l.rearranged || inlined; len(r.marks) == 0 {
+		l.rearranged = l.rearranged || inlined
+		if len(r.marks) == 0 {
 			l.Tally.Lose(heat.Mismatched, count.Count)
 		}
 	}

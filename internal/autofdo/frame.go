@@ -46,7 +46,8 @@ func (r *routine) frameFor(key callKey, name string) *frame {
 	f := r.byCall[key]
 	if f == nil {
 		f = &frame{callKey: key, routine: r, name: name}
-		r.byCall[key], r.frames = f, append(r.frames, f)
+		r.byCall[key] = f
+		r.frames = append(r.frames, f)
 		if key.parent != nil {
 			key.parent.inlined = append(key.parent.inlined, f)
 		}
@@ -74,7 +75,8 @@ func (r *routine) readProbes(probes *indexer.Probes) {
 }
 
 func (r *routine) addProbe(p probe) {
-	r.probes, p.frame.marks = append(r.probes, p), append(p.frame.marks, mark{site{index: p.index}, p.frame, p.at})
+	r.probes = append(r.probes, p)
+	p.frame.marks = append(p.frame.marks, mark{site{index: p.index}, p.frame, p.at})
 }
 
 // readScopes ties the scopes of debug info to frames. In the line form it makes the frames and their marks.
@@ -97,7 +99,8 @@ func (r *routine) frameOf(s *indexer.Scope, instruction int, probed bool) *frame
 		return f
 	}
 	key := callKey{guid: indexer.GUID(s.Function.Symbol)}
-	switch key.parent = r.frameOf(s.Parent, instruction, probed); {
+	key.parent = r.frameOf(s.Parent, instruction, probed)
+	switch {
 	case s.Parent == nil:
 		if r.root == nil && !probed {
 			r.root = r.frameFor(key, s.Function.Symbol)
@@ -111,7 +114,8 @@ func (r *routine) frameOf(s *indexer.Scope, instruction int, probed bool) *frame
 		key.site, key.position = lineSite(s.Call, key.parent.declared), s.Call
 		f = r.frameFor(key, s.Function.Symbol)
 	}
-	if r.byScope[s] = f; f != nil && f.declared == nil {
+	r.byScope[s] = f
+	if f != nil && f.declared == nil {
 		f.declared, f.sample = s.Function, instruction
 	}
 	return f

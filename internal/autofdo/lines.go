@@ -15,7 +15,8 @@ func (l *layer) countLines() {
 	bounds := make([][]uint64, len(l.records))
 	for i, r := range l.records {
 		r.marks = slices.DeleteFunc(r.marks, func(m mark) bool { return m.block().padding })
-		if bounds[i] = l.boundsOf(r); !l.doubts(r) {
+		bounds[i] = l.boundsOf(r)
+		if !l.doubts(r) {
 			r.bound(bounds[i])
 		}
 	}
@@ -70,7 +71,8 @@ func (r *record) bound(bounds []uint64) {
 func (r *record) spread(bounds []uint64, doubtful bool) {
 	levels, best := make([]uint64, len(r.marks)), 0
 	for i, m := range r.marks {
-		if levels[i] = bounds[i]; m.block().bounded {
+		levels[i] = bounds[i]
+		if m.block().bounded {
 			levels[i] = m.block().level
 		}
 		if levels[i] > levels[best] || levels[i] == levels[best] && m.block().exact && !r.marks[best].block().exact {

@@ -161,7 +161,8 @@ func (l *layer) register(r *routine) {
 	for _, f := range r.frames {
 		if l.countsAsOutermost(f) {
 			root := &l.functionNamed(f.guid, f.name).root
-			root.frames, f.group = append(root.frames, f), root
+			root.frames = append(root.frames, f)
+			f.group = root
 		} else {
 			l.inlined[f.guid] = append(l.inlined[f.guid], f)
 		}
@@ -191,7 +192,8 @@ func (l *layer) addRoutine(f *function, r *routine) {
 		f.lost = heat.Ambiguous
 	}
 	// Parts and clones have a suffix.
-	if f.routines = append(f.routines, r); len(r.symbol.Name) < len(f.routines[0].symbol.Name) {
+	f.routines = append(f.routines, r)
+	if len(r.symbol.Name) < len(f.routines[0].symbol.Name) {
 		f.routines[0], f.routines[len(f.routines)-1] = r, f.routines[0]
 	}
 }

@@ -50,7 +50,8 @@ func (l *layer) aim(id profile.PlaceID, r *routine, instruction int, aim tally.A
 // aimWithin aims at the line that an instruction has in a frame, and reports whether it has one.
 func (l *layer) aimWithin(id profile.PlaceID, f *frame, instruction int) bool {
 	out, ok := f.routine.stepsOut(instruction, f)
-	if ok = ok && (out > 0 || f.routine.locations[instruction].Line != 0); ok {
+	ok = ok && (out > 0 || f.routine.locations[instruction].Line != 0)
+	if ok {
 		l.aim(id, f.routine, instruction, tally.Aim{Out: int32(out)})
 	}
 	return ok

@@ -160,7 +160,8 @@ func (l *layer) recordOf(g *group, at site) *record {
 			g.records = map[site]*record{}
 		}
 		r = &record{marks: g.marksAt(at)}
-		g.records[at], l.records = r, append(l.records, r)
+		g.records[at] = r
+		l.records = append(l.records, r)
 	}
 	return r
 }
@@ -185,7 +186,8 @@ func (l *layer) add(t target, count profile.Count) {
 	r := l.recordOf(t.group, at)
 	saturate.Grow(&r.count, count.Count)
 	l.listsZeros = l.listsZeros || count.Count == 0
-	r.targets, t.group.highest = append(r.targets, count.Targets...), max(t.group.highest, r.count)
+	r.targets = append(r.targets, count.Targets...)
+	t.group.highest = max(t.group.highest, r.count)
 
 	l.judge(t, at, r, count)
 }

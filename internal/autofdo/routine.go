@@ -129,7 +129,9 @@ func (l *layer) borrow(call *frame) *routine {
 		if blocks[from.blocks[i]] == nil {
 			blocks[from.blocks[i]] = &block{padding: from.blocks[i].padding}
 		}
-		r.code, r.locations, r.blocks = append(r.code, from.code[i]), append(r.locations, location), append(r.blocks, blocks[from.blocks[i]])
+		r.code = append(r.code, from.code[i])
+		r.locations = append(r.locations, location)
+		r.blocks = append(r.blocks, blocks[from.blocks[i]])
 	}
 	r.begin()
 	r.root = r.frameFor(callKey{guid: call.guid}, call.name)

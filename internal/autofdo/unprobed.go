@@ -25,7 +25,8 @@ func (l *layer) countUnprobed(r *routine) {
 	work := l.graphOf(r)
 	for len(work) > 0 {
 		n := work[len(work)-1]
-		if work = work[:len(work)-1]; n.known {
+		work = work[:len(work)-1]
+		if n.known {
 			continue
 		}
 		count, ok := sumOf(n.in, func(from *node) (uint64, bool) {
@@ -40,7 +41,8 @@ func (l *layer) countUnprobed(r *routine) {
 		for i := n.first; i <= n.last; i++ {
 			r.counts[i] = count
 		}
-		n.known, work = true, append(append(work, n.in...), n.out...)
+		n.known = true
+		work = append(append(work, n.in...), n.out...)
 	}
 }
 
@@ -69,7 +71,8 @@ func (l *layer) graphOf(r *routine) (nodes []*node) {
 	for _, n := range nodes {
 		link := func(to int) {
 			if !slices.Contains(n.out, of[to]) {
-				n.out, of[to].in = append(n.out, of[to]), append(of[to].in, n)
+				n.out = append(n.out, of[to])
+				of[to].in = append(of[to].in, n)
 			}
 		}
 		target := r.code.Target(n.last)

@@ -59,7 +59,8 @@ func (s store) trim() {
 	slices.SortFunc(files, func(a, b fs.FileInfo) int { return b.ModTime().Compare(a.ModTime()) })
 	room := s.limit - s.limit/8
 	for _, file := range files {
-		if room -= max(file.Size(), blockSize); room < 0 {
+		room -= max(file.Size(), blockSize)
+		if room < 0 {
 			_ = os.Remove(s.path(file.Name())) // Another process may have been quicker.
 		}
 	}

@@ -52,7 +52,8 @@ func distinctFunctions(functions []*heat.Function) []*heat.Function {
 		}
 		copied := *f
 		copied.Base = nil
-		seen[id], distinct = &copied, append(distinct, &copied)
+		seen[id] = &copied
+		distinct = append(distinct, &copied)
 	}
 	slices.SortStableFunc(distinct, func(a, b *heat.Function) int { return cmp.Compare(b.Weight, a.Weight) })
 	return distinct

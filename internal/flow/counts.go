@@ -41,7 +41,8 @@ func (g *Graph) Counts() []uint64 {
 				b.fell, b.out = left, saturate.Add(b.out, left)
 			}
 			saturate.Grow(&g.blocks[next].in, left)
-			if feeders[next]--; feeders[next] > 0 {
+			feeders[next]--
+			if feeders[next] > 0 {
 				return
 			}
 			i = next

@@ -105,7 +105,8 @@ func (g *Graph) split() (arrivals []bool) {
 	arrivals = make([]bool, len(g.code))
 	g.targets = make([]int32, len(g.code))
 	for i := range g.code {
-		if g.targets[i] = int32(g.code.Target(i)); g.targets[i] >= 0 {
+		g.targets[i] = int32(g.code.Target(i))
+		if g.targets[i] >= 0 {
 			arrivals[g.targets[i]] = true
 		}
 	}
@@ -125,7 +126,8 @@ func (g *Graph) split() (arrivals []bool) {
 	}
 	g.blocks = make([]block, last+1)
 	for i, b := range g.blockOf {
-		if g.blocks[b].last = i; i > 0 && b != g.blockOf[i-1] {
+		g.blocks[b].last = i
+		if i > 0 && b != g.blockOf[i-1] {
 			g.blocks[b].first = i
 		}
 	}

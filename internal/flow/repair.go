@@ -92,7 +92,8 @@ func (r *Repair) Finish(known bool, possible func(callee indexer.Address) bool) 
 	root := &r.blocks[0]
 	surplus, known := saturate.Sub(root.in, r.left()), known && root.in >= r.left()
 	sinks := slices.DeleteFunc(r.fatal, func(i int) bool { return !possible(r.code[r.fatalCall(&r.blocks[i])].Target) })
-	if sinks = append(sinks, r.hidden...); known && surplus > 0 && len(sinks) == 1 {
+	sinks = append(sinks, r.hidden...)
+	if known && surplus > 0 && len(sinks) == 1 {
 		for i := sinks[0]; i >= 0; i = r.parents[i] {
 			b := &r.blocks[i]
 			count := b.in
@@ -185,7 +186,8 @@ func (g *Graph) setEdge(parent, b *block, count uint64) {
 		parent.fell, parent.out = edge, saturate.Add(parent.out, edge)
 		return
 	}
-	if parent.taken = slices.DeleteFunc(parent.taken, func(w Way) bool { return w.To == b.first }); edge > 0 {
+	parent.taken = slices.DeleteFunc(parent.taken, func(w Way) bool { return w.To == b.first })
+	if edge > 0 {
 		parent.jump(b.first, edge)
 	}
 }
@@ -199,10 +201,13 @@ func (g *Graph) spanningTree() (order, parents []int) {
 	search := func(root int) {
 		for stack := []arc{{-1, root}}; len(stack) > 0; {
 			next := stack[len(stack)-1]
-			if stack = stack[:len(stack)-1]; visited[next.to] {
+			stack = stack[:len(stack)-1]
+			if visited[next.to] {
 				continue
 			}
-			visited[next.to], parents[next.to], order = true, next.from, append(order, next.to)
+			visited[next.to] = true
+			parents[next.to] = next.from
+			order = append(order, next.to)
 			for _, to := range g.successors(next.to) {
 				stack = append(stack, arc{next.to, to})
 			}

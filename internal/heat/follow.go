@@ -106,7 +106,8 @@ func (e Edits) Line(l *Line) *Line {
 	now.Copies = slices.Clone(l.Copies)
 	for i, c := range l.Copies {
 		// A copy whose call was removed is still an inlined one.
-		if now.Copies[i].InlinedAt, fate = e.Position(c.InlinedAt); fate == text.Removed {
+		now.Copies[i].InlinedAt, fate = e.Position(c.InlinedAt)
+		if fate == text.Removed {
 			now.Copies[i].InlinedAt.Path = c.InlinedAt.Path
 		}
 	}

@@ -191,7 +191,8 @@ func (e *Editor) Lenses(path string) map[int]Command {
 func (e *Editor) Definition(path string, line, character int) (string, int) {
 	e.t.Helper()
 	var targets []Location
-	if e.Call("textDocument/definition", At(path, line, character), &targets); len(targets) == 0 {
+	e.Call("textDocument/definition", At(path, line, character), &targets)
+	if len(targets) == 0 {
 		return "", 0
 	}
 	return PathOf(targets[0].URI), targets[0].Range.Start.Line + 1

@@ -68,7 +68,8 @@ func (e *Editor) listen(in *bufio.Reader) {
 			go e.send(Object{"id": m.ID, "result": e.answer(m)})
 		}
 		e.mu.Lock()
-		if e.ended = err; m.Method == "" {
+		e.ended = err
+		if m.Method == "" {
 			e.responses[string(m.ID)] = m
 		} else {
 			e.received[m.Method] = append(e.received[m.Method], m)

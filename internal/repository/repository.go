@@ -40,7 +40,8 @@ func At(ctx context.Context, path string, when time.Time) (content string, ok bo
 	if !ok { // the clone is younger
 		commit, _ = git(ctx, path, "rev-list", "-1", fmt.Sprintf("--min-age=%d", when.Unix()), "HEAD")
 	}
-	if commit = strings.TrimSpace(commit); commit == "" {
+	commit = strings.TrimSpace(commit)
+	if commit == "" {
 		return "", false
 	}
 	return version(ctx, path, commit)

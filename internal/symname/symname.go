@@ -130,7 +130,8 @@ func withoutGenerics(name string) string {
 		case depth == 0:
 			kept = append(kept, c)
 		case c == '>' && name[i-1] != '-':
-			if depth--; depth == 0 {
+			depth--
+			if depth == 0 {
 				kept = bytes.TrimSuffix(kept, []byte("::"))
 			}
 		}

@@ -31,7 +31,8 @@ func newOriginal(t *Text) *original {
 	o.repeated = make([]bool, len(o.rows))
 	for i := 1; i < len(o.rows)-1; i++ {
 		r := &o.rows[i]
-		if r.first = o.first[r.key]; r.first == 0 {
+		r.first = o.first[r.key]
+		if r.first == 0 {
 			r.first, o.first[r.key] = int32(i), int32(i)
 		} else {
 			o.repeated[r.first] = true
@@ -50,7 +51,8 @@ func (o *original) outlineOf(t *Text) outline {
 			return o.rows[next-1]
 		}
 		r := newRow(line)
-		if r.first = o.first[r.key]; r.first != 0 && !o.repeated[r.first] {
+		r.first = o.first[r.key]
+		if r.first != 0 && !o.repeated[r.first] {
 			next = int(r.first) + 1
 		}
 		return r
@@ -110,7 +112,8 @@ func squeeze(out []byte, line string) []byte {
 		if spaced && len(out) > 0 && inWord(out[len(out)-1]) && inWord(c) {
 			out = append(out, ' ')
 		}
-		out, spaced = append(out, c), false
+		out = append(out, c)
+		spaced = false
 	}
 	return out
 }

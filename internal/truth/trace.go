@@ -123,7 +123,8 @@ func (t *Trace) follow(log io.Reader) error {
 		if err != nil {
 			return err
 		}
-		if address -= t.bias; address < low || address >= high {
+		address -= t.bias
+		if address < low || address >= high {
 			address, size = outside, 0
 		}
 		if address == previous { // still outside, or a rep instruction going round

@@ -259,7 +259,8 @@ func (x *x86) readOperands(w *window, form byte) bool {
 		x.readModRM(w)
 		immediate = 4
 	case 'g':
-		if x.readModRM(w); x.extension() < 2 {
+		x.readModRM(w)
+		if x.extension() < 2 {
 			immediate = [...]uint8{1, x.wordSize()}[x.opcode&1]
 		}
 	case 'b':
@@ -271,11 +272,13 @@ func (x *x86) readOperands(w *window, form byte) bool {
 	case 'z':
 		immediate = x.wordSize()
 	case 'v':
-		if immediate = x.wordSize(); x.rex&rexW != 0 {
+		immediate = x.wordSize()
+		if x.rex&rexW != 0 {
 			immediate = 8
 		}
 	case 'o':
-		if immediate = 8; x.prefixes&address32 != 0 {
+		immediate = 8
+		if x.prefixes&address32 != 0 {
 			immediate = 4
 		}
 	case 'j':

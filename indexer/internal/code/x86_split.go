@@ -13,7 +13,8 @@ func splitX86(text []byte, address uint64) ([]byte, []Reference) {
 		instruction := fixed[at:]
 		at += int(x.size)
 		take := func(f field, r Reference) {
-			if r.Target = uint64(f.in(instruction)); !r.Absolute {
+			r.Target = uint64(f.in(instruction))
+			if !r.Absolute {
 				r.Target += address + uint64(at)
 			}
 			references = append(references, r)

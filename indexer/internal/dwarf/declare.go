@@ -38,7 +38,8 @@ func (l *lister) visit(f *frame) (err error) {
 	origin := l.walker.origin(f)
 	if f.role == subprogram {
 		err := l.ranges.read(l.walker.unit, &l.walker.entry)
-		if l.ranges.dropDiscarded(l.data.code); err != nil || len(l.ranges) == 0 {
+		l.ranges.dropDiscarded(l.data.code)
+		if err != nil || len(l.ranges) == 0 {
 			return err
 		}
 		// Compilers list the part with the entry first, wherever the linker puts it.

@@ -59,8 +59,10 @@ func (d *Data) index(o *object) {
 		if err := ranges.read(u, root); err != nil {
 			return err
 		}
-		if ranges.dropDiscarded(d.code); len(ranges) > 0 {
-			u.code, d.withCode = slices.Clone(ranges), append(d.withCode, u)
+		ranges.dropDiscarded(d.code)
+		if len(ranges) > 0 {
+			u.code = slices.Clone(ranges)
+			d.withCode = append(d.withCode, u)
 		}
 		return nil
 	})...)

@@ -25,7 +25,8 @@ func (c *companions) openPackages(paths []string) []*dwp {
 			p.sections, err = readSections(context.Background(), file, ".dwo")
 			return err
 		})
-		if p.err = err; err == nil {
+		p.err = err
+		if err == nil {
 			p.release = file.Release
 			c.keep(file)
 		}

@@ -72,7 +72,8 @@ func (t *fileTable) readOld(c *cursor.Cursor) {
 		v := value{form: formString, number: uint64(c.Offset())}
 		return v, len(c.CString()) > 0
 	}
-	t.dirs, t.files = append(t.dirs, fileEntry{}), append(t.files, fileEntry{})
+	t.dirs = append(t.dirs, fileEntry{})
+	t.files = append(t.files, fileEntry{})
 	for v, ok := name(); ok; v, ok = name() {
 		t.dirs = append(t.dirs, fileEntry{name: v})
 	}

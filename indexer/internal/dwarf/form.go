@@ -158,7 +158,8 @@ func readRareValue(c *cursor.Cursor, fm form, f format) value {
 	case formLLVMAddrxOffset:
 		return value{form: fm, number: c.ULEB(), addend: c.U32()}
 	case formIndirect:
-		if fm = form(c.ULEB()); fm != formIndirect {
+		fm = form(c.ULEB())
+		if fm != formIndirect {
 			return readValue(c, fm, f.encodingOf(fm), f)
 		}
 		fallthrough
@@ -177,7 +178,8 @@ func (f format) readOffset(c *cursor.Cursor) uint64 {
 
 // readLength reads the length that starts a unit or table, which also tells the size of its offsets.
 func readLength(c *cursor.Cursor) (length uint64, offsetSize uint8) {
-	if length = uint64(c.U32()); length == 0xffffffff {
+	length = uint64(c.U32())
+	if length == 0xffffffff {
 		return c.U64(), 8
 	}
 	return length, 4

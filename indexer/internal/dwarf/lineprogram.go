@@ -74,7 +74,8 @@ func (m *lineMachine) run(t *lineTable) error {
 	data, at := t.line[:t.end], int(t.program)
 	for at < len(data) {
 		op := data[at]
-		if at++; op >= t.opcodeBase {
+		at++
+		if op >= t.opcodeBase {
 			m.address += uint64(specials[op].address)
 			m.current.line += uint32(specials[op].line)
 			m.emit()
@@ -104,7 +105,8 @@ func (m *lineMachine) run(t *lineTable) error {
 		case opConstAddPC:
 			m.address += uint64(specials[255].address)
 		case opFixedAdvancePC:
-			if at += 2; at <= len(data) {
+			at += 2
+			if at <= len(data) {
 				m.address += uint64(binary.LittleEndian.Uint16(data[at-2:]))
 			}
 		default:

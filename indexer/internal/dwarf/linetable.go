@@ -23,7 +23,8 @@ func (t *lineTable) parse(u *unit) error {
 	c := cursorAt(t.line, u.stmtList.number)
 	length, offsetSize := readLength(&c)
 	header := uint64(c.Offset())
-	if c.Skip(length); c.Err() != nil {
+	c.Skip(length)
+	if c.Err() != nil {
 		return within(".debug_line", c.Err())
 	}
 	t.start, t.end = u.stmtList.number, uint64(c.Offset())

@@ -60,13 +60,15 @@ func (d *Data) divide(addresses []uint64) (units []*unit, shares [][]int) {
 			i, _ := slices.BinarySearch(addresses, r.Start)
 			for ; i < len(addresses) && addresses[i] < r.End; i++ {
 				if !taken[i] {
-					taken[i], all = true, append(all, i)
+					taken[i] = true
+					all = append(all, i)
 				}
 			}
 		}
 		if share := all[start:]; len(share) > 0 {
 			slices.Sort(share)
-			units, shares = append(units, u), append(shares, share)
+			units = append(units, u)
+			shares = append(shares, share)
 		}
 	}
 	return units, shares
@@ -99,7 +101,9 @@ func (l *locator) reset(r *reader, addresses []uint64, share []int) {
 	l.addresses, l.rows, l.topmost = slices.Grow(l.addresses[:0], n), slices.Grow(l.rows[:0], n), slices.Grow(l.topmost[:0], n)
 	for _, i := range share {
 		l.Locations = append(l.Locations, Location{Index: i, Scope: None})
-		l.addresses, l.rows, l.topmost = append(l.addresses, addresses[i]), append(l.rows, row{}), append(l.topmost, None)
+		l.addresses = append(l.addresses, addresses[i])
+		l.rows = append(l.rows, row{})
+		l.topmost = append(l.topmost, None)
 	}
 	clear(l.functionAt)
 }
@@ -112,7 +116,8 @@ func (l *locator) locate(ctx context.Context, u *unit, deliver func(*Answers)) e
 	delivered := false
 	err := l.withEntries(u, func() error {
 		err := l.walker.walk(ctx, l.own.unit, l.own.abbrevs, l.visit)
-		if delivered = err == nil; delivered {
+		delivered = err == nil
+		if delivered {
 			l.deliver(func() { deliver(&l.Answers) })
 		}
 		return err
@@ -196,7 +201,8 @@ func (l *locator) scope(level int) (_ int32, err error) {
 	if s.Function, err = l.functionIndex(p.origin); err != nil {
 		return None, err
 	}
-	p.scope, l.Scopes = int32(len(l.Scopes)), append(l.Scopes, s)
+	p.scope = int32(len(l.Scopes))
+	l.Scopes = append(l.Scopes, s)
 	return p.scope, nil
 }
 
@@ -206,6 +212,7 @@ func (l *locator) functionIndex(origin reference) (int32, error) {
 	}
 	f, err := l.function(origin)
 	i := int32(len(l.Functions))
-	l.functionAt[origin], l.Functions = i, append(l.Functions, f)
+	l.functionAt[origin] = i
+	l.Functions = append(l.Functions, f)
 	return i, err
 }

@@ -51,7 +51,8 @@ func (o *object) readUnits(visit func(*unit, *entry) error) (lost []error) {
 		var length uint64
 		length, u.offsetSize = readLength(&c)
 		u.first = uint64(c.Offset())
-		if c.Skip(length); c.Err() != nil {
+		c.Skip(length)
+		if c.Err() != nil {
 			return append(lost, fmt.Errorf("%v, and any after it: its length of %d bytes runs past the end of .debug_info", u, length))
 		}
 		u.end = uint64(c.Offset())
@@ -76,7 +77,8 @@ func (o *object) readUnits(visit func(*unit, *entry) error) (lost []error) {
 func (u *unit) readHeader() error {
 	c := u.cursorAt(u.first)
 	var kind, size uint8
-	switch u.version = c.U16(); u.version {
+	u.version = c.U16()
+	switch u.version {
 	case 2, 3, 4:
 		u.abbrevOffset, size = u.readOffset(&c), c.U8()
 	case 5:

@@ -37,7 +37,8 @@ func (w *walker) walk(ctx context.Context, u *unit, abbrevs *abbrevTable, visit 
 		if a == nil {
 			return within(".debug_info", c.Err())
 		}
-		if a.read(&c, u.format, &w.entry); len(w.open) >= maxNesting {
+		a.read(&c, u.format, &w.entry)
+		if len(w.open) >= maxNesting {
 			c.Fail("functions are nested more than %d deep", maxNesting)
 		}
 		if c.Err() != nil {
@@ -50,7 +51,8 @@ func (w *walker) walk(ctx context.Context, u *unit, abbrevs *abbrevTable, visit 
 		if err := visit(&w.open[len(w.open)-1]); err != nil {
 			return err
 		}
-		if depth = f.depth; a.hasChildren {
+		depth = f.depth
+		if a.hasChildren {
 			depth++
 		} else {
 			w.open = w.open[:len(w.open)-1]
@@ -64,13 +66,16 @@ func (w *walker) advance(c *cursor.Cursor, depth int) (frame, *abbrev) {
 	data, at := w.unit.object.info[:w.unit.end], c.Offset()
 	closesAt, wanted := w.innermost()
 	for {
-		if at, depth = hopOver(data, at, depth, closesAt, wanted, &w.abbrevs.hops); at >= len(data) {
+		at, depth = hopOver(data, at, depth, closesAt, wanted, &w.abbrevs.hops)
+		if at >= len(data) {
 			break
 		}
 		start := at
 		var code uint64
-		if code, at = uleb(data, at); code == 0 {
-			if depth = max(depth-1, 0); depth == closesAt {
+		code, at = uleb(data, at)
+		if code == 0 {
+			depth = max(depth-1, 0)
+			if depth == closesAt {
 				w.open = w.open[:len(w.open)-1]
 				closesAt, wanted = w.innermost()
 			}
@@ -86,7 +91,8 @@ func (w *walker) advance(c *cursor.Cursor, depth int) (frame, *abbrev) {
 			c.MoveTo(uint64(at))
 			return frame{offset: uint64(start), depth: depth, role: a.role, wanted: a.role == inlinedCall}, a
 		}
-		if at = w.takeSteps(c, a.steps, data, at) + int(a.tail); a.hasChildren {
+		at = w.takeSteps(c, a.steps, data, at) + int(a.tail)
+		if a.hasChildren {
 			depth++
 		}
 	}
@@ -131,7 +137,8 @@ func (w *walker) innermost() (depth int, wanted bool) {
 // takeSteps returns the position after the steps, which is past the end if they do not fit.
 func (w *walker) takeSteps(c *cursor.Cursor, steps []step, data []byte, at int) int {
 	for _, s := range steps {
-		if at += int(s.bytes); at >= len(data) {
+		at += int(s.bytes)
+		if at >= len(data) {
 			return len(data) + 1
 		}
 		first := data[at]
@@ -162,7 +169,8 @@ func uleb(data []byte, at int) (value uint64, next int) {
 	for shift := uint(0); at < len(data); shift += 7 {
 		b := data[at]
 		at++
-		if value |= uint64(b&0x7f) << shift; b < 0x80 {
+		value |= uint64(b&0x7f) << shift
+		if b < 0x80 {
 			return value, at
 		}
 	}

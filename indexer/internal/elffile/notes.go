@@ -64,7 +64,8 @@ func (f *File) DebugLink() (name string, crc uint32) {
 	c := f.small(s.Offset, s.Size)
 	name = string(c.CString())
 	c.Skip(-uint64(c.Offset()) % 4)
-	if crc = c.U32(); c.Err() != nil {
+	crc = c.U32()
+	if c.Err() != nil {
 		return "", 0
 	}
 	return name, crc

@@ -136,7 +136,8 @@ func (d *decoder) node(parent int, callSite uint32, depth int) {
 func (d *decoder) probe(node int) {
 	p := Probe{Node: node, Index: d.number()}
 	kind := d.U8()
-	if p.Type = Type(kind & typeMask); p.Type > DirectCall {
+	p.Type = Type(kind & typeMask)
+	if p.Type > DirectCall {
 		d.Fail("probe type %d is unknown", p.Type)
 	}
 	switch {
@@ -166,7 +167,8 @@ func (d *decoder) startRun(r Run) {
 	if n := len(d.tree.Runs); n > 0 && len(d.run().Probes) == 0 {
 		d.tree.Runs = d.tree.Runs[:n-1]
 	}
-	d.tree.Runs, d.offset = append(d.tree.Runs, r), 0
+	d.tree.Runs = append(d.tree.Runs, r)
+	d.offset = 0
 }
 
 func (d *decoder) number() uint32 {

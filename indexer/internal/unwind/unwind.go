@@ -58,7 +58,8 @@ func ReadFrames(frames Section) Tables {
 func readCommon(c *cursor.Cursor) (address, table byte) {
 	version := c.U8()
 	augmentation, ok := bytes.CutPrefix(c.CString(), []byte("z"))
-	if table = omitted; !ok {
+	table = omitted
+	if !ok {
 		return address, table
 	}
 	c.ULEB() // alignment of code
@@ -101,7 +102,8 @@ func (t Tables) Guarded(function uint64, exceptions Section) []Range {
 	var ranges []Range
 	for sites.Len() > 0 {
 		start, size, pad := readNumber(&sites, encoding), readNumber(&sites, encoding), readNumber(&sites, encoding)
-		if sites.ULEB(); pad != 0 && sites.Err() == nil {
+		sites.ULEB()
+		if pad != 0 && sites.Err() == nil {
 			ranges = append(ranges, Range{function + start, function + start + size})
 		}
 	}

@@ -56,7 +56,8 @@ func pickInstructions(of subject, s spread) ([]uint64, error) {
 			continue
 		}
 		random.Shuffle(len(code), func(i, j int) { code[i], code[j] = code[j], code[i] })
-		if functions = append(functions, code); len(functions) == s.functions {
+		functions = append(functions, code)
+		if len(functions) == s.functions {
 			break
 		}
 	}

@@ -89,7 +89,9 @@ func (b *bench) compare(ctx context.Context, r row, runs int) (ours, peer cost, 
 func medianCost(costs []cost) cost {
 	var cpu, wall, megabytes []float64
 	for _, c := range costs {
-		cpu, wall, megabytes = append(cpu, c.cpu), append(wall, c.wall), append(megabytes, c.megabytes)
+		cpu = append(cpu, c.cpu)
+		wall = append(wall, c.wall)
+		megabytes = append(megabytes, c.megabytes)
 	}
 	return cost{median(cpu), median(wall), median(megabytes)}
 }

@@ -78,7 +78,8 @@ func decode(text string, wanted func(Span) bool) (*Document, *Error) {
 
 func (d *decoder) finish(versioned bool) {
 	d.passMarker("...")
-	switch d.space(); {
+	d.space()
+	switch {
 	case d.err != nil:
 	case d.atMarker("---"):
 		d.err = &Error{Line: d.line, Reason: "a second profile starts here", Fault: Joined}
@@ -184,7 +185,8 @@ func trimAliasCount(name string) string {
 func (d *decoder) blockList() []Block {
 	if d.wanted != nil {
 		before := *d.scanner
-		if d.skip(); !d.wanted(Span{Start: before.pos, End: d.pos}) {
+		d.skip()
+		if !d.wanted(Span{Start: before.pos, End: d.pos}) {
 			return nil
 		}
 		*d.scanner = before

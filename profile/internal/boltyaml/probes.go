@@ -49,7 +49,8 @@ func (d *decoder) probes() []Probe {
 		whole.Index = id
 		return []Probe{whole}
 	}
-	if whole.node = id; len(nodes) > 0 {
+	whole.node = id
+	if len(nodes) > 0 {
 		whole.node = uint32(nodes[0].value)
 	}
 	if len(indexes) > 0 {
@@ -99,7 +100,8 @@ func (d *decoder) descriptors() {
 	}
 	for i, guid := range guids {
 		known := i < len(choices) && choices[i].value < uint64(len(checksums))
-		if d.require(known, start, "table of descriptors", "checksum for one of its GUIDs"); !known {
+		d.require(known, start, "table of descriptors", "checksum for one of its GUIDs")
+		if !known {
 			return
 		}
 		d.Descriptors = append(d.Descriptors, Descriptor{guid.Span, guid.value, checksums[choices[i].value].value})

@@ -75,7 +75,8 @@ func (s *scanner) atMarker(marker string) bool {
 
 // passMarker moves past a document marker, if it is next.
 func (s *scanner) passMarker(marker string) bool {
-	if s.space(); s.err != nil || !s.atMarker(marker) {
+	s.space()
+	if s.err != nil || !s.atMarker(marker) {
 		return false
 	}
 	s.done = false
@@ -90,7 +91,8 @@ func (s *scanner) space() {
 		for i < len(text) && (text[i] == ' ' || text[i] == '\r' || text[i] == '\t') {
 			i++
 		}
-		switch s.pos = i; {
+		s.pos = i
+		switch {
 		case i == len(text):
 			s.done = true
 		case text[i] == '\n' || text[i] == '#':
@@ -169,7 +171,8 @@ func (s *scanner) sequence(yield func() bool) {
 }
 
 func (s *scanner) descend() {
-	if s.depth++; s.depth > maxDepth {
+	s.depth++
+	if s.depth > maxDepth {
 		s.fail("lists and mappings are nested more than %d deep", maxDepth)
 	}
 }
@@ -178,7 +181,8 @@ func (s *scanner) inBlock(entry func() bool) {
 	outer := s.indent
 	s.indent = s.column()
 	for s.descend(); !s.done && s.column() >= s.indent && entry(); {
-		if s.space(); !s.done && !s.fresh {
+		s.space()
+		if !s.done && !s.fresh {
 			s.expected("the end of the line")
 		} else if !s.done && s.column() > s.indent {
 			s.fail("the line is indented too far")

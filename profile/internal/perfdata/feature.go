@@ -34,7 +34,8 @@ func (f *File) readFeatures(present uint64) error {
 		if err != nil {
 			return err
 		}
-		if f.feature(feature, c); c.Err() != nil {
+		f.feature(feature, c)
+		if c.Err() != nil {
 			return fault(Damaged, int64(s.offset), "the build IDs or the names of the events are damaged")
 		}
 	}
@@ -49,7 +50,8 @@ func (f *File) feature(feature uint64, c *cursor.Cursor) {
 			c.Skip(4)
 			misc, size := c.U16(), c.U16()
 			entry := cursor.New(c.Bytes(uint64(size) - recordHeaderSize))
-			if f.buildID(misc, &entry); entry.Err() != nil {
+			f.buildID(misc, &entry)
+			if entry.Err() != nil {
 				c.Fail("a build ID is cut")
 			}
 		}

@@ -126,7 +126,9 @@ func (d *sampleDecoder) decode(r *record, e *Event) bool {
 	c.Skip(uint64(e.sizeOf(sampleAddr | sampleID | sampleStreamID | sampleCPU)))
 	s.Event, s.Period = e, optional(samplePeriod, max(e.period, 1))
 	s.Space = d.Processes.At(pid, d.timeOf(r, time))
-	s.Stack, s.Branches, d.readings = append(s.Stack[:0], Frame{addr.Runtime(ip), contextOf(r.misc)}), s.Branches[:0], d.readings[:0]
+	s.Stack = append(s.Stack[:0], Frame{addr.Runtime(ip), contextOf(r.misc)})
+	s.Branches = s.Branches[:0]
+	d.readings = d.readings[:0]
 	if e.has(sampleRead) {
 		d.decodeReadings(&c, e.readFormat)
 	}
@@ -155,7 +157,8 @@ func (d *sampleDecoder) decodeReadings(c *cursor.Cursor, format uint64) {
 	}
 	for range count {
 		value := c.U64()
-		if c.Skip(times); format&readID != 0 {
+		c.Skip(times)
+		if format&readID != 0 {
 			d.readings = append(d.readings, reading{c.U64(), value})
 		}
 		c.Skip(uint64(wordsOf(format & readLost)))
@@ -171,7 +174,8 @@ func (d *sampleDecoder) visitGroup() {
 			continue
 		}
 		last := d.counters[r.id]
-		if d.counters[r.id] = r.value; r.value > last {
+		d.counters[r.id] = r.value
+		if r.value > last {
 			s.Event, s.Period = e, r.value-last
 			d.visit(s)
 			s.Branches = s.Branches[:0]

@@ -59,7 +59,8 @@ func (w *walker) advance() bool {
 			w.payload = r.body
 		case r.kind == recordCompressed2:
 			c := cursor.New(r.body)
-			if w.payload = c.Bytes(c.U64()); c.Err() != nil {
+			w.payload = c.Bytes(c.U64())
+			if c.Err() != nil {
 				w.err = r.damaged()
 			}
 		default:

@@ -146,7 +146,8 @@ func (d *decoder) functions() {
 			d.Fail("there is no context number %d", id)
 		}
 		d.body(f, 0)
-		d.profile.Functions, d.byID[id] = append(d.profile.Functions, f), f
+		d.profile.Functions = append(d.profile.Functions, f)
+		d.byID[id] = f
 	}
 }
 

@@ -41,7 +41,9 @@ func (r *TextReader) Add(number int, text string) error {
 		f.Records = append(f.Records, record)
 	case Nested:
 		nested := &Function{Name: l.Function().Name, Site: l.Site, Line: number}
-		f.Nested, r.open, r.promise = append(f.Nested, nested), append(r.open, nested), l.Number > 0
+		f.Nested = append(f.Nested, nested)
+		r.open = append(r.open, nested)
+		r.promise = l.Number > 0
 	case Checksum:
 		f.Checksum, r.profile.Probes, r.checked = l.Number, true, r.checked || l.Depth == 1
 	case Attributes:
@@ -57,7 +59,9 @@ func (r *TextReader) begin(number int, l *Line) {
 	}
 	r.profile.Sensitive = r.profile.Sensitive || l.Names[0].Start > 0
 	r.profile.Functions = append(r.profile.Functions, f)
-	r.open, r.promise, r.checked = append(r.open, f), l.Number > 0, false
+	r.open = append(r.open, f)
+	r.promise = l.Number > 0
+	r.checked = false
 }
 
 // Finish returns the profile, or an error if the text shows that it was cut short.
