@@ -33,7 +33,7 @@ func newFolder(t *testing.T, files ...string) *folder {
 }
 
 func (f *folder) fixture(path ...string) string {
-	return filepath.Join(append([]string{toolchain.Root(f), "testdata", "sieve"}, path...)...)
+	return filepath.Join(append([]string{"..", "..", "testdata", "sieve"}, path...)...)
 }
 
 func (f *folder) read(build, name string) []byte {
