@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hotlens/hotlens/internal/regular"
 	"github.com/hotlens/hotlens/profile"
 )
 
@@ -34,7 +33,7 @@ func (f *Finder) Broken(m profile.Module, near string) (string, bool) {
 		paths = []string{from(dir, recorded), from(f.root, recorded)}
 	} else if stem, _, ok := strings.Cut(filepath.Base(near), "."); ok && stem != "" {
 		// A linker leaves its output empty at first. A script of that name is none of our business.
-		if namesake := filepath.Join(dir, stem); regular.StampOf(namesake).Size < linkedHeadSize {
+		if namesake := filepath.Join(dir, stem); len(readHead(namesake, make([]byte, linkedHeadSize))) < linkedHeadSize {
 			paths = []string{namesake}
 		}
 	}

@@ -62,6 +62,9 @@ func unreadableBinary(path string, err error) problem.Problem {
 	if errors.Is(err, fs.ErrNotExist) {
 		return problem.Problem{Code: codeBinaryMissing, Path: path, Message: path + ": no such binary", Cure: "Build it, or correct the path."}
 	}
+	if errors.Is(err, fs.ErrPermission) {
+		return problem.Problem{Code: codeBinaryUnreadable, Path: path, Message: path + ": permission denied", Cure: "Make it readable, or name a copy."}
+	}
 	message := err.Error()
 	if !strings.Contains(message, path) {
 		message = path + ": " + message

@@ -41,6 +41,10 @@ func (l *loader) loadNamed(patterns, binaries []string, metric string) (*Snapsho
 	for _, pattern := range unmatched {
 		path := l.absolute(pattern)
 		l.note(path)
+		if _, err := os.Stat(path); errors.Is(err, fs.ErrPermission) {
+			missing = append(missing, problem.From(unreadableProfile(path, err)))
+			continue
+		}
 		missing = append(missing, problem.Problem{
 			Code: "profile-missing", Path: path,
 			Message: path + ": no such profile",
