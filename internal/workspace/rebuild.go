@@ -62,6 +62,9 @@ func (a *attempt) rebuiltSince(seen sighting) (rebuilt map[int]*binary, changed 
 		if err != nil {
 			return nil, false
 		}
+		if i < len(seen.Inputs) && info.Bolted && programOf(a.identity(now)) != programOf(then.Identity) {
+			now = a.inputOf(now, then)
+		}
 		if now.used = true; programOf(a.identity(now)) != programOf(then.Identity) {
 			if changed = true; i < len(seen.Inputs) {
 				rebuilt[i] = now
@@ -69,6 +72,20 @@ func (a *attempt) rebuiltSince(seen sighting) (rebuilt map[int]*binary, changed 
 		}
 	}
 	return rebuilt, changed
+}
+
+// inputOf returns the input of a BOLT output that has taken a binary's place:
+// that very binary under another name, or a later build. Failing both, it returns the output.
+func (a *attempt) inputOf(output *binary, then seenBinary) *binary {
+	for info := range a.finder.BoltInputs(output.Info(), a.given) {
+		if input, err := a.open(info); err == nil && programOf(a.identity(input)) == programOf(then.Identity) {
+			return input
+		}
+	}
+	if build, err := a.openBuild(output.Info()); err == nil {
+		return a.of(build.Input)
+	}
+	return output
 }
 
 // anyReplaced reports whether another binary now stands at one of the paths. It

@@ -68,3 +68,16 @@ func TestEditRightAfterARebuild(t *testing.T) {
 	}
 	f.showsStepStale(f.last)
 }
+
+func TestBoltOutputInThePlaceOfItsInput(t *testing.T) {
+	for _, output := range []string{"app.bolt", "app.instr"} {
+		f := newFolder(t, "app", "branch.fdata")
+		f.load()
+		f.write("app.prebolt", f.read("original", "app"))
+		f.write("app", f.read("original", output))
+		s := f.load()
+		if f.showsCurrent(s, "first"); len(s.Warnings) > 0 {
+			t.Errorf("%s: warnings %v", output, s.Warnings)
+		}
+	}
+}
