@@ -81,6 +81,7 @@ func (a *attempt) run(paths, binaries []string, metric string) error {
 	a.snapshot.index(a.files, places)
 	a.reportSources()
 	a.reportUninstrumented()
+	a.reportNoCounts()
 	return nil
 }
 

@@ -79,3 +79,9 @@ func TestBaseIsReadInTheSourcesOfItsOwnFolder(t *testing.T) {
 		}
 	}
 }
+
+func TestProfileWithoutCountsSaysSo(t *testing.T) {
+	f := newFolder(t, "app")
+	f.write("app.fdata", []byte("4 main 0 3 [unknown] 7fff 2\n"))
+	f.warns(f.load(), "profile-empty")
+}

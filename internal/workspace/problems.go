@@ -140,3 +140,14 @@ func (a *attempt) reportUninstrumented() {
 		Cure:    "Sample with perf to see that code. With gcc, -fno-reorder-blocks-and-partition lets BOLT instrument more.",
 	})
 }
+
+// reportNoCounts explains an empty result from profiles that do have records, such as memory records alone.
+func (a *attempt) reportNoCounts() {
+	if path := a.files[0].path; a.snapshot.Heat.Total == 0 && len(a.snapshot.Warnings) == 0 {
+		a.warn(problem.Problem{
+			Code: "profile-empty", Path: path,
+			Message: path + " has no branch or sample with a count above zero",
+			Cure:    "Record it again, with branches or samples.",
+		})
+	}
+}
