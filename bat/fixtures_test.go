@@ -3,7 +3,6 @@ package bat
 import (
 	"cmp"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -11,6 +10,7 @@ import (
 	"testing"
 
 	gocmp "github.com/google/go-cmp/cmp"
+	"github.com/hotlens/hotlens/internal/toolchain"
 )
 
 // A fixture is the common start of some file names in testdata; see make.sh there.
@@ -37,11 +37,7 @@ func eachFixture(t *testing.T, extension string, test func(*testing.T, fixture))
 
 func (f fixture) file(t testing.TB, extension string) []byte {
 	t.Helper()
-	content, err := os.ReadFile(filepath.Join("testdata", string(f)+extension))
-	if err != nil {
-		t.Fatal(err)
-	}
-	return content
+	return toolchain.ReadFile(t, filepath.Join("testdata", string(f)+extension))
 }
 
 func (f fixture) rows(t testing.TB, extension string) [][]string {

@@ -44,11 +44,11 @@ int main(void) {
 __attribute__((noinline)) void lost(void) { sink++; }
 `)
 	must(t, os.Mkdir(root, 0o700))
-	must(t, os.WriteFile(source, []byte(program), 0o600))
+	toolchain.WriteFile(t, source, []byte(program))
 	toolchain.Run(t, root, "clang", "-O2", "-g", "-w", "-fuse-ld=lld", "-Wl,--emit-relocs", source, "-o", "app")
 	trace, err := truth.Record(t.Context(), filepath.Join(root, "app"))
 	must(t, err)
-	must(t, os.WriteFile(filepath.Join(root, "preagg"), trace.Preaggregated(), 0o600))
+	toolchain.WriteFile(t, filepath.Join(root, "preagg"), trace.Preaggregated())
 	toolchain.Run(t, root, "perf2bolt", "app", "--pa", "-p", "preagg", "-o", profile)
 	toolchain.Run(t, root, "llvm-bolt", "app", "-data", profile, "-enable-bat", "-o", "app.bolt")
 	must(t, os.Rename(filepath.Join(root, "app"), binary))

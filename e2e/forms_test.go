@@ -30,20 +30,13 @@ right:	ret
 
 const leftLine = 9
 
-func writeIn(t *testing.T, dir, name, content string) {
-	t.Helper()
-	if err := os.WriteFile(filepath.Join(dir, name), []byte(content), 0o600); err != nil {
-		t.Fatal(err)
-	}
-}
-
 // buildTwins returns a new folder with twins.s, its binary app, and app.fdata.
 func buildTwins(t *testing.T, fdata string, flags ...string) string {
 	t.Helper()
 	dir := t.TempDir()
-	writeIn(t, dir, "twins.s", twins)
+	toolchain.WriteFile(t, filepath.Join(dir, "twins.s"), twins)
 	toolchain.Run(t, dir, "gcc", append([]string{"-g", "-Wl,--build-id", "twins.s", "-o", "app"}, flags...)...)
-	writeIn(t, dir, "app.fdata", fdata)
+	toolchain.WriteFile(t, filepath.Join(dir, "app.fdata"), fdata)
 	return dir
 }
 
@@ -71,7 +64,7 @@ func TestStrippingDoesNotVouchForAnEditedSource(t *testing.T) {
 	dir := buildTwins(t, "no_lbr\n1 left 0 3\n")
 	toolchain.Run(t, dir, "objcopy", "--only-keep-debug", "app", "app.debug")
 	toolchain.Run(t, dir, "objcopy", "--strip-debug", "app")
-	writeIn(t, dir, "twins.s", strings.Replace(twins, "left:	ret", "left:	jmp right", 1))
+	toolchain.WriteFile(t, filepath.Join(dir, "twins.s"), strings.Replace(twins, "left:	ret", "left:	jmp right", 1))
 	for i, name := range []string{"app.debug", "twins.s", "app"} {
 		when := time.Now().Add(time.Duration(i-3) * time.Minute)
 		if err := os.Chtimes(filepath.Join(dir, name), when, when); err != nil {

@@ -54,7 +54,7 @@ func sampleEveryInstruction(t *testing.T, dir string) {
 	for _, address := range movedInstructions(t, dir, "app.bolt") {
 		r.Sample(0, pid, 2, address, 1)
 	}
-	writeFile(t, filepath.Join(dir, "perf.data"), r.File())
+	toolchain.WriteFile(t, filepath.Join(dir, "perf.data"), r.File())
 }
 
 func hasWarning(report *truth.Report, code string) bool {

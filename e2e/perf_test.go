@@ -49,7 +49,7 @@ func TestPerfDataAgreesWithPerfScript(t *testing.T) {
 			toolchain.Run(t, p.dir, p.compiler, append(flags, test.linking, "main.c", "tree.c", "codec/table.c", "store/table.c",
 				"-L.", "-lmachine", "-Wl,-rpath,$ORIGIN", "-o", "app")...)
 			if out := record(t, p.dir, append([]string{"-g"}, test.record...)...); slices.Contains(test.record, "-") {
-				writeFile(t, filepath.Join(p.dir, "perf.data"), out)
+				toolchain.WriteFile(t, filepath.Join(p.dir, "perf.data"), out)
 			}
 			text := toolchain.Run(t, p.dir, "perf", "script", "-i", "perf.data", "--no-inline", "--show-mmap-events", "--show-task-events")
 			want := weighStacks(t, p.dir, readStacks(t, text))
@@ -64,16 +64,9 @@ func TestPerfDataAgreesWithPerfScript(t *testing.T) {
 					t.Errorf("only the system's sources are missing, which calls for no warning: %s", w.Message)
 				}
 			}
-			writeFile(t, filepath.Join(p.dir, "perf.txt"), text)
+			toolchain.WriteFile(t, filepath.Join(p.dir, "perf.txt"), text)
 			want.check(t, "its text", reportIn(t, p.dir, "perf.txt"))
 		})
-	}
-}
-
-func writeFile(t *testing.T, path, content string) {
-	t.Helper()
-	if err := os.WriteFile(path, []byte(content), 0o600); err != nil {
-		t.Fatal(err)
 	}
 }
 

@@ -90,10 +90,7 @@ func TestGoProfilesAgreeWithPprof(t *testing.T) {
 
 // checkAddressesOnly takes the lines out of cpu.pprof, and expects the same ones from the binary.
 func checkAddressesOnly(t *testing.T, dir string) {
-	data, err := os.ReadFile(filepath.Join(dir, "cpu.pprof"))
-	if err != nil {
-		t.Fatal(err)
-	}
+	data := toolchain.ReadFile(t, filepath.Join(dir, "cpu.pprof"))
 	p, err := profile.ParseData(data)
 	if err != nil {
 		t.Fatal(err)
@@ -106,7 +103,7 @@ func checkAddressesOnly(t *testing.T, dir string) {
 	if err := p.Write(&bare); err != nil {
 		t.Fatal(err)
 	}
-	writeFile(t, filepath.Join(dir, "bare.pprof"), bare.String())
+	toolchain.WriteFile(t, filepath.Join(dir, "bare.pprof"), bare.String())
 
 	// Go leaves some of the runtime's own frames out of a stack.
 	ownLines := func(file string) *truth.Report {

@@ -4,7 +4,6 @@ package e2e
 
 import (
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -61,14 +60,9 @@ func (r measuredRun) profgen(t *testing.T, binary, output string, flags ...strin
 // rewrite converts the lines of one file into another.
 func (r measuredRun) rewrite(t *testing.T, from, to string, convert func(lines []string) []string) {
 	t.Helper()
-	content, err := os.ReadFile(filepath.Join(r.dir, from))
-	if err != nil {
-		t.Fatal(err)
-	}
+	content := toolchain.ReadFile(t, filepath.Join(r.dir, from))
 	lines := convert(strings.Split(strings.TrimSpace(string(content)), "\n"))
-	if err := os.WriteFile(filepath.Join(r.dir, to), []byte(strings.Join(lines, "\n")+"\n"), 0o600); err != nil {
-		t.Fatal(err)
-	}
+	toolchain.WriteFile(t, filepath.Join(r.dir, to), strings.Join(lines, "\n")+"\n")
 }
 
 // report returns the report of a profile, which must fit its binary.
@@ -101,9 +95,7 @@ func (r measuredRun) checkEncodings(t *testing.T, report *truth.Report, encoding
 func withNumberedStatics(t *testing.T) measuredRun {
 	p := newProject(t, "gcc")
 	for i, file := range []string{"main.c", "machine.c", "codec/table.c", "store/table.c"} {
-		if err := os.WriteFile(filepath.Join(p.dir, file), []byte(strings.ReplaceAll(p.read(file), "step(", fmt.Sprintf("step%d(", i))), 0o600); err != nil {
-			t.Fatal(err)
-		}
+		toolchain.WriteFile(t, filepath.Join(p.dir, file), strings.ReplaceAll(p.read(file), "step(", fmt.Sprintf("step%d(", i)))
 	}
 	p.build()
 	return sampled(t, p.dir)

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/hotlens/hotlens/internal/lsptest"
+	"github.com/hotlens/hotlens/internal/toolchain"
 )
 
 // servePython starts a server on the CPython profile of the corpus that
@@ -132,9 +133,7 @@ func BenchmarkServerNewProfile(b *testing.B) {
 	status := e.OpenFolder(f.root, nil)
 	profiles := [][]byte{f.fixture("original/second-branch.fdata"), f.fixture("original/branch.fdata")}
 	reportLatency(b, e, func(i int) time.Duration {
-		if err := os.WriteFile(f.path("app.fdata"), profiles[i%2], 0o666); err != nil {
-			b.Fatal(err)
-		}
+		toolchain.WriteFile(b, f.path("app.fdata"), profiles[i%2])
 		start := time.Now()
 		status = e.AwaitLoad(func(now lsptest.Folder) bool { return now.Total != status.Total })
 		return time.Since(start)

@@ -74,11 +74,7 @@ func (f sieveFolder) path(name string) string { return filepath.Join(f.root, nam
 
 func (f sieveFolder) fixture(name string) []byte {
 	f.t.Helper()
-	data, err := os.ReadFile(filepath.Join(f.fixtures, name))
-	if err != nil {
-		f.t.Fatal(err)
-	}
-	return data
+	return toolchain.ReadFile(f.t, filepath.Join(f.fixtures, name))
 }
 
 // put replaces a file by renaming, as lld does.

@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/hotlens/hotlens/internal/lsptest"
+	"github.com/hotlens/hotlens/internal/toolchain"
 )
 
 func TestServerPollsWithoutFileEvents(t *testing.T) {
@@ -24,7 +25,7 @@ func TestServerPollsWithoutFileEvents(t *testing.T) {
 			if !slices.ContainsFunc(status.Warnings, func(w lsptest.Problem) bool { return w.Code == "watch-limit" }) {
 				t.Errorf("the warnings are %+v", status.Warnings)
 			}
-			must(t, os.WriteFile(f.path("app.fdata"), f.fixture("original/second-branch.fdata"), 0o600))
+			toolchain.WriteFile(t, f.path("app.fdata"), f.fixture("original/second-branch.fdata"))
 			f.awaitTruth(e, "second")
 			must(t, os.MkdirAll(f.path("new/folder"), 0o700))
 			f.put("new/folder/run", f.fixture("original/branch.fdata"))

@@ -57,9 +57,7 @@ func longFunction() string {
 func TestYAMLOfALongFunction(t *testing.T) {
 	t.Parallel()
 	r := measuredRun{dir: t.TempDir()}
-	if err := os.WriteFile(filepath.Join(r.dir, "long.c"), []byte(longFunction()), 0o600); err != nil {
-		t.Fatal(err)
-	}
+	toolchain.WriteFile(t, filepath.Join(r.dir, "long.c"), longFunction())
 	toolchain.Run(t, r.dir, "clang", "-g", "-fuse-ld=lld", "-Wl,--emit-relocs,--build-id=sha1", "long.c", "-o", "app")
 	r.trace(t, "app", "run")
 	var err error

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/hotlens/hotlens/indexer"
+	"github.com/hotlens/hotlens/internal/toolchain"
 )
 
 func TestDamagedUnitCostsOnlyItsOwnLines(t *testing.T) {
@@ -24,9 +25,9 @@ func TestDamagedUnitCostsOnlyItsOwnLines(t *testing.T) {
 	} {
 		dir, want := copyCase(t, "gcc"), readGolden(t, "gcc")
 		path := filepath.Join(dir, "app")
-		image := readFile(t, path)
+		image := toolchain.ReadFile(t, path)
 		copy(image[openELF(t, casesDir+"/gcc/app").Section(c.section).Offset+c.offset:], bytes.Repeat([]byte{0x7f}, 32))
-		writeFile(t, path, image)
+		toolchain.WriteFile(t, path, image)
 		b := openApp(t, dir, indexer.Options{})
 		locations := locate(t, b, addressesOf(want))
 		if len(locations.Unreadable) != 1 {
@@ -87,7 +88,7 @@ func TestCutAndCorruptedFiles(t *testing.T) {
 		t.Run(c[0], func(t *testing.T) {
 			dir, addresses := copyCase(t, c[0]), addressesOf(readGolden(t, c[0]))
 			path := filepath.Join(dir, c[1])
-			image := readFile(t, path)
+			image := toolchain.ReadFile(t, path)
 			random := rand.New(rand.NewPCG(1, 2))
 			for round := range 60 {
 				damaged := bytes.Clone(image)
@@ -110,12 +111,12 @@ func replace(t *testing.T, path string, content []byte) {
 	if err := os.Remove(path); err != nil {
 		t.Fatal(err)
 	}
-	writeFile(t, path, content)
+	toolchain.WriteFile(t, path, content)
 }
 
 func FuzzFiles(f *testing.F) {
 	for i, c := range damageable {
-		f.Add(uint8(i), readFile(f, filepath.Join(casesDir, c[0], c[1])))
+		f.Add(uint8(i), toolchain.ReadFile(f, filepath.Join(casesDir, c[0], c[1])))
 	}
 	f.Fuzz(func(t *testing.T, which uint8, content []byte) {
 		c := damageable[int(which)%len(damageable)]

@@ -3,7 +3,6 @@
 package indexer_test
 
 import (
-	"os"
 	"path/filepath"
 	"slices"
 	"testing"
@@ -20,9 +19,7 @@ extern "C" __attribute__((noinline)) void inside() { if (n == 2) throw 2; }
 int main() { outside(); try { inside(); } catch (int) { n = 0; } outside(); }
 `
 	dir := t.TempDir()
-	if err := os.WriteFile(filepath.Join(dir, "a.cpp"), []byte(source), 0o600); err != nil {
-		t.Fatal(err)
-	}
+	toolchain.WriteFile(t, filepath.Join(dir, "a.cpp"), source)
 	for _, build := range [][]string{{"g++"}, {"g++", "-fno-pie", "-no-pie"}, {"clang++"}, {"clang++", "-fno-pie", "-no-pie", "-fuse-ld=lld"}} {
 		toolchain.Run(t, dir, build[0], append(build[1:], "-O2", "a.cpp", "-o", "app")...)
 		b, err := indexer.Open(filepath.Join(dir, "app"), indexer.Options{})

@@ -1,11 +1,12 @@
 package indexer
 
 import (
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/hotlens/hotlens/internal/toolchain"
 )
 
 func mustOpen(t testing.TB, path string) *Binary {
@@ -87,9 +88,7 @@ func TestFingerprintIgnoresMovesAndSeesChanges(t *testing.T) {
 // readAllCode runs every decoder over an image. They may refuse it, but a panic
 // would show as an error from the guard.
 func readAllCode(t *testing.T, path string, image []byte) {
-	if err := os.WriteFile(path, image, 0o600); err != nil {
-		t.Fatal(err)
-	}
+	toolchain.WriteFile(t, path, image)
 	b, err := Open(path, Options{})
 	if err != nil {
 		return
@@ -110,10 +109,7 @@ func readAllCode(t *testing.T, path string, image []byte) {
 func codeFixtures(t testing.TB) [][]byte {
 	var images [][]byte
 	for _, name := range []string{"fingerprint/gcc-fixed", "fingerprint/clang-shared", "fingerprint/clang-arm64", "probes/renamed"} {
-		image, err := os.ReadFile(filepath.Join("testdata", name))
-		if err != nil {
-			t.Fatal(err)
-		}
+		image := toolchain.ReadFile(t, filepath.Join("testdata", name))
 		images = append(images, image)
 	}
 	return images

@@ -12,6 +12,7 @@ import (
 
 	"github.com/hotlens/hotlens/indexer"
 	"github.com/hotlens/hotlens/internal/symname"
+	"github.com/hotlens/hotlens/internal/toolchain"
 )
 
 const casesDir = "testdata/debug/cases"
@@ -43,7 +44,7 @@ func (a answer) String() string {
 func readGolden(t testing.TB, name string) []answer {
 	t.Helper()
 	var answers []answer
-	for line := range strings.Lines(string(readFile(t, filepath.Join(casesDir, name, "frames.txt")))) {
+	for line := range strings.Lines(string(toolchain.ReadFile(t, filepath.Join(casesDir, name, "frames.txt")))) {
 		fields := strings.Split(strings.TrimSuffix(line, "\n"), "\t")
 		address, err := strconv.ParseUint(fields[0], 0, 64)
 		if err != nil {
@@ -65,22 +66,6 @@ func addressesOf(answers []answer) []indexer.Address {
 		addresses = append(addresses, a.address)
 	}
 	return addresses
-}
-
-func readFile(t testing.TB, path string) []byte {
-	t.Helper()
-	data, err := os.ReadFile(path)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return data
-}
-
-func writeFile(t testing.TB, path string, data []byte) {
-	t.Helper()
-	if err := os.WriteFile(path, data, 0o644); err != nil {
-		t.Fatal(err)
-	}
 }
 
 func exists(path string) bool {

@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/hotlens/hotlens/indexer"
+	"github.com/hotlens/hotlens/internal/toolchain"
 )
 
 func identify(t *testing.T, path string) indexer.Info {
@@ -72,7 +73,7 @@ func TestIdentifyTellsWhatAFileHolds(t *testing.T) {
 
 func TestSeparateDebugFile(t *testing.T) {
 	path, debug := casesDir+"/gcc-separate/app", casesDir+"/gcc-separate/app.debug"
-	if info := identify(t, path); info.DebugLink != "app.debug" || info.DebugLinkCRC != crc32.ChecksumIEEE(readFile(t, debug)) {
+	if info := identify(t, path); info.DebugLink != "app.debug" || info.DebugLinkCRC != crc32.ChecksumIEEE(toolchain.ReadFile(t, debug)) {
 		t.Errorf("the link is %q with checksum %#x", info.DebugLink, info.DebugLinkCRC)
 	}
 	b := openCase(t, "gcc-separate")
@@ -104,7 +105,7 @@ func TestAddressOf(t *testing.T) {
 }
 
 func TestFilesThatCannotBeRead(t *testing.T) {
-	image := readFile(t, casesDir+"/gcc/app")
+	image := toolchain.ReadFile(t, casesDir+"/gcc/app")
 	with := func(at int, value byte) []byte {
 		changed := bytes.Clone(image)
 		changed[at] = value
@@ -120,12 +121,12 @@ func TestFilesThatCannotBeRead(t *testing.T) {
 		{with(elf.EI_CLASS, byte(elf.ELFCLASS32)), "32-bit"},
 		{with(elf.EI_DATA, byte(elf.ELFDATA2MSB)), "big-endian"},
 		{with(typeOffset, byte(elf.ET_CORE)), "core dump"},
-		{readFile(t, casesDir+"/clang-dwo5/main.dwo"), "object file"},
+		{toolchain.ReadFile(t, casesDir+"/clang-dwo5/main.dwo"), "object file"},
 		{image[:20], "cut short"},
 		{image[:len(image)/2], "cut short"},
 	} {
 		path := filepath.Join(t.TempDir(), "app")
-		writeFile(t, path, c.content)
+		toolchain.WriteFile(t, path, c.content)
 		_, err := indexer.Identify(path)
 		wantError(t, err, path, c.want)
 		_, err = indexer.Open(path, indexer.Options{})

@@ -14,6 +14,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/hotlens/hotlens/indexer"
+	"github.com/hotlens/hotlens/internal/toolchain"
 )
 
 func TestOneScopeForEachCopyOfTheCode(t *testing.T) {
@@ -49,7 +50,7 @@ func TestFilesAreSharedAndHaveChecksums(t *testing.T) {
 		t.Errorf("there are %d files, want two sources and the header that both include", len(files))
 	}
 	for f := range files {
-		if want := fmt.Sprintf("%x", md5.Sum(readFile(t, "testdata/debug"+f.Path))); f.MD5 != want {
+		if want := fmt.Sprintf("%x", md5.Sum(toolchain.ReadFile(t, "testdata/debug"+f.Path))); f.MD5 != want {
 			t.Errorf("%s has checksum %q, want %s", f.Path, f.MD5, want)
 		}
 	}
@@ -175,7 +176,7 @@ func TestLostCompanionIsNamedAndCostsNoLines(t *testing.T) {
 			t.Fatal(err)
 		}
 		if c.replacement != "" {
-			writeFile(t, filepath.Join(dir, c.file), readFile(t, filepath.Join(casesDir, c.replacement)))
+			toolchain.WriteFile(t, filepath.Join(dir, c.file), toolchain.ReadFile(t, filepath.Join(casesDir, c.replacement)))
 		}
 		want := readGolden(t, c.name)
 		locations := locate(t, openApp(t, dir, indexer.Options{}), addressesOf(want))

@@ -40,7 +40,7 @@ func TestMatrix(t *testing.T) {
 				for _, a := range want {
 					golden = fmt.Appendln(golden, a)
 				}
-				writeFile(t, filepath.Join(casesDir, name, "frames.txt"), golden)
+				toolchain.WriteFile(t, filepath.Join(casesDir, name, "frames.txt"), golden)
 			}
 		})
 	}

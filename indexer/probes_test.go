@@ -2,13 +2,13 @@ package indexer
 
 import (
 	"fmt"
-	"os"
 	"slices"
 	"strconv"
 	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+	"github.com/hotlens/hotlens/internal/toolchain"
 )
 
 func probesOf(t *testing.T, path string) (*Binary, *Probes) {
@@ -79,11 +79,7 @@ func checkProbes(t *testing.T, p *Probes, dump string) {
 
 func probeDump(t *testing.T, name string) string {
 	t.Helper()
-	dump, err := os.ReadFile("testdata/probes/" + name + ".txt")
-	if err != nil {
-		t.Fatal(err)
-	}
-	return string(dump)
+	return string(toolchain.ReadFile(t, "testdata/probes/"+name+".txt"))
 }
 
 func TestProbesAgreeWithProfgen(t *testing.T) {

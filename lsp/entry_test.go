@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/hotlens/hotlens/internal/lsptest"
+	"github.com/hotlens/hotlens/internal/toolchain"
 )
 
 // callOfSieve returns the line of an fdata file on which main calls sieve, and the callee's column.
@@ -50,7 +51,7 @@ func TestOtherProfileIsLoadedAgainWhenItChanges(t *testing.T) {
 	other := filepath.Join(p.root, "other [1].fdata")
 	for name, count := range map[string]string{"branch.fdata": "1,073", "second-branch.fdata": "3,"} {
 		fdata := read(t, filepath.Join(p.root, name))
-		write(t, other, fdata)
+		toolchain.WriteFile(t, other, fdata)
 		e.Open(other)
 		line := slices.IndexFunc(strings.Split(fdata, "\n"), func(record string) bool { return strings.HasPrefix(record, "1 is_prime ") })
 		contains(t, e.Hover(other, line+1, 3), "The whole line: **"+count)

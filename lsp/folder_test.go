@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/hotlens/hotlens/internal/lsptest"
+	"github.com/hotlens/hotlens/internal/toolchain"
 )
 
 func loadedFrom(name string) func(lsptest.Folder) bool {
@@ -117,7 +118,7 @@ func TestSeveralFolders(t *testing.T) {
 func TestNoFolder(t *testing.T) {
 	t.Parallel()
 	p := newProject(t)
-	write(t, filepath.Join(p.root, ".hotlens.toml"), `profiles = ["second-branch.fdata"]`)
+	toolchain.WriteFile(t, filepath.Join(p.root, ".hotlens.toml"), `profiles = ["second-branch.fdata"]`)
 	e := connect(t)
 	e.Initialize(object{"rootUri": nil, "capabilities": object{}})
 	e.Open(p.main)

@@ -3,7 +3,6 @@ package lsp_test
 import (
 	"io"
 	"net"
-	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -65,20 +64,9 @@ func open(t *testing.T) (*lsptest.Editor, project) {
 	return e, p
 }
 
-func write(t *testing.T, path, content string) {
-	t.Helper()
-	if err := os.WriteFile(path, []byte(content), 0o666); err != nil {
-		t.Fatal(err)
-	}
-}
-
 func read(t *testing.T, path string) string {
 	t.Helper()
-	data, err := os.ReadFile(path)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return string(data)
+	return string(toolchain.ReadFile(t, path))
 }
 
 func contains(t *testing.T, text string, parts ...string) {

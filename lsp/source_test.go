@@ -12,6 +12,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/hotlens/hotlens/internal/lsptest"
+	"github.com/hotlens/hotlens/internal/toolchain"
 )
 
 // The counts in these tests are those in testdata/sieve/truth.
@@ -107,7 +108,7 @@ func TestEveryAnswerFollowsEdits(t *testing.T) {
 	if diff := cmp.Diff(before, e.Hints(p.sieve)); diff != "" {
 		t.Errorf("after closing without saving:\n%s", diff)
 	}
-	write(t, p.sieve, "\n\n\n"+read(t, p.sieve))
+	toolchain.WriteFile(t, p.sieve, "\n\n\n"+read(t, p.sieve))
 	contains(t, e.Hover(p.main, 28, 0), link(p.sieve, 20))
 }
 

@@ -2,7 +2,6 @@ package profile_test
 
 import (
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -10,16 +9,13 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/hotlens/hotlens/internal/toolchain"
 	"github.com/hotlens/hotlens/profile"
 )
 
 func fixture(t testing.TB, name string) string {
 	t.Helper()
-	data, err := os.ReadFile(filepath.Join("testdata", name))
-	if err != nil {
-		t.Fatal(err)
-	}
-	return string(data)
+	return string(toolchain.ReadFile(t, filepath.Join("testdata", name)))
 }
 
 func tryRead(t testing.TB, content string) (*profile.Profile, error) {

@@ -31,11 +31,7 @@ func newFolder(t *testing.T) folder {
 }
 
 func (f folder) read(name string) string {
-	content, err := os.ReadFile(filepath.Join(f.dir, name))
-	if err != nil {
-		f.Fatal(err)
-	}
-	return string(content)
+	return string(toolchain.ReadFile(f, filepath.Join(f.dir, name)))
 }
 
 func (f folder) write(name, content string) {
@@ -279,10 +275,7 @@ func TestEveryEntryLeadsToSource(t *testing.T) {
 // Whatever a profile says, it is laid on a binary or refused.
 func FuzzLay(f *testing.F) {
 	for _, name := range []string{"lines.txt", "probes.txt", "probes-O0.txt", "namesakes.txt", "probes-namesakes.txt"} {
-		content, err := os.ReadFile(filepath.Join("testdata", name))
-		if err != nil {
-			f.Fatal(err)
-		}
+		content := toolchain.ReadFile(f, filepath.Join("testdata", name))
 		f.Add(string(content))
 		f.Add(string(content) + " !Attributes: 2\n")
 	}

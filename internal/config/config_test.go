@@ -2,7 +2,6 @@ package config
 
 import (
 	"errors"
-	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -11,6 +10,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/hotlens/hotlens/internal/problem"
+	"github.com/hotlens/hotlens/internal/toolchain"
 )
 
 const everySetting = `# What to show.
@@ -36,9 +36,7 @@ func everyValue() Settings {
 func read(t *testing.T, content string) (Settings, []problem.Problem, error) {
 	t.Helper()
 	root := t.TempDir()
-	if err := os.WriteFile(filepath.Join(root, FileName), []byte(content), 0o600); err != nil {
-		t.Fatal(err)
-	}
+	toolchain.WriteFile(t, filepath.Join(root, FileName), content)
 	return Read(root)
 }
 

@@ -1,6 +1,6 @@
 // Package toolchain finds and runs the compilers, LLVM tools and profilers that
-// tests and benchmarks need. It is no part of the hotlens binary, and knows
-// hotlens only as a program to build.
+// tests and benchmarks need, and sets up their files. It is no part of the
+// hotlens binary, and knows hotlens only as a program to build.
 package toolchain
 
 import (
@@ -74,24 +74,4 @@ func Run(t testing.TB, dir, tool string, args ...string) string {
 		t.Fatal(err)
 	}
 	return string(out)
-}
-
-// Root returns the folder of the module that holds the working directory.
-func Root(t testing.TB) string {
-	t.Helper()
-	return filepath.Dir(strings.TrimSpace(Run(t, "", "go", "env", "GOMOD")))
-}
-
-// Copy returns a temporary copy of a folder of the module, such as "testdata/sieve/original".
-func Copy(t testing.TB, folder string) string {
-	t.Helper()
-	// hotlens prints real paths, and on macOS the temporary folder is behind a link.
-	dir, err := filepath.EvalSymlinks(t.TempDir())
-	if err != nil {
-		t.Fatal(err)
-	}
-	if err := os.CopyFS(dir, os.DirFS(filepath.Join(Root(t), folder))); err != nil {
-		t.Fatal(err)
-	}
-	return dir
 }

@@ -3,12 +3,13 @@ package code
 import (
 	"debug/elf"
 	"encoding/hex"
-	"os"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"testing"
+
+	"github.com/hotlens/hotlens/internal/toolchain"
 )
 
 // A listed is one instruction as llvm-objdump shows it.
@@ -135,10 +136,7 @@ func listings(t testing.TB) map[elf.Machine]string {
 	t.Helper()
 	all := map[elf.Machine]string{}
 	for machine, path := range map[elf.Machine]string{elf.EM_X86_64: "testdata/x86.txt", elf.EM_AARCH64: "testdata/arm64.txt"} {
-		listing, err := os.ReadFile(path)
-		if err != nil {
-			t.Fatal(err)
-		}
+		listing := toolchain.ReadFile(t, path)
 		all[machine] = string(listing)
 	}
 	return all

@@ -5,7 +5,6 @@ package code
 import (
 	"debug/elf"
 	"math/rand/v2"
-	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -30,9 +29,7 @@ func TestRandomBytesAgreeWithObjdump(t *testing.T) {
 	for _, target := range []string{"x86_64", "aarch64"} {
 		t.Run(target, func(t *testing.T) {
 			dir := t.TempDir()
-			if err := os.WriteFile(filepath.Join(dir, "text"), text, 0o600); err != nil {
-				t.Fatal(err)
-			}
+			toolchain.WriteFile(t, filepath.Join(dir, "text"), text)
 			format := map[string]string{"x86_64": "elf64-x86-64", "aarch64": "elf64-littleaarch64"}[target]
 			toolchain.Run(t, dir, "llvm-objcopy", "-I", "binary", "-O", format, "--rename-section", ".data=.text,code", "text", "text.o")
 			checkBinary(t, filepath.Join(dir, "text.o"))

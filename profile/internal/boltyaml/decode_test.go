@@ -2,7 +2,6 @@ package boltyaml
 
 import (
 	"encoding/json"
-	"os"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -10,6 +9,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
+	"github.com/hotlens/hotlens/internal/toolchain"
 	"go.yaml.in/yaml/v3"
 )
 
@@ -20,10 +20,7 @@ func fixtures(t testing.TB) map[string]string {
 	}
 	texts := map[string]string{}
 	for _, path := range paths {
-		content, err := os.ReadFile(path)
-		if err != nil {
-			t.Fatal(err)
-		}
+		content := toolchain.ReadFile(t, path)
 		texts[filepath.Base(path)] = string(content)
 	}
 	return texts
