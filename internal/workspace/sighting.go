@@ -36,11 +36,11 @@ func (a *attempt) key() string {
 
 // contentKey names the profiles whatever they are called in their folder.
 func (a *attempt) contentKey() string {
-	key := a.folder()
+	parts := []string{a.folder(), a.metric}
 	for _, file := range a.files {
-		key += " " + file.digest
+		parts = append(parts, file.digest)
 	}
-	return key + " " + a.metric
+	return strings.Join(parts, " ")
 }
 
 // recall returns the sighting of the profiles, or else of those that they were
