@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/hotlens/hotlens/internal/toolchain"
@@ -57,21 +58,34 @@ func plainCeph(ctx context.Context, b *bench) (subject, error) {
 	return subject{ceph.code, plain}, err
 }
 
-// sampledAddresses returns a file of the distinct addresses that perf sampled in a binary that is no PIE.
-func (b *bench) sampledAddresses(ctx context.Context, perfData, binary string) (string, error) {
-	return b.input(filepath.Base(perfData)+".addresses", func(path string) error {
-		out, err := toolchain.Output(toolchain.Command(ctx, "", "perf", "script", "-f", "-F", "ip,dso", "-i", perfData))
+// sampledAddresses returns a file of the distinct addresses that perf sampled, each after
+// the path of its binary: those in a program that is no PIE, and if asked those in its libraries.
+func (b *bench) sampledAddresses(ctx context.Context, perfData, program string, libraries bool) (string, error) {
+	return b.input(fmt.Sprint(filepath.Base(perfData), ".addresses-", libraries), func(path string) error {
+		out, err := toolchain.Output(toolchain.Command(ctx, "", "perf", "script", "-f", "--show-mmap-events", "-F", "ip,dso", "-i", perfData))
 		if err != nil {
 			return err
 		}
 		seen := map[string]bool{}
+		bias := map[string]uint64{} // Debian's libraries have their code at its file offset
 		for line := range strings.Lines(string(out)) {
-			if strings.HasSuffix(line, "/"+filepath.Base(binary)+")\n") {
-				seen["0x"+strings.Fields(line)[0]+"\n"] = true
+			fields := strings.Fields(line)
+			binary := strings.Trim(fields[len(fields)-1], "()")
+			var start, size, offset uint64
+			if _, mapping, ok := strings.Cut(line, "["); ok && strings.Contains(line, "PERF_RECORD_MMAP") {
+				if _, err := fmt.Sscanf(mapping, "%v(%v) @ %v", &start, &size, &offset); err == nil {
+					bias[binary] = start - offset
+				}
+			} else if address, err := strconv.ParseUint(fields[0], 16, 64); err != nil {
+				return err
+			} else if filepath.Base(binary) == filepath.Base(program) {
+				seen[fmt.Sprintf("%q %#x\n", program, address)] = true
+			} else if libraries && strings.Contains(binary, ".so") {
+				seen[fmt.Sprintf("%q %#x\n", binary, address-bias[binary])] = true
 			}
 		}
 		if len(seen) == 0 {
-			return fmt.Errorf("%s has no sample in %s", perfData, binary)
+			return fmt.Errorf("%s has no sample in %s", perfData, program)
 		}
 		return os.WriteFile(path, []byte(strings.Join(slices.Sorted(maps.Keys(seen)), "")), 0o666)
 	})

@@ -45,7 +45,8 @@ func rows() []row {
 	return []row{
 		{"fdata", "CPython's fdata, against llvm-bolt", target{cpu: 5, wall: 5, megabytes: 150}, againstBOLT},
 		{"yaml", "CPython's YAML, against its fdata", target{cpu: 0.5}, yamlAgainstFdata},
-		{"perf", "CPython's perf.data, against llvm-symbolizer", target{cpu: 1.5}, perfAgainstSymbolizer},
+		{"perf", "CPython's perf.data with no cache, against llvm-symbolizer", target{cpu: 1.5}, perfAgainstSymbolizer(true)},
+		{"perf-program", "the same, where llvm-symbolizer is spared the addresses in libraries", target{}, perfAgainstSymbolizer(false)},
 		{"ceph", "100,000 addresses in 5,000 functions of ceph-osd, against llvm-symbolizer", target{cpu: 4, memory: 2.5}, againstSymbolizer(plainCeph, many)},
 		{"ceph-zlib", "the same with zlib sections", target{cpu: 2.5, memory: 2.5}, againstSymbolizer(zlibCeph, many)},
 		{"ceph-cached", "the row ceph, from the cache", target{cpu: 20}, cached(againstSymbolizer(plainCeph, many))},
@@ -68,8 +69,8 @@ func (b *bench) report(dir, profile string, binaries ...string) job {
 }
 
 // symbolizer returns the job of merely looking up the addresses in a file.
-func symbolizer(binary, addresses string) job {
-	return job{tool: "llvm-symbolizer", args: []string{"--obj=" + binary, "--inlines", "--no-demangle"}, stdin: addresses}
+func symbolizer(addresses string, flags ...string) job {
+	return job{tool: "llvm-symbolizer", args: append(flags, "--inlines", "--no-demangle"), stdin: addresses}
 }
 
 // python returns the path of CPython's binary, with a suffix that makes it one of its profiles.
@@ -91,9 +92,13 @@ func yamlAgainstFdata(_ context.Context, b *bench) (ours, peer job, err error) {
 	return b.reportOnPython(b.python(".yaml")), b.reportOnPython(b.python(".fdata")), nil
 }
 
-func perfAgainstSymbolizer(ctx context.Context, b *bench) (ours, peer job, err error) {
-	addresses, err := b.sampledAddresses(ctx, b.python(".perf.data"), b.python(""))
-	return b.reportOnPython(b.python(".perf.data")), symbolizer(b.python(""), addresses), err
+func perfAgainstSymbolizer(libraries bool) jobMaker {
+	return func(ctx context.Context, b *bench) (ours, peer job, err error) {
+		addresses, err := b.sampledAddresses(ctx, b.python(".perf.data"), b.python(""), libraries)
+		ours = b.reportOnPython(b.python(".perf.data"))
+		ours.args = append(ours.args, "--no-cache")
+		return ours, symbolizer(addresses), err
+	}
 }
 
 func againstSymbolizer(find subjectFinder, s spread) jobMaker {
@@ -107,7 +112,7 @@ func againstSymbolizer(find subjectFinder, s spread) jobMaker {
 		if subject.debug != subject.code {
 			binaries = append(binaries, subject.debug)
 		}
-		return b.report(b.emptyFolder(), samples, binaries...), symbolizer(subject.debug, addresses), err
+		return b.report(b.emptyFolder(), samples, binaries...), symbolizer(addresses, "--obj="+subject.debug), err
 	}
 }
 
