@@ -56,11 +56,9 @@ func (f *folder) tell(failure *problem.Problem) {
 	}
 }
 
-const noProfile = "no-profile"
-
 // failureOf returns why a load that had a profile put no count on any line, or nil.
 func failureOf(snapshot *workspace.Snapshot) *problem.Problem {
-	if failure := snapshot.Obstacle(); failure != nil && failure.Code != noProfile {
+	if failure := snapshot.Obstacle(); failure != nil && failure.Code != workspace.CodeNoProfile {
 		return failure
 	}
 	return nil

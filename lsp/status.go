@@ -71,7 +71,7 @@ func (f *folderStatus) describe(snapshot *workspace.Snapshot) {
 	switch failure := snapshot.Failure; {
 	case failure == nil:
 		f.State = "ready"
-	case failure.Code == noProfile && snapshot.Heat == nil:
+	case failure.Code == workspace.CodeNoProfile && snapshot.Heat == nil:
 		f.State = "empty"
 	default:
 		f.State, f.Error = "failed", failure

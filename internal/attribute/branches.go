@@ -79,7 +79,7 @@ func (c *counting) addBoltRecord(from, to spot, branch profile.Branch) {
 		c.returns++
 	case to.f == from.f && !isCallOf(source, to.point):
 		c.addJump(from, to, branch)
-	case source.Kind == indexer.Call && !(loose && from.f.leavesByJump(from.index, to)):
+	case source.Kind == indexer.Call && (!loose || !from.f.leavesByJump(from.index, to)):
 		if to.f == nil || !to.f.resumesAt(to.index) {
 			c.addCall(from, to, branch)
 		}

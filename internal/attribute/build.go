@@ -137,29 +137,36 @@ type point struct {
 // resolve turns an address of the binary that ran into a point. This is the one place where BAT is applied.
 func (b *Build) resolve(address indexer.Address) point {
 	p := point{ran: address, ranFunc: b.Ran().Symbols().At(address)}
-	if b.Output == nil {
-		p.f, p.at = p.ranFunc, address
-	} else if fragment := b.BAT.Fragment(addr.Bolted(address)); fragment != nil {
-		if p.f, p.lost = b.inputs[fragment.Parent], heat.Untranslated; p.f != nil {
-			p.at, p.lost = b.inputAddress(p.f, fragment, address), ""
-		}
-		return p
-	} else if f := b.Input.Symbols().At(address); b.mains[f] != nil {
-		p.lost = heat.Untranslated // what is left at the old address of a function that moved
-		return p
-	} else {
+	f := p.ranFunc
+	if b.Output != nil {
+		f = b.Input.Symbols().At(address)
+	}
+	switch fragment := b.fragmentAt(address); {
+	case fragment != nil && b.inputs[fragment.Parent] != nil:
+		p.f = b.inputs[fragment.Parent]
+		p.at = b.inputAddress(p.f, fragment, address)
+	case fragment != nil, b.mains[f] != nil: // the latter is what is left at the old address of a function that moved
+		p.lost = heat.Untranslated
+	case f == nil:
+		p.at, p.lost = address, heat.NoSymbol
+	default:
 		p.f, p.at = f, address
 	}
-	if p.f == nil {
-		p.lost = heat.NoSymbol
-	}
 	return p
+}
+
+// fragmentAt returns the fragment that holds an address of the binary that ran, or nil if BOLT did not write that code.
+func (b *Build) fragmentAt(address indexer.Address) *bat.Fragment {
+	if b.Output == nil {
+		return nil
+	}
+	return b.BAT.Fragment(addr.Bolted(address))
 }
 
 // Translate returns the input's function and address for an address of the
 // binary that ran, and whether BAT gave them. The function is nil if there is none.
 func (b *Build) Translate(address indexer.Address) (f *indexer.Symbol, at indexer.Address, translated bool) {
-	if b.Output == nil || b.BAT.Fragment(addr.Bolted(address)) == nil {
+	if b.fragmentAt(address) == nil {
 		return b.Input.Symbols().At(address), address, false
 	}
 	p := b.resolve(address)
@@ -168,9 +175,6 @@ func (b *Build) Translate(address indexer.Address) (f *indexer.Symbol, at indexe
 
 // isCold reports whether an address of the binary that ran is in one of BOLT's cold fragments.
 func (b *Build) isCold(address indexer.Address) bool {
-	if b.Output == nil {
-		return false
-	}
-	fragment := b.BAT.Fragment(addr.Bolted(address))
+	fragment := b.fragmentAt(address)
 	return fragment != nil && fragment.Kind == bat.Cold
 }

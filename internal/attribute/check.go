@@ -128,9 +128,14 @@ func (b *Binding) checkBranch(from, to *point) finding {
 	return b.checkDeparture(code, i, to)
 }
 
+// mayBranch reports whether an instruction is a call, a jump or a return.
+func mayBranch(in indexer.Instruction) bool {
+	return in.Kind != indexer.Plain && in.Kind != indexer.Nop && in.Kind != indexer.Trap
+}
+
 // checkTaken checks a branch that hardware recorded.
 func checkTaken(source indexer.Instruction, target indexer.Address) finding {
-	if source.Kind == indexer.Plain || source.Kind == indexer.Nop || source.Kind == indexer.Trap {
+	if !mayBranch(source) {
 		return refuted
 	}
 	return findingOf(source.Target == 0 || source.Target == target)
@@ -172,9 +177,9 @@ func (b *Binding) checkDeparture(code flow.Code, from int, to *point) finding {
 	switch {
 	case source.Target != 0 && callee == to.f:
 		return confirmed
-	case b.part.Translated() && (source.Kind == indexer.Plain || source.Kind == indexer.Nop || source.Kind == indexer.Trap):
+	case b.part.Translated() && !mayBranch(source):
 		return odd
-	case source.Kind == indexer.Plain || source.Kind == indexer.Nop || source.Kind == indexer.Trap:
+	case !mayBranch(source):
 		return refuted
 	case source.Target == 0:
 		return confirmed

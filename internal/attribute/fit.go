@@ -141,7 +141,9 @@ func inSegments(binary indexer.Info, address indexer.Address) bool {
 // slips now and then; instrumentation does not.
 func (e *evidence) fails(exact bool) bool {
 	const slip = 200 // one in so many
-	return e.odd > 1 && e.odd*3 > e.confirmed || e.refuted > 0 && (exact || e.refutedWeight > e.weight/slip || e.refuted*10 > e.confirmed)
+	tooOdd := e.odd > 1 && e.odd*3 > e.confirmed
+	moreThanSlips := e.refutedWeight > e.weight/slip || e.refuted*10 > e.confirmed
+	return tooOdd || e.refuted > 0 && (exact || moreThanSlips)
 }
 
 // withhold decides which functions to trust, and sets the verdict.
@@ -168,15 +170,7 @@ func (b *Binding) withhold() {
 			needed = 8 // an x86 address is that of an instruction one time in four
 		}
 	}
-	switch {
-	case !b.mappingsFit(), b.Fit.Unnamed > cmp.Or(len(recording.series.Graphs), len(b.points))*3/4, b.Fit.Unnamed > 0 && len(b.evidence) == 0:
-		b.Fit.Foreign = true
-	case byAddress && !recording.executions():
-		// Two outputs of one input can agree on some functions and have nothing where the others ran.
-		b.Fit.Foreign = b.Fit.Refuted*10 > b.Fit.Confirmed || b.Build.Output != nil && b.part.Module.Path != "" && b.Fit.Unnamed*20 > len(b.points)
-	default:
-		b.Fit.Foreign = b.Fit.misfits() > b.Fit.Confirmed && failing*3 >= checked*2 && failing > 0
-	}
+	b.Fit.Foreign = b.isForeign(byAddress, checked, failing)
 
 	// Bare sample addresses may have been rounded or written by hand, and nothing else says what they belong to.
 	if b.Fit.Foreign && byAddress && !recording.executions() && b.part.Module == (profile.Module{}) {
@@ -200,6 +194,23 @@ func (b *Binding) withhold() {
 	if b.Fit.Foreign {
 		b.Fit.Withheld = 1 // with the records that are in no function
 	}
+}
+
+// isForeign reports whether the part is on the whole from another build, given
+// how many functions could be checked and how many of them failed.
+func (b *Binding) isForeign(byAddress bool, checked, failing int) bool {
+	fit, recording := b.Fit, b.part.recording
+	mostlyUnnamed := fit.Unnamed > cmp.Or(len(recording.series.Graphs), len(b.points))*3/4
+	onlyUnnamed := fit.Unnamed > 0 && len(b.evidence) == 0
+	switch {
+	case !b.mappingsFit(), mostlyUnnamed, onlyUnnamed:
+		return true
+	case byAddress && !recording.executions():
+		// Two outputs of one input can agree on some functions and have nothing where the others ran.
+		otherOutput := b.Build.Output != nil && b.part.Module.Path != "" && fit.Unnamed*20 > len(b.points)
+		return fit.Refuted*10 > fit.Confirmed || otherOutput
+	}
+	return fit.misfits() > fit.Confirmed && failing > 0 && failing*3 >= checked*2
 }
 
 // mappingsFit reports whether the code that the profile saw in memory had the

@@ -120,7 +120,8 @@ func (b *Binding) layOutBlocks(g *profile.Graph, m *blockMap) {
 	resolve := func(id profile.PlaceID, block *profile.Block) {
 		if id == g.Start {
 			return
-		} else if m == nil {
+		}
+		if m == nil {
 			*b.point(id) = *b.point(g.Start)
 		} else if _, placed := m.start(block); placed {
 			*b.point(id) = *m.at(block, id)

@@ -1,6 +1,8 @@
 package attribute
 
 import (
+	"slices"
+
 	"github.com/hotlens/hotlens/indexer"
 	"github.com/hotlens/hotlens/internal/heat"
 	"github.com/hotlens/hotlens/internal/saturate"
@@ -41,17 +43,18 @@ func (j *Join) Add(r *Recording, bindings map[*Part]*Binding, absent map[*Part]h
 	a := &joining{Join: j, Recording: r, bindings: bindings, absent: absent, refs: make([]tally.Ref, len(r.profile.Places))}
 	metric := r.Metric()
 	aims := r.probeAims()
-	if len(r.series.Contexts) > 0 {
+	switch {
+	case len(r.series.Contexts) > 0:
 		aims = a.addContexts()
-	} else if r.countsOnlyFunctions() {
+	case r.countsOnlyFunctions():
 		a.addWholeFunctions()
-	} else if len(r.series.Graphs) > 0 && !r.executions() {
-		a.addBlockSamples()
-	} else if r.executions() {
-		if !a.addExecutions() && metric.Basis == heat.Counted {
+	case r.executions():
+		if exhaustive := a.addExecutions(); !exhaustive && metric.Basis == heat.Counted {
 			metric.Basis = heat.Branches
 		}
-	} else {
+	case len(r.series.Graphs) > 0:
+		a.addBlockSamples()
+	default:
 		a.addSamples()
 	}
 	for _, access := range r.series.Accesses {
@@ -118,10 +121,8 @@ func (j *Join) wholeBodyOf(b *Binding, f *indexer.Symbol) (tally.Ref, *tally.Bod
 }
 
 func (j *Join) module(binary *Binary) int {
-	for i, known := range j.Binaries {
-		if known == binary {
-			return i
-		}
+	if i := slices.Index(j.Binaries, binary); i >= 0 {
+		return i
 	}
 	j.Binaries = append(j.Binaries, binary)
 	return len(j.Binaries) - 1

@@ -62,7 +62,9 @@ func Identity(info indexer.Info) (identity string, err error) {
 	for _, s := range binary.Sections {
 		fmt.Fprintln(d, s.Name, s.Addr, s.Size)
 		bulk := strings.Contains(s.Name, "debug_") && !strings.HasSuffix(s.Name, "debug_line")
-		if s.Type == elf.SHT_NOBITS || s.Type == elf.SHT_RELA && s.Flags&elf.SHF_ALLOC == 0 || bulk && info.BuildID != "" {
+		staticRelocations := s.Type == elf.SHT_RELA && s.Flags&elf.SHF_ALLOC == 0 //nolint:misspell // ELF's own name
+		vouchedFor := bulk && info.BuildID != ""
+		if s.Type == elf.SHT_NOBITS || staticRelocations || vouchedFor {
 			continue
 		}
 		if _, err := io.CopyBuffer(d, io.NewSectionReader(file, int64(s.Offset), int64(s.FileSize)), buffer); err != nil {

@@ -45,7 +45,7 @@ func (s *Store) Tally(key string) *tally.Tally {
 	c := cursor.New(s.get(tallyKind, key))
 	locations := decodeLocations(&c)
 	var t tally.Tally
-	if c.Err() != nil || t.UnmarshalBinary(c.Bytes(uint64(c.Len()))) != nil {
+	if c.Err() != nil || t.UnmarshalBinary(c.Rest()) != nil {
 		return nil
 	}
 	for _, b := range t.Bodies {

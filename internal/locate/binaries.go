@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"github.com/hotlens/hotlens/indexer"
+	"github.com/hotlens/hotlens/internal/fspath"
+	"github.com/hotlens/hotlens/internal/order"
 	"github.com/hotlens/hotlens/internal/parallel"
 	"github.com/hotlens/hotlens/profile"
 )
@@ -43,7 +45,7 @@ func nearestFirst(found []binary, dir string) []indexer.Info {
 	infos := make([]indexer.Info, 0, len(found))
 	for _, b := range slices.SortedFunc(slices.Values(found), func(a, b binary) int {
 		return cmp.Or(steps[a.path]-steps[b.path], cmp.Compare(b.stamp.Modified, a.stamp.Modified),
-			first(!a.linked, !b.linked), strings.Compare(a.path, b.path))
+			order.TrueFirst(!a.linked, !b.linked), strings.Compare(a.path, b.path))
 	}) {
 		infos = append(infos, *b.info)
 	}
@@ -143,9 +145,8 @@ func (f *Finder) Module(m profile.Module, near string, given []indexer.Info) ite
 	sameName := func(b indexer.Info) bool { return filepath.Base(b.Path) == path.Base(recorded) }
 	either := func(b indexer.Info) bool { return sameID(b) || sameName(b) }
 	// All of BOLT's outputs from one input share an ID, so the name matters among equal IDs too.
-	parts := elements(recorded)
 	likeness := func(a, b indexer.Info) int {
-		return cmp.Or(first(sameID(a), sameID(b)), commonSuffix(parts, elements(b.Path))-commonSuffix(parts, elements(a.Path)))
+		return cmp.Or(order.TrueFirst(sameID(a), sameID(b)), fspath.CommonSuffix(recorded, b.Path)-fspath.CommonSuffix(recorded, a.Path))
 	}
 	return search(hasCode,
 		listed(given).only(either).sorted(likeness),
@@ -168,13 +169,13 @@ func (f *Finder) BoltInputs(output indexer.Info, given []indexer.Info) iter.Seq[
 	var paths, names []string
 	for _, operand := range operands(output.BoltCommand) {
 		names = append(names, path.Base(operand))
-		for _, dir := range append(ancestors(filepath.Dir(output.Path)), f.root) {
+		for _, dir := range append(fspath.Ancestors(filepath.Dir(output.Path)), f.root) {
 			paths = append(paths, from(dir, operand))
 		}
 	}
 	isNamed := func(b indexer.Info) bool { return slices.Contains(names, filepath.Base(b.Path)) }
 	better := func(a, b indexer.Info) int {
-		return cmp.Or(first(isNamed(a), isNamed(b)), first(a.HasDWARF, b.HasDWARF), first(a.HasSymtab, b.HasSymtab))
+		return cmp.Or(order.TrueFirst(isNamed(a), isNamed(b)), order.TrueFirst(a.HasDWARF, b.HasDWARF), order.TrueFirst(a.HasSymtab, b.HasSymtab))
 	}
 	// A copied project has its own input, while the command line leads back to the original.
 	return search(suits,

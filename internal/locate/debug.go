@@ -13,6 +13,7 @@ import (
 
 	"github.com/hotlens/hotlens/indexer"
 	"github.com/hotlens/hotlens/internal/fetch"
+	"github.com/hotlens/hotlens/internal/fspath"
 	"github.com/hotlens/hotlens/internal/problem"
 	"github.com/hotlens/hotlens/internal/regular"
 )
@@ -62,7 +63,7 @@ func (f *Finder) debugLinks(b indexer.Info) []string {
 	if b.DebugLink == "" {
 		return nil
 	}
-	name, dir := path.Base(b.DebugLink), filepath.Dir(resolved(b.Path))
+	name, dir := path.Base(b.DebugLink), filepath.Dir(fspath.Real(b.Path))
 	return []string{
 		filepath.Join(filepath.Dir(b.Path), name), filepath.Join(dir, name),
 		filepath.Join(dir, ".debug", name), filepath.Join(f.debugDir, dir, name),
@@ -114,7 +115,7 @@ func (f *Finder) sharedDebugFile(c indexer.Companion, near string) []string {
 // longest common suffix first, then the nearest to the file near.
 func (f *Finder) namesakes(recorded, near string) []string {
 	var paths []string
-	for _, m := range f.matches(elements(recorded), func(a, b match) int {
+	for _, m := range f.matches(fspath.Elements(recorded), func(a, b match) int {
 		if a.suffix != b.suffix {
 			return b.suffix - a.suffix
 		}

@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/hotlens/hotlens/internal/fspath"
+	"github.com/hotlens/hotlens/internal/order"
 	"github.com/hotlens/hotlens/internal/parallel"
 )
 
@@ -15,11 +17,11 @@ import (
 type evidence struct {
 	root    string
 	votes   map[move]int
-	home    support            // of the best supported move: that of the project itself
-	homes   []string           // the recorded folders with that support
-	claims  map[string]support // the best support with which each workspace file is claimed
-	folders map[string]*tally  // of each recorded folder's own files
-	trees   map[string]*tally  // of all the files below it
+	home    support                // of the best supported move: that of the project itself
+	homes   []string               // the recorded folders with that support
+	claims  map[string]support     // the best support with which each workspace file is claimed
+	folders map[string]*matchCount // of each recorded folder's own files
+	trees   map[string]*matchCount // of all the files below it
 }
 
 // A support is the case for a match.
@@ -30,10 +32,11 @@ type support struct {
 }
 
 func (s support) beats(other support) bool {
-	return cmp.Or(other.votes-s.votes, first(s.confirmed, other.confirmed), first(s.whole, other.whole)) < 0
+	return cmp.Or(other.votes-s.votes, order.TrueFirst(s.confirmed, other.confirmed), order.TrueFirst(s.whole, other.whole)) < 0
 }
 
-type tally struct{ matched, unmatched int }
+// A matchCount says how many of some recorded files have a match in the workspace.
+type matchCount struct{ matched, unmatched int }
 
 // placeBySuffix settles the files that are not where their paths say.
 func (f *Finder) placeBySuffix(batch []*wanted) {
@@ -43,7 +46,7 @@ func (f *Finder) placeBySuffix(batch []*wanted) {
 	}
 	e := &evidence{
 		root: f.root, votes: map[move]int{}, claims: map[string]support{},
-		folders: map[string]*tally{}, trees: map[string]*tally{},
+		folders: map[string]*matchCount{}, trees: map[string]*matchCount{},
 	}
 	for _, w := range open {
 		e.vote(w)
@@ -74,14 +77,14 @@ func (e *evidence) vote(w *wanted) {
 	}
 }
 
-func count(tallies map[string]*tally, dir string, matched bool) {
-	if tallies[dir] == nil {
-		tallies[dir] = &tally{}
+func count(counts map[string]*matchCount, dir string, matched bool) {
+	if counts[dir] == nil {
+		counts[dir] = &matchCount{}
 	}
 	if matched {
-		tallies[dir].matched++
+		counts[dir].matched++
 	} else {
-		tallies[dir].unmatched++
+		counts[dir].unmatched++
 	}
 }
 
@@ -179,7 +182,7 @@ func (e *evidence) credible(w *wanted, m match) bool {
 // liesAround reports whether the workspace is a mere part of the recorded tree,
 // such as its build folder, that holds copies of a few of its files.
 func (e *evidence) liesAround(w *wanted, m match) bool {
-	_, around := within(filepath.FromSlash(m.move.from), e.root)
+	around := fspath.Holds(filepath.FromSlash(m.move.from), e.root)
 	all := e.trees[m.move.from]
 	return around && isAbs(w.recorded) && all != nil && all.unmatched >= all.matched
 }
@@ -219,6 +222,6 @@ func (e *evidence) isAtHome(w *wanted) bool {
 func (e *evidence) advice(m match) string { return mapAdvice(m.move.from, e.relative(m.move.to)) }
 
 func (e *evidence) relative(path string) string {
-	rel, _ := within(e.root, path)
+	rel, _ := fspath.Below(e.root, path)
 	return filepath.ToSlash(rel)
 }

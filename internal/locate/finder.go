@@ -13,6 +13,7 @@ import (
 
 	"github.com/hotlens/hotlens/indexer"
 	"github.com/hotlens/hotlens/internal/cache"
+	"github.com/hotlens/hotlens/internal/fspath"
 	"github.com/hotlens/hotlens/internal/problem"
 )
 
@@ -61,7 +62,7 @@ const (
 func New(ctx context.Context, root string, o Options) *Finder {
 	root = filepath.Clean(root)
 	f := &Finder{
-		ctx: ctx, root: root, realRoot: resolved(root), options: o, cache: cache.Open(o.CacheDir),
+		ctx: ctx, root: root, realRoot: fspath.Real(root), options: o, cache: cache.Open(o.CacheDir),
 		limits: limits{maxEntries, maxHeads}, debugDir: "/usr/lib/debug",
 	}
 	f.tree = sync.OnceValue(f.walk)

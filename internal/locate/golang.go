@@ -13,6 +13,7 @@ import (
 	"sync"
 	"unicode"
 
+	"github.com/hotlens/hotlens/internal/fspath"
 	"github.com/hotlens/hotlens/internal/regular"
 	"github.com/hotlens/hotlens/internal/text"
 )
@@ -122,7 +123,7 @@ func recordedGoroots(batch []*wanted) []string {
 func (f *Finder) readGoEnv() *goEnv {
 	gopath, _, _ := strings.Cut(cmp.Or(goSetting("GOPATH"), userDir("GOPATH", "go")), string(filepath.ListSeparator))
 	env := &goEnv{modCache: cmp.Or(goSetting("GOMODCACHE"), filepath.Join(gopath, "pkg", "mod")), goroot: installedGoroot()}
-	for _, dir := range ancestors(f.root) {
+	for _, dir := range fspath.Ancestors(f.root) {
 		if m := readGoModule(dir); m.path != "" {
 			env.main = []goModule{m}
 			env.switchToolchain(m.toolchain)
@@ -169,7 +170,7 @@ func goSetting(name string) string {
 func installedGoroot() string {
 	dirs := []string{goSetting("GOROOT")}
 	if program, err := exec.LookPath("go"); err == nil {
-		dirs = append(dirs, filepath.Dir(filepath.Dir(resolved(program))))
+		dirs = append(dirs, filepath.Dir(filepath.Dir(fspath.Real(program))))
 	}
 	for _, dir := range append(dirs, "/usr/local/go", "/usr/lib/go", "/usr/lib/golang") {
 		if dir != "" && isFile(filepath.Join(dir, "src", "runtime", "proc.go")) {

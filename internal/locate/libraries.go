@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/hotlens/hotlens/internal/fspath"
 	"github.com/hotlens/hotlens/internal/regular"
 	"github.com/hotlens/hotlens/internal/text"
 )
@@ -16,7 +17,7 @@ import (
 func libraryAnchor(recorded string, goroots []string) (anchor int, ok bool) {
 	for _, goroot := range goroots {
 		if rest, ok := cutFolder(recorded, goroot); ok {
-			return len(elements(rest)), true
+			return len(fspath.Elements(rest)), true
 		}
 	}
 	rooted := "/" + recorded
@@ -31,11 +32,11 @@ func libraryAnchor(recorded string, goroots []string) (anchor int, ok bool) {
 		{"/git/checkouts/", 2}, {"/pkg/mod/", 2},
 	} {
 		if i := strings.Index(rooted, library.marker); i >= 0 {
-			return max(len(elements(rooted[i:]))-library.skip, 2), true
+			return max(len(fspath.Elements(rooted[i:]))-library.skip, 2), true
 		}
 	}
 	if _, _, _, ok := splitModulePath(recorded); ok {
-		return len(elements(recorded)), true
+		return len(fspath.Elements(recorded)), true
 	}
 	return 0, false
 }

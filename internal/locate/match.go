@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hotlens/hotlens/internal/fspath"
+	"github.com/hotlens/hotlens/internal/order"
 	"github.com/hotlens/hotlens/internal/regular"
 	"github.com/hotlens/hotlens/internal/text"
 )
@@ -55,7 +57,7 @@ func (f *Finder) matches(parts []string, compare func(a, b match) int) []match {
 	return all[:min(len(all), maxMatches)]
 }
 
-// sharedElements is commonSuffix(parts, elements(path)) without the allocation: a name like mod.rs has thousands of matches.
+// sharedElements is fspath.CommonSuffix without the allocation: a name like mod.rs has thousands of matches.
 func sharedElements(parts []string, path string) int {
 	for n := range parts {
 		rest, ok := strings.CutSuffix(path, parts[len(parts)-1-n])
@@ -69,15 +71,15 @@ func sharedElements(parts []string, path string) int {
 
 // byFit orders matches by what each has to show by itself.
 func byFit(a, b match) int {
-	return cmp.Or(cmp.Compare(b.likeness, a.likeness), first(a.whole, b.whole), b.suffix-a.suffix)
+	return cmp.Or(cmp.Compare(b.likeness, a.likeness), order.TrueFirst(a.whole, b.whole), b.suffix-a.suffix)
 }
 
 // matchesOf returns the files that w may be, best first.
 func (f *Finder) matchesOf(w *wanted) []match {
 	var found []match
 	seen := fileSet{}
-	_, underRoot := within(f.root, w.Path)
-	for _, m := range f.matches(w.parts, func(a, b match) int { return cmp.Or(byFit(a, b), first(!a.linked, !b.linked)) }) {
+	underRoot := fspath.Holds(f.root, w.Path)
+	for _, m := range f.matches(w.parts, func(a, b match) int { return cmp.Or(byFit(a, b), order.TrueFirst(!a.linked, !b.linked)) }) {
 		if !seen.add(m.path) {
 			continue
 		}

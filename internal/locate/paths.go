@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
+	"github.com/hotlens/hotlens/internal/fspath"
 )
 
 // Expand returns the files that patterns name, each once and as an absolute path,
@@ -68,7 +69,7 @@ func PatternFolders(root, pattern string) []string {
 // splitPattern returns the folder in which a pattern's first wildcard applies, and the rest of it.
 func splitPattern(root, pattern string) (dir, glob string) {
 	// The root's own name may hold characters that are special in a glob.
-	if rel, ok := within(root, pattern); ok {
+	if rel, ok := fspath.Below(root, pattern); ok {
 		pattern = rel
 	}
 	dir, glob = doublestar.SplitPattern(filepath.ToSlash(pattern))
@@ -94,19 +95,6 @@ func from(dir, path string) string {
 	return filepath.Join(dir, path)
 }
 
-// within returns path relative to dir, if it is dir or lies below it.
-func within(dir, path string) (string, bool) {
-	rel, err := filepath.Rel(dir, path)
-	return rel, err == nil && filepath.IsLocal(rel)
-}
-
-func resolved(path string) string {
-	if target, err := filepath.EvalSymlinks(path); err == nil {
-		return target
-	}
-	return path
-}
-
 func isFile(path string) bool {
 	info, err := os.Stat(path)
 	return err == nil && info.Mode().IsRegular()
@@ -119,46 +107,13 @@ func firstFile(paths ...string) (string, bool) {
 	return "", false
 }
 
-// ancestors returns dir and each folder above it.
-func ancestors(dir string) []string {
-	dirs := []string{dir}
-	for ; filepath.Dir(dir) != dir; dir = filepath.Dir(dir) {
-		dirs = append(dirs, filepath.Dir(dir))
-	}
-	return dirs
-}
-
-func elements(path string) []string {
-	return strings.FieldsFunc(path, func(r rune) bool { return r == '/' || r == filepath.Separator })
-}
-
 func depth(path string) int { return strings.Count(path, string(filepath.Separator)) }
-
-// commonSuffix returns how many elements a and b share at their ends.
-func commonSuffix(a, b []string) int {
-	n := 0
-	for n < len(a) && n < len(b) && a[len(a)-1-n] == b[len(b)-1-n] {
-		n++
-	}
-	return n
-}
 
 // distance returns the number of steps from one folder to another.
 func distance(a, b string) int {
-	as, bs := elements(a), elements(b)
+	as, bs := fspath.Elements(a), fspath.Elements(b)
 	for len(as) > 0 && len(bs) > 0 && as[0] == bs[0] {
 		as, bs = as[1:], bs[1:]
 	}
 	return len(as) + len(bs)
-}
-
-// first orders true before false.
-func first(a, b bool) int {
-	switch {
-	case a == b:
-		return 0
-	case a:
-		return -1
-	}
-	return 1
 }

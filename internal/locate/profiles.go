@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/hotlens/hotlens/internal/order"
 	"github.com/hotlens/hotlens/profile"
 )
 
@@ -20,7 +21,9 @@ type Profiles struct {
 // Profiles returns the profiles in the tree, newest first.
 func (f *Finder) Profiles() []Profiles {
 	found := slices.Clone(f.holdings().profiles)
-	slices.SortFunc(found, func(a, b sniffed) int { return cmp.Or(first(!a.linked, !b.linked), strings.Compare(a.path, b.path)) })
+	slices.SortFunc(found, func(a, b sniffed) int {
+		return cmp.Or(order.TrueFirst(!a.linked, !b.linked), strings.Compare(a.path, b.path))
+	})
 	groups := map[string]*Profiles{}
 	seen := fileSet{}
 	for _, s := range found {

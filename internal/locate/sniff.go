@@ -10,6 +10,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/hotlens/hotlens/internal/fspath"
 	"github.com/hotlens/hotlens/internal/parallel"
 	"github.com/hotlens/hotlens/internal/regular"
 	"github.com/hotlens/hotlens/profile"
@@ -160,7 +161,7 @@ func (s fileSet) add(path string) bool {
 	stamp := regular.StampOf(path)
 	var key any = stamp
 	if stamp.Inode == 0 {
-		key = resolved(path)
+		key = fspath.Real(path)
 	}
 	isNew := !s[key]
 	s[key] = true

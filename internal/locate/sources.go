@@ -9,8 +9,12 @@ import (
 	"strings"
 
 	"github.com/hotlens/hotlens/indexer"
+	"github.com/hotlens/hotlens/internal/fspath"
 	"github.com/hotlens/hotlens/internal/parallel"
 )
+
+// bazelRoot is Bazel's way to say that a path is relative.
+const bazelRoot = "/proc/self/cwd/"
 
 // A Source is where a recorded file is on this machine.
 type Source struct {
@@ -62,10 +66,10 @@ func (f *Finder) Sources(files []indexer.File) []Source {
 // Original returns where a file was compiled, if that was on this machine, or "".
 // A relative path counts from the nearest folder above the binary in which it leads to a file.
 func (f *Finder) Original(file indexer.File, binary string) string {
-	recorded := strings.TrimPrefix(newWanted(file).recorded, "/proc/self/cwd/")
+	recorded := strings.TrimPrefix(newWanted(file).recorded, bazelRoot)
 	dirs := []string{f.root}
 	if !isAbs(recorded) && binary != "" {
-		dirs = ancestors(filepath.Dir(binary))
+		dirs = fspath.Ancestors(filepath.Dir(binary))
 	}
 	for _, dir := range dirs {
 		if path := from(dir, recorded); isFile(path) {
@@ -83,8 +87,8 @@ func newWanted(file indexer.File) *wanted {
 // placeDirectly makes a first guess without a search, and reports whether it is final.
 func (f *Finder) placeDirectly(w *wanted, goroots []string) bool {
 	mapped, isMapped := f.mapped(w.recorded)
-	w.recorded = strings.TrimPrefix(w.recorded, "/proc/self/cwd/") // Bazel's way to say "relative".
-	w.parts = slices.DeleteFunc(elements(w.recorded), func(part string) bool { return part == ".." })
+	w.recorded = strings.TrimPrefix(w.recorded, bazelRoot)
+	w.parts = slices.DeleteFunc(fspath.Elements(w.recorded), func(part string) bool { return part == ".." })
 	if isMapped {
 		w.Source = Source{Path: mapped, Found: isFile(mapped)}
 		if !w.Found {
@@ -94,7 +98,7 @@ func (f *Finder) placeDirectly(w *wanted, goroots []string) bool {
 	}
 	if found, ok := f.goSource(w.recorded); ok {
 		w.Source = Source{Path: found, Found: true}
-		_, w.inPlace = within(f.root, found)
+		w.inPlace = fspath.Holds(f.root, found)
 		return true
 	}
 	w.Path = from(f.root, w.recorded)
@@ -128,10 +132,10 @@ func isGenerated(recorded string) bool {
 
 // inRoot returns path as the workspace spells it, if it lies there under any name.
 func (f *Finder) inRoot(path string) (string, bool) {
-	if _, ok := within(f.root, path); ok {
+	if fspath.Holds(f.root, path) {
 		return path, true
 	}
-	rel, ok := within(f.realRoot, resolved(path))
+	rel, ok := fspath.Below(f.realRoot, fspath.Real(path))
 	return filepath.Join(f.root, rel), ok
 }
 
@@ -163,7 +167,7 @@ func cutFolder(recorded, prefix string) (string, bool) {
 	case recorded:
 		return "", true
 	case ".":
-		rest := strings.TrimPrefix(recorded, "/proc/self/cwd/")
+		rest := strings.TrimPrefix(recorded, bazelRoot)
 		return rest, !isAbs(rest)
 	}
 	return strings.CutPrefix(recorded, strings.TrimSuffix(prefix, "/")+"/")

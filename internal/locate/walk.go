@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hotlens/hotlens/internal/fspath"
+	"github.com/hotlens/hotlens/internal/order"
 	"github.com/hotlens/hotlens/internal/parallel"
 	"github.com/hotlens/hotlens/internal/problem"
 )
@@ -48,7 +50,7 @@ type tree struct {
 
 // Searches reports whether profiles and binaries are looked for in the folder at path.
 func Searches(path string) bool {
-	return !isShelved(filepath.Base(path)) && !isRepository(filepath.Base(path)) && !isKernels(resolved(path))
+	return !isShelved(filepath.Base(path)) && !isRepository(filepath.Base(path)) && !isKernels(fspath.Real(path))
 }
 
 // isKernels reports whether a real path holds the kernel's files, which look regular but can block a reader.
@@ -69,7 +71,7 @@ func (f *Finder) walk() *tree {
 	f.mark(&f.walked)
 	t := &tree{seen: map[string]bool{f.realRoot: true}}
 	if f.options.CacheDir != "" {
-		t.seen[resolved(f.options.CacheDir)] = true
+		t.seen[fspath.Real(f.options.CacheDir)] = true
 	}
 	f.descend(t, []*folder{{path: f.root, real: f.realRoot}}, isShelved)
 	return t
@@ -159,10 +161,10 @@ func (f *Finder) list(d *folder) (below subfolders) {
 			below.folders = append(below.folders, &folder{path: d.join(name), real: child(d.real, name), linked: d.linked})
 		case fs.ModeSymlink, fs.ModeIrregular: // A junction on Windows is irregular.
 			info, err := os.Stat(d.join(name))
-			if err == nil && info.Mode().IsRegular() && !isKernels(resolved(d.join(name))) {
+			if err == nil && info.Mode().IsRegular() && !isKernels(fspath.Real(d.join(name))) {
 				d.links = append(d.links, name)
 			} else if err == nil && info.IsDir() {
-				if target := resolved(d.join(name)); f.follows(target) {
+				if target := fspath.Real(d.join(name)); f.follows(target) {
 					below.links = append(below.links, &folder{path: d.join(name), real: target, linked: true})
 				}
 			}
@@ -173,15 +175,11 @@ func (f *Finder) list(d *folder) (below subfolders) {
 
 // follows reports whether a link to the folder target can be part of the project.
 func (f *Finder) follows(target string) bool {
-	_, above := within(target, f.realRoot)
-	return !above
+	return !fspath.Holds(target, f.realRoot)
 }
 
 func isBelowAny(path string, dirs ...string) bool {
-	return slices.ContainsFunc(dirs, func(dir string) bool {
-		_, ok := within(dir, path)
-		return ok
-	})
+	return slices.ContainsFunc(dirs, func(dir string) bool { return fspath.Holds(dir, path) })
 }
 
 // Folders returns the folders in which a new profile or binary would be found,
@@ -208,7 +206,7 @@ func (f *Finder) Folders() []string {
 		paths = append(paths, d.path)
 	}
 	slices.SortStableFunc(paths, func(a, b string) int {
-		return cmp.Or(first(a == f.root, b == f.root), rank[b]-rank[a], depth(a)-depth(b))
+		return cmp.Or(order.TrueFirst(a == f.root, b == f.root), rank[b]-rank[a], depth(a)-depth(b))
 	})
 	return paths
 }

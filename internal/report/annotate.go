@@ -98,7 +98,7 @@ func (p *page) margin(h *heat.Heat, f *heat.File, n int, heaviest uint64) []cell
 		}
 	}
 	var count cell
-	if _, unknown := slices.BinarySearch(f.Unknown, n); unknown {
+	if f.IsUnknown(n) {
 		count = cell{p.mark(markUnknown), faint}
 	}
 	return []cell{{}, {}, {}, count, {}}
@@ -136,7 +136,7 @@ func (p *page) summaries(h *heat.Heat, functions []*heat.Function, n int) []stri
 			summary += ", " + view.Percent(h.Share(f.Inclusive)) + " with its callees"
 		}
 		if f.HasEntries {
-			summary += ", " + counted(f.Entries, "call")
+			summary += ", " + view.Plural(f.Entries, "call")
 		}
 		summaries = append(summaries, "["+summary+"]")
 	}

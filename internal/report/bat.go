@@ -8,17 +8,18 @@ import (
 	"strings"
 
 	"github.com/hotlens/hotlens/bat"
+	"github.com/hotlens/hotlens/internal/view"
 )
 
 // BAT writes BOLT's translation tables, fragment by fragment.
 func BAT(w io.Writer, translation *bat.Table, st Style) error {
 	p := newPage(w, st, "")
 	p.field("Layout", cell{text: string(translation.Layout)})
-	p.field("Size", cell{text: counted(len(translation.Fragments), "fragment")})
+	p.field("Size", cell{text: view.Plural(len(translation.Fragments), "fragment")})
 	for _, f := range translation.Fragments {
 		p.heading(describeFragment(f))
 		if f.Hash != 0 {
-			p.note(fmt.Sprintf("%s in the input, hash %s", counted(int(f.Blocks), "block"), hex(f.Hash)))
+			p.note(fmt.Sprintf("%s in the input, hash %s", view.Plural(int(f.Blocks), "block"), hex(f.Hash)))
 		}
 		if len(f.SecondaryEntries) > 0 {
 			offsets := make([]string, len(f.SecondaryEntries))
@@ -45,7 +46,7 @@ func BAT(w io.Writer, translation *bat.Table, st Style) error {
 }
 
 func describeFragment(f *bat.Fragment) string {
-	s := fmt.Sprintf("%s at %s, %s", cmp.Or(f.Name, "(no symbol)"), hex(f.Address), counted(f.Size, "byte"))
+	s := fmt.Sprintf("%s at %s, %s", cmp.Or(f.Name, "(no symbol)"), hex(f.Address), view.Plural(f.Size, "byte"))
 	if f.Kind != bat.Main {
 		s += fmt.Sprintf(", %s part of %s", f.Kind, cmp.Or(f.Parent.Name, hex(f.Parent.Address)))
 	}

@@ -123,6 +123,6 @@ func (p *page) changeCells(h *heat.Heat, c change) []cell {
 	if c.gone {
 		c.after, arrow, share = "-", cell{}, cell{}
 	}
-	baseShare := cell{text: view.Percent(float64(c.base.Weight) / float64(max(h.BaseTotal, 1)))}
+	baseShare := cell{text: view.Percent(h.BaseShare(c.base))}
 	return []cell{trend, {c.verdict, trend.ink}, {text: c.before}, {text: c.after}, c.marks, baseShare, arrow, share}
 }

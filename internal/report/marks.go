@@ -111,11 +111,11 @@ func shareCell(h *heat.Heat, weight uint64, stale bool) cell {
 
 // barCell draws weight against the heaviest in its table, if the terminal has room.
 func (p *page) barCell(h *heat.Heat, weight, heaviest uint64, stale bool) cell {
-	const narrowestWithBars, longestBar = 70, 12
+	const narrowestWithBars, longestBar, barsPerWidth = 70, 12, 14
 	if p.style.Width < narrowestWithBars || weight == 0 {
 		return cell{}
 	}
-	length := min(p.style.Width/14, longestBar)
+	length := min(p.style.Width/barsPerWidth, longestBar)
 	return cell{bar(float64(weight)/float64(heaviest), length), weightInk(h, weight, stale)}
 }
 

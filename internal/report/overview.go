@@ -92,7 +92,7 @@ func describeMetric(h *heat.Heat) string {
 		if h.Samples == 0 {
 			return m.Name + ", sampled"
 		}
-		return m.Name + ", from " + counted(h.Samples, "sample")
+		return m.Name + ", from " + view.Plural(h.Samples, "sample")
 	}
 	source := ", from branch records"
 	if m.Basis == heat.Probes {

@@ -4,9 +4,9 @@ import (
 	"bufio"
 	"fmt"
 	"io"
-	"path/filepath"
 	"strings"
 
+	"github.com/hotlens/hotlens/internal/fspath"
 	"github.com/hotlens/hotlens/internal/heat"
 	"github.com/hotlens/hotlens/internal/problem"
 	"github.com/hotlens/hotlens/internal/view"
@@ -72,7 +72,7 @@ func (p *page) problem(label cell, pr problem.Problem) {
 }
 
 func (p *page) path(path string) string {
-	if relative, err := filepath.Rel(p.root, path); err == nil && filepath.IsLocal(relative) {
+	if relative, ok := fspath.Below(p.root, path); ok {
 		return relative
 	}
 	return path
@@ -96,14 +96,6 @@ func (p *page) position(at heat.Position) string {
 		return ""
 	}
 	return fmt.Sprintf("%s:%d", p.path(at.Path), at.Line)
-}
-
-// counted returns a number with its noun, such as "1 line" or "1,200 lines".
-func counted[N int | uint64](n N, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return view.Digits(uint64(n)) + " " + noun
 }
 
 // Warnings writes the first few warnings of each kind with their cures, and counts

@@ -113,7 +113,9 @@ func (s *summer) finishFunctions(names *symname.Memo) {
 	var shares []heat.Share
 	for i, f := range s.functionOf {
 		stub := s.executions() && strings.HasSuffix(f.Symbol, "@PLT")
-		if f.bodies[0] != i || stub || f.Weight == 0 && f.Inclusive == 0 && f.Entries == 0 && (!f.Partial || f.Path == "") {
+		counted := f.Weight > 0 || f.Inclusive > 0 || f.Entries > 0
+		ranUncounted := f.Partial && f.Path != ""
+		if f.bodies[0] != i || stub || !counted && !ranUncounted {
 			continue
 		}
 		out := f.Function

@@ -63,7 +63,7 @@ func (l *loader) baseline(s *Snapshot) (loaded, error) {
 		return loaded{}, err
 	}
 	for _, warning := range base.Warnings {
-		if warning.Code != "source-missing" {
+		if warning.Code != codeSourceMissing {
 			s.Warnings = append(s.Warnings, inBaseline(warning))
 		}
 	}

@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -26,10 +27,7 @@ type binary struct {
 }
 
 func (b *binary) debugPath() string {
-	if b.debug != "" {
-		return b.debug
-	}
-	return b.Info().Path
+	return cmp.Or(b.debug, b.Info().Path)
 }
 
 // identifyGiven reads the headers of the binaries that the user named.

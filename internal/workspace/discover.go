@@ -65,7 +65,7 @@ func (l *loader) checkShown(offers []Offer) error {
 
 func (l *loader) noProfile() error {
 	return problem.Problem{
-		Code: "no-profile", Path: l.Root,
+		Code: CodeNoProfile, Path: l.Root,
 		Message: "no profile found in " + l.Root,
 		Cure:    "Record one there, for instance with `perf record ./app` or a BOLT-instrumented run, or name one.",
 	}

@@ -54,7 +54,7 @@ func (a *attempt) joinOnce() (joined, error) {
 		if len(matches) > 0 && matches[0].binding != nil && !matches[0].binding.Fit.Foreign {
 			if first = cmp.Or(first, matches[0].binding.Build); matches[0].binding.IsOtherBuildOf(first) {
 				a.warn(problem.Problem{
-					Code: "profile-not-merged", Path: recording.Path, Cure: "Load it by itself, or compare the two with `hotlens diff`.",
+					Code: codeNotMerged, Path: recording.Path, Cure: "Load it by itself, or compare the two with `hotlens diff`.",
 					Message: fmt.Sprintf("left out %s: it is from another build than %s", recording.Path, first.Input.Info().Path),
 				})
 				continue
@@ -109,7 +109,7 @@ func (a *attempt) add(join *attribute.Join, recording *attribute.Recording, matc
 		if !m.isSound() {
 			outcome.sound = false
 		}
-		if fit.Foreign || fit.Withheld >= 0.5 {
+		if m.isMismatch() {
 			module.Status = Mismatched
 		} else if m.flaw != nil && part.Weight > 0 {
 			a.warnOfFlaw(*m.flaw, recording.Share(part))

@@ -1,10 +1,13 @@
 package workspace
 
 import (
+	"cmp"
 	"context"
+	"iter"
 	"slices"
 
 	"github.com/hotlens/hotlens/indexer"
+	"github.com/hotlens/hotlens/internal/order"
 	"github.com/hotlens/hotlens/internal/problem"
 	"github.com/hotlens/hotlens/internal/symname"
 )
@@ -109,10 +112,7 @@ func (a *attempt) openNamed() (build, error) {
 		return build{}, problem.Problem{Code: codeBinaryMissing, Message: "no binary to look in", Cure: "Name one with --binary."}
 	}
 	named := slices.MaxFunc(a.given, func(x, y indexer.Info) int {
-		if x.HasCode != y.HasCode {
-			return compareBools(x.HasCode, y.HasCode)
-		}
-		return compareBools(x.Bolted, y.Bolted)
+		return cmp.Or(order.Bools(x.HasCode, y.HasCode), order.Bools(x.Bolted, y.Bolted))
 	})
 	b, err := a.openBuild(named)
 	if err != nil {
@@ -146,7 +146,7 @@ func (a *attempt) sourcePaths(locations []indexer.Location) map[*indexer.File]st
 }
 
 // positionsOf yields the position of a location in each of its scopes, innermost first.
-func positionsOf(location indexer.Location) func(func(indexer.Position, *indexer.Scope) bool) {
+func positionsOf(location indexer.Location) iter.Seq2[indexer.Position, *indexer.Scope] {
 	return func(yield func(indexer.Position, *indexer.Scope) bool) {
 		position, scope := location.Position, location.Scope
 		for yield(position, scope) && scope != nil && scope.Parent != nil {

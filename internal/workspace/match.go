@@ -9,6 +9,7 @@ import (
 	"github.com/hotlens/hotlens/indexer"
 	"github.com/hotlens/hotlens/internal/attribute"
 	"github.com/hotlens/hotlens/internal/locate"
+	"github.com/hotlens/hotlens/internal/order"
 	"github.com/hotlens/hotlens/internal/problem"
 	"github.com/hotlens/hotlens/profile"
 )
@@ -24,24 +25,14 @@ type match struct {
 // compare orders matches: by fit, then by how much they can say.
 func (m match) compare(other match) int {
 	if m.binding == nil || other.binding == nil {
-		return compareBools(m.binding != nil, other.binding != nil)
+		return order.Bools(m.binding != nil, other.binding != nil)
 	}
 	return cmp.Or(
-		compareBools(!m.binding.Fit.Foreign, !other.binding.Fit.Foreign),
-		compareBools(m.verified, other.verified),
+		order.Bools(!m.binding.Fit.Foreign, !other.binding.Fit.Foreign),
+		order.Bools(m.verified, other.verified),
 		cmp.Compare(m.binding.Fit.Score(), other.binding.Fit.Score()),
-		compareBools(m.flaw == nil, other.flaw == nil),
+		order.Bools(m.flaw == nil, other.flaw == nil),
 	)
-}
-
-func compareBools(a, b bool) int {
-	switch {
-	case a == b:
-		return 0
-	case a:
-		return 1
-	}
-	return -1
 }
 
 func (m match) fitsWholly() bool { return m.binding != nil && m.binding.Fit.Score() == 1 }
@@ -54,6 +45,14 @@ func (m match) isSound() bool {
 func (m match) lacksSymbols(part *attribute.Part) bool {
 	return m.binding != nil && m.binding.Fit.Foreign && part.BoltNames() && !m.binding.Build.Input.Info().HasSymtab
 }
+
+// isMismatch reports whether most of the part does not fit the binary.
+func (m match) isMismatch() bool {
+	return m.binding != nil && (m.binding.Fit.Foreign || m.binding.Fit.Withheld >= 0.5)
+}
+
+// isUnexplained reports whether there is no binary, and no known reason for that.
+func (m match) isUnexplained() bool { return m.binding == nil && m.flaw == nil && m.other == nil }
 
 func (m match) holds(b *binary) bool {
 	return m.binding != nil && (m.binding.Build.Input == b.Binary || m.binding.Build.Output == b.Binary)
@@ -105,7 +104,7 @@ func (a *attempt) match(path string, part *attribute.Part) (match, error) {
 
 // blameBroken explains a poor match by a binary that the search had to pass over, if there is one.
 func (a *attempt) blameBroken(m match, path string, part *attribute.Part) match {
-	unfit := m.binding == nil && m.flaw == nil && m.other == nil || m.binding != nil && (m.binding.Fit.Foreign || m.binding.Fit.Withheld >= 0.5)
+	unfit := m.isUnexplained() || m.isMismatch()
 	lacksInput := m.flaw != nil && m.flaw.Code == codeBoltInputMissing
 	module := part.Module
 	if lacksInput {
@@ -124,11 +123,6 @@ func (a *attempt) blameBroken(m match, path string, part *attribute.Part) match 
 		a.warn(unreadableBinary(broken, err))
 	}
 	return m
-}
-
-func (a *attempt) isOurs(path string) bool {
-	relative, err := filepath.Rel(a.Root, path)
-	return err == nil && filepath.IsLocal(relative)
 }
 
 // try binds a part to one candidate.
@@ -205,7 +199,7 @@ func (a *attempt) outputsThenInputs(path string, output profile.Module) iter.Seq
 }
 
 // unnamedCandidates yields the binaries that a profile which names none may be about, likeliest first.
-func (a *attempt) unnamedCandidates(path string, part *attribute.Part) func(func(indexer.Info) bool) {
+func (a *attempt) unnamedCandidates(path string, part *attribute.Part) iter.Seq[indexer.Info] {
 	return func(yield func(indexer.Info) bool) {
 		candidates := slices.Clone(a.given)
 		if !slices.ContainsFunc(candidates, func(info indexer.Info) bool { return info.HasCode }) {

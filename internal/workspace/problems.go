@@ -9,7 +9,17 @@ import (
 	"github.com/hotlens/hotlens/internal/attribute"
 	"github.com/hotlens/hotlens/internal/heat"
 	"github.com/hotlens/hotlens/internal/problem"
+	"github.com/hotlens/hotlens/internal/view"
 	"github.com/hotlens/hotlens/profile"
+)
+
+// CodeNoProfile is the code of a Failure that means only that there is nothing to load.
+const CodeNoProfile = "no-profile"
+
+const (
+	codeEmptyProfile  = "profile-empty"
+	codeNotMerged     = "profile-not-merged"
+	codeSourceMissing = "source-missing"
 )
 
 // The codes of the problems that keep a binary from giving lines.
@@ -132,7 +142,7 @@ func (a *attempt) reportUninstrumented() {
 	}
 	names := slices.MaxFunc(skipped, func(x, y *heat.Function) int { return cmp.Compare(x.Entries, y.Entries) }).ShortName()
 	if others := len(skipped) - 1; others > 0 {
-		names += fmt.Sprintf(" and %d other function%s", others, plural(others))
+		names += " and " + view.Plural(others, "other function")
 	}
 	a.warn(problem.Problem{
 		Code: "not-instrumented", Path: a.files[0].path,
@@ -145,7 +155,7 @@ func (a *attempt) reportUninstrumented() {
 func (a *attempt) reportNoCounts() {
 	if path := a.files[0].path; a.snapshot.Heat.Total == 0 && len(a.snapshot.Warnings) == 0 {
 		a.warn(problem.Problem{
-			Code: "profile-empty", Path: path,
+			Code: codeEmptyProfile, Path: path,
 			Message: path + " has no branch or sample with a count above zero",
 			Cure:    "Record it again, with branches or samples.",
 		})

@@ -70,7 +70,7 @@ func (l *loader) absolute(path string) string {
 func (a *attempt) readProfiles(paths []string) error {
 	var empty []problem.Problem
 	for file, err := range a.readEach(paths) {
-		if err != nil && slices.Contains([]string{"profile-empty", codeUnfinished}, problem.From(err).Code) {
+		if err != nil && slices.Contains([]string{codeEmptyProfile, codeUnfinished}, problem.From(err).Code) {
 			empty = append(empty, problem.From(err))
 			continue
 		} else if err != nil {
@@ -153,7 +153,7 @@ func unreadableProfile(path string, err error) error {
 		if p.Code, p.Cure = "profile-invalid", bad.Cure; bad.Unfinished {
 			p.Code = codeUnfinished
 		} else if bad.Empty {
-			p.Code = "profile-empty"
+			p.Code = codeEmptyProfile
 		}
 	} else if errors.Is(err, fs.ErrPermission) {
 		p.Cure = "Make it readable. After sudo perf record, take it over with sudo chown."
@@ -201,7 +201,7 @@ func (a *attempt) chooseMetric(wanted string) error {
 		series := file.Series[max(i, 0)]
 		if i < 0 || first != nil && (series.Basis != first.Basis || series.Unit != first.Unit) {
 			a.warn(problem.Problem{
-				Code: "profile-not-merged", Path: file.path,
+				Code: codeNotMerged, Path: file.path,
 				Message: fmt.Sprintf("left out %s: its %s (%s) cannot be added to the others' %s", file.path, series.Metric, series.Basis, metric),
 				Cure:    "Load it by itself.",
 			})

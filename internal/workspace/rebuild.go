@@ -9,6 +9,7 @@ import (
 	"github.com/hotlens/hotlens/internal/history"
 	"github.com/hotlens/hotlens/internal/locate"
 	"github.com/hotlens/hotlens/internal/problem"
+	"github.com/hotlens/hotlens/internal/view"
 )
 
 // count makes the tally, with all its locations. If a binary has been built
@@ -180,8 +181,8 @@ func (a *attempt) reportRebuild(module int, next indexer.Info) {
 	if stale > 0 {
 		a.warn(problem.Problem{
 			Code: "binary-rebuilt", Path: next.Path, Cure: "Profile it again.",
-			Message: fmt.Sprintf("%s was built again after it was profiled: the counts of %d changed function%s, %s of the profile, are stale",
-				next.Path, stale, plural(stale), percent(share)),
+			Message: fmt.Sprintf("%s was built again after it was profiled: the counts of %s, %s of the profile, are stale",
+				next.Path, view.Plural(stale, "changed function"), percent(share)),
 		})
 	}
 	a.snapshot.Modules = slices.Clone(a.snapshot.Modules)
@@ -193,11 +194,4 @@ func (a *attempt) reportRebuild(module int, next indexer.Info) {
 			a.snapshot.Modules[i] = Module{Path: next.Path, BuildID: next.BuildID, Status: m.Status, Debug: a.opened[next.Path].debug}
 		}
 	}
-}
-
-func plural(n int) string {
-	if n == 1 {
-		return ""
-	}
-	return "s"
 }

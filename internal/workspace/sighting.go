@@ -162,7 +162,7 @@ func (a *attempt) dropOutdatedProfiles() {
 		if outdated(file) {
 			a.files, a.recordings = slices.Delete(a.files, i, i+1), slices.Delete(a.recordings, i, i+1)
 			a.warn(problem.Problem{
-				Code: "profile-not-merged", Path: file.path, Cure: "Delete it, or load it by itself.",
+				Code: codeNotMerged, Path: file.path, Cure: "Delete it, or load it by itself.",
 				Message: "left out " + file.path + ": it is from an earlier build than the other profiles",
 			})
 		}

@@ -100,7 +100,7 @@ func (a *attempt) reportSources() {
 		if a.incidental[missing.Path] && (anyFound || s.Heat.Share(missing.Weight) < noise) {
 			continue // the doctor still lists it
 		}
-		p := problem.Problem{Code: "source-missing", Path: missing.Path, Cure: missing.Cure}
+		p := problem.Problem{Code: codeSourceMissing, Path: missing.Path, Cure: missing.Cure}
 		p.Message = fmt.Sprintf("%s, with %s of the profile, was not found", missing.Path, percent(s.Heat.Share(missing.Weight)))
 		if ties := a.notFound[missing.Path].Ties; len(ties) > 1 {
 			p.Code = "source-ambiguous"

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/hotlens/hotlens/indexer"
+	"github.com/hotlens/hotlens/internal/fspath"
 	"github.com/hotlens/hotlens/internal/problem"
 )
 
@@ -18,6 +19,8 @@ func (a *attempt) isSystems(path string) bool {
 	})
 	return installed && !a.isOurs(path) && !a.isGiven(path)
 }
+
+func (a *attempt) isOurs(path string) bool { return fspath.Holds(a.Root, path) }
 
 func (a *attempt) isGiven(path string) bool {
 	return slices.ContainsFunc(a.given, func(info indexer.Info) bool { return info.Path == path })
