@@ -218,3 +218,16 @@ func TestLiveKeepsItsCountsWhileAProfileIsReplaced(t *testing.T) {
 	f.write("branch.fdata", whole[:305])
 	f.fails(receive(t, r.loaded), "profile-invalid", "branch.fdata")
 }
+
+func TestPatienceWhenAProfileComesBackRightAfterALoad(t *testing.T) {
+	f := newFolder(t, "app", "branch.fdata")
+	shown := Load(t.Context(), f.Request, nil)
+	if err := os.Rename(f.path("branch.fdata"), f.path("branch.fdata.old")); err != nil {
+		t.Fatal(err)
+	}
+	next := Load(t.Context(), f.Request, shown)
+	f.write("branch.fdata", nil)
+	if shown.patienceWith(next) == 0 {
+		t.Errorf("it would show %v at once", next.Profiles)
+	}
+}

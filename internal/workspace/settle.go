@@ -32,7 +32,12 @@ func (s *Snapshot) Transient() bool {
 // which may have caught a profiler or a build half way. It is 0 if next is no setback.
 func (s *Snapshot) patienceWith(next *Snapshot) time.Duration {
 	isUnfinished := func(p problem.Problem) bool { return p.Code == codeUnfinished }
-	isGone := func(path string) bool { return filepath.IsAbs(path) && regular.StampOf(path) == regular.Stamp{} }
+	// A file that next did not find may have been made anew since.
+	isGone := func(path string) bool {
+		now := regular.StampOf(path)
+		remade := now != s.stamps[path] && !slices.Contains(next.Profiles, path)
+		return filepath.IsAbs(path) && (now == regular.Stamp{} || remade)
+	}
 	switch {
 	case s == nil || !s.placesLines():
 		return 0
