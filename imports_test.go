@@ -124,7 +124,7 @@ func TestDirectImports(t *testing.T) {
 				rule = "hotlens runs no program except git"
 			case within(from, "profile/internal") && imported == "profile":
 				rule = "the decoders know nothing of the model"
-			case within(from, "internal/attribute", "internal/heat") && within(imported, "os", "net", "internal/regular"):
+			case within(from, "internal/attribute", "internal/blockmap", "internal/heat") && within(imported, "os", "net", "internal/regular"):
 				rule = "the join and its result do no I/O"
 			default:
 				continue

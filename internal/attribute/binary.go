@@ -1,8 +1,3 @@
-// Package attribute lays a profile's records on the code of its binaries, and
-// judges whether they belong there. It opens no files and reads no debug info.
-//
-// Bind resolves the places that a profile names in one build, and says how well
-// they fit. A Join then adds up the profiles, each through its chosen bindings.
 package attribute
 
 import (

@@ -6,6 +6,7 @@ import (
 	"github.com/hotlens/hotlens/indexer"
 	"github.com/hotlens/hotlens/internal/addr"
 	"github.com/hotlens/hotlens/internal/autofdo"
+	"github.com/hotlens/hotlens/internal/blockmap"
 	"github.com/hotlens/hotlens/internal/heat"
 	"github.com/hotlens/hotlens/profile"
 )
@@ -20,7 +21,7 @@ type Binding struct {
 	evidence map[*indexer.Symbol]*evidence
 	stale    bool            // it does not fit, and is shown as stale rather than withheld
 	layout   *autofdo.Layout // of a part that has contexts
-	blocks   []*blockMap     // by graph; nil for a function that the binary lacks
+	blocks   []*blockmap.Map // by graph; nil for a function that the binary lacks
 }
 
 // Bind resolves a part's places in a build and checks its records against the

@@ -1,9 +1,8 @@
 package attribute
 
 import (
-	"slices"
-
 	"github.com/hotlens/hotlens/indexer"
+	"github.com/hotlens/hotlens/internal/blockmap"
 	"github.com/hotlens/hotlens/internal/flow"
 	"github.com/hotlens/hotlens/internal/heat"
 	"github.com/hotlens/hotlens/internal/saturate"
@@ -12,7 +11,7 @@ import (
 
 // addGraphs turns BOLT's blocks into the edges, calls and entries that they were made from.
 func (c *counting) addGraphs() {
-	var maps []*blockMap
+	var maps []*blockmap.Map
 	for i := range c.series.Graphs {
 		g := &c.series.Graphs[i]
 		if start := c.locate(g.Start); start.f != nil {
@@ -23,13 +22,13 @@ func (c *counting) addGraphs() {
 	}
 	called := map[*function]*callSums{}
 	for _, m := range maps {
-		called[c.functions[m.f]] = &callSums{}
+		called[c.functions[m.Symbol]] = &callSums{}
 	}
 	for _, m := range maps {
 		c.addGraphCalls(m, called)
 	}
 	for _, m := range maps {
-		f := c.functions[m.f]
+		f := c.functions[m.Symbol]
 		c.addSecondaryArrivals(m, called[f])
 		arrivals := saturate.Sub(m.Arrivals, called[f].atStart)
 		saturate.Grow(&f.unclaimed, saturate.Sub(arrivals, c.addGraphEdges(m, arrivals)))
@@ -40,15 +39,15 @@ func (c *counting) addGraphs() {
 type callSums struct{ atStart, indirect uint64 }
 
 // addGraphCalls adds a graph's calls, and sums them by callee.
-func (c *counting) addGraphCalls(m *blockMap, called map[*function]*callSums) {
-	binding := c.functions[m.f].binding
+func (c *counting) addGraphCalls(m *blockmap.Map, called map[*function]*callSums) {
+	binding := c.functions[m.Symbol].binding
 	for k := range m.Blocks {
 		block := &m.Blocks[k]
-		if _, placed := m.start(block); !placed {
+		if _, placed := m.First(block); !placed {
 			continue
 		}
 		for _, call := range block.Calls {
-			from := c.spotAt(binding, m.at(block, call.From))
+			from := c.spotAt(binding, pointIn(m, block, call.From))
 			if from.f == nil || call.Count == 0 {
 				continue
 			}
@@ -76,11 +75,11 @@ func (c *counting) calleeOf(from spot, call profile.Branch) spot {
 }
 
 // addGraphEdges adds a graph's edges, and returns how many of the arrivals at its start they explain.
-func (c *counting) addGraphEdges(m *blockMap, arrivals uint64) (explained uint64) {
-	f, loops := c.functions[m.f], loopsToStart(c.profile, m.Graph, arrivals)
+func (c *counting) addGraphEdges(m *blockmap.Map, arrivals uint64) (explained uint64) {
+	f, loops := c.functions[m.Symbol], loopsToStart(c.profile, m.Graph, arrivals)
 	for k := range m.Blocks {
 		block := &m.Blocks[k]
-		from, placed := m.start(block)
+		from, placed := m.First(block)
 		if !placed {
 			c.loseBlock(blockWeight(block))
 			continue
@@ -96,13 +95,13 @@ func (c *counting) addGraphEdges(m *blockMap, arrivals uint64) (explained uint64
 	return explained
 }
 
-func (c *counting) addGraphEdge(f *function, m *blockMap, from int, edge profile.Branch) {
-	to, placed := m.first[m.target(edge)]
+func (c *counting) addGraphEdge(f *function, m *blockmap.Map, from int, edge profile.Branch) {
+	to, placed := m.Target(edge)
 	switch last := f.code.Terminator(from); {
 	case edge.Count == 0:
 	case !placed:
 		c.loseBlock(edge.Count)
-	case m.tailCalls[m.target(edge)]: // that is there as a call
+	case m.IsTailCall(edge): // that is there as a call
 	case f.code[last].Kind == indexer.Return && (to <= from || to > last): // from a recursive call
 	default:
 		f.records.Edges = append(f.records.Edges, flow.Edge{From: from, To: to, Count: edge.Count, Mispredicted: edge.Mispredicted})
@@ -116,15 +115,15 @@ func (c *counting) loseBlock(count uint64) {
 
 // addSecondaryArrivals adds the arrivals in mid-function that no call accounts for.
 // But for BAT, BOLT says of an indirect call to such an entry that it went to the start.
-func (c *counting) addSecondaryArrivals(m *blockMap, called *callSums) {
-	f, counted := c.functions[m.f], c.series.Basis == profile.Counted
-	if c.profile.Translated || len(f.binding.Build.Input.Symbols().Named(m.f.Name+".cold")) > 0 {
+func (c *counting) addSecondaryArrivals(m *blockmap.Map, called *callSums) {
+	f, counted := c.functions[m.Symbol], c.series.Basis == profile.Counted
+	if c.profile.Translated || len(f.binding.Build.Input.Symbols().Named(m.Symbol.Name+".cold")) > 0 {
 		called.indirect = 0 // a cold part may jump back without a record
 	}
 	var in []uint64
 	for k := range m.Blocks {
 		block := &m.Blocks[k]
-		first, placed := m.start(block)
+		first, placed := m.First(block)
 		if !placed || first == 0 || block.Arrivals == 0 {
 			continue
 		}
@@ -135,7 +134,7 @@ func (c *counting) addSecondaryArrivals(m *blockMap, called *callSums) {
 		switch {
 		case counted: // all that ran the block counts as arriving
 			surplus = min(saturate.Sub(surplus, byEdges), called.indirect)
-		case c.profile.Translated && (byEdges > 0 || !m.isOnlyEntered(first)): // returns count as arriving
+		case c.profile.Translated && (byEdges > 0 || !m.IsOnlyEntered(first)): // returns count as arriving
 			surplus = 0
 		}
 		if surplus == 0 {
@@ -148,16 +147,6 @@ func (c *counting) addSecondaryArrivals(m *blockMap, called *callSums) {
 			called.atStart -= misdirected
 		}
 	}
-}
-
-// isOnlyEntered reports whether no code of the function leads or returns to the block at instruction first.
-func (m *blockMap) isOnlyEntered(first int) bool {
-	for _, in := range m.code[first:m.code.Terminator(first)] {
-		if in.Kind == indexer.Call {
-			return false
-		}
-	}
-	return m.code.Stops(first-1) && !slices.ContainsFunc(m.code, func(in indexer.Instruction) bool { return in.Target == m.code[first].Address })
 }
 
 func (f *function) entriesAt(i int) (count uint64) {

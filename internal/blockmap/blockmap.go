@@ -1,4 +1,9 @@
-package attribute
+// Package blockmap finds the instructions at which the basic blocks of a BOLT YAML
+// profile start, in one function. Such a profile numbers its blocks, and has at
+// most the low bits of their offsets.
+//
+// The package knows nothing of counts, of other functions or of source.
+package blockmap
 
 import (
 	"slices"
@@ -12,14 +17,15 @@ import (
 // offsetPeriod is where the offsets in the hashes of BOLT's blocks wrap around.
 const offsetPeriod = 1 << 16
 
-// A blockMap finds the instructions at which the blocks of one graph start.
-type blockMap struct {
+// A Map has the instructions at which the blocks of one graph start.
+type Map struct {
 	*profile.Graph
-	places []profile.Place
-	f      *indexer.Symbol
-	code   flow.Code
+	Symbol *indexer.Symbol
+	Code   flow.Code // empty if it cannot be decoded
 
-	first map[uint32]int // by block index
+	places []profile.Place
+	note   Note
+	first  map[uint32]int // by block index
 	// BOLT makes a block of its own for a conditional jump to another function,
 	// with the offset of the block that the jump ends. Its first is that jump.
 	tailCalls map[uint32]bool
@@ -27,36 +33,40 @@ type blockMap struct {
 	starts    []int             // see evidentStarts; nil unless the profile was written through BAT
 }
 
-// mapBlocks places the blocks of g in f, as far as that can be done for certain.
-func (b *Binding) mapBlocks(g *profile.Graph, f *indexer.Symbol) *blockMap {
-	m := &blockMap{
-		Graph: g, places: b.part.recording.profile.Places, f: f, code: b.Build.Input.code(f),
+// A Note returns the offset that a BOLT output's translation note has for a block of the function.
+type Note func(index uint32) (offset uint32, ok bool)
+
+// New places the blocks of one of p's graphs in a function, as far as that can be done
+// for certain. note may be nil.
+func New(p *profile.Profile, g *profile.Graph, f *indexer.Symbol, code flow.Code, note Note) *Map {
+	m := &Map{
+		Graph: g, Symbol: f, Code: code, places: p.Places, note: note,
 		first: make(map[uint32]int, len(g.Blocks)+1), tailCalls: map[uint32]bool{},
 	}
-	if len(m.code) == 0 {
+	if len(m.Code) == 0 {
 		return m
 	}
 	m.first[0] = 0
-	if b.part.Translated() {
-		m.placeByNote(b.Build)
+	if p.Translated {
+		m.placeByNote()
 	}
 	m.placeListed()
-	if b.part.Translated() {
+	if p.Translated {
 		m.starts = m.evidentStarts()
 		m.placeByCounting()
-		m.relabel(b.Build)
+		m.relabel()
 		m.placeTargets()
 	}
 	return m
 }
 
-func (m *blockMap) placed(index uint32) bool {
+func (m *Map) placed(index uint32) bool {
 	_, ok := m.first[index]
 	return ok
 }
 
-// start returns the first instruction of the block that b's records are about.
-func (m *blockMap) start(b *profile.Block) (first int, placed bool) {
+// First returns the first instruction of the block that b's records are about.
+func (m *Map) First(b *profile.Block) (first int, placed bool) {
 	index, relabeled := m.owners[b.Index]
 	if !relabeled {
 		index = b.Index
@@ -65,31 +75,38 @@ func (m *blockMap) start(b *profile.Block) (first int, placed bool) {
 	return first, placed
 }
 
-// at returns the point of a placed block, or of one of its calls.
-func (m *blockMap) at(b *profile.Block, id profile.PlaceID) *point {
-	first, _ := m.start(b)
-	p := &point{f: m.f, at: m.code[first].Address}
-	if !m.tailCalls[b.Index] {
-		p.at += addr.ELF(m.places[id].Offset)
+// Address returns where a placed block is, or one of its calls.
+func (m *Map) Address(b *profile.Block, id profile.PlaceID) indexer.Address {
+	first, _ := m.First(b)
+	if m.tailCalls[b.Index] {
+		return m.Code[first].Address
 	}
-	return p
+	return m.Code[first].Address + addr.ELF(m.places[id].Offset)
 }
 
-func (m *blockMap) target(edge profile.Branch) uint32 { return m.places[edge.To].Index }
+// Target returns the instruction that an edge leads to.
+func (m *Map) Target(edge profile.Branch) (first int, placed bool) {
+	first, placed = m.first[m.target(edge)]
+	return first, placed
+}
+
+// IsTailCall reports whether an edge stands for a conditional jump to another function.
+func (m *Map) IsTailCall(edge profile.Branch) bool { return m.tailCalls[m.target(edge)] }
+
+func (m *Map) target(edge profile.Branch) uint32 { return m.places[edge.To].Index }
 
 // placeByNote takes the offsets from the output's translation note. Another
 // output of the same input will do, if its note agrees with the profile.
-func (m *blockMap) placeByNote(build *Build) {
-	main := build.mains[m.f]
-	if main == nil || slices.ContainsFunc(m.Blocks, func(b profile.Block) bool {
-		offset, ok := build.BAT.BlockOffset(main.Address, b.Index)
+func (m *Map) placeByNote() {
+	if m.note == nil || slices.ContainsFunc(m.Blocks, func(b profile.Block) bool {
+		offset, ok := m.note(b.Index)
 		return ok && b.HasOffset && uint16(offset) != b.Offset
 	}) {
 		return
 	}
-	for index := range min(m.BlockCount, uint32(len(m.code))) {
-		if offset, ok := build.BAT.BlockOffset(main.Address, index); ok {
-			if i, starts := m.code.Index(m.f.Address + addr.ELF(offset)); starts {
+	for index := range min(m.BlockCount, uint32(len(m.Code))) {
+		if offset, ok := m.note(index); ok {
+			if i, starts := m.Code.Index(m.Symbol.Address + addr.ELF(offset)); starts {
 				m.first[index] = i
 			}
 		}
@@ -98,7 +115,7 @@ func (m *blockMap) placeByNote(build *Build) {
 
 // placeListed places the blocks that have an offset. In a long function that
 // leaves a choice, which the block's length, the jumps to it and its index settle.
-func (m *blockMap) placeListed() {
+func (m *Map) placeListed() {
 	for k := range m.Blocks {
 		if b := &m.Blocks[k]; b.HasOffset && !m.placed(b.Index) {
 			if choices := m.choices(b); len(choices) == 1 {
@@ -122,11 +139,11 @@ func (m *blockMap) placeListed() {
 }
 
 // choices returns the instructions that a block may start at, in order.
-func (m *blockMap) choices(b *profile.Block) (choices []int) {
-	size := uint64(m.code.End(len(m.code)-1) - m.f.Address)
+func (m *Map) choices(b *profile.Block) (choices []int) {
+	size := uint64(m.Code.End(len(m.Code)-1) - m.Symbol.Address)
 	for offset := uint64(b.Offset); offset < size; offset += offsetPeriod {
-		i, starts := m.code.Index(m.f.Address + addr.ELF(offset))
-		if starts && (m.f.Size <= offsetPeriod || m.holds(b, i)) {
+		i, starts := m.Code.Index(m.Symbol.Address + addr.ELF(offset))
+		if starts && (m.Symbol.Size <= offsetPeriod || m.holds(b, i)) {
 			choices = append(choices, i)
 		}
 	}
@@ -134,8 +151,8 @@ func (m *blockMap) choices(b *profile.Block) (choices []int) {
 }
 
 // holds reports whether the code from instruction first on has a block's length.
-func (m *blockMap) holds(b *profile.Block, first int) bool {
-	last := m.code.Terminator(first)
+func (m *Map) holds(b *profile.Block, first int) bool {
+	last := m.Code.Terminator(first)
 	if m.isPair(last) {
 		last++
 	}
@@ -143,12 +160,12 @@ func (m *blockMap) holds(b *profile.Block, first int) bool {
 }
 
 // isPair reports whether BOLT may take instruction i and the jump after it for the end of one block.
-func (m *blockMap) isPair(i int) bool {
-	return m.code[i].Kind == indexer.ConditionalJump && i+1 < len(m.code) && m.code[i+1].Kind == indexer.Jump
+func (m *Map) isPair(i int) bool {
+	return m.Code[i].Kind == indexer.ConditionalJump && i+1 < len(m.Code) && m.Code[i+1].Kind == indexer.Jump
 }
 
 // followEdges places the listed blocks that the placed ones among some lead to, and so on.
-func (m *blockMap) followEdges(blocks []profile.Block) {
+func (m *Map) followEdges(blocks []profile.Block) {
 	var work []*profile.Block
 	for k := range blocks {
 		if m.placed(blocks[k].Index) {
@@ -164,8 +181,8 @@ func (m *blockMap) followEdges(blocks []profile.Block) {
 			if !listed {
 				continue
 			}
-			if next := &m.Blocks[k]; m.isTailCall(b, next) {
-				m.first[next.Index], m.tailCalls[next.Index] = m.code.Terminator(from), true
+			if next := &m.Blocks[k]; m.isTailCallBlock(b, next) {
+				m.first[next.Index], m.tailCalls[next.Index] = m.Code.Terminator(from), true
 			} else if next.HasOffset && !m.placed(next.Index) && m.placeAfter(from, next.Index, m.choices(next)) {
 				work = append(work, next)
 			}
@@ -173,19 +190,19 @@ func (m *blockMap) followEdges(blocks []profile.Block) {
 	}
 }
 
-func (m *blockMap) isTailCall(from, b *profile.Block) bool {
+func (m *Map) isTailCallBlock(from, b *profile.Block) bool {
 	if b.Index == from.Index || b.Offset != from.Offset || b.Instructions > 1 || !b.HasOffset {
 		return false
 	}
-	last := m.code.Terminator(m.first[from.Index])
-	return m.code[last].Kind == indexer.ConditionalJump && m.code.Target(last) < 0
+	last := m.Code.Terminator(m.first[from.Index])
+	return m.Code[last].Kind == indexer.ConditionalJump && m.Code.Target(last) < 0
 }
 
 // placeAfter places a block if just one of its choices can follow the block at instruction from.
-func (m *blockMap) placeAfter(from int, index uint32, choices []int) bool {
+func (m *Map) placeAfter(from int, index uint32, choices []int) bool {
 	var reached []int
 	for _, to := range choices {
-		if m.code.Leads(from, to) {
+		if m.Code.Leads(from, to) {
 			reached = append(reached, to)
 		}
 	}

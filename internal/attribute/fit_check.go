@@ -27,6 +27,21 @@ func findingOf(fits bool) finding {
 	return refuted
 }
 
+// findingIfNot is for a test that can refute but, as much else passes it, not confirm.
+func findingIfNot(wrong bool) finding {
+	if wrong {
+		return refuted
+	}
+	return unchecked
+}
+
+func findingIfKnown(fits, known bool) finding {
+	if !known {
+		return unchecked
+	}
+	return findingOf(fits)
+}
+
 // decode decodes the functions with records, resuming at a record after any data in the code.
 func (b *Binding) decode() {
 	if !b.part.recording.executions() {

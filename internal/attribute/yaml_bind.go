@@ -5,6 +5,7 @@ import (
 
 	"github.com/hotlens/hotlens/indexer"
 	"github.com/hotlens/hotlens/internal/addr"
+	"github.com/hotlens/hotlens/internal/blockmap"
 	"github.com/hotlens/hotlens/internal/heat"
 	"github.com/hotlens/hotlens/internal/saturate"
 	"github.com/hotlens/hotlens/internal/tally"
@@ -79,7 +80,7 @@ func (b *Binding) layOutGraphs() {
 			starts[place.Symbol] = b.points[i]
 		}
 	}
-	b.blocks = make([]*blockMap, len(graphs))
+	b.blocks = make([]*blockmap.Map, len(graphs))
 	for i := range graphs {
 		g := &graphs[i]
 		start := b.point(g.Start)
@@ -96,6 +97,20 @@ func (b *Binding) layOutGraphs() {
 	b.layOutEntries(starts)
 }
 
+// mapBlocks places the blocks of g in f.
+func (b *Binding) mapBlocks(g *profile.Graph, f *indexer.Symbol) *blockmap.Map {
+	var note blockmap.Note
+	if main := b.Build.mains[f]; main != nil {
+		note = func(index uint32) (uint32, bool) { return b.Build.BAT.BlockOffset(main.Address, index) }
+	}
+	return blockmap.New(b.part.recording.profile, g, f, b.Build.Input.code(f), note)
+}
+
+// pointIn returns the point of a placed block, or of one of its calls.
+func pointIn(m *blockmap.Map, block *profile.Block, id profile.PlaceID) *point {
+	return &point{f: m.Symbol, at: m.Address(block, id)}
+}
+
 // namesakeFitting returns the start of the one function of g's name whose code g fits.
 // Through BAT the number in a local name follows the output, which may not be at hand.
 func (b *Binding) namesakeFitting(g *profile.Graph) point {
@@ -107,7 +122,7 @@ func (b *Binding) namesakeFitting(g *profile.Graph) point {
 	}
 	namesakes = slices.DeleteFunc(slices.Clone(namesakes), func(f *indexer.Symbol) bool {
 		m := b.mapBlocks(g, f)
-		return len(m.code) > 0 && m.misfits() > 0
+		return len(m.Code) > 0 && m.Misfits() > 0
 	})
 	if len(namesakes) != 1 {
 		return ambiguous
@@ -116,17 +131,17 @@ func (b *Binding) namesakeFitting(g *profile.Graph) point {
 }
 
 // layOutBlocks resolves the blocks and calls of a graph. m is nil if the binary lacks the function.
-func (b *Binding) layOutBlocks(g *profile.Graph, m *blockMap) {
+func (b *Binding) layOutBlocks(g *profile.Graph, m *blockmap.Map) {
 	resolve := func(id profile.PlaceID, block *profile.Block) {
 		if id == g.Start {
 			return
 		}
 		if m == nil {
 			*b.point(id) = *b.point(g.Start)
-		} else if _, placed := m.start(block); placed {
-			*b.point(id) = *m.at(block, id)
+		} else if _, placed := m.First(block); placed {
+			*b.point(id) = *pointIn(m, block, id)
 		} else {
-			*b.point(id) = point{lost: m.whyUnplaced()}
+			*b.point(id) = point{lost: whyUnplaced(m)}
 		}
 	}
 	for k := range g.Blocks {
@@ -146,8 +161,8 @@ func (b *Binding) layOutBlocks(g *profile.Graph, m *blockMap) {
 	}
 }
 
-func (m *blockMap) whyUnplaced() heat.Reason {
-	if len(m.code) == 0 {
+func whyUnplaced(m *blockmap.Map) heat.Reason {
+	if len(m.Code) == 0 {
 		return heat.Undecoded
 	}
 	return heat.FunctionOnly

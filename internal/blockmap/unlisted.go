@@ -1,4 +1,4 @@
-package attribute
+package blockmap
 
 import (
 	"slices"
@@ -16,8 +16,8 @@ type gap struct {
 }
 
 // gapBefore returns the gap before Blocks[k], or the last gap if there is no such block with an offset.
-func (m *blockMap) gapBefore(k int) gap {
-	g, low, high := gap{after: m.BlockCount}, 0, len(m.code)
+func (m *Map) gapBefore(k int) gap {
+	g, low, high := gap{after: m.BlockCount}, 0, len(m.Code)
 	if k > 0 && m.placed(m.Blocks[k-1].Index) {
 		g.before, low = m.Blocks[k-1].Index, m.first[m.Blocks[k-1].Index]
 	}
@@ -31,7 +31,7 @@ func (m *blockMap) gapBefore(k int) gap {
 }
 
 // placeByCounting fills the gaps that have as many starts as indexes.
-func (m *blockMap) placeByCounting() {
+func (m *Map) placeByCounting() {
 	for k := range len(m.Blocks) + 1 {
 		g := m.gapBefore(k)
 		if uint64(g.before)+uint64(len(g.starts))+1 != uint64(g.after) {
@@ -46,9 +46,9 @@ func (m *blockMap) placeByCounting() {
 }
 
 // placeTargets places each remaining target of an edge, if its gap has one start that the edge can lead to.
-func (m *blockMap) placeTargets() {
+func (m *Map) placeTargets() {
 	for k := range m.Blocks {
-		from, placed := m.start(&m.Blocks[k])
+		from, placed := m.First(&m.Blocks[k])
 		for _, edge := range m.Blocks[k].Successors {
 			if index := m.target(edge); placed && !m.placed(index) {
 				next, _ := m.Find(index)
@@ -58,17 +58,17 @@ func (m *blockMap) placeTargets() {
 	}
 }
 
-func (m *blockMap) isPadding(i int) bool { return m.code[i].Kind == indexer.Nop }
+func (m *Map) isPadding(i int) bool { return m.Code[i].Kind == indexer.Nop }
 
 // evidentStarts returns where BOLT starts blocks, but for those that only a jump
 // table, an exception table or a symbol shows, and those after traps, which vary.
-func (m *blockMap) evidentStarts() []int {
+func (m *Map) evidentStarts() []int {
 	starts := []int{0}
-	for i := range m.code {
-		if target := m.code.Target(i); target >= 0 {
+	for i := range m.Code {
+		if target := m.Code.Target(i); target >= 0 {
 			starts = append(starts, target)
 		}
-		if i+1 < len(m.code) && m.code.EndsBlock(i) && m.code[i].Kind != indexer.Trap && (!m.isPair(i) || m.code.Target(i) < 0) {
+		if i+1 < len(m.Code) && m.Code.EndsBlock(i) && m.Code[i].Kind != indexer.Trap && (!m.isPair(i) || m.Code.Target(i) < 0) {
 			starts = append(starts, i+1)
 		}
 	}

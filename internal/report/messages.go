@@ -1,0 +1,58 @@
+package report
+
+import (
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/hotlens/hotlens/internal/problem"
+	"github.com/hotlens/hotlens/internal/view"
+	"github.com/hotlens/hotlens/internal/workspace"
+)
+
+// Warnings writes the first few warnings of each kind with their cures, and counts
+// the rest: a tree that was built elsewhere can have thousands.
+func Warnings(w io.Writer, warnings []problem.Problem, st Style) error {
+	const mostOfAKind = 3
+	p := newPage(w, st, "")
+	if len(warnings) > 0 && st.Width > 0 {
+		p.emit("")
+	}
+	total, seen := map[string]int{}, map[string]int{}
+	for _, warning := range warnings {
+		total[warning.Code]++
+	}
+	label := cell{"warning: ", caution}
+	for _, warning := range warnings {
+		seen[warning.Code]++
+		if n := seen[warning.Code]; n <= mostOfAKind || total[warning.Code] == mostOfAKind+1 {
+			p.problem(label, warning)
+		} else if n == mostOfAKind+1 {
+			more := view.Digits(uint64(total[warning.Code] - mostOfAKind))
+			p.paragraph(label, cell{text: fmt.Sprintf("%s more of the kind %s; hotlens doctor and --json list them", more, warning.Code)})
+		}
+	}
+	return p.finish()
+}
+
+// Failure writes why there is no result, with the cure.
+func Failure(w io.Writer, failure problem.Problem, st Style) error {
+	p := newPage(w, st, "")
+	p.problem(cell{"hotlens: ", bad}, failure)
+	return p.finish()
+}
+
+// Status returns a line that says what a load is doing, cut to fit the terminal.
+func Status(step workspace.Progress, st Style) string {
+	line := view.Plain(step.Message)
+	if st.Width == 0 {
+		return line
+	}
+	if step.Total > 0 {
+		const length = 16
+		filled := bar(float64(step.Done)/float64(step.Total), length)
+		line = fmt.Sprintf("%3d%% %s%s %s", 100*step.Done/step.Total, filled, strings.Repeat("░", length-columns(filled)), line)
+	}
+	// The last column is left free: some terminals wrap on reaching it.
+	return st.paint(keepStart(line, st.Width-1), faint)
+}
