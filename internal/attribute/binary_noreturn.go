@@ -90,7 +90,8 @@ func (b *Binary) vanishing(exited bool) func(indexer.Address) bool {
 		if !ok {
 			code := b.code(f)
 			for i, in := range code {
-				if result = in.Target != 0 && code.Target(i) < 0 && vanishes(in.Target, depth+1); result {
+				result = in.Target != 0 && code.Target(i) < 0 && vanishes(in.Target, depth+1)
+				if result {
 					break
 				}
 			}

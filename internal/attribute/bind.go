@@ -43,7 +43,8 @@ func Bind(part *Part, build *Build, verified bool) *Binding {
 			b.points[i] = build.resolve(addr.ELF(place.Offset))
 		case profile.SymbolOffset:
 			if start == nil || symbol != place.Symbol {
-				if symbol, start = place.Symbol, named[place.Symbol]; start == nil {
+				symbol, start = place.Symbol, named[place.Symbol]
+				if start == nil {
 					start = new(b.resolveName(symbol))
 					named[symbol] = start
 				}
@@ -134,7 +135,8 @@ func (b *Binding) IsOtherBuildOf(build *Build) bool {
 	var common, all int
 	for _, p := range b.points {
 		if p.f != nil {
-			if all++; len(build.Input.Symbols().Named(p.f.Name)) > 0 {
+			all++
+			if len(build.Input.Symbols().Named(p.f.Name)) > 0 {
 				common++
 			}
 		}

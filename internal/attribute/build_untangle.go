@@ -76,7 +76,8 @@ func (b *Binding) checkTangled() {
 	var tangled, left int
 	for _, p := range b.points {
 		if p.tangled {
-			if tangled++; p.f == nil {
+			tangled++
+			if p.f == nil {
 				left++
 			}
 		}

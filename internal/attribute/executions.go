@@ -135,7 +135,8 @@ func (c *counting) spotAt(binding *Binding, p *point) spot {
 		f = &function{symbol: p.f, binding: binding, code: code, exits: map[int][]tally.Way{}}
 		f.ref, f.body, f.fresh = c.wholeBodyOf(binding, p.f)
 		f.records.TakenOnly = len(c.series.Runs) == 0 && !binding.part.BoltNames()
-		c.functions[p.f], c.order = f, append(c.order, f)
+		c.functions[p.f] = f
+		c.order = append(c.order, f)
 	}
 	return spot{p, f, index}
 }

@@ -36,7 +36,8 @@ func (f *function) movedBlocks(main *bat.Fragment) iter.Seq[movedBlock] {
 				base := addr.ELF(fragment.Address)
 				first, starts := f.code.Index(f.symbol.Address + addr.ELF(entry.Input))
 				block := movedBlock{fragment, base + addr.ELF(entry.Output), base + addr.ELF(end), first, entries[1:n]}
-				if entries = entries[n:]; starts && block.start < block.end && !f.isTrampoline(block) && !yield(block) {
+				entries = entries[n:]
+				if starts && block.start < block.end && !f.isTrampoline(block) && !yield(block) {
 					return
 				}
 			}

@@ -15,7 +15,8 @@ func (c *counting) repair() {
 	repairs := map[*function]*flow.Repair{}
 	var runs uint64
 	for _, f := range c.order {
-		if byBody[f.ref.Body] = f; f.symbol.Name == "_start" {
+		byBody[f.ref.Body] = f
+		if f.symbol.Name == "_start" {
 			runs = f.unclaimed
 		}
 	}

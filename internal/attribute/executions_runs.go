@@ -39,7 +39,8 @@ func (c *counting) addRun(run profile.Run) {
 		// Control may run on into the function that follows.
 		end := len(code) - 1
 		next := binding.Build.resolve(code.End(end))
-		if j = -1; next.ranFunc == last.ranFunc && next.f == last.f.symbol && continues(code, end) && isStraight(code, i, end) {
+		j = -1
+		if next.ranFunc == last.ranFunc && next.f == last.f.symbol && continues(code, end) && isStraight(code, i, end) {
 			c.addStretch(first.ranFunc, code, i, end, run.Count)
 			first = c.spotAt(binding, &next)
 			first.f.records.Entries = append(first.f.records.Entries, flow.Passage{At: first.index, Count: run.Count})

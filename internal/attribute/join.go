@@ -60,7 +60,8 @@ func (j *Join) Add(r *Recording, bindings map[*Part]*Binding, absent map[*Part]h
 	for _, access := range r.series.Accesses {
 		j.Tally.Accesses = append(j.Tally.Accesses, tally.Access{At: a.refs[access.At], Data: dataName(access.Data), Count: access.Count})
 	}
-	if j.recorded++; j.recorded == 1 || metric.Basis == heat.Branches {
+	j.recorded++
+	if j.recorded == 1 || metric.Basis == heat.Branches {
 		j.Tally.Metric = metric
 	}
 	saturate.Grow(&j.Tally.Samples, r.series.SampleCount)

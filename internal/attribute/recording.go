@@ -46,9 +46,11 @@ func NewRecording(path string, p *profile.Profile, series *profile.Series) *Reco
 			part := parts[place.Module]
 			if part == nil {
 				part = &Part{Module: place.Module, recording: r}
-				parts[place.Module], r.Parts = part, append(r.Parts, part)
+				parts[place.Module] = part
+				r.Parts = append(r.Parts, part)
 			}
-			r.slots[id], part.places = slot{part, int32(len(part.places))}, append(part.places, id)
+			r.slots[id] = slot{part, int32(len(part.places))}
+			part.places = append(part.places, id)
 		}
 		saturate.Grow(&r.slots[id].part.Weight, weight)
 	})

@@ -29,7 +29,8 @@ func BindContexts(part *Part, build *Build, debug autofdo.Debug) (b *Binding, ve
 	fit := layout.Fit
 	b = &Binding{Build: build, part: part, layout: layout}
 	b.Fit = Fit{Confirmed: fit.Confirmed, Refuted: fit.Refuted, Odd: fit.Odd, Unnamed: fit.Unnamed, Withheld: fit.Stale}
-	if b.Fit.Foreign = b.Fit.Unrelated(); b.Fit.Foreign {
+	b.Fit.Foreign = b.Fit.Unrelated()
+	if b.Fit.Foreign {
 		b.Fit.Withheld = 1
 	}
 	for _, f := range layout.Symbols {

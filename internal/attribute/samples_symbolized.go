@@ -41,6 +41,7 @@ func (n *namedSource) site(t *tally.Tally, place profile.Place) tally.Ref {
 		location.Scope = &indexer.Scope{Function: &indexer.Function{Symbol: place.Symbol, File: file, Line: uint32(max(source.FunctionLine, 0))}}
 	}
 	n.sites[place] = n.bodies[key].At(len(body.Sites))
-	body.Sites, body.Locations = append(body.Sites, tally.Site{}), append(body.Locations, location)
+	body.Sites = append(body.Sites, tally.Site{})
+	body.Locations = append(body.Locations, location)
 	return n.sites[place]
 }

@@ -54,7 +54,8 @@ func (c *counting) addGraphCalls(m *blockmap.Map, called map[*function]*callSums
 			to := c.calleeOf(from, call)
 			c.addBoltRecord(from, to, call)
 			if sums := called[to.f]; sums != nil && (to.index == 0 || c.series.Basis == profile.Counted) { // instrumentation knows no other entry
-				if saturate.Grow(&sums.atStart, call.Count); from.f.code[from.index].Target == 0 {
+				saturate.Grow(&sums.atStart, call.Count)
+				if from.f.code[from.index].Target == 0 {
 					saturate.Grow(&sums.indirect, call.Count)
 				}
 			}
@@ -143,7 +144,8 @@ func (c *counting) addSecondaryArrivals(m *blockmap.Map, called *callSums) {
 		f.records.Entries = append(f.records.Entries, flow.Passage{At: first, Count: surplus})
 		misdirected := min(surplus, called.indirect)
 		f.takeEntries(misdirected)
-		if called.indirect -= misdirected; !counted {
+		called.indirect -= misdirected
+		if !counted {
 			called.atStart -= misdirected
 		}
 	}
@@ -182,7 +184,8 @@ func loopsToStart(p *profile.Profile, g *profile.Graph, arrivals uint64) map[int
 				loops = map[int]uint64{}
 				in, out = p.Flows(g)
 			}
-			if loops[k] = edge.Count; edge.Count == 0 {
+			loops[k] = edge.Count
+			if edge.Count == 0 {
 				loops[k] = min(saturate.Sub(in[k], out[k]), arrivals)
 			}
 			arrivals = saturate.Sub(arrivals, loops[k])

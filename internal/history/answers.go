@@ -76,7 +76,8 @@ func (a answers) merge(b answers) answers {
 		if len(a.addresses) == 0 || len(b.addresses) > 0 && b.addresses[0] < a.addresses[0] {
 			a, b = b, a
 		}
-		merged.addresses, merged.locations = append(merged.addresses, a.addresses[0]), append(merged.locations, a.locations[0])
+		merged.addresses = append(merged.addresses, a.addresses[0])
+		merged.locations = append(merged.locations, a.locations[0])
 		a.addresses, a.locations = a.addresses[1:], a.locations[1:]
 	}
 	return merged

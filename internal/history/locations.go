@@ -192,11 +192,13 @@ func (r *locationReader) file() *indexer.File {
 
 func (r *locationReader) scope() *indexer.Scope {
 	return readShared(r, &r.scopes, func() *indexer.Scope {
-		if r.depth++; r.depth > maxDepth {
+		r.depth++
+		if r.depth > maxDepth {
 			r.Fail("scopes are nested too deeply")
 		}
 		scope := indexer.Scope{Parent: r.scope(), Call: r.pointIn(r.file()), Function: r.function()}
-		if r.depth--; scope.Function == nil {
+		r.depth--
+		if scope.Function == nil {
 			r.Fail("a scope has no function")
 		}
 		if len(r.room) == cap(r.room) {

@@ -75,7 +75,8 @@ func (s *Store) get(kind, key string) []byte {
 
 func (s *Store) put(kind, key string, data []byte) {
 	if s != nil {
-		s.used[entry{kind, key}], s.pending = data, append(s.pending, entry{kind, key})
+		s.used[entry{kind, key}] = data
+		s.pending = append(s.pending, entry{kind, key})
 	}
 }
 

@@ -62,7 +62,8 @@ func (f *Finder) goSource(recorded string) (string, bool) {
 	}
 	// Two checkouts of one module are a tie, which is for the search to report.
 	found := slices.DeleteFunc(inModules(env.nested(), recorded), func(path string) bool { return !isFile(path) })
-	if slices.Sort(found); len(slices.Compact(found)) == 1 {
+	slices.Sort(found)
+	if len(slices.Compact(found)) == 1 {
 		return found[0], true
 	}
 	return "", false

@@ -159,7 +159,8 @@ func tellingLines(content []byte) map[string]bool {
 	const shortest = 5
 	lines := map[string]bool{}
 	for line := range strings.Lines(string(content)) {
-		if line = strings.TrimSpace(line); len(line) >= shortest && !strings.ContainsAny(line[:1], "#/*") {
+		line = strings.TrimSpace(line)
+		if len(line) >= shortest && !strings.ContainsAny(line[:1], "#/*") {
 			lines[line] = true
 		}
 	}

@@ -109,7 +109,8 @@ func (f *Finder) placeDirectly(w *wanted, goroots []string) bool {
 			return true
 		}
 	}
-	if w.anchor, w.library = libraryAnchor(w.recorded, goroots); w.library && !w.Found {
+	w.anchor, w.library = libraryAnchor(w.recorded, goroots)
+	if w.library && !w.Found {
 		if found, ok := rustSource(w.recorded); ok {
 			w.Source = Source{Path: found, Found: true}
 		}

@@ -67,7 +67,8 @@ func shownLines(f *heat.File, context int) []int {
 		}
 	}
 	if context == WholeFile || context > last {
-		anchors, context = append(anchors, 1), last
+		anchors = append(anchors, 1)
+		context = last
 	}
 	slices.Sort(anchors)
 
@@ -83,7 +84,8 @@ func shownLines(f *heat.File, context int) []int {
 		}
 		// A count past the end of the file is shown too: nothing vanishes.
 		if anchor >= next && f.Line(anchor) != nil {
-			shown, next = append(shown, anchor), anchor+1
+			shown = append(shown, anchor)
+			next = anchor + 1
 		}
 	}
 	return shown

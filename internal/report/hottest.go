@@ -37,7 +37,8 @@ func top[T any](p *page, title string, items []T, rows int) []T {
 
 func (p *page) hottestFunctions(h *heat.Heat, rows int) {
 	functions := slices.DeleteFunc(slices.Clone(h.Functions), func(f *heat.Function) bool { return f.Weight == 0 })
-	if functions = top(p, "Hottest functions", functions, rows); len(functions) == 0 {
+	functions = top(p, "Hottest functions", functions, rows)
+	if len(functions) == 0 {
 		return
 	}
 	t := newTable(column{"share", right}, column{}, column{weightTitle(h.Metric), right}, column{layout: suffix},

@@ -34,14 +34,16 @@ func (j *jsonWriter) begin(name string) {
 	if j.comma {
 		j.piece = append(j.piece, ',')
 	}
-	if j.comma = true; name != "" {
+	j.comma = true
+	if name != "" {
 		j.piece = append(append(append(j.piece, '"'), name...), '"', ':')
 	}
 }
 
 func (j *jsonWriter) nest(name string, open, end byte, content func()) {
 	j.begin(name)
-	j.piece, j.comma = append(j.piece, open), false
+	j.piece = append(j.piece, open)
+	j.comma = false
 	content()
 	_, _ = j.out.Write(append(j.piece, end))
 	j.piece, j.comma = j.piece[:0], true

@@ -44,7 +44,8 @@ func keepStart(s string, limit int) string {
 	}
 	room := limit - 1
 	for i, r := range s {
-		if room -= runeColumns(r); room < 0 {
+		room -= runeColumns(r)
+		if room < 0 {
 			return s[:i] + ellipsis
 		}
 	}
@@ -58,7 +59,8 @@ func keepEnd(s string, limit int) string {
 	}
 	room, runes := limit-1, []rune(s)
 	for i, r := range slices.Backward(runes) {
-		if room -= runeColumns(r); room < 0 {
+		room -= runeColumns(r)
+		if room < 0 {
 			return ellipsis + string(runes[i+1:])
 		}
 	}

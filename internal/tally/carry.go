@@ -101,7 +101,8 @@ func (t *Tally) Stale(module int) (functions int, share float64) {
 	var weight, total float64
 	for _, b := range t.Bodies {
 		w := float64(b.Weight())
-		if total += w; b.Module == module && b.Stale {
+		total += w
+		if b.Module == module && b.Stale {
 			stale[b.Function], weight = true, weight+w
 		}
 	}

@@ -22,7 +22,8 @@ func (c *counter[K]) at(key K) *uint64 {
 	if ok {
 		return &c.counts[i]
 	}
-	c.keys, c.counts = append(c.keys, key), append(c.counts, 0)
+	c.keys = append(c.keys, key)
+	c.counts = append(c.counts, 0)
 	if len(c.index) > 0 {
 		c.index[key] = len(c.keys) - 1
 	} else if len(c.keys) > scanLimit {

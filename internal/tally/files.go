@@ -62,7 +62,8 @@ func (s *summer) lineAt(recorded *indexer.File, number uint32) (*line, heat.Reas
 	}
 	n, fate := int(number), text.Kept
 	if v.moves != nil {
-		if n, fate = v.moves.Line(n); fate == text.Removed {
+		n, fate = v.moves.Line(n)
+		if fate == text.Removed {
 			return nil, heat.LineRemoved
 		}
 	}

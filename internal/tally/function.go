@@ -95,7 +95,9 @@ func (s *summer) sharesOf(f *function, room []heat.Share) []heat.Share {
 				continue
 			}
 			if l.visit != s.visit {
-				l.visit, l.share, shares = s.visit, int32(len(shares)), append(shares, heat.Share{Position: l.Position})
+				l.visit = s.visit
+				l.share = int32(len(shares))
+				shares = append(shares, heat.Share{Position: l.Position})
 			}
 			saturate.Grow(&shares[l.share].Weight, site.Count)
 		}

@@ -94,7 +94,8 @@ func (l *line) callsTo(callee callKey) *uint64 {
 func (l *line) addAccess(access Access) {
 	i := slices.IndexFunc(l.Accesses, func(a heat.Access) bool { return a.Name == access.Data })
 	if i < 0 {
-		i, l.Accesses = len(l.Accesses), append(l.Accesses, heat.Access{Name: access.Data})
+		i = len(l.Accesses)
+		l.Accesses = append(l.Accesses, heat.Access{Name: access.Data})
 	}
 	saturate.Grow(&l.Accesses[i].Count, access.Count)
 }

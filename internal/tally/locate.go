@@ -16,7 +16,8 @@ func (t *Tally) Locate(module int, locate Locator) error {
 	sites := 0
 	for _, b := range t.Bodies {
 		if b.Module == module && b.Locations == nil && len(b.Sites) > 0 {
-			bodies, sites = append(bodies, b), sites+len(b.Sites)
+			bodies = append(bodies, b)
+			sites = sites + len(b.Sites)
 		}
 	}
 	slices.SortFunc(bodies, func(a, b *Body) int { return cmp.Compare(a.Symbol.Address, b.Symbol.Address) })
@@ -101,7 +102,8 @@ func (t *Tally) Positions(wanted func(*indexer.File) bool) map[*indexer.File][]i
 		for _, l := range b.Locations {
 			if l.File != previous.File {
 				var known bool
-				if list, known = packed[l.File]; !known {
+				list, known = packed[l.File]
+				if !known {
 					if wanted(l.File) {
 						list = new([]uint64)
 					}

@@ -59,7 +59,8 @@ type nest struct {
 }
 
 func (n *nest) begin(body *Body, outermost *scope) {
-	n.body, n.open = body, append(n.open[:0], outermost)
+	n.body = body
+	n.open = append(n.open[:0], outermost)
 	n.trail.moveTo(nil)
 	n.instances.reset()
 }

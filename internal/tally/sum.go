@@ -96,7 +96,9 @@ func (s *summer) addBody(body *Body) {
 	s.nest.begin(body, root)
 	f.bodies = append(f.bodies, len(s.linesOf))
 	lines, scopes := make([]*line, len(body.Sites)), make([]*scope, len(body.Sites))
-	s.functionOf, s.linesOf, s.scopesOf = append(s.functionOf, f), append(s.linesOf, lines), append(s.scopesOf, scopes)
+	s.functionOf = append(s.functionOf, f)
+	s.linesOf = append(s.linesOf, lines)
+	s.scopesOf = append(s.scopesOf, scopes)
 	var (
 		previous indexer.Location
 		l        *line
@@ -145,7 +147,8 @@ func (s *summer) addPlaces() [][]heat.Position {
 				continue
 			}
 			l := s.lineOf(ref)
-			if places[i][id] = s.positionOf(ref); p.Aims != nil {
+			places[i][id] = s.positionOf(ref)
+			if p.Aims != nil {
 				l = s.aimedLine(ref, p.Aims[id])
 				places[i][id] = l.position()
 			}

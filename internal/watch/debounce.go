@@ -79,7 +79,8 @@ func (d *debouncer) paths() []string {
 func (d *debouncer) clear(now time.Time) {
 	d.oldest = time.Time{}
 	for path, b := range d.bursts {
-		if b.pending = false; now.Sub(b.last) >= d.timing.maxQuiet {
+		b.pending = false
+		if now.Sub(b.last) >= d.timing.maxQuiet {
 			delete(d.bursts, path)
 		}
 	}

@@ -75,7 +75,8 @@ func (w *Watcher) trace(file string, links resolver, dirs map[string]bool) {
 func (w *Watcher) check(path string) {
 	stamp := regular.StampOf(path)
 	if old, isInput := w.inputs[path]; isInput {
-		if w.inputs[path] = stamp; stamp != old {
+		w.inputs[path] = stamp
+		if stamp != old {
 			w.pending.note(path, time.Now())
 		}
 		return
@@ -86,7 +87,8 @@ func (w *Watcher) check(path string) {
 		if len(w.others) >= maxOthers {
 			clear(w.others)
 		}
-		if w.others[path] = stamp; w.filter.Content(path) {
+		w.others[path] = stamp
+		if w.filter.Content(path) {
 			w.pending.note(path, time.Now())
 		}
 	}
@@ -110,7 +112,8 @@ func (r resolver) resolve(path string) resolution {
 		found.path = filepath.Join(r.resolve(dir).path, filepath.Base(path))
 	}
 	info, err := os.Lstat(found.path)
-	if found.isLink = err == nil && info.Mode()&fs.ModeSymlink != 0; found.isLink {
+	found.isLink = err == nil && info.Mode()&fs.ModeSymlink != 0
+	if found.isLink {
 		if target, err := filepath.EvalSymlinks(found.path); err == nil {
 			found.path = target
 		}

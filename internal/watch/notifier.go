@@ -30,7 +30,8 @@ type notifier struct {
 
 func newNotifier(wake func()) *notifier {
 	n := &notifier{watched: map[string]uint64{}, drained: make(chan struct{})}
-	if n.system, n.broken = fsnotify.NewWatcher(); n.broken == nil {
+	n.system, n.broken = fsnotify.NewWatcher()
+	if n.broken == nil {
 		go n.drain(wake)
 	}
 	return n

@@ -96,7 +96,8 @@ func (a *attempt) describe() {
 	s := a.snapshot
 	s.Profiles, s.Inputs = nil, nil
 	for _, file := range a.files {
-		if s.Profiles = append(s.Profiles, file.path); !fetch.IsURL(file.path) {
+		s.Profiles = append(s.Profiles, file.path)
+		if !fetch.IsURL(file.path) {
 			s.Inputs = append(s.Inputs, file.path)
 		}
 	}
@@ -131,7 +132,8 @@ func (a *attempt) locateAll() error {
 func (a *attempt) dropRecords() {
 	a.recordings = nil
 	for _, file := range a.files {
-		if file.Series = nil; a.CountsOnly || file.Lines == nil {
+		file.Series = nil
+		if a.CountsOnly || file.Lines == nil {
 			file.Places = nil
 		}
 	}

@@ -36,7 +36,8 @@ func (a *attempt) openBuild(info indexer.Info) (build, error) {
 			continue
 		}
 		if pair, ok := attribute.NewBoltedBuild(b.Binary, table, input.Binary); ok && (paired == nil || input.Info().HasDWARF) {
-			if paired = pair; input.Info().HasDWARF {
+			paired = pair
+			if input.Info().HasDWARF {
 				break
 			}
 		}

@@ -40,7 +40,8 @@ func (l *loader) loadNewest() (*Snapshot, error) {
 		// built again, must not give way to an older one meanwhile.
 		shown := l.previous.placesLines() && slices.Contains(l.previous.Profiles, offer.Paths[0])
 		if err == nil && s.placesLines() || shown || isCancelled(err) {
-			s.Offers, s.Warnings = offers, append(skipped, s.Warnings...)
+			s.Offers = offers
+			s.Warnings = append(skipped, s.Warnings...)
 			return s, err
 		}
 		skipped = append(skipped, skippedProfile(offer.Paths[0], s, err))

@@ -47,12 +47,14 @@ func (a *attempt) joinOnce() (joined, error) {
 			if err != nil {
 				return outcome, err
 			}
-			if matches[j] = m; m.binding != nil {
+			matches[j] = m
+			if m.binding != nil {
 				a.of(m.binding.Build.Input).used, a.of(m.binding.Build.Ran()).used = true, true
 			}
 		}
 		if len(matches) > 0 && matches[0].binding != nil && !matches[0].binding.Fit.Foreign {
-			if first = cmp.Or(first, matches[0].binding.Build); matches[0].binding.IsOtherBuildOf(first) {
+			first = cmp.Or(first, matches[0].binding.Build)
+			if matches[0].binding.IsOtherBuildOf(first) {
 				a.warn(problem.Problem{
 					Code: codeNotMerged, Path: recording.Path, Cure: "Load it by itself, or compare the two with `hotlens diff`.",
 					Message: fmt.Sprintf("left out %s: it is from another build than %s", recording.Path, first.Input.Info().Path),

@@ -54,7 +54,8 @@ func Load(ctx context.Context, r Request, previous *Snapshot) *Snapshot {
 	s.Root, s.Settings = l.Root, l.Settings
 	s.Inputs, s.stamps = slices.Sorted(maps.Keys(l.stamps)), l.stamps
 	if l.finder != nil {
-		s.Folders, s.Warnings = l.finder.Folders(), append(s.Warnings, l.finder.Warnings()...)
+		s.Folders = l.finder.Folders()
+		s.Warnings = append(s.Warnings, l.finder.Warnings()...)
 	}
 	if failure := s.Failure; failure != nil { // say it once
 		s.Warnings = slices.DeleteFunc(slices.Clone(s.Warnings), func(w problem.Problem) bool {
@@ -149,7 +150,8 @@ func (l *loader) checkUnchanged(paths []string) error {
 // failedWith returns a snapshot that keeps the counts of s, with what a failed attempt found.
 func (s *Snapshot) failedWith(failure problem.Problem, attempt *Snapshot) *Snapshot {
 	kept := *attempt
-	if kept.Heat = nil; s.Heat != nil && !s.Partial {
+	kept.Heat = nil
+	if s.Heat != nil && !s.Partial {
 		kept = *s
 		kept.Offers, kept.Warnings = attempt.Offers, attempt.Warnings
 		if len(attempt.Modules) > 0 {

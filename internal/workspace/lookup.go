@@ -57,7 +57,8 @@ func (a *attempt) lookup(addresses []uint64) ([]Answer, error) {
 	for i, address := range addresses {
 		var byBAT bool
 		answers[i].Address = address
-		if functions[i], translated[i], byBAT = build.Translate(indexer.Address(address)); byBAT {
+		functions[i], translated[i], byBAT = build.Translate(indexer.Address(address))
+		if byBAT {
 			answers[i].Input = &Origin{functions[i].Name, uint64(translated[i] - functions[i].Address)}
 		}
 	}
@@ -135,7 +136,9 @@ func (a *attempt) sourcePaths(locations []indexer.Location) map[*indexer.File]st
 	for _, location := range locations {
 		for position := range positionsOf(location) {
 			if _, ok := paths[position.File]; !ok {
-				paths[position.File], files, recorded = "", append(files, position.File), append(recorded, *position.File)
+				paths[position.File] = ""
+				files = append(files, position.File)
+				recorded = append(recorded, *position.File)
 			}
 		}
 	}

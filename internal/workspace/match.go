@@ -92,7 +92,8 @@ func (a *attempt) match(path string, part *attribute.Part) (match, error) {
 	}
 	if !named && best.binding != nil && best.binding.Fit.Foreign && len(a.given) == 0 && best.binding.Fit.Unrelated() {
 		unrelated := best
-		if best = (match{}); unrelated.lacksSymbols(part) {
+		best = (match{})
+		if unrelated.lacksSymbols(part) {
 			best.flaw = new(stripped(path, unrelated.binding.Build.Input.Info().Path))
 		}
 	}

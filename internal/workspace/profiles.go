@@ -108,7 +108,8 @@ func (l *loader) readEach(paths []string) iter.Seq2[*profileFile, error] {
 				}
 			}
 			for _, o := range parallel.Map(batch, read) {
-				if done++; !yield(o.file, o.err) {
+				done++
+				if !yield(o.file, o.err) {
 					return
 				}
 			}
@@ -150,7 +151,8 @@ func unreadableProfile(path string, err error) error {
 	}
 	p := problem.Problem{Code: "profile-unreadable", Path: path, Cure: "Check the path and the file's permissions."}
 	if bad, ok := errors.AsType[*profile.Error](err); ok {
-		if p.Code, p.Cure = "profile-invalid", bad.Cure; bad.Unfinished {
+		p.Code, p.Cure = "profile-invalid", bad.Cure
+		if bad.Unfinished {
 			p.Code = codeUnfinished
 		} else if bad.Empty {
 			p.Code = codeEmptyProfile

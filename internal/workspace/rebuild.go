@@ -66,8 +66,10 @@ func (a *attempt) rebuiltSince(seen sighting) (rebuilt map[int]*binary, changed 
 		if i < len(seen.Inputs) && info.Bolted && programOf(a.identity(now)) != programOf(then.Identity) {
 			now = a.inputOf(now, then)
 		}
-		if now.used = true; programOf(a.identity(now)) != programOf(then.Identity) {
-			if changed = true; i < len(seen.Inputs) {
+		now.used = true
+		if programOf(a.identity(now)) != programOf(then.Identity) {
+			changed = true
+			if i < len(seen.Inputs) {
 				rebuilt[i] = now
 			}
 		}

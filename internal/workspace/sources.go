@@ -37,7 +37,8 @@ func (a *attempt) findSources() []tally.Source {
 		}
 		sources[i] = tally.Source{Recorded: use.File, Path: source.Path}
 		if source.Found {
-			found[use.Module], unsummed[use.File] = append(found[use.Module], &sources[i]), use.File.MD5 == ""
+			found[use.Module] = append(found[use.Module], &sources[i])
+			unsummed[use.File] = use.File.MD5 == ""
 		} else {
 			a.notFound[source.Path] = source
 			a.incidental[source.Path] = source.Generated || use.Module != tally.NoModule && a.isSystems(a.origins[use.Module].path)
