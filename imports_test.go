@@ -88,7 +88,7 @@ func TestLayersKnowNothingOfThoseAbove(t *testing.T) {
 	aboveJoin := append([]string{"internal/workspace", "internal/view"}, fronts...)
 	aboveReaders := append([]string{"internal/attribute", "internal/heat", "internal/locate"}, aboveJoin...)
 	for from, forbidden := range map[string][]string{
-		".":                  {"C", "internal/truth", "internal/toolchain", "internal/perftest"},
+		".":                  {"C", "internal/truth", "internal/toolchain", "internal/perftest", "internal/lsptest"},
 		"bat":                append([]string{"indexer", "profile"}, aboveReaders...),
 		"indexer":            append([]string{"bat", "profile"}, aboveReaders...),
 		"profile":            append([]string{"bat", "indexer"}, aboveReaders...),

@@ -28,7 +28,7 @@ int main() { outside(); try { inside(); } catch (int) { n = 0; } outside(); }
 		}
 		main := *b.Symbols().Named("main")[0]
 		ranges, rangesErr := b.Guarded(main)
-		code, codeErr := b.Instructions(main, nil)
+		code, codeErr := b.AppendInstructions(nil, main, nil)
 		var guarded []string
 		for _, in := range code {
 			if in.Kind == indexer.Call && slices.ContainsFunc(ranges, func(r indexer.Range) bool { return r.Start <= in.Address && in.Address < r.End }) {

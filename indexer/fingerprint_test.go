@@ -38,7 +38,7 @@ func fingerprintsOf(t testing.TB, path string) map[string]fingerprinted {
 		if err != nil {
 			t.Fatal(err)
 		}
-		instructions, err := b.Instructions(s, nil)
+		instructions, err := b.AppendInstructions(nil, s, nil)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -101,7 +101,7 @@ func readAllCode(t *testing.T, path string, image []byte) {
 	}
 	for _, s := range b.Symbols().All() {
 		check(b.Fingerprint(s))
-		check(b.Instructions(s, []Address{s.Address + 1, s.Address + 9}))
+		check(b.AppendInstructions(nil, s, []Address{s.Address + 1, s.Address + 9}))
 	}
 	check(b.Probes(t.Context()))
 }

@@ -70,7 +70,7 @@ func BenchmarkCode(b *testing.B) {
 		total := 0
 		for b.Loop() {
 			for _, s := range library.Symbols().All() {
-				instructions, err := library.Instructions(s, nil)
+				instructions, err := library.AppendInstructions(nil, s, nil)
 				if err != nil {
 					b.Fatal(err)
 				}

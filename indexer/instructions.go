@@ -7,16 +7,12 @@ import (
 	"github.com/hotlens/hotlens/indexer/internal/code"
 )
 
-// Instructions decodes a function of an x86-64 or AArch64 binary, in address order.
+// AppendInstructions decodes a function of an x86-64 or AArch64 binary, and appends
+// its instructions to list in address order.
 //
 // Hand-written code can hold data. After bytes that are no instruction the list
 // has a gap, up to the next of restarts: addresses, in ascending order, at which
 // the caller knows that an instruction starts. With none left, it ends there.
-func (b *Binary) Instructions(s Symbol, restarts []Address) ([]Instruction, error) {
-	return b.AppendInstructions(nil, s, restarts)
-}
-
-// AppendInstructions is Instructions for a caller that passes over many functions with one list.
 func (b *Binary) AppendInstructions(list []Instruction, s Symbol, restarts []Address) ([]Instruction, error) {
 	err := b.readCode(s, func(architecture code.Architecture, text []byte) {
 		list = decodeAll(list, architecture, text, s.Address, restarts)

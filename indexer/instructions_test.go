@@ -20,7 +20,7 @@ func TestInstructionsAgreeWithProfgen(t *testing.T) {
 	kinds := map[string]Kind{"callq": Call, "jmp": Jump, "retq": Return, "nop": Nop, "nopl": Nop, "nopw": Nop}
 	b := mustOpen(t, "testdata/probes/plain")
 	for _, s := range b.Symbols().All() {
-		instructions, err := b.Instructions(s, nil)
+		instructions, err := b.AppendInstructions(nil, s, nil)
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -86,7 +86,7 @@ func (t *abbrevTable) parse(section []byte, offset uint64, f format) error {
 	if !slices.IsSortedFunc(t.abbrevs, byCode) {
 		slices.SortStableFunc(t.abbrevs, byCode)
 	}
-	return within(".debug_abbrev", c.Err())
+	return inSection(".debug_abbrev", c.Err())
 }
 
 // parseOne is like parse, but keeps only one abbreviation.
@@ -103,7 +103,7 @@ func (t *abbrevTable) parseOne(section []byte, offset uint64, f format, wanted u
 		for readAttribute(&c).form != 0 {
 		}
 	}
-	return within(".debug_abbrev", c.Err())
+	return inSection(".debug_abbrev", c.Err())
 }
 
 func (t *abbrevTable) reset() {
@@ -174,7 +174,7 @@ func (t *abbrevTable) readEntry(c *cursor.Cursor, f format, e *entry) error {
 	} else {
 		c.Fail("abbreviation %d is not defined", code)
 	}
-	return within(".debug_info", c.Err())
+	return inSection(".debug_info", c.Err())
 }
 
 // read reads the attributes of an entry whose code has been read.
@@ -189,8 +189,8 @@ func (a *abbrev) read(c *cursor.Cursor, f format, e *entry) {
 	}
 }
 
-// within adds the name of a section to a cursor's error.
-func within(section string, err error) error {
+// inSection adds the name of a section to a cursor's error.
+func inSection(section string, err error) error {
 	if err == nil {
 		return nil
 	}

@@ -73,7 +73,7 @@ func (p *dwp) share(id uint64) (sections, error) {
 	kinds := cursor.New(c.Bytes(4 * columns))
 	offsets, sizes := c.Bytes(element(0, units*columns, 4)), c.Bytes(element(0, units*columns, 4))
 	if c.Err() != nil {
-		return sections{}, within(".debug_cu_index", c.Err())
+		return sections{}, inSection(".debug_cu_index", c.Err())
 	}
 	row := findRow(ids, rows, id)
 	if row == 0 || row > units {

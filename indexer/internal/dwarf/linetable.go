@@ -25,12 +25,12 @@ func (t *lineTable) parse(u *unit) error {
 	header := uint64(c.Offset())
 	c.Skip(length)
 	if c.Err() != nil {
-		return within(".debug_line", c.Err())
+		return inSection(".debug_line", c.Err())
 	}
 	t.start, t.end = u.stmtList.number, uint64(c.Offset())
 	c = cursorAt(t.line[:t.end], header)
 	t.readHeader(&c, offsetSize)
-	return within(".debug_line", c.Err())
+	return inSection(".debug_line", c.Err())
 }
 
 func (t *lineTable) readHeader(c *cursor.Cursor, offsetSize uint8) {

@@ -65,7 +65,7 @@ func (l *rangeList) readPairs(u *unit, offset uint64) error {
 	for base := u.baseAddress; ; {
 		switch start, end := c.U64(), c.U64(); {
 		case start == 0 && end == 0:
-			return within(".debug_ranges", c.Err())
+			return inSection(".debug_ranges", c.Err())
 		case start == math.MaxUint64:
 			base = end
 		default:
@@ -91,7 +91,7 @@ func (l *rangeList) readRnglist(u *unit, v value) error {
 	for base := u.baseAddress; ; {
 		switch kind := c.U8(); kind {
 		case rleEndOfList:
-			return within(".debug_rnglists", c.Err())
+			return inSection(".debug_rnglists", c.Err())
 		case rleBaseAddressx:
 			base = indexed()
 		case rleBaseAddress:

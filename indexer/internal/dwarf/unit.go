@@ -94,7 +94,7 @@ func (u *unit) readHeader() error {
 	}
 	u.isType = kind == unitType || kind == unitSplitType
 	u.first = uint64(c.Offset())
-	return within(".debug_info", c.Err())
+	return inSection(".debug_info", c.Err())
 }
 
 // A rootReader reads root entries without parsing the rest of each abbreviation table.
@@ -165,7 +165,7 @@ func (u *unit) text(v value) ([]byte, error) {
 		c := cursorAt(o.strOffsets, element(u.strOffsetsBase, v.number, u.offsetSize))
 		offset := u.readOffset(&c)
 		if c.Err() != nil {
-			return nil, within(".debug_str_offsets", c.Err())
+			return nil, inSection(".debug_str_offsets", c.Err())
 		}
 		return stringAt(".debug_str", o.str, offset)
 	case formStrpSup, formGNUStrpAlt:
@@ -178,7 +178,7 @@ func (u *unit) text(v value) ([]byte, error) {
 
 func stringAt(name string, section []byte, offset uint64) ([]byte, error) {
 	c := cursorAt(section, offset)
-	return c.CString(), within(name, c.Err())
+	return c.CString(), inSection(name, c.Err())
 }
 
 func element(base, index uint64, size uint8) uint64 {
@@ -192,7 +192,7 @@ func (u *unit) address(v value) (address uint64, ok bool, err error) {
 		return v.number, true, nil
 	case formAddrx, formAddrx1, formAddrx2, formAddrx3, formAddrx4, formGNUAddrIndex, formLLVMAddrxOffset:
 		c := cursorAt(u.object.addr, element(u.addrBase, v.number, addressSize))
-		return saturate.Add(c.U64(), uint64(v.addend)), true, within(".debug_addr", c.Err())
+		return saturate.Add(c.U64(), uint64(v.addend)), true, inSection(".debug_addr", c.Err())
 	}
 	return 0, false, nil
 }

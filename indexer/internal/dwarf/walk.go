@@ -35,14 +35,14 @@ func (w *walker) walk(ctx context.Context, u *unit, abbrevs *abbrevTable, visit 
 	for visited, depth := 0, 0; ; visited++ {
 		f, a := w.advance(&c, depth)
 		if a == nil {
-			return within(".debug_info", c.Err())
+			return inSection(".debug_info", c.Err())
 		}
 		a.read(&c, u.format, &w.entry)
 		if len(w.open) >= maxNesting {
 			c.Fail("functions are nested more than %d deep", maxNesting)
 		}
 		if c.Err() != nil {
-			return within(".debug_info", c.Err())
+			return inSection(".debug_info", c.Err())
 		}
 		if visited%1024 == 0 && ctx.Err() != nil {
 			return ctx.Err()

@@ -41,14 +41,13 @@ type File struct {
 
 // A Section is a section header.
 type Section struct {
-	Name      string
-	Type      elf.SectionType
-	Flags     elf.SectionFlag
-	Address   uint64
-	Offset    uint64
-	Size      uint64 // as stored, so compressed if the section is
-	Link      uint32
-	EntrySize uint64
+	Name    string
+	Type    elf.SectionType
+	Flags   elf.SectionFlag
+	Address uint64
+	Offset  uint64
+	Size    uint64 // as stored, so compressed if the section is
+	Link    uint32
 }
 
 // IsCode reports whether the section holds instructions, or stands for one that does in a debug file.
@@ -214,13 +213,11 @@ func (f *File) sectionCount(h *elf.Header64) (count, namesIndex uint64, err erro
 
 func decodeSection(header []byte, names string) Section {
 	c := cursor.New(header)
-	s := Section{
+	return Section{
 		Name: StringAt(names, c.U32()), Type: elf.SectionType(c.U32()), Flags: elf.SectionFlag(c.U64()),
 		Address: c.U64(), Offset: c.U64(), Size: c.U64(), Link: c.U32(),
 	}
-	c.Skip(12) // info and alignment
-	s.EntrySize = c.U64()
-	return s
+
 }
 
 // StringAt returns the entry of a string table at an offset, or "" if there is none.

@@ -51,7 +51,7 @@ func pickInstructions(of subject, s spread) ([]uint64, error) {
 		if symbol.Size == 0 || symbols.At(symbol.Address) != symbol {
 			continue
 		}
-		code, err := binary.Instructions(*symbol, nil)
+		code, err := binary.AppendInstructions(nil, *symbol, nil)
 		if err != nil || len(code) == 0 {
 			continue
 		}
