@@ -217,7 +217,6 @@ func decodeSection(header []byte, names string) Section {
 		Name: StringAt(names, c.U32()), Type: elf.SectionType(c.U32()), Flags: elf.SectionFlag(c.U64()),
 		Address: c.U64(), Offset: c.U64(), Size: c.U64(), Link: c.U32(),
 	}
-
 }
 
 // StringAt returns the entry of a string table at an offset, or "" if there is none.
