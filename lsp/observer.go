@@ -37,6 +37,7 @@ func (f *folder) Loaded(snapshot *workspace.Snapshot) {
 	s.mu.Unlock()
 	if snapshot.Partial {
 		s.refresh()
+		s.notify("hotlens/didPreview", s.status())
 		return
 	}
 	f.endProgress()

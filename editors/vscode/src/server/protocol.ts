@@ -93,4 +93,5 @@ export const hotspotsRequest = new RequestType<{ limit: number; byChange: boolea
 );
 export const doctorRequest = new RequestType<object, { text: string }, void>("hotlens/doctor");
 export const reloadRequest = new RequestType<object, null, void>("hotlens/reload");
+export const didPreview = new NotificationType<Status>("hotlens/didPreview");
 export const didReload = new NotificationType<Status>("hotlens/didReload");

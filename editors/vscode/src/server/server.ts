@@ -9,7 +9,7 @@ import type { Settings } from "../settings.ts";
 import { withoutLinks } from "../wording.ts";
 import { Client } from "./client.ts";
 import { type ServerProcess, spawnServer } from "./process.ts";
-import { didReload, type Folder, statusRequest } from "./protocol.ts";
+import { didPreview, didReload, type Folder, statusRequest } from "./protocol.ts";
 
 interface Run {
   child: ServerProcess;
@@ -96,6 +96,7 @@ export class Server {
     child.on("exit", (code, signal) =>
       this.lose(run, `stopped unexpectedly (${signal ?? `exit status ${String(code)}`})`),
     );
+    run.client.onNotification(didPreview, ({ folders }) => this.update(folders));
     run.client.onNotification(didReload, ({ folders }) => this.update(folders));
     // Not awaited, so that a program that never answers does not hold up the next restart.
     run.client
