@@ -27,6 +27,13 @@ export function summarize(folder: Folder): Summary | undefined {
   if (folder.profiles.length === 0) {
     return undefined;
   }
+  if (folder.state === "loading" && folder.placed === 0) {
+    return {
+      text: `$(loading~spin) ${withoutIcons(title(folder))}`,
+      tooltip: "Reading debug info",
+      needsAttention: false,
+    };
+  }
   const doubt = doubtAbout(folder);
   const verdict = doubt ? `$(warning) ${doubt}` : "$(check)";
   return {
