@@ -23,14 +23,14 @@ func (a *app) load(ctx context.Context, r workspace.Request) *workspace.Snapshot
 		return s
 	}
 	s.Heat = s.Heat.Follow(func(f *heat.File) *text.Text {
-		if f.Source == nil {
+		if f.Source == nil || regular.Holds(f.Path, f.Source.String()) {
 			return nil
 		}
-		content, err := regular.ReadFile(f.Path, text.MaxSize)
-		if err != nil || string(content) == f.Source.String() {
+		content, err := regular.ReadString(f.Path, text.MaxSize)
+		if err != nil {
 			return nil
 		}
-		return text.New(string(content))
+		return text.New(content)
 	})
 	return s
 }

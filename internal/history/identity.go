@@ -7,6 +7,7 @@ import (
 	"hash/crc32"
 	"io"
 	"strings"
+	"time"
 
 	"github.com/hotlens/hotlens/indexer"
 	"github.com/hotlens/hotlens/internal/regular"
@@ -40,10 +41,29 @@ func Digest(r io.Reader) (string, error) {
 	return d.String(), err
 }
 
-// Identity identifies the content of a binary. A build ID will not do, since all
-// of BOLT's outputs for one input share it, but it does vouch for the bulk of
-// the debug info, which is then left unread.
-func Identity(info indexer.Info) (identity string, err error) {
+const identityKind = "identity"
+
+// Identity identifies the content of a binary, without reading it again if its stamp is the same.
+func (s *Store) Identity(info indexer.Info) (string, error) {
+	const clockTick = 2 * time.Second // within one, a second write could leave the stamp as it was
+	stamp := regular.StampOf(info.Path)
+	if stamp.Changed == 0 || time.Since(time.Unix(0, stamp.Changed)) < clockTick {
+		return identify(info)
+	}
+	key := fmt.Sprint(info.Path, stamp, info.BuildID)
+	if known := s.get(identityKind, key); known != nil {
+		return string(known), nil
+	}
+	identity, err := identify(info)
+	if err == nil && regular.StampOf(info.Path) == stamp {
+		s.put(identityKind, key, []byte(identity))
+	}
+	return identity, err
+}
+
+// identify digests a binary. A build ID will not do, since all of BOLT's outputs for one
+// input share it, but it does vouch for the bulk of the debug info, which is then left unread.
+func identify(info indexer.Info) (identity string, err error) {
 	file, err := regular.Open(info.Path)
 	if err != nil {
 		return "", err

@@ -86,11 +86,11 @@ func (w Wanted) bestOnDisk(origin Origin) Version {
 // onDisk returns a copy of the file as it is now. Without a checksum, it is taken
 // to be what was compiled if it is older than the origin and has code where that says.
 func (w Wanted) onDisk(path string, origin Origin) Version {
-	data, err := regular.ReadFile(path, text.MaxSize)
+	content, err := regular.ReadString(path, text.MaxSize)
 	if err != nil {
 		return Version{}
 	}
-	now := text.New(string(data))
+	now := text.New(content)
 	if w.Recorded.MD5 != "" {
 		return Version{now, hasChecksum(now.String(), w.Recorded.MD5)}
 	}

@@ -9,6 +9,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"unsafe"
 )
 
 var errIrregular = errors.New("not a regular file")
@@ -43,4 +44,30 @@ func ReadFile(path string, limit int64) ([]byte, error) {
 		err = nil
 	}
 	return data[:n], err
+}
+
+// ReadString is ReadFile without the copy that a conversion would make.
+func ReadString(path string, limit int64) (string, error) {
+	data, err := ReadFile(path, limit)
+	return unsafe.String(unsafe.SliceData(data), len(data)), err
+}
+
+// Holds reports whether a regular file has just the given content, without keeping a copy of it.
+func Holds(path, content string) bool {
+	f, err := Open(path)
+	if err != nil {
+		return false
+	}
+	defer f.Close()
+	var buffer [16 << 10]byte
+	for {
+		n, err := f.Read(buffer[:])
+		if n > len(content) || string(buffer[:n]) != content[:n] {
+			return false
+		}
+		content = content[n:]
+		if err != nil {
+			return errors.Is(err, io.EOF) && content == ""
+		}
+	}
 }

@@ -17,6 +17,11 @@ func TestReadFile(t *testing.T) {
 	if data, err := ReadFile(file, 5); err != nil || string(data) != "12345" {
 		t.Errorf("at the limit: %q, %v", data, err)
 	}
+	for _, content := range []string{"12345", "1234", "123456", "12346", ""} {
+		if got := Holds(file, content); got != (content == "12345") {
+			t.Errorf("Holds(%q) = %v", content, got)
+		}
+	}
 	if _, err := ReadFile(file, 4); err == nil {
 		t.Error("read a file over the limit")
 	}

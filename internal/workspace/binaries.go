@@ -10,7 +10,6 @@ import (
 
 	"github.com/hotlens/hotlens/indexer"
 	"github.com/hotlens/hotlens/internal/attribute"
-	"github.com/hotlens/hotlens/internal/history"
 	"github.com/hotlens/hotlens/internal/locate"
 	"github.com/hotlens/hotlens/internal/problem"
 )
@@ -119,7 +118,7 @@ func (l *loader) identity(b *binary) string {
 		return b.identity
 	}
 	for _, path := range slices.Compact([]string{b.Info().Path, b.debugPath()}) {
-		identity, err := history.Identity(indexer.Info{Path: path, BuildID: b.Info().BuildID})
+		identity, err := l.store.Identity(indexer.Info{Path: path, BuildID: b.Info().BuildID})
 		if err != nil {
 			identity = fmt.Sprint(path, l.note(path))
 		}

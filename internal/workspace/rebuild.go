@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/hotlens/hotlens/indexer"
-	"github.com/hotlens/hotlens/internal/history"
 	"github.com/hotlens/hotlens/internal/locate"
 	"github.com/hotlens/hotlens/internal/problem"
 	"github.com/hotlens/hotlens/internal/view"
@@ -97,7 +96,7 @@ func (l *loader) anyReplaced(programs map[string]string) bool {
 	for path, then := range programs {
 		l.note(path)
 		if info, err := indexer.Identify(path); err == nil && then != "" {
-			if now, err := history.Identity(info); err == nil && now != then {
+			if now, err := l.store.Identity(info); err == nil && now != then {
 				return true
 			}
 		}
