@@ -9,24 +9,26 @@ import (
 // A stackSet numbers the distinct call stacks.
 type stackSet struct {
 	stacks [][]PlaceID
-	leaves map[PlaceID]int32 // the stacks of one place, all there are without call chains
-	hashes map[uint64]int32  // the others; one that finds its hash taken has the next free value
+	leaves []int32          // by place: 1 + the number of the stack that is just that, as all are without call chains
+	hashes map[uint64]int32 // the others; one that finds its hash taken has the next free value
 	seed   uint64
 }
 
 func newStackSet() stackSet {
-	return stackSet{leaves: map[PlaceID]int32{}, hashes: map[uint64]int32{}, seed: rand.Uint64()}
+	return stackSet{hashes: map[uint64]int32{}, seed: rand.Uint64()}
 }
 
 // add returns the number of a stack, which it copies if it is new.
 func (s *stackSet) add(stack []PlaceID) int {
 	if len(stack) == 1 {
-		i, ok := s.leaves[stack[0]]
-		if !ok {
-			i = s.push(stack)
-			s.leaves[stack[0]] = i
+		leaf := int(stack[0])
+		if leaf >= len(s.leaves) {
+			s.leaves = append(s.leaves, make([]int32, leaf+1-len(s.leaves))...)
 		}
-		return int(i)
+		if s.leaves[leaf] == 0 {
+			s.leaves[leaf] = 1 + s.push(stack)
+		}
+		return int(s.leaves[leaf] - 1)
 	}
 	hash := s.seed
 	for _, id := range stack {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/hotlens/hotlens/internal/parallel"
 	"github.com/hotlens/hotlens/lsp"
 )
 
@@ -18,6 +19,7 @@ command, and gives it settings; the log goes to standard error.`,
 		Args:              cobra.NoArgs,
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: running(func(ctx context.Context, _ []string) error {
+			parallel.LeaveRoom() // for requests during a load
 			return lsp.Serve(ctx, stdio{a.stdin, a.stdout}, lsp.Options{Version: version(), CacheDir: a.cacheDir(), Log: a.stderr})
 		}),
 	}

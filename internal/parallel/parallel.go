@@ -7,8 +7,16 @@ import (
 	"sync/atomic"
 )
 
-// minWorkers lets work that waits for a disk overlap on a small machine too.
-const minWorkers = 4
+// Processors returns how many goroutines can compute at once.
+func Processors() int { return min(runtime.GOMAXPROCS(0), runtime.NumCPU()) }
+
+// LeaveRoom lets other goroutines run beside the workers. Go would keep them waiting
+// for up to 10 ms, where the operating system gives a thread that wakes its turn at once.
+func LeaveRoom() {
+	if runtime.GOMAXPROCS(0) == runtime.NumCPU() { // neither the user nor a container has set a limit
+		runtime.GOMAXPROCS(runtime.NumCPU() + 1)
+	}
+}
 
 // Each calls do for each item, in any order. A panic in do becomes one of the caller.
 func Each[T any](items []T, do func(T)) {
@@ -26,7 +34,7 @@ func each(n int, do func(i int)) {
 	var next atomic.Int64
 	var panicked atomic.Pointer[any]
 	var workers sync.WaitGroup
-	for range min(n, max(runtime.GOMAXPROCS(0), minWorkers)) {
+	for range min(n, Processors()) {
 		workers.Go(func() {
 			defer func() {
 				if p := recover(); p != nil {

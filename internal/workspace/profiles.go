@@ -10,7 +10,6 @@ import (
 	"iter"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 	"time"
@@ -100,7 +99,7 @@ func (l *loader) readEach(paths []string) iter.Seq2[*profileFile, error] {
 	}
 	return func(yield func(*profileFile, error) bool) {
 		done := 0
-		for batch := range slices.Chunk(paths, runtime.GOMAXPROCS(0)) {
+		for batch := range slices.Chunk(paths, parallel.Processors()) {
 			l.progress(done, len(paths), "Reading %s", filepath.Base(batch[0]))
 			for _, path := range batch {
 				if !fetch.IsURL(path) {

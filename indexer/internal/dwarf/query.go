@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"runtime"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -13,6 +12,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/hotlens/hotlens/indexer/internal/elffile"
+	"github.com/hotlens/hotlens/internal/parallel"
 )
 
 // maxOtherUnits bounds how many units that others refer to a reader keeps open.
@@ -49,7 +49,7 @@ func (d *Data) each(ctx context.Context, units []*unit, newTask func() task) (lo
 	failures := make([]error, len(units))
 	var taken atomic.Int64
 	group, ctx := errgroup.WithContext(ctx)
-	for range min(runtime.GOMAXPROCS(0), len(units)) {
+	for range min(parallel.Processors(), len(units)) {
 		r := &reader{query: q, others: map[*unit]*tables{}, otherAbbrevs: map[abbrevKey]*abbrevTable{}}
 		do := newTask()
 		group.Go(func() error {
