@@ -35,12 +35,30 @@ func (c *counting) repair() {
 			f.passOnCalls(byBody)
 		}
 	}
+	unwinds := map[*Binary]func(indexer.Address) bool{}
 	for _, f := range c.order {
-		if input := f.binding.Build.Input; repairs[f] != nil {
-			repairs[f].Finish(f.unclaimed == 0, func(callee indexer.Address) bool { return !input.kills(callee) })
-			f.passOnCalls(byBody)
+		if repairs[f] == nil {
+			continue
+		}
+		input := f.binding.Build.Input
+		if unwinds[input] == nil {
+			unwinds[input] = input.vanishing(false)
+		}
+		// What did not come out of main left by exit. Elsewhere a callee's exception may have taken it.
+		explained := f.symbol.Name != "main" && f.calledAny(unwinds[input])
+		repairs[f].Finish(f.unclaimed == 0, func(callee indexer.Address) bool { return !explained && !input.kills(callee) })
+		f.passOnCalls(byBody)
+	}
+}
+
+// calledAny reports whether f made an indirect call, or one of a callee that passes a test.
+func (f *function) calledAny(test func(callee indexer.Address) bool) bool {
+	for i, in := range f.code {
+		if in.Kind == indexer.Call && f.graph.CallCount(i) > 0 && (in.Target == 0 || test(in.Target)) {
+			return true
 		}
 	}
+	return false
 }
 
 // countedCalls returns a test of whether a call has a counter of its own, as one with a landing pad does.
