@@ -120,18 +120,27 @@ export class Workbench {
 
   /** Clicks an entry of the open quick pick. */
   async pick(label: string): Promise<void> {
-    await this.page
-      .locator(".quick-input-list .label-name")
-      .getByText(label, { exact: true })
-      .first()
-      .click();
+    await this.entry(label).click();
     // Left over the editor, the mouse would open a hover.
     await this.page.mouse.move(0, 0);
   }
 
   async command(title: string): Promise<void> {
-    await this.quickOpen(`>${title}`);
+    // The palette lists the commands that were enabled when it opened.
+    await eventually(async () => {
+      await this.quickOpen(`>${title}`);
+      try {
+        await this.entry(title).waitFor({ timeout: 5000 });
+      } catch (error) {
+        await this.page.keyboard.press("Escape");
+        throw error;
+      }
+    });
     await this.pick(title);
+  }
+
+  private entry(label: string): Locator {
+    return this.page.locator(".quick-input-list .label-name").getByText(label, { exact: true }).first();
   }
 
   async goTo(file: string, line = 1, column = 1): Promise<void> {
