@@ -108,6 +108,9 @@ func Lines(ctx context.Context, binary string, addresses []uint64) ([][]Line, er
 	lines := make([][]Line, len(frames))
 	for i := range frames {
 		for _, f := range frames[i] {
+			if len(frames[i]) == 1 && f.FunctionName == "" {
+				f.Line = 0 // padding, which the line table's last row runs on into
+			}
 			lines[i] = append(lines[i], Line{path.Clean(f.FileName), f.Line})
 		}
 	}
