@@ -2,9 +2,6 @@ package history
 
 import (
 	"context"
-	"crypto/md5"
-	"encoding/hex"
-	"strings"
 	"time"
 
 	"github.com/hotlens/hotlens/indexer"
@@ -30,7 +27,7 @@ type Wanted struct {
 	Recorded  indexer.File
 	Path      string
 	Original  string                    // where it was compiled, if that is not Path and may be on this machine
-	Positions func() []indexer.Position // where the origin says that the file has code
+	Positions func() []indexer.Position // where the origin says that the file has code, ascending
 }
 
 // A Version is a source file as an origin knew it.
@@ -42,28 +39,32 @@ type Version struct {
 // AsBuilt returns the text that each file had when the origin was made, and remembers it.
 func (s *Store) AsBuilt(ctx context.Context, origin Origin, files []Wanted) []Version {
 	kept := decodeStrings(s.get(sourcesKind, origin.Identity))
-	known := len(kept)
 	versions := parallel.Map(files, func(file Wanted) Version {
+		// The profile that it was kept for may have had too few positions to show that it is another version.
 		if content, ok := kept[file.key()]; ok {
-			return Version{text.New(content), true}
-		} else if ctx.Err() != nil {
+			if then := text.New(content); file.Recorded.MD5 != "" || file.fits(then) {
+				return Version{then, true}
+			}
+		}
+		if ctx.Err() != nil {
 			return Version{}
 		}
 		return file.bestOnDisk(origin)
 	})
 	ctx, cancel := context.WithTimeout(ctx, maxGitTime)
 	defer cancel()
+	learned := false
 	for i, file := range files {
 		if versions[i].Text != nil && !versions[i].Sure {
 			if committed := file.committed(ctx, origin); committed != nil {
 				versions[i] = Version{committed, true}
 			}
 		}
-		if versions[i].Sure {
-			kept[file.key()] = versions[i].Text.String()
+		if versions[i].Sure && kept[file.key()] != versions[i].Text.String() {
+			kept[file.key()], learned = versions[i].Text.String(), true
 		}
 	}
-	if s != nil && len(kept) > known {
+	if s != nil && learned {
 		s.put(sourcesKind, origin.Identity, encodeStrings(kept))
 	}
 	return versions
@@ -77,7 +78,7 @@ func (w Wanted) bestOnDisk(origin Origin) Version {
 	if ours.Text == nil || w.Original == "" || ours.Sure && w.Recorded.MD5 != "" {
 		return ours
 	}
-	if theirs := w.onDisk(w.Original, origin); theirs.Sure && (!ours.Sure || w.misplaced(theirs.Text) <= w.misplaced(ours.Text)) {
+	if theirs := w.onDisk(w.Original, origin); theirs.Sure && (!ours.Sure || len(w.misplaced(theirs.Text)) <= len(w.misplaced(ours.Text))) {
 		return theirs
 	}
 	return ours
@@ -94,7 +95,7 @@ func (w Wanted) onDisk(path string, origin Origin) Version {
 	if w.Recorded.MD5 != "" {
 		return Version{now, hasChecksum(now.String(), w.Recorded.MD5)}
 	}
-	return Version{now, !regular.StampOf(path).Time().After(origin.Made) && w.misplaced(now) <= tolerated(len(w.Positions()))}
+	return Version{now, !regular.StampOf(path).Time().After(origin.Made) && w.fits(now)}
 }
 
 // committed returns the version in the repository that was compiled, or nil if that is not certain.
@@ -112,22 +113,18 @@ func (w Wanted) committed(ctx context.Context, origin Origin) *text.Text {
 	}
 	// The work tree may have had changes of its own then; they would have moved the code.
 	if content, ok := repository.At(ctx, w.Path, origin.Made); ok && w.hasColumns() {
-		if then := text.New(content); w.misplaced(then) <= len(w.Positions())/100 {
+		if then := text.New(content); w.fits(then) && len(w.misplaced(then)) <= len(w.Positions())/100 {
 			return then
 		}
 	}
 	return nil
 }
 
-// hasChecksum reports whether content has an MD5, with the line ends of either kind of checkout.
 func hasChecksum(content, want string) bool {
-	matches := func(s string) bool {
-		sum := md5.Sum([]byte(s))
-		return hex.EncodeToString(sum[:]) == want
+	for sum := range text.Checksums(content) {
+		if sum == want {
+			return true
+		}
 	}
-	if matches(content) {
-		return true
-	}
-	unix := strings.ReplaceAll(strings.TrimPrefix(content, "\uFEFF"), "\r\n", "\n")
-	return matches(unix) || matches(strings.ReplaceAll(unix, "\n", "\r\n"))
+	return false
 }

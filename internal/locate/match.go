@@ -3,8 +3,6 @@ package locate
 import (
 	"bytes"
 	"cmp"
-	"crypto/md5"
-	"encoding/hex"
 	"path"
 	"path/filepath"
 	"slices"
@@ -110,25 +108,15 @@ func (f *Finder) moveOf(w *wanted, m match) move {
 	return mv
 }
 
-// hasSum reports whether the file has that MD5, as it is or with the line ends that Git changes on Windows.
+// hasSum reports whether a compiler may have recorded that MD5 for the file.
 func (f *Finder) hasSum(path, sum string) bool {
-	sums := f.sums.get(path, func(path string) (sums [2]string) {
-		content, err := regular.ReadFile(path, text.MaxSize)
+	return slices.Contains(f.sums.get(path, func(path string) []string {
+		content, err := regular.ReadString(path, text.MaxSize)
 		if err != nil {
-			return sums
+			return nil
 		}
-		sums[0] = md5Of(content)
-		if bytes.Contains(content, []byte("\r\n")) {
-			sums[1] = md5Of(bytes.ReplaceAll(content, []byte("\r\n"), []byte("\n")))
-		}
-		return sums
-	})
-	return slices.Contains(sums[:], sum)
-}
-
-func md5Of(content []byte) string {
-	sum := md5.Sum(content)
-	return hex.EncodeToString(sum[:])
+		return slices.Collect(text.Checksums(content))
+	}), sum)
 }
 
 // compareTexts calls two files similar if they share half the lines of the shorter, braces and the like aside.

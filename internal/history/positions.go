@@ -9,22 +9,33 @@ import (
 	"github.com/hotlens/hotlens/internal/text"
 )
 
-// tolerated returns how many of a file's positions may miss its code, since
-// compilers now and then give a line of one file with the name of another.
-func tolerated(positions int) int { return max(2, positions/100) }
+// fits reports whether a version of the file has code where the origin says.
+//
+// Compilers now and then give a line of one file with the name of another, so a few
+// positions may miss. Where lines have moved about three in four do, one after the other.
+func (w Wanted) fits(version *text.Text) bool {
+	const stretch = 8 // positions
+	missed, n := w.misplaced(version), len(w.Positions())
+	for i, first := range missed {
+		within, _ := slices.BinarySearch(missed[i:], first+stretch)
+		if 2*within >= min(stretch, n) {
+			return false
+		}
+	}
+	return len(missed) <= max(2, n/100)
+}
 
-// misplaced counts the positions that are not at the start of a token in a
-// version of the file. Where lines have moved, about three in four are not.
-func (w Wanted) misplaced(version *text.Text) int {
-	columns, count := w.hasColumns(), 0
-	for _, p := range w.Positions() {
+// misplaced returns the indexes of the positions that are not at the start of a token in a version of the file.
+func (w Wanted) misplaced(version *text.Text) (indexes []int) {
+	columns := w.hasColumns()
+	for i, p := range w.Positions() {
 		line := version.Line(int(p.Line))
 		code := strings.TrimSpace(line)
 		if code == "" || strings.HasPrefix(code, "//") || columns && p.Column > 0 && !startsToken(line, int(p.Column)-1) {
-			count++
+			indexes = append(indexes, i)
 		}
 	}
-	return count
+	return indexes
 }
 
 // hasColumns reports whether the positions have columns that are the file's own.
