@@ -58,10 +58,12 @@ export class Pickers {
       separator("in this folder"),
       // A baseline is one file, so per-process siblings are offered one by one.
       ...folder.offers.flatMap((offer) =>
-        offer.paths.map((path) => ({
-          ...offerOption({ ...offer, paths: [path] }, folder.baseline ?? []),
-          choose: () => ({ baseline: path }),
-        })),
+        offer.paths
+          .filter((path) => folder.profiles.length > 1 || path !== folder.profiles[0])
+          .map((path) => ({
+            ...offerOption({ ...offer, paths: [path] }, folder.baseline ?? []),
+            choose: () => ({ baseline: path }),
+          })),
       ),
       separator(""),
       browseOption(folder, false, ([baseline]) => ({ baseline })),

@@ -135,6 +135,9 @@ describe("with a baseline", () => {
 
   code.step("compares with the previous profile", async () => {
     await code.command("hotlens: Compare with Baseline...");
+    const offered = code.page.locator(".quick-input-list");
+    await code.expectText(offered, /Previous Profile/);
+    assert.doesNotMatch(await offered.innerText(), /visitors\.fdata/, "it would be compared with itself");
     await code.pick("Previous Profile");
     await expectChange("−", "green");
   });

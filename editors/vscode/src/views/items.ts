@@ -44,9 +44,12 @@ export function lineItem(hot: HotLine, order: Order): Item {
 /** Puts the figure that ranks it first, where a narrow view cannot cut it off. */
 function itemOf(hot: Hotspot, order: Order, about: Subject): Item {
   const change = hot.change?.trend === "same" ? undefined : hot.change;
+  // Before a change's sign, the mark of a stale count would be hard to read.
   const [figure, aside] =
-    order === "change" && hot.change ? [hot.change.label, undefined] : [percent(hot.share), change?.label];
-  const item = new Item(`${hot.stale ? "~" : ""}${figure}\u2002${about.name}`);
+    order === "change" && hot.change
+      ? [hot.change.label, hot.stale ? "stale" : undefined]
+      : [`${hot.stale ? "~" : ""}${percent(hot.share)}`, change?.label];
+  const item = new Item(`${figure}\u2002${about.name}`);
   item.description = aside ? `${aside} · ${about.description}` : about.description;
   item.iconPath = iconOf(hot, about.icon);
   item.tooltip = [

@@ -67,7 +67,19 @@ function details(folder: Folder): string {
     `${percent(folder.placed)} of ${folder.metric ?? "the profile"} placed on source lines`,
     ...some(folder.modules.map(({ path, status }) => `${baseName(path)} ${matches[status]}`)),
   ];
-  return [overview.join("\n"), ...some(folder.warnings.map(explain))].join("\n\n");
+  return [overview.join("\n"), ...some(oneOfEachKind(folder.warnings))].join("\n\n");
+}
+
+/** A tree that differs from the build has a warning for each file, and they would crowd out the others. */
+function oneOfEachKind(warnings: Problem[]): string[] {
+  const kinds = new Map<string, { first: Problem; count: number }>();
+  for (const warning of warnings) {
+    const { first = warning, count = 0 } = kinds.get(warning.code) ?? {};
+    kinds.set(warning.code, { first, count: count + 1 });
+  }
+  return [...kinds.values()].map(({ first, count }) =>
+    explain(count > 1 ? { ...first, message: `${first.message} (and ${count - 1} more like it)` } : first),
+  );
 }
 
 function some(lines: string[]): string[] {
