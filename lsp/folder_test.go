@@ -142,6 +142,17 @@ func TestNoProfileIsNoFailure(t *testing.T) {
 	equal(t, "messages", len(e.Received("window/showMessage")), 0)
 }
 
+func TestBaselineThatCannotBeUsedIsTold(t *testing.T) {
+	e, p := open(t)
+	toolchain.WriteFile(t, filepath.Join(p.root, "samples.fdata"), []byte("no_lbr cycles\n1 main 0 3\n"))
+	e.Configure(p.root, object{"profiles": []string{"branch.fdata"}, "baseline": "samples.fdata"})
+	f := e.AwaitLoad(func(f lsptest.Folder) bool { return len(f.Warnings) > 0 })
+	if messages := e.Received("window/showMessage"); len(f.Warnings) != 1 || f.Warnings[0].Code != "baseline-metric" || len(messages) != 1 {
+		t.Errorf("warnings %v, messages %v", f.Warnings, messages)
+	}
+	equal(t, "a count", e.Hints(p.main)[28], "1.0K")
+}
+
 func TestFailureIsToldOnce(t *testing.T) {
 	e, p := open(t)
 	e.Configure(p.root, using("[a](command:quit).fdata"))

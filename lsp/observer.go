@@ -1,6 +1,7 @@
 package lsp
 
 import (
+	"cmp"
 	"slices"
 
 	"go.lsp.dev/protocol"
@@ -42,7 +43,7 @@ func (f *folder) Loaded(snapshot *workspace.Snapshot) {
 	}
 	f.endProgress()
 	if !snapshot.Transient() {
-		f.tell(failureOf(snapshot))
+		f.tell(cmp.Or(failureOf(snapshot), snapshot.BaseFailure))
 	}
 	s.announce()
 }

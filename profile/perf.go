@@ -147,7 +147,7 @@ func (r *recording) flush() {
 	}
 	if lost > 0 {
 		r.warn("lost-samples", "Record at a lower frequency (-F), or with larger buffers (-m).",
-			"perf lost samples, so some counts are too low: %d lost", lost)
+			"perf lost %d of its samples, so some counts are too low", lost)
 	}
 }
 

@@ -91,6 +91,7 @@ the working directory and finds its binary and sources.`,
 	root.PersistentFlags().BoolVar(&a.noCache, "no-cache", false, "neither read nor write the cache")
 	root.AddCommand(a.reportCommand(), a.annotateCommand(), a.diffCommand(), a.lookupCommand(),
 		a.batCommand(), a.doctorCommand(), a.serveCommand())
+	root.SetHelpCommand(helpCommand(root))
 	root.InitDefaultCompletionCmd()
 	for _, command := range root.Commands() {
 		if command.HasSubCommands() {
@@ -98,6 +99,31 @@ the working directory and finds its binary and sources.`,
 		}
 	}
 	return root
+}
+
+// helpCommand stands in for cobra's, which answers for a command that does not exist as if it had been asked nothing.
+func helpCommand(root *cobra.Command) *cobra.Command {
+	return &cobra.Command{
+		Use:   "help [COMMAND]",
+		Short: "Say how to use a command",
+		RunE: func(_ *cobra.Command, args []string) error {
+			command, unknown, _ := root.Find(args) // it takes any arguments, and so does not fail
+			if len(unknown) > 0 {
+				return noSuchCommand(command, unknown)
+			}
+			command.InitDefaultHelpFlag()
+			command.InitDefaultVersionFlag()
+			return command.Help()
+		},
+		ValidArgsFunction: func(*cobra.Command, []string, string) (names []cobra.Completion, _ cobra.ShellCompDirective) {
+			for _, command := range root.Commands() {
+				if command.IsAvailableCommand() {
+					names = append(names, cobra.CompletionWithDesc(command.Name(), command.Short))
+				}
+			}
+			return names, cobra.ShellCompDirectiveNoFileComp
+		},
+	}
 }
 
 // noSuchCommand is the action of a command that needs a subcommand. Without it cobra would report success.

@@ -7,6 +7,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/hotlens/hotlens/internal/saturate"
 	"github.com/hotlens/hotlens/internal/symname"
 	"github.com/hotlens/hotlens/internal/text"
 )
@@ -170,6 +171,15 @@ func (f *File) Line(n int) *Line {
 		return nil
 	}
 	return f.Lines[i]
+}
+
+// Weight returns the sum of the weights of the file's lines.
+func (f *File) Weight() uint64 {
+	var weight uint64
+	for _, l := range f.Lines {
+		saturate.Grow(&weight, l.Weight)
+	}
+	return weight
 }
 
 // IsUnknown reports whether line n has code, but no known count.

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/hotlens/hotlens/internal/heat"
-	"github.com/hotlens/hotlens/internal/saturate"
 	"github.com/hotlens/hotlens/internal/view"
 	"github.com/hotlens/hotlens/internal/workspace"
 )
@@ -20,13 +19,12 @@ const WholeFile = -1
 func Annotate(w io.Writer, s *workspace.Snapshot, f *heat.File, context int, st Style) error {
 	p := newPage(w, st, s.Root)
 	h := s.Heat
-	var weight, heaviest uint64
+	var heaviest uint64
 	for _, l := range f.Lines {
-		saturate.Grow(&weight, l.Weight)
 		heaviest = max(heaviest, l.Weight)
 	}
 	p.overview(s)
-	p.field("File", cell{fmt.Sprintf("%s, with %s of the total", p.path(f.Path), view.Percent(h.Share(weight))), strong})
+	p.field("File", cell{fmt.Sprintf("%s, with %s of the total", p.path(f.Path), view.Percent(h.Share(f.Weight()))), strong})
 	p.emit("")
 
 	t := newTable(column{"share", right}, column{}, column{"incl.", right}, column{h.Metric.Name, right}, column{layout: suffix},

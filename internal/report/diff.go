@@ -17,8 +17,9 @@ func Diff(w io.Writer, s *workspace.Snapshot, rows int, st Style) error {
 	h := s.Heat
 	p.field("Baseline", cell{p.paths(s.Baseline), strong})
 	p.overview(s)
-	p.field("Total", cell{text: fmt.Sprintf("%s, %+.1f%% from the baseline's %s", weightText(h.Metric, h.Total),
-		100*(float64(h.Total)/float64(max(h.BaseTotal, 1))-1), view.Short(h.BaseTotal, h.Metric.Unit))})
+	p.field("Total", cell{text: fmt.Sprintf("%s, against the baseline's %s (%s)",
+		weightText(h.Metric, h.Total), view.Short(h.BaseTotal, h.Metric.Unit), view.Change(h.BaseTotal, h.Total))})
+	p.staleShare(h)
 
 	functions := changed(h, h.Functions, func(f *heat.Function) (*heat.Base, uint64) { return f.Base, f.Weight })
 	lines := changed(h, allLines(h), func(l *heat.Line) (*heat.Base, uint64) { return l.Base, l.Weight })

@@ -1,13 +1,18 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"io"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 
+	"github.com/hotlens/hotlens/internal/heat"
 	"github.com/hotlens/hotlens/internal/problem"
+	"github.com/hotlens/hotlens/internal/saturate"
+	"github.com/hotlens/hotlens/internal/view"
 	"github.com/hotlens/hotlens/internal/workspace"
 )
 
@@ -31,7 +36,7 @@ func Doctor(w io.Writer, s *workspace.Snapshot, st Style) error {
 		p.unattributed(s.Heat, 0)
 		p.missingSources(s)
 	}
-	p.problems(s)
+	p.diagnosis(s)
 	return p.finish()
 }
 
@@ -84,12 +89,30 @@ func (p *page) missingSources(s *workspace.Snapshot) {
 	if len(s.Missing) > 0 {
 		p.heading("Sources not found")
 	}
-	for _, m := range s.Missing {
-		p.shareWithCure(s.Heat.Share(m.Weight), m.Path, m.Cure)
+	for _, group := range groupBy(s.Missing, func(m workspace.MissingSource) string { return cmp.Or(m.System, m.Cure) }) {
+		if group[0].System != "" {
+			p.missingSystemSources(s.Heat, group)
+			continue
+		}
+		last := group[len(group)-1]
+		for _, m := range group[:len(group)-1] {
+			p.shareWithCure(s.Heat.Share(m.Weight), p.path(m.Path), "")
+		}
+		p.shareWithCure(s.Heat.Share(last.Weight), p.path(last.Path), last.Cure)
 	}
 }
 
-func (p *page) problems(s *workspace.Snapshot) {
+// missingSystemSources sums up those of one binary: the C library alone has dozens in any profile.
+func (p *page) missingSystemSources(h *heat.Heat, group []workspace.MissingSource) {
+	var weight uint64
+	for _, m := range group {
+		saturate.Grow(&weight, m.Weight)
+	}
+	what := fmt.Sprintf("%s of %s, such as %s", view.Plural(len(group), "file"), group[0].System, filepath.Base(group[0].Path))
+	p.shareWithCure(h.Share(weight), what, "To see those lines, unpack the source of its package in this folder, or name it in sourceMap.")
+}
+
+func (p *page) diagnosis(s *workspace.Snapshot) {
 	listed := map[string]bool{}
 	for _, m := range s.Missing {
 		listed[m.Path] = s.Heat != nil
@@ -104,12 +127,10 @@ func (p *page) problems(s *workspace.Snapshot) {
 	}
 	p.heading("Problems")
 	if s.Failure != nil {
-		p.problem(cell{indent + "error:   ", bad}, *s.Failure)
+		p.problems(cell{indent + "error:   ", bad}, *s.Failure)
 		if s.Heat != nil {
 			p.note("The counts above are those of the last load that worked.")
 		}
 	}
-	for _, warning := range warnings {
-		p.problem(cell{indent + "warning: ", caution}, warning)
-	}
+	p.problems(cell{indent + "warning: ", caution}, warnings...)
 }

@@ -18,19 +18,15 @@ func Warnings(w io.Writer, warnings []problem.Problem, st Style) error {
 	if len(warnings) > 0 && st.Width > 0 {
 		p.emit("")
 	}
-	total, seen := map[string]int{}, map[string]int{}
-	for _, warning := range warnings {
-		total[warning.Code]++
-	}
 	label := cell{"warning: ", caution}
-	for _, warning := range warnings {
-		seen[warning.Code]++
-		if n := seen[warning.Code]; n <= mostOfAKind || total[warning.Code] == mostOfAKind+1 {
-			p.problem(label, warning)
-		} else if n == mostOfAKind+1 {
-			more := view.Digits(uint64(total[warning.Code] - mostOfAKind))
-			p.paragraph(label, cell{text: fmt.Sprintf("%s more of the kind %s; hotlens doctor and --json list them", more, warning.Code)})
+	for _, kind := range groupBy(warnings, func(w problem.Problem) string { return w.Code }) {
+		if len(kind) <= mostOfAKind+1 {
+			p.problems(label, kind...)
+			continue
 		}
+		p.problems(label, kind[:mostOfAKind]...)
+		more := view.Digits(uint64(len(kind) - mostOfAKind))
+		p.paragraph(label, cell{text: fmt.Sprintf("%s more of the kind %s; hotlens doctor and --json list them", more, kind[0].Code)})
 	}
 	return p.finish()
 }
@@ -38,7 +34,7 @@ func Warnings(w io.Writer, warnings []problem.Problem, st Style) error {
 // Failure writes why there is no result, with the cure.
 func Failure(w io.Writer, failure problem.Problem, st Style) error {
 	p := newPage(w, st, "")
-	p.problem(cell{"hotlens: ", bad}, failure)
+	p.problems(cell{"hotlens: ", bad}, failure)
 	return p.finish()
 }
 

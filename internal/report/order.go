@@ -17,6 +17,20 @@ func allLines(h *heat.Heat) []*heat.Line {
 	return lines
 }
 
+// groupBy returns the items that share a key side by side, in the order in which the keys first occur.
+func groupBy[T any](items []T, key func(T) string) (groups [][]T) {
+	index := map[string]int{}
+	for _, item := range items {
+		i, ok := index[key(item)]
+		if !ok {
+			i, groups = len(groups), append(groups, nil)
+			index[key(item)] = i
+		}
+		groups[i] = append(groups[i], item)
+	}
+	return groups
+}
+
 // hottestFirst orders functions fully, so that output never depends on how they were loaded.
 func hottestFirst(a, b *heat.Function) int {
 	if a.Weight != b.Weight {

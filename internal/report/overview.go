@@ -118,6 +118,10 @@ func weightTitle(m heat.Metric) string {
 func (p *page) total(h *heat.Heat) {
 	placed := saturate.Sub(h.Total, h.UnattributedTotal())
 	p.field("Total", cell{text: fmt.Sprintf("%s, %s of it on source lines", weightText(h.Metric, h.Total), view.Percent(h.Share(placed)))})
+	p.staleShare(h)
+}
+
+func (p *page) staleShare(h *heat.Heat) {
 	if stale := h.StaleWeight(); stale > 0 {
 		p.field("Stale", cell{view.Percent(h.Share(stale)) + " was counted in another version of the code", caution})
 	}
@@ -151,7 +155,5 @@ func (p *page) unattributed(h *heat.Heat, cureAbove float64) {
 func (p *page) shareWithCure(share float64, what, cure string) {
 	label := fmt.Sprintf("%s%6s%s", indent, view.Percent(share), gap)
 	p.paragraph(cell{text: label}, cell{text: what})
-	if cure != "" {
-		p.paragraph(cell{text: strings.Repeat(" ", columns(label))}, cell{cure, advice})
-	}
+	p.cure(label, cure)
 }

@@ -63,10 +63,20 @@ func (p *page) field(name string, value cell) {
 	p.paragraph(cell{fmt.Sprintf("%-10s", name), faint}, value)
 }
 
-func (p *page) problem(label cell, pr problem.Problem) {
-	p.paragraph(label, cell{text: pr.Message})
-	if pr.Cure != "" {
-		p.paragraph(cell{text: strings.Repeat(" ", columns(label.text))}, cell{pr.Cure, advice})
+// problems writes each one's message, and a cure after the last of those in a row that share it.
+func (p *page) problems(label cell, list ...problem.Problem) {
+	for i, each := range list {
+		p.paragraph(label, cell{text: each.Message})
+		if i+1 == len(list) || list[i+1].Cure != each.Cure {
+			p.cure(label.text, each.Cure)
+		}
+	}
+}
+
+// cure writes a cure, if there is one, under the text that follows a label.
+func (p *page) cure(label, cure string) {
+	if cure != "" {
+		p.paragraph(cell{text: strings.Repeat(" ", columns(label))}, cell{cure, advice})
 	}
 }
 

@@ -209,6 +209,27 @@ func TestWarningsOfOneKindAreFolded(t *testing.T) {
 	}
 }
 
+func TestDoctorSumsUpTheSystemsSources(t *testing.T) {
+	s, _ := snapshot("a.c")
+	s.Missing = []workspace.MissingSource{
+		{Path: "/w/malloc/malloc.c", Weight: 20, Cure: "Map malloc.", System: "/lib/libc.so.6"},
+		{Path: "/w/gen/parser.c", Weight: 10, Cure: "Map gen."},
+		{Path: "/w/string/strlen.c", Weight: 5, Cure: "Map string.", System: "/lib/libc.so.6"},
+	}
+	got := render(t, func(w io.Writer) error { return Doctor(w, s, Style{}) })
+	if !regexp.MustCompile(`25.0%  2 files of /lib/libc.so.6, such as malloc.c\n.*\n +10.0%  gen.parser.c\n +Map gen.\n`).MatchString(got) {
+		t.Error(got)
+	}
+}
+
+func TestPathsAreCutBetweenNames(t *testing.T) {
+	for limit, want := range map[int]string{30: "source/Objects/dict.c:914", 22: "…/Objects/dict.c:914", 19: "…/dict.c:914", 8: "…t.c:914"} {
+		if got := keepEnd("source/Objects/dict.c:914", limit); got != want {
+			t.Errorf("in %d columns: %q, want %q", limit, got, want)
+		}
+	}
+}
+
 func TestUnattributedHeaviestFirstWithCures(t *testing.T) {
 	s, _ := snapshot("a.c")
 	s.Heat.Unattributed = map[heat.Reason]uint64{heat.Kernel: 10, heat.BinaryMissing: 30}

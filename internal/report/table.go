@@ -54,6 +54,9 @@ func (t *table) lines(st Style, indent string) []string {
 	widths := t.widths()
 	if st.Width > 0 {
 		t.shrink(widths, st.Width-len(indent))
+		t.cutPaths(widths) // They end up narrower than they had to, which leaves room for the other columns.
+		widths = t.widths()
+		t.shrink(widths, st.Width-len(indent))
 	}
 	var lines []string
 	if slices.ContainsFunc(t.columns, func(c column) bool { return c.title != "" }) {
@@ -104,6 +107,16 @@ func (t *table) shrink(widths []int, limit int) {
 			return
 		}
 		widths[widest]--
+	}
+}
+
+func (t *table) cutPaths(widths []int) {
+	for _, row := range t.rows {
+		for i := range row {
+			if t.columns[i].layout == cutStart {
+				row[i].text = keepEnd(row[i].text, widths[i])
+			}
+		}
 	}
 }
 

@@ -52,7 +52,7 @@ func keepStart(s string, limit int) string {
 	return s
 }
 
-// keepEnd cuts the start off s if it is wider than limit.
+// keepEnd cuts the start off a path if it is wider than limit, between two of its names if it can.
 func keepEnd(s string, limit int) string {
 	if columns(s) <= limit {
 		return s
@@ -61,7 +61,8 @@ func keepEnd(s string, limit int) string {
 	for i, r := range slices.Backward(runes) {
 		room -= runeColumns(r)
 		if room < 0 {
-			return ellipsis + string(runes[i+1:])
+			kept := string(runes[i+1:])
+			return ellipsis + kept[max(strings.IndexAny(kept, `/\`), 0):]
 		}
 	}
 	return s

@@ -100,7 +100,7 @@ func (p *page) line(l *heat.Line) {
 			p.say(fmt.Sprintf("And %d more on this line", len(l.Branches)-i))
 			break
 		}
-		p.branch(b)
+		p.branch(l.Position, b)
 	}
 	list(p, p.strong("Calls"), l.Calls, p.call)
 	if len(l.Copies) > 1 || slices.ContainsFunc(l.Copies, inlined) {
@@ -152,7 +152,7 @@ func (p *page) cold(coldWeight, weight uint64) {
 	}
 }
 
-func (p *page) branch(b heat.Branch) {
+func (p *page) branch(from heat.Position, b heat.Branch) {
 	var total uint64
 	for _, way := range b.Ways {
 		saturate.Grow(&total, way.Count)
@@ -166,7 +166,11 @@ func (p *page) branch(b heat.Branch) {
 		if way.Taken {
 			verb = "jumped"
 		}
-		return fraction(way.Count, total) + " (" + Digits(way.Count) + ") " + verb + prefixed(" to ", p.place(way.To))
+		where := prefixed(" to ", p.place(way.To))
+		if way.To == from {
+			where = " within this line"
+		}
+		return fraction(way.Count, total) + " (" + Digits(way.Count) + ") " + verb + where
 	})
 }
 
@@ -242,5 +246,5 @@ func (p *page) provenance() string {
 	case heat.Branches:
 		return "From branch records" + when(metric.Event != "", " taken on "+p.code(metric.Event)) + when(sampled != "", ", so relative")
 	}
-	return "From " + cmp.Or(sampled, "samples")
+	return "From a profile of " + cmp.Or(sampled, "samples")
 }

@@ -31,9 +31,9 @@ func sampled() *heat.Heat {
 
 func TestHoverTellsTheStory(t *testing.T) {
 	subject := Subject{Position: at("a.c", 9), Counts: &heat.Line{
-		Count: 4000, Weight: 12_000, Record: at("app.fdata", 7),
+		Position: at("a.c", 9), Count: 4000, Weight: 12_000, Record: at("app.fdata", 7),
 		Base:     &heat.Base{Count: 8000, Weight: 24_000, Trend: heat.Better},
-		Branches: []heat.Branch{{Mispredicted: 200, Ways: []heat.Way{{To: at("a.c", 12), Count: 3000, Taken: true}, {Count: 1000}}}},
+		Branches: []heat.Branch{{Mispredicted: 200, Ways: []heat.Way{{To: at("a.c", 12), Count: 3000, Taken: true}, {To: at("a.c", 9), Count: 1000}}}},
 		Calls:    []heat.Call{{Symbol: "mix", At: at("bit_ops.h", 4), Count: 900, Inlined: true}, {Symbol: "log", At: at("lost.c", 2), Count: 5}, {Count: 1}},
 		Copies:   []heat.Copy{{Symbol: "main", InlinedAt: at("main.c", 30), Count: 3500}, {Symbol: "step", Count: 500}},
 	}, Functions: []*heat.Function{{
@@ -45,7 +45,7 @@ Baseline: 8,000 · 12.0% · **−50.0%**, better
 
 **Branch** · mispredicted 5.0% (200)
 - 75.0% (3,000) jumped to [line 12](file:///src/a.c#L12)
-- 25.0% (1,000) fell through
+- 25.0% (1,000) fell through within this line
 
 **Calls**
 - 900× 'mix', inlined · [bit_ops.h:4](file:///src/bit_ops.h#L4)
@@ -85,7 +85,7 @@ func TestLineStates(t *testing.T) {
 		{counted(), heat.Line{Count: 120, Base: &heat.Base{Count: 10, Trend: heat.Worse}}, "120 ×12", "**×12**, worse"},
 		{counted(), heat.Line{Gone: true, Base: &heat.Base{Count: 10, Trend: heat.Better}}, "", "**No count** in this profile\n\nBaseline: 10"},
 		{sampled(), heat.Line{Count: 34e6, Weight: 34e6, Inclusive: 50e6}, "34ms Σ50ms", "**34,000,000 nanoseconds** (34ms) · 34.0% of `cpu`"},
-		{sampled(), heat.Line{Inclusive: 50e6}, "Σ50ms", "inlined and called: 50,000,000 nanoseconds · 50.0%\n\nFrom 400 samples"},
+		{sampled(), heat.Line{Inclusive: 50e6}, "Σ50ms", "inlined and called: 50,000,000 nanoseconds · 50.0%\n\nFrom a profile of 400 samples"},
 	} {
 		// The function being stale says nothing about this line's count.
 		hover := Hover(c.heat, Subject{Counts: &c.line, Functions: []*heat.Function{{Stale: true}}}, style(true))

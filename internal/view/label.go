@@ -114,15 +114,20 @@ func change(before, after uint64, trend heat.Trend, gone bool) string {
 	switch {
 	case gone:
 		return "gone"
+	case before != after && trend == heat.Same:
+		return "≈"
+	}
+	return Change(before, after)
+}
+
+// Change says how a number differs from an earlier one, be that noise or not.
+func Change(before, after uint64) string {
+	ratio := float64(after) / float64(max(before, 1))
+	switch {
 	case before == after:
 		return "="
-	case trend == heat.Same:
-		return "≈"
 	case before == 0:
 		return "new"
-	}
-	ratio := float64(after) / float64(before)
-	switch {
 	case ratio >= 10:
 		return fmt.Sprintf("×%.0f", ratio)
 	case ratio > 1:

@@ -10,7 +10,6 @@ import (
 	"github.com/hotlens/hotlens/internal/fetch"
 	"github.com/hotlens/hotlens/internal/heat"
 	"github.com/hotlens/hotlens/internal/history"
-	"github.com/hotlens/hotlens/internal/locate"
 	"github.com/hotlens/hotlens/internal/problem"
 	"github.com/hotlens/hotlens/internal/symname"
 	"github.com/hotlens/hotlens/internal/tally"
@@ -33,9 +32,8 @@ type attempt struct {
 	origins []origin    // by tally.Body.Module
 	moves   tally.Moves // to later builds
 
-	notFound   map[string]locate.Source // source files, by path
-	incidental map[string]bool          // those of them that are the system's, or the compiler's invention
-	unsure     map[string]bool          // source files that may have changed since they were compiled
+	notFound map[string]lostSource // by path
+	unsure   map[string]bool       // source files that may have changed since they were compiled
 }
 
 // An origin is a binary that the tally's locations come from.

@@ -20,7 +20,7 @@ func (l *loader) addBaseline(s *Snapshot) error {
 	if s.profileKey != l.previous.profileKey {
 		s.earlier = l.previous.current
 	}
-	base, err := l.baseline(s)
+	base, warnings, err := l.baseline(s)
 	if err == nil && base.heat != nil {
 		err = compare.Check(base.heat.Metric, s.Heat.Metric)
 	}
@@ -28,19 +28,21 @@ func (l *loader) addBaseline(s *Snapshot) error {
 	case err != nil && (!l.live || isCancelled(err)):
 		return err
 	case err != nil:
-		s.Warnings = append(s.Warnings, inBaseline(problem.From(err)))
+		s.BaseFailure = new(inBaseline(problem.From(err)))
+		s.Warnings = append([]problem.Problem{*s.BaseFailure}, s.Warnings...)
 	case base.heat != nil:
 		s.Heat, s.Baseline = compare.Heats(base.heat, s.Heat), base.profiles
+		s.Warnings = append(s.Warnings, newsOfBaseline(warnings, s.Warnings)...)
 	}
 	return nil
 }
 
-func (l *loader) baseline(s *Snapshot) (loaded, error) {
+func (l *loader) baseline(s *Snapshot) (loaded, []problem.Problem, error) {
 	switch l.Settings.Baseline {
 	case "":
-		return loaded{}, nil
+		return loaded{}, nil, nil
 	case config.PreviousProfile:
-		return s.earlier, nil
+		return s.earlier, nil, nil
 	}
 	l.Preview = nil
 	load := func(binaries []string) (*Snapshot, error) {
@@ -60,15 +62,25 @@ func (l *loader) baseline(s *Snapshot) (loaded, error) {
 		err = *base.blocker()
 	}
 	if err != nil {
-		return loaded{}, err
-	}
-	for _, warning := range base.Warnings {
-		if warning.Code != codeSourceMissing {
-			s.Warnings = append(s.Warnings, inBaseline(warning))
-		}
+		return loaded{}, nil, err
 	}
 	s.Inputs = append(s.Inputs, base.Inputs...)
-	return loaded{base.Heat, base.Profiles}, nil
+	return loaded{base.Heat, base.Profiles}, base.Warnings, nil
+}
+
+// newsOfBaseline returns those of a baseline's warnings that the profile's own do not repeat.
+// Its sources are not shown, so it is no news that one is missing.
+func newsOfBaseline(warnings, own []problem.Problem) (news []problem.Problem) {
+	changed := map[string]bool{}
+	for _, w := range own {
+		changed[w.Path] = changed[w.Path] || w.Code == codeSourceChanged
+	}
+	for _, w := range warnings {
+		if w.Code != codeSourceMissing && (w.Code != codeSourceChanged || !changed[w.Path]) {
+			news = append(news, inBaseline(w))
+		}
+	}
+	return news
 }
 
 func inBaseline(p problem.Problem) problem.Problem {

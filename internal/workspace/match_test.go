@@ -14,7 +14,7 @@ import (
 func TestMisfitIsGivenWithItsShare(t *testing.T) {
 	for records, want := range map[string]string{
 		"1 gone 0 5\n":                          "100% of",
-		"1 main 0 3\n1 sieve 0 3\n1 gone 0 2\n": "25% of",
+		"1 main 0 3\n1 sieve 0 3\n1 gone 0 2\n": "25.0% of",
 	} {
 		f := newFolder(t, "app")
 		f.write("app.fdata", []byte("no_lbr\n"+records))

@@ -3,11 +3,10 @@ package workspace
 import (
 	"cmp"
 	"fmt"
-	"slices"
+	"strings"
 
 	"github.com/hotlens/hotlens/indexer"
 	"github.com/hotlens/hotlens/internal/attribute"
-	"github.com/hotlens/hotlens/internal/heat"
 	"github.com/hotlens/hotlens/internal/problem"
 	"github.com/hotlens/hotlens/internal/view"
 	"github.com/hotlens/hotlens/profile"
@@ -20,6 +19,7 @@ const (
 	codeEmptyProfile  = "profile-empty"
 	codeNotMerged     = "profile-not-merged"
 	codeSourceMissing = "source-missing"
+	codeSourceChanged = "source-changed"
 )
 
 // The codes of the problems that keep a binary from giving lines.
@@ -94,7 +94,7 @@ func misfit(profilePath string, binding *attribute.Binding) problem.Problem {
 	}
 	return problem.Problem{
 		Code: codeMismatch, Path: path, Cure: cureMismatch,
-		Message: fmt.Sprintf("%s of %s does not fit the code of %s, and is %s", percent(binding.Fit.Withheld), profilePath, path, fate),
+		Message: fmt.Sprintf("%s of %s does not fit the code of %s, and is %s", view.Percent(binding.Fit.Withheld), profilePath, path, fate),
 	}
 }
 
@@ -118,30 +118,24 @@ func lacksFunctions(profilePath string, binding *attribute.Binding) problem.Prob
 	path := binding.Build.Ran().Info().Path
 	return problem.Problem{
 		Code: codeMismatch, Path: path, Cure: cureMismatch,
-		Message: fmt.Sprintf("%s of %s is in functions that %s does not have", percent(min(binding.Fit.Nameless, 1)), profilePath, path),
+		Message: fmt.Sprintf("%s of %s is in functions that %s does not have", view.Percent(min(binding.Fit.Nameless, 1)), profilePath, path),
 	}
-}
-
-func percent(share float64) string {
-	if share < 0.001 {
-		return "under 0.1%"
-	}
-	return fmt.Sprintf("%.3g%%", 100*share)
 }
 
 // reportUninstrumented warns of the functions that ran and that BOLT's instrumentation skipped.
 func (a *attempt) reportUninstrumented() {
-	var skipped []*heat.Function
+	const mostNamed = 3
+	var skipped []string
 	for _, f := range a.snapshot.Heat.Functions {
 		if f.Partial {
-			skipped = append(skipped, f)
+			skipped = append(skipped, f.ShortName())
 		}
 	}
 	if len(skipped) == 0 {
 		return
 	}
-	names := slices.MaxFunc(skipped, func(x, y *heat.Function) int { return cmp.Compare(x.Entries, y.Entries) }).ShortName()
-	if others := len(skipped) - 1; others > 0 {
+	names := strings.Join(skipped[:min(len(skipped), mostNamed)], ", ")
+	if others := len(skipped) - mostNamed; others > 0 {
 		names += " and " + view.Plural(others, "other function")
 	}
 	a.warn(problem.Problem{

@@ -183,7 +183,7 @@ func (a *attempt) reportRebuild(module int, next indexer.Info) {
 		a.warn(problem.Problem{
 			Code: "binary-rebuilt", Path: next.Path, Cure: "Profile it again.",
 			Message: fmt.Sprintf("%s was built again after it was profiled: the counts of %s, %s of the profile, are stale",
-				next.Path, view.Plural(stale, "changed function"), percent(share)),
+				next.Path, view.Plural(stale, "changed function"), view.Percent(share)),
 		})
 	}
 	a.snapshot.Modules = slices.Clone(a.snapshot.Modules)

@@ -49,6 +49,8 @@ type Snapshot struct {
 
 	// Failure is why the load gave no counts. Heat is then that of the last good load, if any.
 	Failure *problem.Problem
+	// BaseFailure is why Heat is not compared with the baseline that was asked for. It is among Warnings too.
+	BaseFailure *problem.Problem
 
 	// Inputs are the files whose change calls for another load, present or not.
 	Inputs []string
@@ -98,4 +100,5 @@ type MissingSource struct {
 	Path   string
 	Weight uint64
 	Cure   string
+	System string // the binary that it is part of, if that came with the operating system
 }

@@ -11,9 +11,15 @@ import (
 	"github.com/hotlens/hotlens/internal/history"
 	"github.com/hotlens/hotlens/internal/locate"
 	"github.com/hotlens/hotlens/internal/problem"
-	"github.com/hotlens/hotlens/internal/saturate"
 	"github.com/hotlens/hotlens/internal/tally"
+	"github.com/hotlens/hotlens/internal/view"
 )
+
+// A lostSource is a source file that was not found.
+type lostSource struct {
+	locate.Source
+	system string // see MissingSource
+}
 
 // findSources finds the tally's source files, each as it was when its binary was built.
 func (a *attempt) findSources() []tally.Source {
@@ -24,7 +30,7 @@ func (a *attempt) findSources() []tally.Source {
 		recorded[i] = *use.File
 	}
 	sources := make([]tally.Source, len(uses))
-	a.notFound, a.incidental, a.unsure = map[string]locate.Source{}, map[string]bool{}, map[string]bool{}
+	a.notFound, a.unsure = map[string]lostSource{}, map[string]bool{}
 	found := map[int][]*tally.Source{}   // by module
 	unsummed := map[*indexer.File]bool{} // those found that have no checksum
 	for i, source := range a.finder.Sources(recorded) {
@@ -40,8 +46,7 @@ func (a *attempt) findSources() []tally.Source {
 			found[use.Module] = append(found[use.Module], &sources[i])
 			unsummed[use.File] = use.File.MD5 == ""
 		} else {
-			a.notFound[source.Path] = source
-			a.incidental[source.Path] = source.Generated || use.Module != tally.NoModule && a.isSystems(a.origins[use.Module].path)
+			a.notFound[source.Path] = lostSource{source, a.systemBinary(use.Module)}
 		}
 	}
 	positions := sync.OnceValue(func() map[*indexer.File][]indexer.Position {
@@ -73,40 +78,45 @@ func (a *attempt) readAsBuilt(module int, files []*tally.Source, positions func(
 	}
 }
 
-// reportSources warns of the files with counts that were not found, or may have changed.
+// reportSources warns of the files with counts that were not found, or may have changed, heaviest first.
 func (a *attempt) reportSources() {
-	s, anyFound := a.snapshot, false
-	for _, path := range slices.Sorted(maps.Keys(s.Heat.Files)) {
-		file := s.Heat.Files[path]
-		var weight uint64
-		for _, line := range file.Lines {
-			saturate.Grow(&weight, line.Weight)
-		}
-		anyFound = anyFound || file.Found && weight > 0
-		switch {
-		case weight == 0:
-		case !file.Found:
-			cure := cmp.Or(a.notFound[path].Cure, "Check the file's permissions.")
-			s.Missing = append(s.Missing, MissingSource{Path: path, Weight: weight, Cure: cure})
-		case a.unsure[path]:
-			s.Warnings = append(s.Warnings, problem.Problem{
-				Code: "source-changed", Path: path,
-				Message: path + " may have changed since it was compiled, so its counts are stale",
-				Cure:    "Build and profile again, or check out the version that was built.",
-			})
+	s, weights, anyFound := a.snapshot, map[string]uint64{}, false
+	for path, file := range s.Heat.Files {
+		if weight := file.Weight(); weight > 0 {
+			weights[path], anyFound = weight, anyFound || file.Found
 		}
 	}
-	slices.SortStableFunc(s.Missing, func(x, y MissingSource) int { return cmp.Compare(y.Weight, x.Weight) })
-	for _, missing := range s.Missing {
-		if a.incidental[missing.Path] && (anyFound || s.Heat.Share(missing.Weight) < noise) {
-			continue // the doctor still lists it
+	heaviestFirst := func(x, y string) int { return cmp.Or(cmp.Compare(weights[y], weights[x]), cmp.Compare(x, y)) }
+	for _, path := range slices.SortedFunc(maps.Keys(weights), heaviestFirst) {
+		share, lost := s.Heat.Share(weights[path]), a.notFound[path]
+		switch {
+		case !s.Heat.Files[path].Found:
+			lost.Cure = cmp.Or(lost.Cure, "Check the file's permissions.")
+			s.Missing = append(s.Missing, MissingSource{Path: path, Weight: weights[path], Cure: lost.Cure, System: lost.system})
+			// Few want to hear of the system's sources, or of the compiler's inventions. The doctor still lists them.
+			if incidental := lost.Generated || lost.system != ""; !incidental || !anyFound && share >= noise {
+				s.Warnings = append(s.Warnings, sourceMissing(path, share, lost.Source))
+			}
+		case a.unsure[path]:
+			s.Warnings = append(s.Warnings, sourceChanged(path, share))
 		}
-		p := problem.Problem{Code: codeSourceMissing, Path: missing.Path, Cure: missing.Cure}
-		p.Message = fmt.Sprintf("%s, with %s of the profile, was not found", missing.Path, percent(s.Heat.Share(missing.Weight)))
-		if ties := a.notFound[missing.Path].Ties; len(ties) > 1 {
-			p.Code = "source-ambiguous"
-			p.Message = fmt.Sprintf("%s, with %s of the profile, could be %s or %s", missing.Path, percent(s.Heat.Share(missing.Weight)), ties[0], ties[1])
-		}
-		s.Warnings = append(s.Warnings, p)
+	}
+}
+
+func sourceMissing(path string, share float64, lost locate.Source) problem.Problem {
+	code, fate := codeSourceMissing, "was not found"
+	if len(lost.Ties) > 1 {
+		code, fate = "source-ambiguous", fmt.Sprintf("could be %s or %s", lost.Ties[0], lost.Ties[1])
+	}
+	return problem.Problem{
+		Code: code, Path: path, Cure: lost.Cure,
+		Message: fmt.Sprintf("%s, with %s of the profile, %s", path, view.Percent(share), fate),
+	}
+}
+
+func sourceChanged(path string, share float64) problem.Problem {
+	return problem.Problem{
+		Code: codeSourceChanged, Path: path, Cure: "Build and profile again, or check out the version that was built.",
+		Message: fmt.Sprintf("%s, with %s of the profile, is stale: it may have changed since it was compiled", path, view.Percent(share)),
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/hotlens/hotlens/indexer"
 	"github.com/hotlens/hotlens/internal/fspath"
 	"github.com/hotlens/hotlens/internal/problem"
+	"github.com/hotlens/hotlens/internal/tally"
 )
 
 // isSystems reports whether a binary came with the operating system, as the C
@@ -18,6 +19,14 @@ func (a *attempt) isSystems(path string) bool {
 		return strings.HasPrefix(filepath.ToSlash(path), folder)
 	})
 	return installed && !a.isOurs(path) && !a.isGiven(path)
+}
+
+// systemBinary returns the path of one of the tally's modules if it is the system's, or else "".
+func (a *attempt) systemBinary(module int) string {
+	if module == tally.NoModule || !a.isSystems(a.origins[module].path) {
+		return ""
+	}
+	return a.origins[module].path
 }
 
 func (a *attempt) isOurs(path string) bool { return fspath.Holds(a.Root, path) }
