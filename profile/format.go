@@ -63,6 +63,7 @@ func Read(ctx context.Context, r io.ReaderAt, size int64) (*Profile, error) {
 }
 
 func (f format) profile(in *input) (*Profile, error) {
+	in.format = f.name
 	b := newBuilder(f.name)
 	err := f.read(in, b)
 	if err == nil {

@@ -67,6 +67,21 @@ func zstded(t testing.TB, content string) string {
 	return string(w.EncodeAll([]byte(content), nil))
 }
 
+func TestCompressedFileThatGrowsWithoutEnd(t *testing.T) {
+	for format, parts := range map[profile.Format][2]string{
+		profile.Pprof:         {"\x0a\x04\x08\x01\x10\x02\x32\x00\x32\x01a\x32\x01b", "\x12\x02\x10\x01"},
+		profile.BoltYAML:      {"---\nheader:\n  profile-version: 1\nfunctions:\n  - name: main\n    blocks: [", "{bid: 1},"},
+		profile.SampleProfile: {"main:1:1\n 1: 1\n", "# " + strings.Repeat("x", 80) + "\n"},
+	} {
+		// A file may hold one stream after another: these come to 4 GB.
+		bomb := gzipped(t, parts[0]) + strings.Repeat(gzipped(t, strings.Repeat(parts[1], (1<<20)/len(parts[1]))), 4000)
+		_, err := tryRead(t, bomb)
+		if e, ok := errors.AsType[*profile.Error](err); !ok || e.Format != format || !strings.Contains(e.Reason, "more than 200-fold") {
+			t.Errorf("%s: %v", format, err)
+		}
+	}
+}
+
 func utf16(t testing.TB, order unicode.Endianness, text string) string {
 	encoded, err := unicode.UTF16(order, unicode.UseBOM).NewEncoder().String(text)
 	if err != nil {

@@ -12,13 +12,20 @@ import (
 	"github.com/klauspost/compress/zstd"
 )
 
-const (
-	// Profiles shrink by a factor of 5 to 50, and branch stacks of a tight loop by
-	// some hundreds. Content under minInflateLimit passes whatever its ratio.
-	maxInflateRatio = 2000
-	minInflateLimit = 256 << 20
-	maxZstdWindow   = 256 << 20 // twice that of zstd --long
-)
+const maxZstdWindow = 256 << 20 // twice that of zstd --long
+
+// A growth is how far compressed content may inflate: to some size, and past it by some factor.
+type growth struct{ size, factor int64 }
+
+// growthOf is strict with the formats that hold sums. They shrink by a factor of 5 to 50,
+// and take many times their size in memory. perf's samples are added up as they
+// are read, and the branch stacks of a tight loop shrink by some hundreds.
+func growthOf(f Format) growth {
+	if f == PerfData || f == PerfScript {
+		return growth{256 << 20, 2000}
+	}
+	return growth{16 << 20, 200}
+}
 
 // An input is a file, seen through its compression.
 type input struct {
@@ -26,6 +33,7 @@ type input struct {
 	file        io.ReaderAt
 	size        int64
 	compression string // "gzip", "zstd" or ""
+	format      Format // once it is known
 	loneCR      bool   // head has found that lines end in a carriage return alone
 }
 
@@ -82,6 +90,7 @@ func (in *input) readAll(limit int64) ([]byte, error) {
 // A stream is one pass over the content of an input.
 type stream struct {
 	in      *input
+	stored  *io.SectionReader
 	r       io.Reader
 	offset  int64
 	err     error
@@ -90,7 +99,8 @@ type stream struct {
 
 // open starts a pass. A failure to do so is the error of the first Read.
 func (in *input) open() *stream {
-	s := &stream{in: in, r: io.NewSectionReader(in.file, 0, in.size)}
+	s := &stream{in: in, stored: io.NewSectionReader(in.file, 0, in.size)}
+	s.r = s.stored
 	switch in.compression {
 	case "gzip":
 		s.r, s.err = gzip.NewReader(s.r)
@@ -117,9 +127,10 @@ func (s *stream) Read(p []byte) (n int, err error) {
 		n, s.err = s.r.Read(p)
 		s.offset += int64(n)
 	}
-	switch {
-	case s.offset > minInflateLimit && s.offset/maxInflateRatio > s.in.size:
-		reason := fmt.Sprintf("the %s data grows more than %d-fold", s.in.compression, maxInflateRatio)
+	consumed, _ := s.stored.Seek(0, io.SeekCurrent) // staying in place cannot fail
+	switch most := growthOf(s.in.format); {
+	case s.offset > most.size && s.offset/most.factor > consumed:
+		reason := fmt.Sprintf("the %s data grows more than %d-fold", s.in.compression, most.factor)
 		return 0, &Error{Reason: reason, Cure: "If it is a profile, decompress it first."}
 	case s.err == nil || s.in.compression == "" || errors.Is(s.err, io.EOF):
 		return n, s.err

@@ -5,6 +5,7 @@ package dwarf
 
 import (
 	"context"
+	"errors"
 	"slices"
 
 	"golang.org/x/sync/errgroup"
@@ -52,13 +53,19 @@ func (d *Data) Close() error { return d.companions.close() }
 // index notes the addresses of each unit. Clang writes no .debug_aranges, and the roots are quick to read.
 func (d *Data) index(o *object) {
 	var ranges rangeList
+	// Each range takes some bytes, unless units share a list, by which a small file could make work without end.
+	left := len(o.info) + len(o.ranges) + len(o.rnglists)
 	d.lost = append(d.lost, o.readUnits(func(u *unit, root *entry) (err error) {
 		if u.baseAddress, _, err = u.address(root[fieldLowPC]); err != nil {
 			return err
 		}
+		if left < 0 {
+			return errors.New("the units before it claim more ranges than the file holds")
+		}
 		if err := ranges.read(u, root); err != nil {
 			return err
 		}
+		left -= len(ranges)
 		ranges.dropDiscarded(d.code)
 		if len(ranges) > 0 {
 			u.code = slices.Clone(ranges)

@@ -30,6 +30,8 @@ const (
 	maxMiniDebugInfoSize = 512 << 20
 )
 
+func inflateLimit(stored uint64) uint64 { return min(maxInflatedSize, max(smallSize, maxRatio*stored)) }
+
 // DebugSection returns the section .debug_SUFFIX, or its GNU compressed form, or nil.
 func (f *File) DebugSection(suffix string) *Section {
 	if s := f.Section(".debug_" + suffix); s != nil {
@@ -67,7 +69,7 @@ func (f *File) content(ctx context.Context, s *Section, allocate func(size int) 
 
 func (f *File) inflate(ctx context.Context, stored []byte, gnu bool, allocate func(size int) ([]byte, error)) ([]byte, error) {
 	method, size, stream := compressionOf(stored, gnu)
-	if size > min(maxInflatedSize, max(smallSize, maxRatio*uint64(len(stream)))) {
+	if size > inflateLimit(uint64(len(stream))) {
 		return nil, fmt.Errorf("%d bytes cannot hold the %d that they claim", len(stream), size)
 	}
 	input := bytes.NewReader(stream)

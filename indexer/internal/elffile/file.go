@@ -24,6 +24,10 @@ const (
 
 	// maxTableSize bounds a table of headers or names, and so what it costs to look at any file.
 	maxTableSize = 64 << 20
+	// maxSectionName is far above the names in a linked file.
+	maxSectionName = 256
+	// maxOverlap is how many times over the sections may hold the file. They hold it once, or a little more if it is damaged.
+	maxOverlap = 8
 )
 
 // A File is the headers of an ELF file and a way to its content.
@@ -187,6 +191,20 @@ func (f *File) readSections(h *elf.Header64) error {
 	for i := range f.Sections {
 		f.Sections[i] = decodeSection(table[i*sectionHeaderSize:], text)
 	}
+	return f.checkOverlap()
+}
+
+// checkOverlap keeps a small file from making work without end out of many headers for the same bytes.
+func (f *File) checkOverlap() error {
+	var total uint64
+	for _, s := range f.Sections {
+		if s.Type != elf.SHT_NOBITS && s.Offset < f.size {
+			total += min(s.Size, f.size-s.Offset)
+		}
+		if total/maxOverlap > f.size {
+			return fmt.Errorf("the sections hold the file more than %d times over: it is damaged; build or copy it again", maxOverlap)
+		}
+	}
 	return nil
 }
 
@@ -214,16 +232,17 @@ func (f *File) sectionCount(h *elf.Header64) (count, namesIndex uint64, err erro
 func decodeSection(header []byte, names string) Section {
 	c := cursor.New(header)
 	return Section{
-		Name: StringAt(names, c.U32()), Type: elf.SectionType(c.U32()), Flags: elf.SectionFlag(c.U64()),
+		Name: StringAt(names, c.U32(), maxSectionName), Type: elf.SectionType(c.U32()), Flags: elf.SectionFlag(c.U64()),
 		Address: c.U64(), Offset: c.U64(), Size: c.U64(), Link: c.U32(),
 	}
 }
 
-// StringAt returns the entry of a string table at an offset, or "" if there is none.
-func StringAt(table string, offset uint32) string {
+// StringAt returns up to limit bytes of the entry of a string table at an offset, or "" if there is none.
+func StringAt(table string, offset uint32, limit int) string {
 	if uint64(offset) >= uint64(len(table)) {
 		return ""
 	}
-	s, _, _ := strings.Cut(table[offset:], "\x00")
+	rest := table[offset:]
+	s, _, _ := strings.Cut(rest[:min(len(rest), limit)], "\x00")
 	return s
 }

@@ -72,6 +72,7 @@ func (m *Mapped) Close() error {
 func (m *Mapped) Debug(ctx context.Context, suffix string) ([]byte, error) {
 	first := m.DebugSection(suffix)
 	var parts [][]byte
+	var stored, inflated uint64
 	for i := range m.Sections {
 		s := &m.Sections[i]
 		if first == nil || s.Name != first.Name {
@@ -81,7 +82,10 @@ func (m *Mapped) Debug(ctx context.Context, suffix string) ([]byte, error) {
 		if err != nil {
 			return nil, err
 		}
-		parts = append(parts, part)
+		parts, stored, inflated = append(parts, part), stored+s.Size, inflated+uint64(len(part))
+		if inflated > inflateLimit(stored) {
+			return nil, fmt.Errorf("the sections %s: %d bytes cannot hold the %d that they claim; build or copy the file again", s.Name, stored, inflated)
+		}
 	}
 	if len(parts) == 1 {
 		return parts[0], nil

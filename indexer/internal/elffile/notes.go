@@ -13,6 +13,8 @@ const (
 
 	// maxNoteSize is above the longest command line that Linux usually allows.
 	maxNoteSize = 4 << 20
+	// maxSegmentsSearched is for notes, which linkers put among the first dozen.
+	maxSegmentsSearched = 64
 )
 
 // BuildID returns the GNU build ID in hex, or "".
@@ -21,7 +23,7 @@ func (f *File) BuildID() string {
 		return hex.EncodeToString(f.gnuNote(s.Offset, s.Size, noteBuildID))
 	}
 	// The kernel merges its notes into one section, and some files have no sections.
-	for _, p := range f.Segments {
+	for _, p := range f.Segments[:min(len(f.Segments), maxSegmentsSearched)] {
 		if p.Type != elf.PT_NOTE {
 			continue
 		}
