@@ -33,3 +33,5 @@ require (
 	github.com/spf13/pflag v1.0.10 // indirect
 	golang.org/x/tools v0.52.0 // indirect
 )
+
+ignore ./editors/vscode/node_modules

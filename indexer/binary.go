@@ -8,8 +8,8 @@ import (
 	"sync"
 
 	"github.com/hotlens/hotlens/indexer/internal/dwarf"
-	"github.com/hotlens/hotlens/indexer/internal/elffile"
 	"github.com/hotlens/hotlens/indexer/internal/symtab"
+	"github.com/hotlens/hotlens/internal/elffile"
 )
 
 // Options say where the debug info is that a binary does not hold itself.

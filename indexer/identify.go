@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/hotlens/hotlens/indexer/internal/elffile"
+	"github.com/hotlens/hotlens/internal/elffile"
 	"github.com/hotlens/hotlens/internal/regular"
 )
 

@@ -1,11 +1,9 @@
 package lsp
 
 import (
-	"cmp"
 	"context"
 	"io"
 
-	"go.lsp.dev/jsonrpc2"
 	"go.lsp.dev/protocol"
 
 	"github.com/hotlens/hotlens/internal/regular"
@@ -70,11 +68,11 @@ func (sc scene) profileText(path string) *text.Text {
 	if _, ok := profile.Detect(head); !ok {
 		return nil
 	}
-	data, err := regular.ReadFile(path, maxMessageSize)
+	content, err := regular.ReadString(path, maxMessageSize)
 	if err != nil {
 		return nil
 	}
-	return text.New(string(data))
+	return text.New(content)
 }
 
 func displayName(e profile.Entry) string { return symname.Demangle(e.Name) }
@@ -93,35 +91,4 @@ func (s *server) definition(ctx context.Context, p *protocol.DefinitionParams) (
 		return []protocol.Location{*target}, nil
 	}
 	return nil, nil
-}
-
-// documentSymbol lists the functions of a profile.
-func (s *server) documentSymbol(ctx context.Context, p *protocol.DocumentSymbolParams) (any, error) {
-	sc := s.scene()
-	jsonrpc2.Async(ctx)
-	t := sc.profileText(pathOf(p.TextDocument.URI))
-	if t == nil {
-		return nil, nil
-	}
-	var (
-		tree []protocol.DocumentSymbol
-		flat []protocol.SymbolInformation
-	)
-	for _, e := range profile.Outline(t.String()) {
-		name, span := cmp.Or(view.Label(displayName(e)), "?"), spanOf(t, e)
-		if s.client.symbolTree {
-			tree = append(tree, protocol.DocumentSymbol{
-				Name: name, Detail: new(view.Digits(e.Count)), Kind: protocol.SymbolKindFunction, Range: span, SelectionRange: span,
-			})
-		} else {
-			flat = append(flat, protocol.SymbolInformation{
-				BaseSymbolInformation: protocol.BaseSymbolInformation{Name: name, Kind: protocol.SymbolKindFunction},
-				Location:              protocol.Location{URI: p.TextDocument.URI, Range: span},
-			})
-		}
-	}
-	if s.client.symbolTree {
-		return tree, nil
-	}
-	return flat, nil
 }

@@ -34,7 +34,7 @@ func (f *folder) Loaded(snapshot *workspace.Snapshot) {
 	s := f.server
 	defer func() { s.logPanic(recover()) }()
 	s.mu.Lock()
-	f.load = newLoad(snapshot)
+	f.load = &load{Snapshot: snapshot}
 	s.mu.Unlock()
 	if snapshot.Partial {
 		s.refresh()

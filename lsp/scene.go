@@ -49,5 +49,3 @@ type load struct {
 	*workspace.Snapshot
 	versions sync.Map // path to *version
 }
-
-func newLoad(snapshot *workspace.Snapshot) *load { return &load{Snapshot: snapshot} }

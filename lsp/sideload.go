@@ -83,7 +83,7 @@ func (l *sideLoad) run(ctx context.Context) {
 	if ctx.Err() != nil {
 		return
 	}
-	l.load, l.inputs = newLoad(snapshot), map[string]regular.Stamp{}
+	l.load, l.inputs = &load{Snapshot: snapshot}, map[string]regular.Stamp{}
 	for _, path := range snapshot.Inputs {
 		l.inputs[path] = regular.StampOf(path)
 	}

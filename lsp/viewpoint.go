@@ -90,13 +90,13 @@ func (now *version) compare(path string, source *text.Text) {
 	if now.document != nil {
 		now.text = now.document.text
 	} else if source != nil {
-		data, err := regular.ReadFile(path, text.MaxSize)
+		content, err := regular.ReadString(path, text.MaxSize)
 		switch {
 		case err != nil:
-		case string(data) == source.String():
+		case content == source.String():
 			now.text = source
 		default:
-			now.text = text.New(string(data))
+			now.text = text.New(content)
 		}
 	}
 	now.edits = text.NewMap(source, now.text)

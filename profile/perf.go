@@ -12,12 +12,12 @@ import (
 // memory follows the distinct stacks and branches, not the samples.
 type recording struct {
 	*builder
-	tallies []*tally
-	byEvent map[string]*tally
+	sums    []*eventSums
+	byEvent map[string]*eventSums
 }
 
-// A tally is the samples of one event.
-type tally struct {
+// eventSums are the samples of one event, added up.
+type eventSums struct {
 	event       string // with its modifiers
 	nanoseconds bool
 	count, lost uint64 // of samples
@@ -40,27 +40,27 @@ type spot struct {
 }
 
 func newRecording(b *builder) *recording {
-	return &recording{builder: b, byEvent: map[string]*tally{}}
+	return &recording{builder: b, byEvent: map[string]*eventSums{}}
 }
 
-// tally returns the tally of an event. A hybrid CPU records one event on each
-// type of core, and those share it.
-func (r *recording) tally(event string) *tally {
+// sumsOf returns the sums of an event. A hybrid CPU records one event on each
+// type of core, and those share them.
+func (r *recording) sumsOf(event string) *eventSums {
 	if _, rest, ok := strings.Cut(event, "/"); ok && strings.HasPrefix(rest, metricOf(event)) {
 		name, modifiers, _ := strings.Cut(rest, "/")
 		event = strings.TrimSuffix(name+":"+modifiers, ":")
 	}
 	t := r.byEvent[event]
 	if t == nil {
-		t = r.newTally(strings.Clone(event))
+		t = r.newSums(strings.Clone(event))
 		r.byEvent[t.event] = t
 	}
 	return t
 }
 
-func (r *recording) newTally(event string) *tally {
-	t := &tally{event: event, stacks: newStackSet(), branches: map[placePair]int32{}, runs: map[placePair]int32{}}
-	r.tallies = append(r.tallies, t)
+func (r *recording) newSums(event string) *eventSums {
+	t := &eventSums{event: event, stacks: newStackSet(), branches: map[placePair]int32{}, runs: map[placePair]int32{}}
+	r.sums = append(r.sums, t)
 	return t
 }
 
@@ -72,7 +72,7 @@ func (r *recording) push(stack []PlaceID, id PlaceID) []PlaceID {
 	return append(stack, id)
 }
 
-func (t *tally) addStack(stack []PlaceID, weight uint64) {
+func (t *eventSums) addStack(stack []PlaceID, weight uint64) {
 	i := t.stacks.add(stack)
 	if i == len(t.weights) {
 		t.weights = append(t.weights, 0)
@@ -81,12 +81,12 @@ func (t *tally) addStack(stack []PlaceID, weight uint64) {
 	t.count++
 }
 
-// hopCounters says which records of a tally an entry of a branch stack adds to. Each is -1 for none.
+// hopCounters says which of an event's records an entry of a branch stack adds to. Each is -1 for none.
 type hopCounters struct{ branch, run int32 }
 
 // counters finds the records of a branch, and of the code that ran from its
 // target to next, the source of the following branch, which may be zero.
-func (r *recording) counters(t *tally, from, to, next spot) hopCounters {
+func (r *recording) counters(t *eventSums, from, to, next spot) hopCounters {
 	c, s := hopCounters{-1, -1}, &t.executions
 	if from.address != 0 || to.address != 0 {
 		c.branch = indexOf(t.branches, pairOf(from.place, to.place), &s.Branches, Branch{From: from.place, To: to.place})
@@ -108,7 +108,7 @@ func indexOf[R any](index map[placePair]int32, key placePair, records *[]R, blan
 	return i
 }
 
-func (t *tally) addHop(c hopCounters, mispredicted bool) {
+func (t *eventSums) addHop(c hopCounters, mispredicted bool) {
 	if c.branch >= 0 {
 		b := &t.executions.Branches[c.branch]
 		b.Count++
@@ -127,17 +127,17 @@ func (r *recording) straight(first, last spot) bool {
 		r.sites[first.place].scope == r.sites[last.place].scope
 }
 
-// flush turns the tallies into series.
+// flush turns the sums into series.
 func (r *recording) flush() {
 	r.flushExecutions()
 	namesakes := map[string]int{}
-	for _, t := range r.tallies {
+	for _, t := range r.sums {
 		if t.count > 0 {
 			namesakes[metricOf(t.event)]++
 		}
 	}
 	var lost uint64
-	for _, t := range r.tallies {
+	for _, t := range r.sums {
 		s := t.series()
 		if namesakes[s.Metric] > 1 { // such as cycles:u and cycles:k
 			s.Metric = t.event
@@ -153,8 +153,8 @@ func (r *recording) flush() {
 
 // flushExecutions takes the branch stacks of one event, since each event skews them in its own way.
 func (r *recording) flushExecutions() {
-	var best *tally
-	for _, t := range r.tallies {
+	var best *eventSums
+	for _, t := range r.sums {
 		if len(t.executions.Runs) > 0 && (best == nil || t.executions.SampleCount > best.executions.SampleCount) {
 			best = t
 		}
@@ -170,7 +170,7 @@ func (r *recording) flushExecutions() {
 	r.Series = append(r.Series, &s)
 }
 
-func (t *tally) series() *Series {
+func (t *eventSums) series() *Series {
 	s := &Series{Metric: metricOf(t.event), Basis: Samples, Unit: unitCount, SampleCount: t.count, Samples: t.stacks.samples(t.weights)}
 	if t.nanoseconds {
 		s.Unit = unitNanoseconds

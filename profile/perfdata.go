@@ -20,7 +20,7 @@ const (
 
 type perfDataReader struct {
 	*recording
-	events []*tally // parallel to the file's
+	events []*eventSums // parallel to the file's
 	stack  []PlaceID
 
 	// Nearly every address and branch has been seen before. These spare it the
@@ -38,7 +38,7 @@ type cachedPlace struct {
 }
 
 type rawHop struct {
-	tally          *tally
+	sums           *eventSums
 	space          perfdata.Space
 	from, to, next addr.Runtime
 }
@@ -60,7 +60,7 @@ func readPerfData(in *input, b *builder) error {
 	if err := f.Samples(r.add); err != nil {
 		return perfDataError(err)
 	}
-	if !slices.ContainsFunc(r.tallies, func(t *tally) bool { return t.count > 0 }) {
+	if !slices.ContainsFunc(r.sums, func(t *eventSums) bool { return t.count > 0 }) {
 		return whyNoSamples(f)
 	}
 	r.noteMappings(f.Processes)
@@ -72,12 +72,12 @@ func readPerfData(in *input, b *builder) error {
 func (r *perfDataReader) addEvents(events []*perfdata.Event) {
 	seen := map[string]int{}
 	for _, e := range events {
-		var t *tally
+		var t *eventSums
 		seen[e.Name]++
 		if seen[e.Name] == 1 {
-			t = r.tally(e.Name)
+			t = r.sumsOf(e.Name)
 		} else { // adding it to its namesake would count everything twice
-			t = r.newTally(fmt.Sprintf("%s#%d", e.Name, seen[e.Name]))
+			t = r.newSums(fmt.Sprintf("%s#%d", e.Name, seen[e.Name]))
 		}
 		t.nanoseconds = e.Nanoseconds()
 		saturate.Grow(&t.lost, e.Lost)
@@ -97,12 +97,12 @@ func (r *perfDataReader) add(s *perfdata.Sample) {
 	}
 }
 
-func (r *perfDataReader) addBranches(t *tally, s *perfdata.Sample) {
+func (r *perfDataReader) addBranches(t *eventSums, s *perfdata.Sample) {
 	t.executions.SampleCount++
 	if len(r.hops) > maxCachedHops {
 		clear(r.hops)
 	}
-	h := rawHop{tally: t, space: s.Space}
+	h := rawHop{sums: t, space: s.Space}
 	for _, b := range s.Branches {
 		h.from, h.to, h.next = b.From, b.To, h.from
 		c, ok := r.hops[h]

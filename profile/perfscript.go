@@ -46,7 +46,7 @@ type scriptReader struct {
 	*recording
 	maps      *scriptMaps
 	lastEvent string
-	last      *tally
+	last      *eventSums
 	stack     []PlaceID
 
 	foreignLines, firstForeignLine int
@@ -70,15 +70,15 @@ func readPerfScript(in *input, b *builder) error {
 			r.foreignLines++
 			r.firstForeignLine = cmp.Or(r.firstForeignLine, b.line)
 		}
-		return cmp.Or(err, checkSeries(len(r.tallies)))
+		return cmp.Or(err, checkSeries(len(r.sums)))
 	})
 	if err != nil {
 		return err
 	}
 	s.flush()
 	r.warnOfGaps()
-	if len(r.tallies) > 0 {
-		r.tallies[0].lost = r.maps.lost
+	if len(r.sums) > 0 {
+		r.sums[0].lost = r.maps.lost
 	}
 	r.flush()
 	return nil
@@ -86,7 +86,7 @@ func readPerfScript(in *input, b *builder) error {
 
 func (r *scriptReader) add(s *scriptSample) {
 	if r.last == nil || s.event != r.lastEvent {
-		r.last, r.lastEvent = r.tally(s.event), s.event
+		r.last, r.lastEvent = r.sumsOf(s.event), s.event
 		metric := metricOf(s.event)
 		r.last.nanoseconds = s.period > 0 && (metric == "cpu-clock" || metric == "task-clock")
 	}

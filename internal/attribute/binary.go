@@ -21,13 +21,14 @@ type Index interface {
 // A Binary is an Index that decodes each function once. It is not safe for concurrent use.
 type Binary struct {
 	Index
-	decoded map[*indexer.Symbol]flow.Code
-	returns map[*indexer.Symbol]bool
+	decoded  map[*indexer.Symbol]flow.Code
+	returns  map[*indexer.Symbol]bool
+	vanished map[descent]bool
 }
 
 // NewBinary wraps an index.
 func NewBinary(index Index) *Binary {
-	return &Binary{Index: index, decoded: map[*indexer.Symbol]flow.Code{}, returns: map[*indexer.Symbol]bool{}}
+	return &Binary{Index: index, decoded: map[*indexer.Symbol]flow.Code{}, returns: map[*indexer.Symbol]bool{}, vanished: map[descent]bool{}}
 }
 
 // code returns a function's instructions, or none if they cannot be decoded.

@@ -65,39 +65,38 @@ func (b *Binary) mayReturn(f *indexer.Symbol) bool {
 // left the program's counted edges there. exited says whether the program may
 // have ended by calling exit.
 func (b *Binary) vanishing(exited bool) func(indexer.Address) bool {
+	return func(target indexer.Address) bool { return b.vanishes(descent{b.Symbols().At(target), 0, exited}) }
+}
+
+// A descent is a step of the search that vanishing makes, so many calls deep.
+type descent struct {
+	f      *indexer.Symbol
+	depth  int
+	exited bool
+}
+
+func (b *Binary) vanishes(d descent) bool {
 	const maxDepth = 3
-	type visit struct {
-		f     *indexer.Symbol
-		depth int
+	if d.f == nil {
+		return false
 	}
-	known := map[visit]bool{}
-	var vanishes func(target indexer.Address, depth int) bool
-	vanishes = func(target indexer.Address, depth int) bool {
-		f := b.Symbols().At(target)
-		if f == nil {
-			return false
-		}
-		if end := endingOf(f.Name); end != returning {
-			return end == unwinding || end == exiting && exited
-		}
-		if _, isPart := parentName(f.Name); isPart && depth == 0 {
-			return true // BOLT loses track of control that goes through a split-off part
-		}
-		if depth == maxDepth {
-			return b.noReturn(target)
-		}
-		result, ok := known[visit{f, depth}]
-		if !ok {
-			code := b.code(f)
-			for i, in := range code {
-				result = in.Target != 0 && code.Target(i) < 0 && vanishes(in.Target, depth+1)
-				if result {
-					break
-				}
-			}
-			known[visit{f, depth}] = result
-		}
-		return result
+	if end := endingOf(d.f.Name); end != returning {
+		return end == unwinding || end == exiting && d.exited
 	}
-	return func(target indexer.Address) bool { return vanishes(target, 0) }
+	if _, isPart := parentName(d.f.Name); isPart && d.depth == 0 {
+		return true // BOLT loses track of control that goes through a split-off part
+	}
+	if d.depth == maxDepth {
+		return b.noReturn(d.f.Address)
+	}
+	result, ok := b.vanished[d]
+	if !ok {
+		code := b.code(d.f)
+		for i := 0; i < len(code) && !result; i++ {
+			leaves := code[i].Target != 0 && code.Target(i) < 0
+			result = leaves && b.vanishes(descent{b.Symbols().At(code[i].Target), d.depth + 1, d.exited})
+		}
+		b.vanished[d] = result
+	}
+	return result
 }

@@ -29,13 +29,8 @@ func (c *counting) countInstrumented() {
 		f.counts = f.graph.Counts()
 	}
 	exited := !c.mainReturned()
-	vanishing := map[*Binary]func(indexer.Address) bool{}
 	for _, f := range c.order {
-		input := f.binding.Build.Input
-		if vanishing[input] == nil {
-			vanishing[input] = input.vanishing(exited)
-		}
-		f.doubtful = f.graph.Doubtful(f.counts, vanishing[input])
+		f.doubtful = f.graph.Doubtful(f.counts, f.binding.Build.Input.vanishing(exited))
 		c.addUncounted(f)
 	}
 }

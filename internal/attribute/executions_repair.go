@@ -35,17 +35,13 @@ func (c *counting) repair() {
 			f.passOnCalls(byBody)
 		}
 	}
-	unwinds := map[*Binary]func(indexer.Address) bool{}
 	for _, f := range c.order {
 		if repairs[f] == nil {
 			continue
 		}
 		input := f.binding.Build.Input
-		if unwinds[input] == nil {
-			unwinds[input] = input.vanishing(false)
-		}
 		// What did not come out of main left by exit. Elsewhere a callee's exception may have taken it.
-		explained := f.symbol.Name != "main" && f.calledAny(unwinds[input])
+		explained := f.symbol.Name != "main" && f.calledAny(input.vanishing(false))
 		repairs[f].Finish(f.unclaimed == 0, func(callee indexer.Address) bool { return !explained && !input.kills(callee) })
 		f.passOnCalls(byBody)
 	}

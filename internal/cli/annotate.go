@@ -90,7 +90,7 @@ func fileOnDisk(s *workspace.Snapshot, path string) (*heat.File, error) {
 			return f, nil
 		}
 	}
-	content, err := regular.ReadFile(path, text.MaxSize)
+	content, err := regular.ReadString(path, text.MaxSize)
 	if err != nil {
 		return nil, problem.Problem{Message: err.Error(), Cure: "Give --file a source file."}
 	}
@@ -99,7 +99,7 @@ func fileOnDisk(s *workspace.Snapshot, path string) (*heat.File, error) {
 		Message: "the profile has no counts for " + path,
 		Cure:    otherFiles(s.Heat, path),
 	})
-	return &heat.File{Path: path, Found: true, Source: text.New(string(content))}, nil
+	return &heat.File{Path: path, Found: true, Source: text.New(content)}, nil
 }
 
 // endingIn returns the paths in h whose last elements are those of name.

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/hotlens/hotlens/indexer"
+	"github.com/hotlens/hotlens/internal/elffile"
 	"github.com/hotlens/hotlens/internal/regular"
 )
 
@@ -63,31 +64,26 @@ func (s *Store) Identity(info indexer.Info) (string, error) {
 
 // identify digests a binary. A build ID will not do, since all of BOLT's outputs for one
 // input share it, but it does vouch for the bulk of the debug info, which is then left unread.
-func identify(info indexer.Info) (identity string, err error) {
+func identify(info indexer.Info) (string, error) {
 	file, err := regular.Open(info.Path)
 	if err != nil {
 		return "", err
 	}
 	defer file.Close()
-	defer func() {
-		if fault := recover(); fault != nil { // debug/elf does not promise to survive bad input
-			err = fmt.Errorf("%s: %v", info.Path, fault)
-		}
-	}()
-	binary, err := elf.NewFile(file)
+	binary, err := elffile.Read(file, regular.StampOf(info.Path).Size)
 	if err != nil {
 		return "", fmt.Errorf("%s: %w", info.Path, err)
 	}
 	d, buffer := newDigest(), make([]byte, 256<<10)
 	for _, s := range binary.Sections {
-		fmt.Fprintln(d, s.Name, s.Addr, s.Size)
+		fmt.Fprintln(d, s.Name, s.Address, s.Size)
 		bulk := strings.Contains(s.Name, "debug_") && !strings.HasSuffix(s.Name, "debug_line")
 		staticRelocations := s.Type == elf.SHT_RELA && s.Flags&elf.SHF_ALLOC == 0 //nolint:misspell // ELF's own name
 		vouchedFor := bulk && info.BuildID != ""
 		if s.Type == elf.SHT_NOBITS || staticRelocations || vouchedFor {
 			continue
 		}
-		if _, err := io.CopyBuffer(d, io.NewSectionReader(file, int64(s.Offset), int64(s.FileSize)), buffer); err != nil {
+		if _, err := io.CopyBuffer(d, io.NewSectionReader(file, int64(s.Offset), int64(s.Size)), buffer); err != nil {
 			return "", fmt.Errorf("%s: %w", info.Path, err)
 		}
 	}

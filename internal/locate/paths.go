@@ -9,8 +9,8 @@ import (
 	"github.com/hotlens/hotlens/internal/fspath"
 )
 
-// absolute returns a path from the user's settings as an absolute one.
-func absolute(root, path string) string {
+// Absolute returns a path from the user's settings as an absolute one.
+func Absolute(root, path string) string {
 	if rest, ok := strings.CutPrefix(filepath.ToSlash(path), "~/"); ok {
 		if home, err := os.UserHomeDir(); err == nil {
 			return filepath.Join(home, rest)

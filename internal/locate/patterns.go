@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
+
 	"github.com/hotlens/hotlens/internal/fspath"
 )
 
@@ -32,8 +33,8 @@ func Expand(root string, patterns []string) (paths, unmatched []string) {
 
 func expand(root, pattern string) []string {
 	// Whatever is there is meant, so that the reader can say why a folder or a FIFO will not do.
-	if _, err := os.Stat(absolute(root, pattern)); err == nil {
-		return []string{absolute(root, pattern)}
+	if _, err := os.Stat(Absolute(root, pattern)); err == nil {
+		return []string{Absolute(root, pattern)}
 	}
 	dir, glob := splitPattern(root, pattern)
 	matches, _ := doublestar.Glob(os.DirFS(dir), glob, doublestar.WithNoFollow()) // A bad pattern matches nothing.
@@ -73,5 +74,5 @@ func splitPattern(root, pattern string) (dir, glob string) {
 		pattern = rel
 	}
 	dir, glob = doublestar.SplitPattern(filepath.ToSlash(pattern))
-	return absolute(root, dir), glob
+	return Absolute(root, dir), glob
 }

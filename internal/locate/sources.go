@@ -155,7 +155,7 @@ func (f *Finder) mapped(recorded string) (string, bool) {
 		if !ok || len(prefix) <= longest {
 			continue
 		}
-		if to := filepath.Join(absolute(f.root, f.options.SourceMap[key]), rest); prefix != "/" && prefix != "." || isFile(to) {
+		if to := filepath.Join(Absolute(f.root, f.options.SourceMap[key]), rest); prefix != "/" && prefix != "." || isFile(to) {
 			best, longest = to, len(prefix)
 		}
 	}

@@ -17,7 +17,7 @@ func (t *Tally) Locate(module int, locate Locator) error {
 	for _, b := range t.Bodies {
 		if b.Module == module && b.Locations == nil && len(b.Sites) > 0 {
 			bodies = append(bodies, b)
-			sites = sites + len(b.Sites)
+			sites += len(b.Sites)
 		}
 	}
 	slices.SortFunc(bodies, func(a, b *Body) int { return cmp.Compare(a.Symbol.Address, b.Symbol.Address) })

@@ -32,12 +32,12 @@ func (a *attempt) identifyGiven(patterns []string) error {
 	paths, unmatched := locate.Expand(a.Root, patterns)
 	var failures []problem.Problem
 	for _, pattern := range unmatched {
-		paths = append(paths, a.absolute(pattern))
+		paths = append(paths, locate.Absolute(a.Root, pattern))
 	}
 	for _, path := range paths {
 		a.note(path)
 		info, err := indexer.Identify(path)
-		byGlob := !slices.ContainsFunc(patterns, func(p string) bool { return a.absolute(p) == path })
+		byGlob := !slices.ContainsFunc(patterns, func(p string) bool { return locate.Absolute(a.Root, p) == path })
 		if err == nil {
 			a.given = append(a.given, info)
 		} else if !byGlob || len(paths) == 1 {

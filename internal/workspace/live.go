@@ -2,17 +2,12 @@ package workspace
 
 import (
 	"context"
-	"fmt"
-	"path/filepath"
 	"reflect"
 	"runtime/debug"
-	"slices"
 	"sync"
 	"sync/atomic"
-	"time"
 
 	"github.com/hotlens/hotlens/internal/config"
-	"github.com/hotlens/hotlens/internal/fetch"
 	"github.com/hotlens/hotlens/internal/locate"
 	"github.com/hotlens/hotlens/internal/problem"
 	"github.com/hotlens/hotlens/internal/watch"
@@ -220,39 +215,4 @@ func (l *Live) loadSafely(ctx context.Context, r Request, previous *Snapshot) (s
 		s.Failure, s.stamps = new(problem.From(err)), nil
 	}
 	return s
-}
-
-func targetsOf(s *Snapshot, since time.Time) watch.Targets {
-	t := watch.Targets{Since: since, Files: append([]string{filepath.Join(s.Root, config.FileName)}, s.Inputs...)}
-	for _, offer := range s.Offers {
-		t.Present = append(t.Present, offer.Paths...)
-	}
-	if s.Failure == nil {
-		t.Present = append(t.Present, s.Profiles...)
-		for _, m := range s.Modules {
-			if m.Status != Missing {
-				t.Present = append(t.Present, m.Path, m.Input, m.Debug)
-			}
-		}
-	}
-	isNoFile := func(path string) bool { return !filepath.IsAbs(path) }
-	t.Files, t.Present = slices.DeleteFunc(t.Files, isNoFile), slices.DeleteFunc(t.Present, isNoFile)
-	for _, pattern := range slices.Concat(s.Settings.Profiles, s.Settings.Binaries) {
-		if !fetch.IsURL(pattern) {
-			t.Folders = append(t.Folders, locate.PatternFolders(s.Root, pattern)...)
-		}
-	}
-	t.Folders = append(t.Folders, s.Folders...)
-	return t
-}
-
-func withPollingWarning(s *Snapshot, err error) *Snapshot {
-	const code = "watch-limit"
-	warned := *s
-	warned.Warnings = slices.DeleteFunc(slices.Clone(s.Warnings), func(p problem.Problem) bool { return p.Code == code })
-	warned.Warnings = append(warned.Warnings, problem.Problem{
-		Code: code, Message: fmt.Sprintf("the system gives no more file events (%v), so changes are polled for and show later", err),
-		Cure: "On Linux, raise fs.inotify.max_user_watches and fs.inotify.max_user_instances with sysctl.",
-	})
-	return &warned
 }

@@ -2,7 +2,6 @@ package workspace
 
 import (
 	"bytes"
-	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -11,10 +10,8 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
-	"github.com/hotlens/hotlens/internal/attribute"
 	"github.com/hotlens/hotlens/internal/fetch"
 	"github.com/hotlens/hotlens/internal/history"
 	"github.com/hotlens/hotlens/internal/locate"
@@ -38,7 +35,7 @@ func (l *loader) loadNamed(patterns, binaries []string, metric string) (*Snapsho
 	paths, unmatched := locate.Expand(l.Root, slices.DeleteFunc(slices.Clone(patterns), fetch.IsURL))
 	var missing []problem.Problem
 	for _, pattern := range unmatched {
-		path := l.absolute(pattern)
+		path := locate.Absolute(l.Root, pattern)
 		l.note(path)
 		if _, err := os.Stat(path); errors.Is(err, fs.ErrPermission) {
 			missing = append(missing, problem.From(unreadableProfile(path, err)))
@@ -56,13 +53,6 @@ func (l *loader) loadNamed(patterns, binaries []string, metric string) (*Snapsho
 	s, err := l.loadFiles(append(paths, urls...), binaries, metric)
 	s.Warnings = append(missing, s.Warnings...)
 	return s, err
-}
-
-func (l *loader) absolute(path string) string {
-	if filepath.IsAbs(path) {
-		return filepath.Clean(path)
-	}
-	return filepath.Join(l.Root, path)
 }
 
 // readProfiles reads profiles. An empty one among others, as an idle process leaves, is only a warning.
@@ -169,48 +159,4 @@ func unreadableProfile(path string, err error) error {
 	}
 	p.Message = fmt.Sprintf("%s: %v", path, err)
 	return p
-}
-
-// chooseMetric picks a series of each profile. Only those of one metric and basis can be summed.
-func (a *attempt) chooseMetric(wanted string) error {
-	metrics := &a.snapshot.Metrics
-	for _, file := range a.files {
-		for _, series := range file.Series {
-			if !slices.Contains(*metrics, series.Metric) {
-				*metrics = append(*metrics, series.Metric)
-			}
-		}
-	}
-	i := slices.IndexFunc(*metrics, func(m string) bool { return strings.EqualFold(m, wanted) })
-	if wanted != "" && i < 0 {
-		unknown := problem.Problem{
-			Code: "metric-unknown", Path: a.files[0].path,
-			Message: fmt.Sprintf("%s has no metric %q", a.files[0].path, wanted),
-			Cure:    "Choose one of: " + strings.Join(*metrics, ", ") + ".",
-		}
-		if !a.live { // an editor's setting outlives the profile that it was chosen for
-			return unknown
-		}
-		a.warn(unknown)
-	}
-	metric := (*metrics)[max(i, 0)]
-	a.metric = metric
-
-	var first *profile.Series
-	a.files = slices.DeleteFunc(a.files, func(file *profileFile) bool {
-		i := slices.IndexFunc(file.Series, func(s *profile.Series) bool { return s.Metric == metric })
-		series := file.Series[max(i, 0)]
-		if i < 0 || first != nil && (series.Basis != first.Basis || series.Unit != first.Unit) {
-			a.warn(problem.Problem{
-				Code: codeNotMerged, Path: file.path,
-				Message: fmt.Sprintf("left out %s: its %s (%s) cannot be added to the others' %s", file.path, series.Metric, series.Basis, metric),
-				Cure:    "Load it by itself.",
-			})
-			return true
-		}
-		first = cmp.Or(first, series)
-		a.recordings = append(a.recordings, attribute.NewRecording(file.path, file.Profile, series))
-		return false
-	})
-	return nil
 }

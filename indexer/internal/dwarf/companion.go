@@ -11,8 +11,8 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/hotlens/hotlens/indexer/internal/elffile"
 	"github.com/hotlens/hotlens/internal/cursor"
+	"github.com/hotlens/hotlens/internal/elffile"
 )
 
 // A Search says where to look for the files that debug info refers to.

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/hotlens/hotlens/indexer/internal/elffile"
+	"github.com/hotlens/hotlens/internal/elffile"
 )
 
 func TestResolve(t *testing.T) {

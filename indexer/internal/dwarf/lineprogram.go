@@ -6,7 +6,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/hotlens/hotlens/indexer/internal/elffile"
+	"github.com/hotlens/hotlens/internal/elffile"
 )
 
 // The opcodes of a line program that we act on.

@@ -11,7 +11,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/hotlens/hotlens/indexer/internal/elffile"
+	"github.com/hotlens/hotlens/internal/elffile"
 	"github.com/hotlens/hotlens/internal/parallel"
 )
 

@@ -4,8 +4,8 @@ import (
 	"math"
 	"slices"
 
-	"github.com/hotlens/hotlens/indexer/internal/elffile"
 	"github.com/hotlens/hotlens/internal/cursor"
+	"github.com/hotlens/hotlens/internal/elffile"
 	"github.com/hotlens/hotlens/internal/saturate"
 )
 

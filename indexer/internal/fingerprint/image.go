@@ -7,8 +7,8 @@ import (
 	"sort"
 	"strings"
 
-	"github.com/hotlens/hotlens/indexer/internal/elffile"
 	"github.com/hotlens/hotlens/indexer/internal/symtab"
+	"github.com/hotlens/hotlens/internal/elffile"
 )
 
 // A Function is a piece of code that a symbol names.

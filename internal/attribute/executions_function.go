@@ -1,0 +1,95 @@
+package attribute
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/hotlens/hotlens/indexer"
+	"github.com/hotlens/hotlens/internal/flow"
+	"github.com/hotlens/hotlens/internal/saturate"
+	"github.com/hotlens/hotlens/internal/tally"
+)
+
+// A function is what one recording says of one function of an input.
+type function struct {
+	symbol  *indexer.Symbol
+	binding *Binding
+	code    flow.Code
+	ref     tally.Ref
+	body    *tally.Body
+	fresh   bool // no earlier recording has added to body
+
+	records   flow.Records
+	exits     map[int][]tally.Way // by instruction
+	unclaimed uint64              // entries from outside the binary
+	claimed   map[int]bool        // calls that were counted by their callee
+	graph     *flow.Graph
+	counts    []uint64
+	doubtful  []bool // by instruction; nil unless the profile is exhaustive
+	calls     []tally.Call
+}
+
+func (f *function) buildGraph() {
+	f.graph = flow.NewGraph(f.code, &f.records, f.binding.Build.Input.noReturn)
+}
+
+// addCounts adds the function's counts to its body.
+func (f *function) addCounts() {
+	for i, count := range f.counts {
+		site := &f.body.Sites[i]
+		saturate.Grow(&site.Count, count)
+		site.Never = site.Count == 0 && f.doubtful != nil && !f.doubtful[i] && (site.Never || f.fresh)
+	}
+	f.markCold()
+	if f.body.Function == f.body.Symbol && (f.counts[0] > 0 || f.doubtful == nil || !f.doubtful[0]) {
+		f.body.HasEntries = true
+		saturate.Grow(&f.body.Entries, saturate.Sub(f.counts[0], f.graph.LoopsToStart()))
+	}
+}
+
+// addJumps adds the ways that the function's jumps went to its body.
+func (f *function) addJumps() {
+	jumps := f.graph.Jumps()
+	if f.body.Jumps == nil {
+		f.body.Jumps = slices.Grow(f.body.Jumps, len(jumps))
+	}
+	var ways []tally.Way
+	for _, jump := range jumps {
+		ways = append(ways[:0], f.exits[jump.At]...)
+		for _, way := range jump.Taken {
+			if way.To != flow.Elsewhere {
+				ways = append(ways, tally.Way{To: f.ref.At(way.To), Count: way.Count, Taken: true})
+			}
+		}
+		if f.code[jump.At].Kind == indexer.ConditionalJump && jump.At+1 < len(f.code) {
+			if len(ways) == 0 {
+				ways = append(ways, tally.Way{Taken: true})
+				if target := f.code.Target(jump.At); target >= 0 {
+					ways[0].To = f.ref.At(target)
+				}
+			}
+			ways = append(ways, tally.Way{To: f.ref.At(jump.At + 1), Count: jump.Fell})
+		}
+		addJump(f.body, tally.Jump{Site: int32(jump.At), Ways: ways, Mispredicted: jump.Mispredicted})
+	}
+}
+
+// addJump adds to the counts of a jump that an earlier recording may have seen too.
+func addJump(body *tally.Body, jump tally.Jump) {
+	i, ok := slices.BinarySearchFunc(body.Jumps, jump.Site, func(j tally.Jump, site int32) int { return cmp.Compare(j.Site, site) })
+	if !ok {
+		body.Jumps = slices.Insert(body.Jumps, i, tally.Jump{Site: jump.Site, Ways: make([]tally.Way, 0, len(jump.Ways))})
+	}
+	sum := &body.Jumps[i]
+	saturate.Grow(&sum.Mispredicted, jump.Mispredicted)
+	conditional := len(jump.Ways) == 2 && !jump.Ways[1].Taken
+	for _, way := range jump.Ways {
+		k := slices.IndexFunc(sum.Ways, func(w tally.Way) bool { return w.Taken == way.Taken && (conditional || w.To == way.To) })
+		if k < 0 {
+			sum.Ways = append(sum.Ways, way)
+		} else {
+			sum.Ways[k].To = cmp.Or(sum.Ways[k].To, way.To)
+			saturate.Grow(&sum.Ways[k].Count, way.Count)
+		}
+	}
+}
