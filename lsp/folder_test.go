@@ -1,6 +1,8 @@
 package lsp_test
 
 import (
+	"encoding/json"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -30,6 +32,27 @@ func TestLoadIsAnnounced(t *testing.T) {
 	e.Call("hotlens/reload", nil, nil)
 	f := e.AwaitLoad(loadedFrom("branch.fdata"))
 	equal(t, "the folder", lsptest.PathOf(f.URI), p.root)
+}
+
+func TestSlowLoadRanksFunctionsFirst(t *testing.T) {
+	t.Parallel()
+	p, e := newProject(t), connect(t)
+	// A load counts as slow by the size of the file with the debug info.
+	if err := os.Truncate(filepath.Join(p.root, "app"), 65<<20); err != nil {
+		t.Fatal(err)
+	}
+	whole := e.OpenFolder(p.root, object{"profiles": []string{"branch.fdata"}, "binaries": []string{"app"}})
+	previews := e.Received("hotlens/didPreview")
+	if len(previews) != 1 {
+		t.Fatalf("%d previews", len(previews))
+	}
+	var status struct{ Folders []lsptest.Folder }
+	if err := json.Unmarshal(previews[0].Params, &status); err != nil {
+		t.Fatal(err)
+	}
+	if early := status.Folders[0]; early.State != "loading" || early.Placed != 0 || early.Total != whole.Total || whole.Placed == 0 {
+		t.Errorf("the preview is %+v, and the outcome %+v", early, whole)
+	}
 }
 
 func TestSettingsChange(t *testing.T) {
