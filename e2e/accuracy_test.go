@@ -129,9 +129,10 @@ func (r measuredRun) checkInstrumented(t *testing.T, partly bool) {
 	}
 	t.Run("partly instrumented", func(t *testing.T) {
 		for _, profile := range []string{"instr.fdata", "instr.yaml"} {
-			score := r.counts.ScoreLines(reportIn(t, r.dir, "--binary", "app", profile))
+			report := reportIn(t, r.dir, "--binary", "app", profile)
+			score := r.counts.ScoreLines(report)
 			t.Logf("lines of %s: %v", profile, score)
-			checkNoneCalledNeverRun(t, score)
+			checkMissesAreOwnedUpTo(t, report, score)
 		}
 	})
 }

@@ -60,6 +60,20 @@ func checkNoneCalledNeverRun(t *testing.T, score truth.Score) {
 	}
 }
 
+// checkMissesAreOwnedUpTo fails on a count that is wrong, unless it is marked as a lower bound and is one.
+func checkMissesAreOwnedUpTo(t *testing.T, report *truth.Report, score truth.Score) {
+	t.Helper()
+	partial := map[string]bool{}
+	for _, l := range report.Lines {
+		partial[truth.Line{Path: l.Path, Number: l.Line}.String()] = l.Partial
+	}
+	for _, miss := range score.Misses {
+		if lowerBound := partial[miss.Name] && 0 < miss.Got && miss.Got < miss.Want; !miss.Unknown && !lowerBound {
+			t.Error(miss)
+		}
+	}
+}
+
 // checkEntries scores the entries of the functions that a report lists, and
 // fails if it lacks one of the program's own that ran.
 func checkEntries(t *testing.T, report *truth.Report, counts *truth.Counts, binary string, target float64) {

@@ -3,6 +3,7 @@ package attribute
 import (
 	"maps"
 	"slices"
+	"sync"
 
 	"github.com/hotlens/hotlens/indexer"
 	"github.com/hotlens/hotlens/internal/flow"
@@ -22,13 +23,13 @@ type Index interface {
 type Binary struct {
 	Index
 	decoded  map[*indexer.Symbol]flow.Code
-	returns  map[*indexer.Symbol]bool
+	fatal    sync.Map // address to bool; see noReturn
 	vanished map[descent]bool
 }
 
 // NewBinary wraps an index.
 func NewBinary(index Index) *Binary {
-	return &Binary{Index: index, decoded: map[*indexer.Symbol]flow.Code{}, returns: map[*indexer.Symbol]bool{}, vanished: map[descent]bool{}}
+	return &Binary{Index: index, decoded: map[*indexer.Symbol]flow.Code{}, vanished: map[descent]bool{}}
 }
 
 // code returns a function's instructions, or none if they cannot be decoded.

@@ -34,18 +34,15 @@ func endingOf(symbol string) ending {
 	return returning
 }
 
-// noReturn reports whether a call of an address never comes back.
+// noReturn reports whether a call of an address never comes back. Several goroutines may ask at once.
 func (b *Binary) noReturn(callee indexer.Address) bool {
+	if known, ok := b.fatal.Load(callee); ok {
+		return known == true
+	}
 	f := b.Symbols().At(callee)
-	if callee == 0 || f == nil {
-		return false
-	}
-	returns, ok := b.returns[f]
-	if !ok {
-		returns = endingOf(f.Name) == returning && b.mayReturn(f)
-		b.returns[f] = returns
-	}
-	return !returns
+	fatal := callee != 0 && f != nil && (endingOf(f.Name) != returning || !b.mayReturn(f))
+	b.fatal.Store(callee, fatal)
+	return fatal
 }
 
 // kills reports whether a call of an address ends the process with no profile written.
@@ -58,7 +55,14 @@ func (b *Binary) kills(callee indexer.Address) bool {
 // nearly all have one.
 func (b *Binary) mayReturn(f *indexer.Symbol) bool {
 	const largestFatalFunction = 2048
-	return f.Size > largestFatalFunction || b.code(f).Returns()
+	if f.Size > largestFatalFunction {
+		return true
+	}
+	code, ok := b.decoded[f]
+	if !ok {
+		code, _ = b.AppendInstructions(nil, *f, nil)
+	}
+	return code.Returns()
 }
 
 // vanishing returns a test of whether control that goes to an address may have

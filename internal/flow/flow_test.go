@@ -112,6 +112,11 @@ func TestCounts(t *testing.T) {
 			Records{Entries: entered, Calls: []Passage{{At: 0, Count: 10}}},
 			[]uint64{10, 0, 0},
 		},
+		"a landing pad behind a throw": {
+			assemble(ret, plain, op(indexer.Call, fatal), op(indexer.Nop, 0), plain, op(indexer.Jump, at(6)), op(indexer.Call, fatal)),
+			Records{Entries: entered, Edges: []Edge{{From: 5, To: 6, Count: 3}}},
+			[]uint64{10, 0, 0, 0, 3, 3, 3},
+		},
 		"a loop in a function that instrumentation skipped": {
 			assemble(plain, plain, op(indexer.ConditionalJump, at(1)), ret),
 			Records{Entries: entered},

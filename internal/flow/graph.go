@@ -118,10 +118,12 @@ func (g *Graph) split() (arrivals []bool) {
 	}
 	g.blockOf = make([]int32, len(g.code))
 	last := int32(-1)
-	for i := range g.code {
-		if i == 0 || arrivals[i] || g.code.EndsBlock(i-1) {
-			last++
+	cutOff := false // by a call that does not return, so that the next real instruction is a landing pad
+	for i, in := range g.code {
+		if i == 0 || arrivals[i] || g.code.EndsBlock(i-1) || cutOff && in.Kind != indexer.Nop {
+			last, cutOff = last+1, false
 		}
+		cutOff = cutOff || g.isFatalCall(i)
 		g.blockOf[i] = last
 	}
 	g.blocks = make([]block, last+1)

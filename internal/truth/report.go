@@ -15,11 +15,11 @@ type Report struct {
 
 // A ReportLine is a line whose count hotlens claims to know.
 type ReportLine struct {
-	Path                   string
-	Line                   int
-	Count, Weight          uint64
-	Inclusive, ColdWeight  uint64
-	Derived, Shared, Stale bool
+	Path                            string
+	Line                            int
+	Count, Weight                   uint64
+	Inclusive, ColdWeight           uint64
+	Derived, Shared, Partial, Stale bool
 }
 
 // A ReportFunction is a function of a Report.
