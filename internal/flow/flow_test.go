@@ -164,6 +164,19 @@ func TestRepair(t *testing.T) {
 			Records{Exits: []Passage{{At: 1, Count: 3}}},
 			false, []uint64{0, 0, 0, 0},
 		},
+		"a fall-through that counts the jumps too, into a return": {
+			assemble(op(indexer.ConditionalJump, at(3)), op(indexer.ConditionalJump, at(5)), ret,
+				op(indexer.Call, ordinary), op(indexer.ConditionalJump, at(2)), ret),
+			Records{
+				Entries: []Passage{{Count: 10}},
+				Edges: []Edge{
+					{From: 0, To: 1, Count: 3}, {From: 0, To: 3, Count: 4}, {From: 1, To: 2, Count: 1}, {From: 1, To: 5, Count: 2},
+					{From: 4, To: 2, Count: 3}, {From: 4, To: 5, Count: 4},
+				},
+				Calls: []Passage{{At: 3, Count: 4}},
+			},
+			true, []uint64{10, 6, 4, 4, 4, 6},
+		},
 		"a landing pad after a call that never returns": {
 			assemble(op(indexer.ConditionalJump, at(2)), ret, op(indexer.Call, fatal), plain, op(indexer.Jump, cold)),
 			Records{

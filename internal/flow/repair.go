@@ -11,13 +11,15 @@ import (
 //
 // BOLT counts only the edges outside a depth-first spanning tree, the tree's
 // leaves, and the calls in blocks that have a landing pad. It infers the tree's
-// edges from the leaves up, and the other calls from their blocks. Three things
+// edges from the leaves up, and the other calls from their blocks. Four things
 // mislead it, and all the tree above is then wrong:
 //
 //   - It has no edges out of a conditional jump to another function, which is
 //     how gcc enters a cold part.
 //   - It takes arrivals from such a part for arrivals from within.
 //   - It expects every call to return, even if a landing pad follows it.
+//   - If a block starts with a call, the counter of its fall-through lands before
+//     that call, and so counts the jump at its end as well.
 //
 // A Repair infers the tree again, knowing better.
 type Repair struct {
@@ -32,7 +34,46 @@ type Repair struct {
 
 // NeedsRepair reports whether control passes through the function in a way that misleads BOLT.
 func (g *Graph) NeedsRepair() bool {
-	return !g.records.OnlyEntries() && slices.ContainsFunc(g.blocks, func(b block) bool { return g.misleads(&b) })
+	if g.records.OnlyEntries() {
+		return false
+	}
+	var parents []int
+	for i := range g.blocks {
+		if g.misleads(&g.blocks[i]) {
+			return true
+		} else if !g.mayOvercount(i) {
+			continue
+		}
+		if parents == nil {
+			_, parents = g.spanningTree()
+		}
+		if parents[i+1] != i {
+			return true
+		}
+	}
+	return false
+}
+
+// mayOvercount reports whether block i's fall-through includes its jumps, if it has a counter and so is not in the tree.
+func (g *Graph) mayOvercount(i int) bool {
+	b, first := &g.blocks[i], g.code[g.blocks[i].first]
+	jumped := b.out - b.fell
+	return first.Kind == indexer.Call && first.Target != 0 && g.code[b.last].Kind == indexer.ConditionalJump &&
+		g.target(b.last) >= 0 && 0 < jumped && jumped <= b.fell
+}
+
+// takeJumpsFromFall corrects the fall-through of a block that overcounts.
+func (r *Repair) takeJumpsFromFall(i int, intoLeaf bool) {
+	b, next := &r.blocks[i], &r.blocks[i+1]
+	jumped, count := b.out-b.fell, next.in
+	b.out, b.fell, next.in = b.fell, b.fell-jumped, saturate.Sub(next.in, jumped)
+	switch parent := r.parents[i+1]; {
+	case !intoLeaf || parent < 0 || next.out > 0: // what left it tells its count
+	case r.edge(&r.blocks[parent], next) > 0:
+		r.setEdge(&r.blocks[parent], next, count)
+	default: // BOLT had less than nothing left for the edge from its parent, so its counter is lost
+		r.hidden = append(r.hidden, i+1)
+	}
 }
 
 func (g *Graph) misleads(b *block) bool {
@@ -54,6 +95,11 @@ func (g *Graph) Repair(counted func(call int) bool) *Repair {
 		}
 	}
 	before := max(g.blocks[0].out, g.mostCalls(&g.blocks[0]))
+	for i := range g.blocks {
+		if g.mayOvercount(i) && parents[i+1] != i && !counted(g.blocks[i].first) {
+			r.takeJumpsFromFall(i, !inner[i+1])
+		}
+	}
 	for _, i := range slices.Backward(order) {
 		b := &g.blocks[i]
 		fatal := g.fatalCall(b) >= 0 && g.fallsThrough(i)
@@ -128,10 +174,6 @@ func (g *Graph) exitsConditionally(b *block) bool {
 	return g.code[b.last].Kind == indexer.ConditionalJump && g.target(b.last) < 0
 }
 
-func (g *Graph) fallsThrough(i int) bool {
-	return !g.code.Stops(g.blocks[i].last) && i+1 < len(g.blocks)
-}
-
 // fatalCall returns the call that does not return with which b ends, but for padding, or -1.
 func (g *Graph) fatalCall(b *block) int {
 	i := b.last
@@ -170,73 +212,4 @@ func (g *Graph) setCalls(b *block, count uint64) {
 			g.calls[i] = count
 		}
 	}
-}
-
-// setEdge makes the edge from parent to b carry what b's other ways in leave of its count.
-func (g *Graph) setEdge(parent, b *block, count uint64) {
-	falls := parent.last+1 == b.first && !g.code.Stops(parent.last)
-	old := parent.takenTo(b.first)
-	if falls {
-		old = parent.fell
-	}
-	others := saturate.Sub(b.in, old)
-	edge := saturate.Sub(count, others)
-	b.in, parent.out = saturate.Add(others, edge), saturate.Sub(parent.out, old)
-	if falls {
-		parent.fell, parent.out = edge, saturate.Add(parent.out, edge)
-		return
-	}
-	parent.taken = slices.DeleteFunc(parent.taken, func(w Way) bool { return w.To == b.first })
-	if edge > 0 {
-		parent.jump(b.first, edge)
-	}
-}
-
-// spanningTree returns the blocks in the order of BOLT's search, which tries
-// falling through first, and the parent of each; -1 for a root.
-func (g *Graph) spanningTree() (order, parents []int) {
-	parents = slices.Repeat([]int{-1}, len(g.blocks))
-	visited := make([]bool, len(g.blocks))
-	type arc struct{ from, to int }
-	search := func(root int) {
-		for stack := []arc{{-1, root}}; len(stack) > 0; {
-			next := stack[len(stack)-1]
-			stack = stack[:len(stack)-1]
-			if visited[next.to] {
-				continue
-			}
-			visited[next.to] = true
-			parents[next.to] = next.from
-			order = append(order, next.to)
-			for _, to := range g.successors(next.to) {
-				stack = append(stack, arc{next.to, to})
-			}
-		}
-	}
-	search(0)
-	for i, b := range g.blocks {
-		if b.in > 0 || b.out > 0 { // a landing pad, or an entry from a cold part
-			search(i)
-		}
-	}
-	return order, parents
-}
-
-// successors returns the blocks that BOLT thinks can follow block i, the next one last.
-func (g *Graph) successors(i int) []int {
-	b := &g.blocks[i]
-	ways := b.taken
-	if target := g.target(b.last); target >= 0 {
-		ways = []Way{{To: target}}
-	}
-	var successors []int
-	for _, way := range ways {
-		if way.To != Elsewhere {
-			successors = append(successors, int(g.blockOf[way.To]))
-		}
-	}
-	if g.fallsThrough(i) {
-		successors = append(successors, i+1)
-	}
-	return successors
 }

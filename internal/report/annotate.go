@@ -135,7 +135,9 @@ func (p *page) summaries(h *heat.Heat, functions []*heat.Function, n int) []stri
 		if f.Inclusive > f.Weight {
 			summary += ", " + view.Percent(h.Share(f.Inclusive)) + " with its callees"
 		}
-		if f.HasEntries {
+		if f.HasEntries && f.Partial {
+			summary += ", at least " + view.Plural(f.Entries, "call")
+		} else if f.HasEntries {
 			summary += ", " + view.Plural(f.Entries, "call")
 		}
 		summaries = append(summaries, "["+summary+"]")

@@ -72,8 +72,8 @@ func (l *line) add(body *Body, site Site, executions bool) {
 	l.Stale = l.Stale || body.Stale || body.Withheld
 	l.Shared = l.Shared || body.Shared
 	l.Cold = l.Cold || site.Cold
+	l.Partial = l.Partial || body.Uncounted // even its entries lack those through a pointer
 	if site.Count == 0 {
-		l.Partial = l.Partial || body.Uncounted
 		l.never = l.never || site.Never
 		l.unknown = l.unknown || !site.Never && executions
 		return

@@ -54,7 +54,7 @@ func (p *page) line(l *heat.Line) {
 	}
 	p.say(when(l.Derived, "Derived: the line's only code is an inlined call, and this is how often that was entered."))
 	p.say(when(l.Shared, "Shared: this machine code also serves other source, and the count covers both."))
-	p.say(when(l.Partial, "At least: the line also has code in a function that BOLT did not instrument."))
+	p.say(when(l.Partial, "At least: the line has code in a function that BOLT did not instrument."))
 	if l.Cold {
 		p.cold(l.ColdWeight, l.Weight)
 	}
@@ -179,7 +179,7 @@ func (p *page) function(fn *heat.Function, leads bool) {
 	}
 	var cost []string
 	if fn.HasEntries {
-		cost = append(cost, Plural(fn.Entries, "call"))
+		cost = append(cost, when(fn.Partial, "≥")+Plural(fn.Entries, "call"))
 	}
 	if p.heat.Metric.Basis == heat.Samples {
 		cost = append(cost, p.amount(fn.Weight))

@@ -57,7 +57,7 @@ func Lens(h *heat.Heat, functions []*heat.Function) string {
 	var parts []string
 	// Sampling misses the one call of a function that runs for long.
 	if sum.HasEntries && (sum.Entries > 0 || sum.Weight == 0) {
-		parts = append(parts, Plural(sum.Entries, "call"))
+		parts = append(parts, when(sum.Partial, "≥")+Plural(sum.Entries, "call"))
 	}
 	if h.Metric.Basis == heat.Samples {
 		parts = append(parts, Short(sum.Weight, h.Metric.Unit))
