@@ -51,11 +51,10 @@ func (a *joining) addExecutions() bool {
 	}
 	if exhaustive {
 		c.countInstrumented()
+	} else {
+		parallel.Each(c.order, (*function).count)
 	}
 	for _, f := range c.order {
-		if !exhaustive {
-			f.counts = f.graph.Counts()
-		}
 		if len(a.series.Runs) > 0 {
 			c.observe(f)
 		}

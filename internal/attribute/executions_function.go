@@ -33,6 +33,8 @@ func (f *function) buildGraph() {
 	f.graph = flow.NewGraph(f.code, &f.records, f.binding.Build.Input.noReturn)
 }
 
+func (f *function) count() { f.counts = f.graph.Counts() }
+
 // addCounts adds the function's counts to its body.
 func (f *function) addCounts() {
 	for i, count := range f.counts {

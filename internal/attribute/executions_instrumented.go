@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/hotlens/hotlens/indexer"
+	"github.com/hotlens/hotlens/internal/parallel"
 	"github.com/hotlens/hotlens/internal/saturate"
 	"github.com/hotlens/hotlens/profile"
 )
@@ -25,9 +26,7 @@ func (c *counting) isInstrumented() bool {
 // countInstrumented counts the functions of an instrumented profile, and finds the code that never ran.
 func (c *counting) countInstrumented() {
 	c.repair()
-	for _, f := range c.order {
-		f.counts = f.graph.Counts()
-	}
+	parallel.Each(c.order, (*function).count)
 	exited := !c.mainReturned()
 	for _, f := range c.order {
 		f.doubtful = f.graph.Doubtful(f.counts, f.binding.Build.Input.vanishing(exited))

@@ -4,7 +4,7 @@
 package flow
 
 import (
-	"sort"
+	"math/bits"
 
 	"github.com/hotlens/hotlens/indexer"
 )
@@ -15,14 +15,15 @@ type Code []indexer.Instruction
 // Index returns the instruction that holds an address, or -1 if none does, and
 // whether the instruction starts there.
 func (c Code) Index(address indexer.Address) (i int, starts bool) {
-	i = sort.Search(len(c), func(i int) bool { return c[i].Address >= address })
-	if i < len(c) && c[i].Address == address {
-		return i, true
+	// Every record and every jump comes through here, so the search has no branch to mispredict.
+	for n := len(c); n > 1; n -= n / 2 {
+		_, below := bits.Sub64(uint64(address), uint64(c[i+n/2].Address), 0)
+		i += n / 2 & int(below-1)
 	}
-	if i == 0 || address >= c.End(i-1) {
+	if len(c) == 0 || address < c[i].Address || address >= c.End(i) {
 		return -1, false
 	}
-	return i - 1, false
+	return i, address == c[i].Address
 }
 
 // End returns the address after instruction i.

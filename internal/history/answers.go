@@ -3,6 +3,7 @@ package history
 import (
 	"encoding/binary"
 	"slices"
+	"sync"
 
 	"github.com/hotlens/hotlens/indexer"
 	"github.com/hotlens/hotlens/internal/cursor"
@@ -33,13 +34,14 @@ func (s *Store) Locate(identity string, addresses []indexer.Address,
 	if err != nil {
 		return nil, err
 	}
-	data := kept.merge(answers{missing, result.Of}).encode()
+	all := kept.merge(answers{missing, result.Of})
+	encode := sync.OnceValue(all.encode)
 	if len(result.Unreadable) == 0 {
-		s.put(answersKind, s.version+identity, data)
+		s.draft(answersKind, s.version+identity, encode)
 	}
 	if len(missing) < len(addresses) {
 		// Decoding makes the two batches share their files.
-		result.Of, _ = decodeAnswers(data).find(addresses)
+		result.Of, _ = decodeAnswers(encode()).find(addresses)
 	}
 	return result, nil
 }

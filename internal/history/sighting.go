@@ -34,10 +34,11 @@ func (s *Store) Remember(key string, note any, t *tally.Tally) {
 	for i, b := range t.Bodies {
 		locations[i] = b.Locations
 	}
-	if data, err := t.AppendBinary(encodeLocations(locations...)); err == nil {
-		s.put(tallyKind, key, data)
-		s.putValue(sightingKind, key, note)
-	}
+	s.putValue(sightingKind, key, note)
+	s.draft(tallyKind, key, func() []byte {
+		data, _ := t.AppendBinary(encodeLocations(locations...)) // what is not whole does not decode
+		return data
+	})
 }
 
 // Tally returns the tally that was remembered under key, or nil.

@@ -29,11 +29,12 @@ type Store struct {
 	earlier Memory
 	used    Memory
 	pending []entry
+	drafts  map[entry]func() []byte // pending entries that are yet to be encoded
 }
 
 // Open returns a store over a cache, which may be nil, and an earlier load's memory.
 func Open(c *cache.Cache, earlier Memory) *Store {
-	s := &Store{cache: c, earlier: earlier, used: Memory{}}
+	s := &Store{cache: c, earlier: earlier, used: Memory{}, drafts: map[entry]func() []byte{}}
 	if info, ok := debug.ReadBuildInfo(); ok {
 		s.version = info.Main.Version + " "
 	}
@@ -46,6 +47,7 @@ func (s *Store) Commit() Memory {
 	if s == nil {
 		return nil
 	}
+	s.Encode()
 	for _, e := range s.pending {
 		s.cache.Put(e.kind, format+e.key, s.used[e])
 	}
@@ -58,11 +60,26 @@ func (s *Store) Commit() Memory {
 	return s.used
 }
 
+// Encode encodes the locations and tallies that the store was given, which must not change until then.
+// That takes about as long as summing a tally, so a load does the two side by side.
+func (s *Store) Encode() {
+	if s == nil {
+		return
+	}
+	for e, encode := range s.drafts {
+		s.used[e] = encode()
+	}
+	clear(s.drafts)
+}
+
 func (s *Store) get(kind, key string) []byte {
 	if s == nil {
 		return nil
 	}
 	e := entry{kind, key}
+	if s.drafts[e] != nil {
+		s.Encode()
+	}
 	if s.used[e] == nil {
 		data, ok := s.cache.Get(kind, format+key)
 		if !ok {
@@ -78,6 +95,11 @@ func (s *Store) put(kind, key string, data []byte) {
 		s.used[entry{kind, key}] = data
 		s.pending = append(s.pending, entry{kind, key})
 	}
+}
+
+func (s *Store) draft(kind, key string, encode func() []byte) {
+	s.put(kind, key, nil)
+	s.drafts[entry{kind, key}] = encode
 }
 
 func (s *Store) getValue(kind, key string, value any) bool {

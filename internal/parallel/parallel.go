@@ -23,6 +23,9 @@ func Each[T any](items []T, do func(T)) {
 	each(len(items), func(i int) { do(items[i]) })
 }
 
+// Do runs tasks side by side, in the manner of Each.
+func Do(tasks ...func()) { Each(tasks, func(task func()) { task() }) }
+
 // Map is Each with do's result for each item.
 func Map[T, R any](items []T, do func(T) R) []R {
 	results := make([]R, len(items))

@@ -1,7 +1,7 @@
 package tally
 
 import (
-	"cmp"
+	"maps"
 	"slices"
 
 	"github.com/hotlens/hotlens/indexer"
@@ -22,7 +22,38 @@ type Source struct {
 // different versions of it; all counts are carried to the lines of one.
 type file struct {
 	source Source
-	lines  map[int]*line
+	pages  map[int]*page // by line number / pageSize
+	last   *page         // the one that was asked for last
+}
+
+// A page holds neighbouring lines, as neighbouring instructions mostly have.
+type page struct {
+	number int
+	lines  [pageSize]*line
+}
+
+const pageSize = 16
+
+// slot returns where line n is kept.
+func (f *file) slot(n int) **line {
+	if number := n / pageSize; f.last == nil || f.last.number != number {
+		if f.pages[number] == nil {
+			f.pages[number] = &page{number: number}
+		}
+		f.last = f.pages[number]
+	}
+	return &f.last.lines[n%pageSize]
+}
+
+// lines yields the file's lines, ascending.
+func (f *file) lines(yield func(*line) bool) {
+	for _, number := range slices.Sorted(maps.Keys(f.pages)) {
+		for _, l := range f.pages[number].lines {
+			if l != nil && !yield(l) {
+				return
+			}
+		}
+	}
 }
 
 // A version is a file as one binary knew it.
@@ -36,7 +67,7 @@ func (s *summer) addFiles(sources []Source) {
 	for _, source := range sources {
 		switch f := s.files[source.Path]; {
 		case f == nil:
-			s.files[source.Path] = &file{source: source, lines: map[int]*line{}}
+			s.files[source.Path] = &file{source: source, pages: map[int]*page{}}
 		case f.source.Outdated && !source.Outdated:
 			f.source = source
 		}
@@ -67,12 +98,12 @@ func (s *summer) lineAt(recorded *indexer.File, number uint32) (*line, heat.Reas
 			return nil, heat.LineRemoved
 		}
 	}
-	l := v.file.lines[n]
-	if l == nil {
-		l = s.lines.add()
-		l.Position = heat.Position{Path: v.file.source.Path, Line: n}
-		v.file.lines[n] = l
+	slot := v.file.slot(n)
+	if *slot == nil {
+		*slot = s.lines.add()
+		(*slot).Position = heat.Position{Path: v.file.source.Path, Line: n}
 	}
+	l := *slot
 	l.Stale = l.Stale || v.unsure || fate == text.Changed
 	return l, ""
 }
@@ -81,78 +112,4 @@ func (s *summer) lineAt(recorded *indexer.File, number uint32) (*line, heat.Reas
 func (s *summer) positionAt(recorded *indexer.File, number uint32) heat.Position {
 	l, _ := s.lineAt(recorded, number)
 	return l.position()
-}
-
-// positionOf returns the line of a site. Lacking one, it gives that of the
-// next site that has one, which is where a reader would look.
-func (s *summer) positionOf(r Ref) heat.Position {
-	if r.Body == 0 {
-		return heat.Position{}
-	}
-	l := s.lineOf(r)
-	if l == nil && s.executions() {
-		l = s.nextLine(r)
-	}
-	if l != nil {
-		return l.Position
-	}
-	return s.functionOf[r.Body-1].Position
-}
-
-// nextLine returns the first line from a site on, or nil.
-func (s *summer) nextLine(r Ref) *line {
-	next := s.nextLines[r.Body]
-	if next == nil {
-		next = slices.Clone(s.linesOf[r.Body-1])
-		for i := len(next) - 2; i >= 0; i-- {
-			next[i] = cmp.Or(next[i], next[i+1])
-		}
-		s.nextLines[r.Body] = next
-	}
-	return next[r.Site]
-}
-
-// lineOf returns the line of a site, or nil.
-func (s *summer) lineOf(r Ref) *line {
-	if r.Body == 0 {
-		return nil
-	}
-	return s.linesOf[r.Body-1][r.Site]
-}
-
-// aimedLine returns one of the lines that a site belongs to, or nil.
-func (s *summer) aimedLine(r Ref, aim Aim) *line {
-	at := s.tally.Body(r).location(int(r.Site))
-	if aim.GUID != 0 {
-		at = s.nextIn(aim.GUID, r)
-	}
-	for range aim.Out {
-		if at.Scope != nil && at.Scope.Parent != nil {
-			at = indexer.Location{Position: at.Scope.Call, Scope: at.Scope.Parent}
-		}
-	}
-	if aim.Declaration && at.Scope != nil {
-		at.File, at.Line = at.Scope.Function.File, at.Scope.Function.Line
-	}
-	l, _ := s.lineAt(at.File, at.Line)
-	return l
-}
-
-// nextIn returns the first line of a function, inlined or not, from a site on.
-// A pseudo-probe has no code, and the instruction after it is often another function's.
-func (s *summer) nextIn(guid uint64, r Ref) indexer.Location {
-	const reach = 256 // instructions
-	for ahead := range reach {
-		at := s.tally.Body(r).location(int(r.Site) + ahead)
-		for ; at.Scope != nil; at.Position, at.Scope = at.Scope.Call, at.Scope.Parent {
-			f := at.Scope.Function
-			if s.guids[f] == 0 {
-				s.guids[f] = indexer.GUID(f.Symbol)
-			}
-			if s.guids[f] == guid && at.Line != 0 {
-				return at
-			}
-		}
-	}
-	return indexer.Location{}
 }

@@ -2,8 +2,6 @@ package tally
 
 import (
 	"cmp"
-	"maps"
-	"slices"
 
 	"github.com/hotlens/hotlens/indexer"
 	"github.com/hotlens/hotlens/internal/heat"
@@ -134,45 +132,16 @@ func (s *summer) addAccesses() {
 	}
 }
 
-// addPlaces ties the entries of text profiles to the source, in both directions.
-func (s *summer) addPlaces() [][]heat.Position {
-	places := make([][]heat.Position, len(s.tally.Profiles))
-	for i, p := range s.tally.Profiles {
-		if p.Lines == nil {
-			continue
-		}
-		places[i] = make([]heat.Position, len(p.Places))
-		for id, ref := range p.Places {
-			if ref.Body == 0 {
-				continue
-			}
-			l := s.lineOf(ref)
-			places[i][id] = s.positionOf(ref)
-			if p.Aims != nil {
-				l = s.aimedLine(ref, p.Aims[id])
-				places[i][id] = l.position()
-			}
-			record := heat.Position{Path: p.Path, Line: int(p.Lines[id])}
-			if l != nil {
-				l.Record = cmp.Or(l.Record, record)
-			}
-			f := s.functionOf[ref.Body-1]
-			f.Record = cmp.Or(f.Record, record)
-		}
-	}
-	return places
-}
-
 func (s *summer) finishFiles() {
 	for _, f := range s.files {
-		for _, n := range slices.Sorted(maps.Keys(f.lines)) {
-			switch l := f.lines[n]; {
+		for l := range f.lines {
+			switch {
 			case l.finish():
 				out := s.heatFile(f)
 				out.Lines = append(out.Lines, &l.Line)
 			case l.unknown:
 				out := s.heatFile(f)
-				out.Unknown = append(out.Unknown, n)
+				out.Unknown = append(out.Unknown, l.Line.Line)
 			}
 		}
 	}

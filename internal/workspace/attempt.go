@@ -8,6 +8,7 @@ import (
 	"github.com/hotlens/hotlens/internal/fetch"
 	"github.com/hotlens/hotlens/internal/heat"
 	"github.com/hotlens/hotlens/internal/history"
+	"github.com/hotlens/hotlens/internal/parallel"
 	"github.com/hotlens/hotlens/internal/problem"
 	"github.com/hotlens/hotlens/internal/symname"
 	"github.com/hotlens/hotlens/internal/tally"
@@ -72,7 +73,7 @@ func (a *attempt) run(paths, binaries []string, metric string) error {
 		return err
 	}
 	var places [][]heat.Position
-	a.snapshot.Heat, places = a.tally.Sum(sources, a.names, !a.CountsOnly)
+	parallel.Do(a.store.Encode, func() { a.snapshot.Heat, places = a.tally.Sum(sources, a.names, !a.CountsOnly) })
 	keepNames()
 	a.snapshot.index(a.files, places)
 	a.reportSources()

@@ -163,6 +163,7 @@ func (a *attempt) carry(rebuilt map[int]*binary) error {
 		if next == nil {
 			continue
 		}
+		a.store.Encode() // the tally as it was profiled
 		if flaw := flawOf(next.Info()); !next.Info().HasDWARF {
 			a.warn(*flaw)
 		}
