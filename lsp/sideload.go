@@ -38,7 +38,7 @@ func (s *server) loadOf(ctx context.Context, sc scene, path string) (*load, erro
 	folders, real := sc.nearest(path), fspath.Real(path)
 	for _, f := range folders {
 		if l := f.load; l != nil && l.Failure == nil && !l.Partial &&
-			slices.ContainsFunc(l.Profiles, func(p string) bool { return p == path || fspath.Real(p) == real }) {
+			slices.ContainsFunc(l.Indexed, func(p string) bool { return p == path || fspath.Real(p) == real }) {
 			return l, nil
 		}
 	}

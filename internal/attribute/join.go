@@ -66,7 +66,11 @@ func (j *Join) Add(r *Recording, bindings map[*Part]*Binding, absent map[*Part]h
 	}
 	saturate.Grow(&j.Tally.Samples, r.series.SampleCount)
 	j.Tally.Lose(heat.Lost, r.series.Lost)
-	j.Tally.Profiles = append(j.Tally.Profiles, tally.Profile{Path: r.Path, Places: a.refs, Aims: aims, Lines: r.profile.Lines})
+	added := tally.Profile{Path: r.Path}
+	if r.profile.Lines != nil {
+		added.Places, added.Aims, added.Lines = a.refs, aims, r.profile.Lines
+	}
+	j.Tally.Profiles = append(j.Tally.Profiles, added)
 }
 
 // dataName drops BOLT's number from the name of a local symbol.

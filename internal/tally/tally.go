@@ -21,12 +21,12 @@ type Tally struct {
 	Profiles []Profile
 }
 
-// A Profile says where the places that one profile names are.
+// A Profile says where the places that one text profile names are. Any other has only its Path.
 type Profile struct {
 	Path   string
 	Places []Ref   // by profile.PlaceID
 	Aims   []Aim   // likewise; nil if each place is its site's own line
-	Lines  []int32 // the line of the profile that names each; nil if it is not text
+	Lines  []int32 // the line of the profile that names each
 }
 
 // An Aim says which of the lines that a site belongs to a place stands for.

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/hotlens/hotlens/indexer"
-	"github.com/hotlens/hotlens/internal/attribute"
 	"github.com/hotlens/hotlens/internal/fetch"
 	"github.com/hotlens/hotlens/internal/heat"
 	"github.com/hotlens/hotlens/internal/history"
@@ -18,12 +17,11 @@ import (
 // it has to search for a usable profile, or has a baseline.
 type attempt struct {
 	*loader
-	snapshot   *Snapshot
-	given      []indexer.Info  // the binaries that the user named
-	strangers  map[string]bool // binaries that have nothing to do with one of the profiles
-	files      []*profileFile
-	recordings []*attribute.Recording // parallel to files; nil once they are in the tally
-	faults     map[string]error       // by path, the binaries that made the join panic
+	snapshot  *Snapshot
+	given     []indexer.Info  // the binaries that the user named
+	strangers map[string]bool // binaries that have nothing to do with one of the profiles
+	files     []*profileFile
+	faults    map[string]error // by path, the binaries that made the join panic
 
 	metric  string
 	names   *symname.Memo

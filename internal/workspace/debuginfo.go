@@ -32,7 +32,6 @@ func (a *attempt) locateAll() error {
 
 // dropRecords frees what only the join needed, before debug info takes its share of memory.
 func (a *attempt) dropRecords() {
-	a.recordings = nil
 	for _, file := range a.files {
 		file.Series = nil
 		if a.CountsOnly || file.Lines == nil {

@@ -38,7 +38,14 @@ func (a *attempt) joinOnce() (joined, error) {
 	outcome := joined{sound: true, successors: map[*binary]indexer.Info{}}
 	var first *attribute.Build // of the first recording's heaviest part
 	var files []*profileFile
-	for i, recording := range a.recordings {
+	for i, file := range a.files {
+		if len(a.files) > 1 {
+			a.progress(i, len(a.files), "Adding up the profiles")
+		}
+		recording, err := a.recordingOf(file)
+		if err != nil {
+			return outcome, err
+		}
 		matches := make([]match, len(recording.Parts))
 		for j, part := range recording.Parts {
 			m, err := a.match(recording.Path, part)
@@ -64,7 +71,7 @@ func (a *attempt) joinOnce() (joined, error) {
 			a.findFaults(recording, matches)
 			return outcome, err
 		}
-		files = append(files, a.files[i])
+		files = append(files, file)
 	}
 	a.files, a.tally, a.origins = files, join.Tally, nil
 	for _, b := range join.Binaries {

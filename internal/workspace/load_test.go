@@ -335,3 +335,24 @@ func TestBranchLeadsBeyondItsOwnLine(t *testing.T) {
 		t.Errorf("the branch went %+v, want to lines %d and %d", ways, loop, end)
 	}
 }
+
+func TestShelvedProfilesAddUpTheSame(t *testing.T) {
+	f := newFolder(t, "app", "instr.fdata", "second-instr.fdata")
+	f.Settings.Profiles = []string{"instr.fdata", "second-instr.fdata"}
+	whole := Load(t.Context(), f.Request, nil)
+	f.placesAtOnce = 1
+	shelved := Load(t.Context(), f.Request, nil)
+	if len(whole.Indexed) != 2 || !slices.Equal(shelved.Indexed, whole.Indexed[:1]) {
+		t.Errorf("the entries of %v are known, and before shelving those of %v", shelved.Indexed, whole.Indexed)
+	}
+	want, err := truth.ReadCounts(f.fixture("truth", "first"), f.Root)
+	second, secondErr := truth.ReadCounts(f.fixture("truth", "second"), f.Root)
+	if err := errors.Join(err, secondErr); err != nil {
+		t.Fatal(err)
+	}
+	for line, count := range want.Lines {
+		if got := shelved.File(line.Path).Line(line.Number); got == nil || got.Count != count+second.Lines[line] {
+			t.Errorf("%v: %+v, want %d", line, got, count+second.Lines[line])
+		}
+	}
+}

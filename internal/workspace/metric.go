@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hotlens/hotlens/internal/attribute"
 	"github.com/hotlens/hotlens/internal/problem"
 	"github.com/hotlens/hotlens/profile"
 )
@@ -49,7 +48,7 @@ func (a *attempt) chooseMetric(wanted string) error {
 			return true
 		}
 		first = cmp.Or(first, series)
-		a.recordings = append(a.recordings, attribute.NewRecording(file.path, file.Profile, series))
+		file.series = i
 		return false
 	})
 	return nil

@@ -2,6 +2,7 @@ package workspace
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -27,6 +28,8 @@ type profileFile struct {
 	path     string // or URL
 	digest   string // "" if there is no history to look it up in
 	modified time.Time
+	series   int  // the index of the one that is shown
+	shelved  bool // its records were let go, and are read again when their turn comes
 }
 
 // loadNamed loads the profiles that paths, globs and URLs name.
@@ -58,12 +61,17 @@ func (l *loader) loadNamed(patterns, binaries []string, metric string) (*Snapsho
 // readProfiles reads profiles. An empty one among others, as an idle process leaves, is only a warning.
 func (a *attempt) readProfiles(paths []string) error {
 	var empty []problem.Problem
+	places := 0
 	for file, err := range a.readEach(paths) {
 		if err != nil && slices.Contains([]string{codeEmptyProfile, codeUnfinished}, problem.From(err).Code) {
 			empty = append(empty, problem.From(err))
 			continue
 		} else if err != nil {
 			return err
+		}
+		places += len(file.Places)
+		if places > cmp.Or(a.placesAtOnce, defaultPlacesAtOnce) && len(a.files) > 0 && !fetch.IsURL(file.path) {
+			file.shelve()
 		}
 		a.files = append(a.files, file)
 		for _, w := range file.Warnings {

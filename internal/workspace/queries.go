@@ -13,6 +13,9 @@ import (
 func (s *Snapshot) index(files []*profileFile, positions [][]heat.Position) {
 	places := make([][]profile.Place, len(positions))
 	for i := range positions {
+		if !files[i].shelved {
+			s.Indexed = append(s.Indexed, files[i].path)
+		}
 		if positions[i] != nil {
 			places[i] = files[i].Places
 		}
@@ -43,7 +46,7 @@ func (s *Snapshot) index(files []*profileFile, positions [][]heat.Position) {
 	})
 }
 
-// Place returns the source of a place that one of the loaded text profiles names.
+// Place returns the source of a place that one of the Indexed profiles names.
 func (s *Snapshot) Place(p profile.Place) (heat.Position, bool) {
 	if s.places == nil {
 		return heat.Position{}, false

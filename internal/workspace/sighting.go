@@ -160,7 +160,7 @@ func (a *attempt) dropOutdatedProfiles() {
 	}
 	for i, file := range slices.Backward(a.files) {
 		if outdated(file) {
-			a.files, a.recordings = slices.Delete(a.files, i, i+1), slices.Delete(a.recordings, i, i+1)
+			a.files = slices.Delete(a.files, i, i+1)
 			a.warn(problem.Problem{
 				Code: codeNotMerged, Path: file.path, Cure: "Delete it, or load it by itself.",
 				Message: "left out " + file.path + ": it is from an earlier build than the other profiles",

@@ -23,7 +23,8 @@ type Request struct {
 	Progress     func(Progress)  // may be nil
 	Preview      func(*Snapshot) // gets a Partial snapshot during a slow load; may be nil
 
-	live bool // an editor asks, and will ask again
+	live         bool // an editor asks, and will ask again
+	placesAtOnce int  // 0 for defaultPlacesAtOnce
 }
 
 // Progress is a step of a load.
@@ -41,6 +42,7 @@ type Snapshot struct {
 	Partial  bool       // Heat has functions only: the load is still reading debug info
 	Metrics  []string   // those that the profiles offer
 	Profiles []string   // absolute paths, or URLs
+	Indexed  []string   // those of them whose entries Place knows
 	Baseline []string   // the profiles that Heat is compared with
 	Offers   []Offer    // the profiles that discovery found, newest first
 	Modules  []Module
