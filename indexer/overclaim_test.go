@@ -6,7 +6,10 @@ import (
 	"encoding/binary"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
+
+	"github.com/ulikunitz/xz"
 
 	"github.com/hotlens/hotlens/indexer"
 	"github.com/hotlens/hotlens/internal/toolchain"
@@ -20,6 +23,7 @@ func writeELF(t *testing.T, content []byte, sections ...elf.Section64) string {
 		Type: uint16(elf.ET_EXEC), Machine: uint16(elf.EM_X86_64),
 		Shoff: headerSize + uint64(len(content)), Shentsize: 64, Shnum: uint16(len(sections) + 1),
 	}
+	header.Shstrndx = uint16(1 + slices.IndexFunc(sections, func(s elf.Section64) bool { return s.Type == uint32(elf.SHT_STRTAB) && s.Name != 0 }))
 	copy(header.Ident[:], elf.ELFMAG+"\x02\x01\x01")
 	path := filepath.Join(t.TempDir(), "app")
 	toolchain.WriteFile(t, path, slices.Concat(encoded(t, header), content, encoded(t, elf.Section64{}), encoded(t, sections)))
@@ -65,4 +69,23 @@ func TestManySymbolsForTheSameBytes(t *testing.T) {
 			t.Errorf("a thousand aliases: %v", err)
 		}
 	}
+}
+
+func TestMiniDebugInfoThatGrowsWithoutEnd(t *testing.T) {
+	const names = "\x00.gnu_debugdata\x00.shstrtab\x00"
+	var packed bytes.Buffer
+	w, err := xz.NewWriter(&packed)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if _, err := w.Write(make([]byte, 1<<20)); err != nil || w.Close() != nil {
+		t.Fatal("cannot pack: ", err)
+	}
+	streams := bytes.Repeat(packed.Bytes(), 1000)
+	path := writeELF(t, append([]byte(names), streams...),
+		elf.Section64{Name: uint32(strings.Index(names, ".shstrtab")), Type: uint32(elf.SHT_STRTAB), Off: 64, Size: uint64(len(names))},
+		elf.Section64{Name: 1, Type: uint32(elf.SHT_PROGBITS), Off: 64 + uint64(len(names)), Size: uint64(len(streams))},
+	)
+	_, err = indexer.Open(path, indexer.Options{})
+	wantError(t, err, path, ".gnu_debugdata", "unpack to more than")
 }

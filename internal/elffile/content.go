@@ -27,7 +27,8 @@ const (
 	// maxInflatedSize is four times what 32-bit DWARF can address.
 	maxInflatedSize = 16 << 30
 
-	maxMiniDebugInfoSize = 512 << 20
+	// MiniDebugInfo is a symbol table, which xz shrinks about tenfold.
+	maxMiniDebugInfoRatio, maxMiniDebugInfoSize = 100, 512 << 20
 )
 
 func inflateLimit(stored uint64) uint64 { return min(maxInflatedSize, max(smallSize, maxRatio*stored)) }
@@ -146,9 +147,13 @@ func (f *File) MiniDebugInfo() (*File, error) {
 	if err != nil {
 		return nil, err
 	}
-	image, err := io.ReadAll(io.LimitReader(r, maxMiniDebugInfoSize))
+	limit := min(maxMiniDebugInfoSize, 16*smallSize+maxMiniDebugInfoRatio*len(packed))
+	image, err := io.ReadAll(io.LimitReader(r, int64(limit)+1))
 	if err != nil {
 		return nil, err
+	}
+	if len(image) > limit {
+		return nil, fmt.Errorf("its %d bytes unpack to more than %d", len(packed), limit)
 	}
 	return Parse(image)
 }

@@ -71,31 +71,33 @@ type abbrevTable struct {
 	steps      []step
 }
 
-// parse replaces the table with the one at an offset, reusing its memory.
-func (t *abbrevTable) parse(section []byte, offset uint64, f format) error {
+// parse replaces the table with that of a unit, reusing its memory. It returns how many bytes it read.
+func (t *abbrevTable) parse(u *unit) (uint64, error) {
 	t.reset()
-	c := cursorAt(section, offset)
+	c := cursorAt(u.object.abbrev, u.abbrevOffset)
+	available := c.Len()
 	for c.Len() > 0 {
 		code := c.ULEB()
 		if code == 0 {
 			break
 		}
-		t.add(&c, code, f)
+		t.add(&c, code, u.format)
 	}
 	byCode := func(a, b abbrev) int { return cmp.Compare(a.code, b.code) }
 	if !slices.IsSortedFunc(t.abbrevs, byCode) {
 		slices.SortStableFunc(t.abbrevs, byCode)
 	}
-	return inSection(".debug_abbrev", c.Err())
+	return uint64(available - c.Len()), inSection(".debug_abbrev", c.Err())
 }
 
 // parseOne is like parse, but keeps only one abbreviation.
-func (t *abbrevTable) parseOne(section []byte, offset uint64, f format, wanted uint64) error {
+func (t *abbrevTable) parseOne(u *unit, wanted uint64) (uint64, error) {
 	t.reset()
-	c := cursorAt(section, offset)
+	c := cursorAt(u.object.abbrev, u.abbrevOffset)
+	available := c.Len()
 	for code := c.ULEB(); code != 0; code = c.ULEB() {
 		if code == wanted {
-			t.add(&c, code, f)
+			t.add(&c, code, u.format)
 			break
 		}
 		c.ULEB() // tag
@@ -103,7 +105,7 @@ func (t *abbrevTable) parseOne(section []byte, offset uint64, f format, wanted u
 		for readAttribute(&c).form != 0 {
 		}
 	}
-	return inSection(".debug_abbrev", c.Err())
+	return uint64(available - c.Len()), inSection(".debug_abbrev", c.Err())
 }
 
 func (t *abbrevTable) reset() {

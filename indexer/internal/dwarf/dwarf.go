@@ -15,6 +15,7 @@ import (
 
 // Data is the debug info of one binary. It is safe for concurrent use.
 type Data struct {
+	main       *object
 	code       elffile.Ranges
 	withCode   []*unit
 	lost       []error // what no query can read
@@ -52,6 +53,7 @@ func (d *Data) Close() error { return d.companions.close() }
 
 // index notes the addresses of each unit. Clang writes no .debug_aranges, and the roots are quick to read.
 func (d *Data) index(o *object) {
+	d.main = o
 	var ranges rangeList
 	// Each range takes some bytes, unless units share a list, by which a small file could make work without end.
 	left := len(o.info) + len(o.ranges) + len(o.rnglists)

@@ -2,6 +2,7 @@ package dwarf
 
 import (
 	"bytes"
+	"encoding/binary"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -58,11 +59,16 @@ func seeds(t testing.TB) []sections {
 
 const codeEnd = 0x1800
 
+func indexed(t *testing.T, s sections) *Data {
+	d := &Data{code: elffile.Ranges{{Start: 0x200, End: codeEnd}}, companions: newCompanions(nil, Search{Beside: []string{"testdata/absent"}}), release: func([]byte) {}}
+	t.Cleanup(func() { d.Close() })
+	d.index(&object{sections: s})
+	return d
+}
+
 // askAll fails if a query panics or gives a scope that cannot be followed. It returns how many addresses have one.
 func askAll(t *testing.T, s sections) (scoped int) {
-	d := &Data{code: elffile.Ranges{{Start: 0x200, End: codeEnd}}, companions: newCompanions(nil, Search{Beside: []string{"testdata/absent"}}), release: func([]byte) {}}
-	defer d.Close()
-	d.index(&object{sections: s})
+	d := indexed(t, s)
 	var addresses []uint64
 	for a := uint64(0); a < codeEnd; a += 13 {
 		addresses = append(addresses, a)
@@ -121,4 +127,35 @@ func FuzzSections(f *testing.F) {
 	f.Fuzz(func(t *testing.T, info, abbrev, line, str, lineStr, strOffsets, addr, ranges, rnglists []byte) {
 		askAll(t, sections{info, abbrev, line, str, lineStr, strOffsets, addr, ranges, rnglists, nil})
 	})
+}
+
+func TestManyUnitsForTheSameTable(t *testing.T) {
+	const size = 1 << 20
+	// Each unit is a root with a line table and code. Its abbreviation is the last of a long table.
+	const tagCompileUnit, atStmtList, atLowPC, atHighPC = 0x11, 0x10, 0x11, 0x12
+	root := []byte{1, tagCompileUnit, 0, atStmtList, byte(formData1), atLowPC, byte(formAddr), atHighPC, byte(formData1), 0, 0, 0}
+	longAbbrev := append(bytes.Repeat([]byte{2, tagCompileUnit, 0, 0, 0}, size/5), root...)
+	lineTable := func(padding int) []byte {
+		table := append([]byte{2, 0, 7, 0, 0, 0, 1, 1, 0, 1, 1, 0, 0}, bytes.Repeat([]byte{1}, padding)...)
+		return append(binary.LittleEndian.AppendUint32(nil, uint32(len(table))), table...)
+	}
+	for name, s := range map[string]sections{
+		"abbreviations": {abbrev: longAbbrev, line: lineTable(0)},
+		"line program":  {abbrev: root, line: lineTable(size)},
+	} {
+		for units, refused := range map[int]bool{10: false, 1000: true} {
+			s.info = nil
+			var addresses []uint64
+			for i := range units {
+				addresses = append(addresses, uint64(0x200+i))
+				version := byte(4 - i%2) // so that no unit finds its table parsed
+				s.info = append(s.info, 18, 0, 0, 0, version, 0, 0, 0, 0, 0, addressSize, 1, 0)
+				s.info = append(binary.LittleEndian.AppendUint64(s.info, addresses[i]), 1)
+			}
+			lost, err := indexed(t, s).Locate(t.Context(), addresses, func(*Answers) {})
+			if err != nil || refused != (len(lost) > 0) || refused && !strings.Contains(lost[0].Error(), "share the same tables") {
+				t.Errorf("%d units with the same %s: %v, and %d are lost: %v", units, name, err, len(lost), lost[:min(1, len(lost))])
+			}
+		}
+	}
 }

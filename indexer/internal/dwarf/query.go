@@ -20,9 +20,10 @@ const maxOtherUnits = 4096
 
 // A query is one pass over some units, spread over all processors.
 type query struct {
-	data  *Data
-	files *fileSet
-	mu    sync.Mutex // held while results are delivered
+	data      *Data
+	allowance *allowance
+	files     *fileSet
+	mu        sync.Mutex // held while results are delivered
 }
 
 // A reader is one goroutine of a query. Its memory is reused from unit to unit.
@@ -44,7 +45,7 @@ type task func(ctx context.Context, r *reader, i int) error
 
 // each gives the units to tasks, one for each goroutine, and returns an error for each unit or file that is lost.
 func (d *Data) each(ctx context.Context, units []*unit, newTask func() task) (lost []error, err error) {
-	q := &query{data: d, files: newFileSet()}
+	q := &query{data: d, allowance: newAllowance(&d.main.sections), files: newFileSet()}
 	order := largestFirst(units)
 	failures := make([]error, len(units))
 	var taken atomic.Int64
@@ -86,7 +87,11 @@ func (r *reader) read(ctx context.Context, do task, u *unit, i int) error {
 		clear(r.others)
 		clear(r.otherAbbrevs)
 	}
-	err := r.lines.parse(u)
+	r.lines.start, r.lines.end = 0, 0
+	err := r.allowance.take(func() (uint64, error) {
+		err := r.lines.parse(u)
+		return r.lines.end - r.lines.start, err
+	})
 	if err == nil {
 		err = do(ctx, r, i)
 	}
@@ -117,7 +122,7 @@ func (r *reader) withEntries(u *unit, read func() error) error {
 func (r *reader) withOwn(u *unit, read func() error) error {
 	if r.abbrevOf != u.abbrevKey() { // BOLT and LTO give many units one table
 		r.abbrevOf = abbrevKey{}
-		if err := r.abbrevs.parse(u.object.abbrev, u.abbrevOffset, u.format); err != nil {
+		if err := r.allowance.take(func() (uint64, error) { return r.abbrevs.parse(u) }); err != nil {
 			return err
 		}
 		r.abbrevOf = u.abbrevKey()

@@ -44,7 +44,7 @@ type unit struct {
 
 // readUnits reads the root of each unit and passes it to visit. It returns an error for each unit that is lost.
 func (o *object) readUnits(visit func(*unit, *entry) error) (lost []error) {
-	var roots rootReader
+	roots := rootReader{allowance: newAllowance(&o.sections)}
 	var root entry
 	for c := cursor.New(o.info); c.Len() > 0; {
 		u := &unit{object: o, start: uint64(c.Offset())}
@@ -99,8 +99,9 @@ func (u *unit) readHeader() error {
 
 // A rootReader reads root entries without parsing the rest of each abbreviation table.
 type rootReader struct {
-	table abbrevTable
-	holds abbrevKey
+	table     abbrevTable
+	holds     abbrevKey
+	allowance *allowance
 }
 
 // An abbrevKey identifies a parsed abbreviation table.
@@ -117,7 +118,7 @@ func (r *rootReader) read(u *unit, root *entry) error {
 	ahead := c
 	if code := ahead.ULEB(); r.holds != u.abbrevKey() || r.table.find(code) == nil {
 		r.holds = abbrevKey{}
-		if err := r.table.parseOne(u.object.abbrev, u.abbrevOffset, u.format, code); err != nil {
+		if err := r.allowance.take(func() (uint64, error) { return r.table.parseOne(u, code) }); err != nil {
 			return err
 		}
 		r.holds = u.abbrevKey()
