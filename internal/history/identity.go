@@ -70,7 +70,8 @@ func identify(info indexer.Info) (string, error) {
 		return "", err
 	}
 	defer file.Close()
-	binary, err := elffile.Read(file, regular.StampOf(info.Path).Size)
+	size := regular.StampOf(info.Path).Size
+	binary, err := elffile.Read(file, size)
 	if err != nil {
 		return "", fmt.Errorf("%s: %w", info.Path, err)
 	}
@@ -83,7 +84,9 @@ func identify(info indexer.Info) (string, error) {
 		if s.Type == elf.SHT_NOBITS || staticRelocations || vouchedFor {
 			continue
 		}
-		if _, err := io.CopyBuffer(d, io.NewSectionReader(file, int64(s.Offset), int64(s.Size)), buffer); err != nil {
+		start := min(s.Offset, uint64(size))
+		content := io.NewSectionReader(file, int64(start), int64(min(s.Size, uint64(size)-start)))
+		if _, err := io.CopyBuffer(d, content, buffer); err != nil {
 			return "", fmt.Errorf("%s: %w", info.Path, err)
 		}
 	}
