@@ -194,12 +194,19 @@ func (f *File) readSections(h *elf.Header64) error {
 	return f.checkOverlap()
 }
 
+// Extent returns the part of a section that lies within the file.
+func (f *File) Extent(s Section) (offset, size uint64) {
+	offset = min(s.Offset, f.size)
+	return offset, min(s.Size, f.size-offset)
+}
+
 // checkOverlap keeps a small file from making work without end out of many headers for the same bytes.
 func (f *File) checkOverlap() error {
 	var total uint64
 	for _, s := range f.Sections {
-		if s.Type != elf.SHT_NOBITS && s.Offset < f.size {
-			total += min(s.Size, f.size-s.Offset)
+		if s.Type != elf.SHT_NOBITS {
+			_, size := f.Extent(s)
+			total += size
 		}
 		if total/maxOverlap > f.size {
 			return fmt.Errorf("the sections hold the file more than %d times over: it is damaged; build or copy it again", maxOverlap)

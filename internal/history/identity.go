@@ -70,8 +70,7 @@ func identify(info indexer.Info) (string, error) {
 		return "", err
 	}
 	defer file.Close()
-	size := regular.StampOf(info.Path).Size
-	binary, err := elffile.Read(file, size)
+	binary, err := elffile.Read(file, regular.StampOf(info.Path).Size)
 	if err != nil {
 		return "", fmt.Errorf("%s: %w", info.Path, err)
 	}
@@ -84,9 +83,8 @@ func identify(info indexer.Info) (string, error) {
 		if s.Type == elf.SHT_NOBITS || staticRelocations || vouchedFor {
 			continue
 		}
-		start := min(s.Offset, uint64(size))
-		content := io.NewSectionReader(file, int64(start), int64(min(s.Size, uint64(size)-start)))
-		if _, err := io.CopyBuffer(d, content, buffer); err != nil {
+		offset, size := binary.Extent(s)
+		if _, err := io.CopyBuffer(d, io.NewSectionReader(file, int64(offset), int64(size)), buffer); err != nil {
 			return "", fmt.Errorf("%s: %w", info.Path, err)
 		}
 	}
