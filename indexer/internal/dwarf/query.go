@@ -87,7 +87,6 @@ func (r *reader) read(ctx context.Context, do task, u *unit, i int) error {
 		clear(r.others)
 		clear(r.otherAbbrevs)
 	}
-	r.lines.start, r.lines.end = 0, 0
 	err := r.allowance.take(func() (uint64, error) {
 		err := r.lines.parse(u)
 		return r.lines.end - r.lines.start, err
