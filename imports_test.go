@@ -84,19 +84,19 @@ func within(name string, trees ...string) bool {
 
 func TestLayersKnowNothingOfThoseAbove(t *testing.T) {
 	g := readGraph(t)
-	fronts := []string{"lsp", "internal/cli", "internal/report"}
-	aboveJoin := append([]string{"internal/workspace", "internal/view"}, fronts...)
-	aboveReaders := append([]string{"internal/attribute", "internal/heat", "internal/locate"}, aboveJoin...)
+	fronts := []string{"lsp", "internal/cli", "internal/present/report"}
+	aboveJoin := append([]string{"internal/workspace", "internal/present/wording"}, fronts...)
+	aboveReaders := append([]string{"internal/attribute", "internal/model/heat", "internal/workspace/discover"}, aboveJoin...)
 	for from, forbidden := range map[string][]string{
-		".":                  {"C", "internal/truth", "internal/toolchain", "internal/perftest", "internal/lsptest"},
-		"bat":                append([]string{"indexer", "profile"}, aboveReaders...),
-		"indexer":            append([]string{"bat", "profile"}, aboveReaders...),
-		"profile":            append([]string{"bat", "indexer"}, aboveReaders...),
-		"internal/attribute": append([]string{"internal/locate", "internal/cache", "internal/fetch", "internal/watch"}, aboveJoin...),
-		"internal/heat":      append([]string{"internal/attribute", "bat", "indexer", "profile"}, aboveJoin...),
-		"internal/workspace": fronts,
-		"internal/view":      fronts,
-		"internal/truth":     append([]string{"bat", "indexer", "profile"}, aboveReaders...),
+		".":                        {"C", "internal/testkit/truth", "internal/testkit/toolchain", "internal/testkit/perftest", "internal/testkit/lsptest"},
+		"bat":                      append([]string{"indexer", "profile"}, aboveReaders...),
+		"indexer":                  append([]string{"bat", "profile"}, aboveReaders...),
+		"profile":                  append([]string{"bat", "indexer"}, aboveReaders...),
+		"internal/attribute":       append([]string{"internal/workspace/discover", "internal/workspace/cache", "internal/workspace/remote", "internal/workspace/watch"}, aboveJoin...),
+		"internal/model/heat":      append([]string{"internal/attribute", "bat", "indexer", "profile"}, aboveJoin...),
+		"internal/workspace":       fronts,
+		"internal/present/wording": fronts,
+		"internal/testkit/truth":   append([]string{"bat", "indexer", "profile"}, aboveReaders...),
 	} {
 		if _, ok := g[from]; !ok {
 			t.Errorf("there is a rule for %s, but no such package", from)
@@ -120,11 +120,11 @@ func TestDirectImports(t *testing.T) {
 				rule = "the command only calls internal/cli"
 			case within(imported, "go.lsp.dev") && !within(from, "lsp"):
 				rule = "only lsp knows the protocol"
-			case imported == runsPrograms && !within(from, "internal/repository", "internal/toolchain"):
+			case imported == runsPrograms && !within(from, "internal/workspace/repository", "internal/testkit/toolchain"):
 				rule = "hotlens runs no program except git"
 			case within(from, "profile/internal") && imported == "profile":
 				rule = "the decoders know nothing of the model"
-			case within(from, "internal/attribute", "internal/blockmap", "internal/heat") && within(imported, "os", "net", "internal/regular"):
+			case within(from, "internal/attribute", "internal/attribute/blockmap", "internal/model/heat") && within(imported, "os", "net", "internal/base/regular"):
 				rule = "the join and its result do no I/O"
 			default:
 				continue

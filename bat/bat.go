@@ -16,7 +16,7 @@ import (
 	"slices"
 	"sort"
 
-	"github.com/hotlens/hotlens/internal/addr"
+	"github.com/hotlens/hotlens/internal/base/addr"
 )
 
 // SectionName is the ELF section that llvm-bolt -enable-bat adds.

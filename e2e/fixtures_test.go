@@ -7,8 +7,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/hotlens/hotlens/internal/toolchain"
-	"github.com/hotlens/hotlens/internal/truth"
+	"github.com/hotlens/hotlens/internal/testkit/toolchain"
+	"github.com/hotlens/hotlens/internal/testkit/truth"
 )
 
 // sieveTruth returns the exact counts of a run of testdata/sieve, whose sources are in dir.

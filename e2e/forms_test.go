@@ -9,7 +9,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/hotlens/hotlens/internal/toolchain"
+	"github.com/hotlens/hotlens/internal/testkit/toolchain"
 )
 
 // twins has calls at offsets 0 and 5 of main, to two functions with the same code.

@@ -5,7 +5,7 @@ import (
 	"log"
 	"testing"
 
-	"github.com/hotlens/hotlens/internal/toolchain"
+	"github.com/hotlens/hotlens/internal/testkit/toolchain"
 )
 
 // workshop builds hotlens and the test programs once for all tests.

@@ -12,9 +12,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/hotlens/hotlens/internal/perftest"
-	"github.com/hotlens/hotlens/internal/toolchain"
-	"github.com/hotlens/hotlens/internal/truth"
+	"github.com/hotlens/hotlens/internal/testkit/perftest"
+	"github.com/hotlens/hotlens/internal/testkit/toolchain"
+	"github.com/hotlens/hotlens/internal/testkit/truth"
 )
 
 // buildOptimized returns a folder with the C program as app and app.bolt.

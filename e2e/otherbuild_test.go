@@ -9,8 +9,8 @@ import (
 	"path/filepath"
 	"testing"
 
-	"github.com/hotlens/hotlens/internal/toolchain"
-	"github.com/hotlens/hotlens/internal/truth"
+	"github.com/hotlens/hotlens/internal/testkit/toolchain"
+	"github.com/hotlens/hotlens/internal/testkit/truth"
 )
 
 // currentCounts returns the counts that hotlens, with no history, shows as current. It may refuse to show any.

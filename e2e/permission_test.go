@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/hotlens/hotlens/internal/toolchain"
+	"github.com/hotlens/hotlens/internal/testkit/toolchain"
 )
 
 func TestUnreadableFilesAreNamed(t *testing.T) {

@@ -20,8 +20,8 @@ import (
 	"github.com/google/pprof/profile"
 	"github.com/rogpeppe/go-internal/txtar"
 
-	"github.com/hotlens/hotlens/internal/toolchain"
-	"github.com/hotlens/hotlens/internal/truth"
+	"github.com/hotlens/hotlens/internal/testkit/toolchain"
+	"github.com/hotlens/hotlens/internal/testkit/truth"
 )
 
 var (

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/hotlens/hotlens/internal/toolchain"
-	"github.com/hotlens/hotlens/internal/truth"
+	"github.com/hotlens/hotlens/internal/testkit/toolchain"
+	"github.com/hotlens/hotlens/internal/testkit/truth"
 )
 
 // The least share of lines, and of functions' entries, that must have exactly the true count.

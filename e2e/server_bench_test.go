@@ -9,8 +9,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/hotlens/hotlens/internal/lsptest"
-	"github.com/hotlens/hotlens/internal/toolchain"
+	"github.com/hotlens/hotlens/internal/testkit/lsptest"
+	"github.com/hotlens/hotlens/internal/testkit/toolchain"
 )
 
 // servePython starts a server on the CPython profile of the corpus that

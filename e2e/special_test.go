@@ -13,7 +13,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/hotlens/hotlens/internal/lsptest"
+	"github.com/hotlens/hotlens/internal/testkit/lsptest"
 )
 
 func must(t testing.TB, err error) {

@@ -10,8 +10,8 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/hotlens/hotlens/internal/lsptest"
-	"github.com/hotlens/hotlens/internal/toolchain"
+	"github.com/hotlens/hotlens/internal/testkit/lsptest"
+	"github.com/hotlens/hotlens/internal/testkit/toolchain"
 )
 
 func TestServerPollsWithoutFileEvents(t *testing.T) {

@@ -9,8 +9,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/hotlens/hotlens/internal/toolchain"
-	"github.com/hotlens/hotlens/internal/truth"
+	"github.com/hotlens/hotlens/internal/testkit/toolchain"
+	"github.com/hotlens/hotlens/internal/testkit/truth"
 )
 
 // checkYAML scores branch.yaml, and what llvm-bolt makes of branch.fdata in depth-first order.

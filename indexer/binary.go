@@ -9,7 +9,7 @@ import (
 
 	"github.com/hotlens/hotlens/indexer/internal/dwarf"
 	"github.com/hotlens/hotlens/indexer/internal/symtab"
-	"github.com/hotlens/hotlens/internal/elffile"
+	"github.com/hotlens/hotlens/internal/objfile/elffile"
 )
 
 // Options say where the debug info is that a binary does not hold itself.

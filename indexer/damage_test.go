@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"github.com/hotlens/hotlens/indexer"
-	"github.com/hotlens/hotlens/internal/toolchain"
+	"github.com/hotlens/hotlens/internal/testkit/toolchain"
 )
 
 func TestDamagedUnitCostsOnlyItsOwnLines(t *testing.T) {

@@ -11,8 +11,8 @@ import (
 	"testing"
 
 	"github.com/hotlens/hotlens/indexer"
-	"github.com/hotlens/hotlens/internal/symname"
-	"github.com/hotlens/hotlens/internal/toolchain"
+	"github.com/hotlens/hotlens/internal/base/symname"
+	"github.com/hotlens/hotlens/internal/testkit/toolchain"
 )
 
 const casesDir = "testdata/debug/cases"

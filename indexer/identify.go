@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/hotlens/hotlens/internal/elffile"
-	"github.com/hotlens/hotlens/internal/regular"
+	"github.com/hotlens/hotlens/internal/base/regular"
+	"github.com/hotlens/hotlens/internal/objfile/elffile"
 )
 
 // Identify reads only the headers and notes of an executable, shared library or separate debug file.

@@ -6,7 +6,7 @@
 // [Identify] tells cheaply what a file is, and [Open] gives a [Binary] to ask.
 package indexer
 
-import "github.com/hotlens/hotlens/internal/addr"
+import "github.com/hotlens/hotlens/internal/base/addr"
 
 // An Address is a virtual address as the binary's symbols and debug info state it.
 type Address = addr.ELF

@@ -7,7 +7,7 @@ import (
 	"fmt"
 
 	"github.com/hotlens/hotlens/indexer/internal/dwarf"
-	"github.com/hotlens/hotlens/internal/elffile"
+	"github.com/hotlens/hotlens/internal/objfile/elffile"
 )
 
 // Locations are the answers to one batch of addresses.

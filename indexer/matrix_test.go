@@ -16,7 +16,7 @@ import (
 	"testing"
 
 	"github.com/hotlens/hotlens/indexer"
-	"github.com/hotlens/hotlens/internal/toolchain"
+	"github.com/hotlens/hotlens/internal/testkit/toolchain"
 )
 
 var update = flag.Bool("update", false, "write the reference tools' answers beside the fixtures")

@@ -12,7 +12,7 @@ import (
 	"github.com/ulikunitz/xz"
 
 	"github.com/hotlens/hotlens/indexer"
-	"github.com/hotlens/hotlens/internal/toolchain"
+	"github.com/hotlens/hotlens/internal/testkit/toolchain"
 )
 
 // writeELF writes a program whose content starts at byte 64, with these section headers after a null one.

@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/hotlens/hotlens/indexer"
-	"github.com/hotlens/hotlens/internal/toolchain"
+	"github.com/hotlens/hotlens/internal/testkit/toolchain"
 )
 
 func TestFileOverwrittenWhileOpen(t *testing.T) {

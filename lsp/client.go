@@ -9,8 +9,8 @@ import (
 
 	"go.lsp.dev/protocol"
 
-	"github.com/hotlens/hotlens/internal/problem"
-	"github.com/hotlens/hotlens/internal/view"
+	"github.com/hotlens/hotlens/internal/base/problem"
+	"github.com/hotlens/hotlens/internal/present/wording"
 )
 
 // A client is what the editor can do.
@@ -78,7 +78,7 @@ func (s *server) notify(method string, params any) {
 }
 
 func (s *server) show(kind protocol.MessageType, message string) {
-	s.notify("window/showMessage", &protocol.ShowMessageParams{Type: kind, Message: "hotlens: " + view.Label(message)})
+	s.notify("window/showMessage", &protocol.ShowMessageParams{Type: kind, Message: "hotlens: " + wording.Label(message)})
 }
 
 func sentence(p problem.Problem) string {

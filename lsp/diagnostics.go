@@ -5,7 +5,7 @@ import (
 
 	"go.lsp.dev/protocol"
 
-	"github.com/hotlens/hotlens/internal/view"
+	"github.com/hotlens/hotlens/internal/present/wording"
 )
 
 // diagnostics remembers what the client is showing.
@@ -72,7 +72,7 @@ func (s *source) hotLines() []protocol.Diagnostic {
 			Range:    protocol.Range{Start: end, End: end},
 			Severity: protocol.DiagnosticSeverityHint,
 			Source:   protocol.NewOptional("hotlens"),
-			Message:  protocol.String(view.Diagnostic(s.Heat, l)),
+			Message:  protocol.String(wording.Diagnostic(s.Heat, l)),
 		})
 	}
 	return hot

@@ -7,8 +7,8 @@ import (
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
-	"github.com/hotlens/hotlens/internal/fspath"
-	"github.com/hotlens/hotlens/internal/text"
+	"github.com/hotlens/hotlens/internal/base/fspath"
+	"github.com/hotlens/hotlens/internal/model/linemap"
 )
 
 // A document is one version of an open file. It never changes.
@@ -16,7 +16,7 @@ type document struct {
 	uri        uri.URI
 	path, real string // real has no symbolic links
 	version    int32
-	text       *text.Text
+	text       *linemap.Text
 }
 
 func (s *server) didOpen(p *protocol.DidOpenTextDocumentParams) {
@@ -25,7 +25,7 @@ func (s *server) didOpen(p *protocol.DidOpenTextDocumentParams) {
 	if path == "" {
 		return
 	}
-	s.store(&document{item.URI, path, fspath.Real(path), item.Version, text.New(item.Text)})
+	s.store(&document{item.URI, path, fspath.Real(path), item.Version, linemap.New(item.Text)})
 	if s.client.rootless {
 		s.adopt(path)
 	}
@@ -55,7 +55,7 @@ func (s *server) didChange(p *didChangeParams) {
 			start, end := offsetOf(d.text, change.Range.Start), offsetOf(d.text, change.Range.End)
 			content = d.text.String()[:min(start, end)] + content + d.text.String()[max(start, end):]
 		}
-		d.text = text.New(content)
+		d.text = linemap.New(content)
 	}
 	s.store(&d)
 }

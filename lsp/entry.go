@@ -6,17 +6,17 @@ import (
 
 	"go.lsp.dev/protocol"
 
-	"github.com/hotlens/hotlens/internal/regular"
-	"github.com/hotlens/hotlens/internal/symname"
-	"github.com/hotlens/hotlens/internal/text"
-	"github.com/hotlens/hotlens/internal/view"
+	"github.com/hotlens/hotlens/internal/base/regular"
+	"github.com/hotlens/hotlens/internal/base/symname"
+	"github.com/hotlens/hotlens/internal/model/linemap"
+	"github.com/hotlens/hotlens/internal/present/wording"
 	"github.com/hotlens/hotlens/profile"
 )
 
 // An entry is the part of a text profile under the cursor, traced to the current source.
 type entry struct {
 	*viewpoint
-	view.Entry
+	wording.Entry
 	span protocol.Range
 }
 
@@ -35,7 +35,7 @@ func (s *server) entryAt(ctx context.Context, sc scene, p protocol.TextDocumentP
 	if err != nil {
 		return nil, err
 	}
-	e := &entry{sc.view(l), view.Entry{Name: displayName(found), Count: found.Count}, spanOf(t, found)}
+	e := &entry{sc.view(l), wording.Entry{Name: displayName(found), Count: found.Count}, spanOf(t, found)}
 	profiled, ok := l.Place(found.Place)
 	if !ok {
 		if failure := failureOf(l.Snapshot); failure != nil {
@@ -55,7 +55,7 @@ func (s *server) entryAt(ctx context.Context, sc scene, p protocol.TextDocumentP
 }
 
 // profileText returns the text of an open file, or of a profile on disk; else nil.
-func (sc scene) profileText(path string) *text.Text {
+func (sc scene) profileText(path string) *linemap.Text {
 	if d := sc.documents[path]; d != nil {
 		return d.text
 	}
@@ -72,12 +72,12 @@ func (sc scene) profileText(path string) *text.Text {
 	if err != nil {
 		return nil
 	}
-	return text.New(content)
+	return linemap.New(content)
 }
 
 func displayName(e profile.Entry) string { return symname.Demangle(e.Name) }
 
-func spanOf(t *text.Text, e profile.Entry) protocol.Range {
+func spanOf(t *linemap.Text, e profile.Entry) protocol.Range {
 	return protocol.Range{Start: positionOf(t, e.Start), End: positionOf(t, e.End)}
 }
 

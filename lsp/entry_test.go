@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/hotlens/hotlens/internal/lsptest"
-	"github.com/hotlens/hotlens/internal/toolchain"
+	"github.com/hotlens/hotlens/internal/testkit/lsptest"
+	"github.com/hotlens/hotlens/internal/testkit/toolchain"
 )
 
 // callOfSieve returns the line of an fdata file on which main calls sieve, and the callee's column.

@@ -8,10 +8,10 @@ import (
 
 	"go.lsp.dev/protocol"
 
-	"github.com/hotlens/hotlens/internal/config"
-	"github.com/hotlens/hotlens/internal/fspath"
-	"github.com/hotlens/hotlens/internal/problem"
+	"github.com/hotlens/hotlens/internal/base/fspath"
+	"github.com/hotlens/hotlens/internal/base/problem"
 	"github.com/hotlens/hotlens/internal/workspace"
+	"github.com/hotlens/hotlens/internal/workspace/config"
 )
 
 // A folder is a workspace folder. It is the observer of its own loads.

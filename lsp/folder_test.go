@@ -8,8 +8,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/hotlens/hotlens/internal/lsptest"
-	"github.com/hotlens/hotlens/internal/toolchain"
+	"github.com/hotlens/hotlens/internal/testkit/lsptest"
+	"github.com/hotlens/hotlens/internal/testkit/toolchain"
 )
 
 func loadedFrom(name string) func(lsptest.Folder) bool {

@@ -7,8 +7,8 @@ import (
 
 	"go.lsp.dev/protocol"
 
-	"github.com/hotlens/hotlens/internal/heat"
-	"github.com/hotlens/hotlens/internal/view"
+	"github.com/hotlens/hotlens/internal/model/heat"
+	"github.com/hotlens/hotlens/internal/present/wording"
 )
 
 type fileHeatParams struct {
@@ -49,7 +49,7 @@ func (s *server) fileHeat(_ context.Context, p *fileHeatParams) (*fileHeat, erro
 	}
 	for _, l := range src.allLines() {
 		result.Lines = append(result.Lines, lineHeat{
-			Line: l.Line - 1, State: stateOf(l), Label: view.Count(h, l), Level: h.Level(l.Weight),
+			Line: l.Line - 1, State: stateOf(l), Label: wording.Count(h, l), Level: h.Level(l.Weight),
 			Count: l.Count, Share: h.Share(l.Weight), Derived: l.Derived, Change: lineChange(h, l),
 		})
 	}
@@ -80,12 +80,12 @@ func lineChange(h *heat.Heat, l *heat.Line) *change {
 	if l.Base == nil {
 		return nil
 	}
-	return &change{l.Base.Trend, view.LineChange(l), l.Base.Count, h.BaseShare(l.Base)}
+	return &change{l.Base.Trend, wording.LineChange(l), l.Base.Count, h.BaseShare(l.Base)}
 }
 
 func functionChange(h *heat.Heat, fn *heat.Function) *change {
 	if fn.Base == nil {
 		return nil
 	}
-	return &change{fn.Base.Trend, view.FunctionChange(fn), fn.Base.Weight, h.BaseShare(fn.Base)}
+	return &change{fn.Base.Trend, wording.FunctionChange(fn), fn.Base.Weight, h.BaseShare(fn.Base)}
 }

@@ -7,7 +7,7 @@ import (
 
 	"go.lsp.dev/protocol"
 
-	"github.com/hotlens/hotlens/internal/view"
+	"github.com/hotlens/hotlens/internal/present/wording"
 )
 
 func (s *server) inlayHint(_ context.Context, p *protocol.InlayHintParams) ([]protocol.InlayHint, error) {
@@ -19,7 +19,7 @@ func (s *server) inlayHint(_ context.Context, p *protocol.InlayHintParams) ([]pr
 	totals := map[int]string{}
 	if s.client.totalsInHints {
 		for n, functions := range src.declarations(first, last) {
-			totals[n] = "ƒ " + view.Lens(src.Heat, functions)
+			totals[n] = "ƒ " + wording.Lens(src.Heat, functions)
 		}
 	}
 	lines := src.lines(first, last)
@@ -28,7 +28,7 @@ func (s *server) inlayHint(_ context.Context, p *protocol.InlayHintParams) ([]pr
 		hints = append(hints, protocol.InlayHint{Position: codeRange(src.now.text, n).End, Label: protocol.String(label), PaddingLeft: padded})
 	}
 	for _, l := range lines {
-		label := view.Hint(src.Heat, l)
+		label := wording.Hint(src.Heat, l)
 		if label == "" {
 			continue
 		}

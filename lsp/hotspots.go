@@ -11,8 +11,8 @@ import (
 	"go.lsp.dev/jsonrpc2"
 	"go.lsp.dev/protocol"
 
-	"github.com/hotlens/hotlens/internal/heat"
-	"github.com/hotlens/hotlens/internal/view"
+	"github.com/hotlens/hotlens/internal/model/heat"
+	"github.com/hotlens/hotlens/internal/present/wording"
 )
 
 const (
@@ -127,7 +127,7 @@ func (v *viewpoint) hotFunction(profiled *heat.Function) (hotFunction, bool) {
 	h, fn := v.Heat, v.edits().Function(profiled)
 	hot := hotFunction{
 		Name: fn.Name, Symbol: fn.Symbol, Location: v.location(fn.Position),
-		Label: view.Short(fn.Weight, h.Metric.Unit), Share: h.Share(fn.Weight), Stale: fn.Stale, Change: functionChange(h, fn),
+		Label: wording.Short(fn.Weight, h.Metric.Unit), Share: h.Share(fn.Weight), Stale: fn.Stale, Change: functionChange(h, fn),
 	}
 	if fn.HasEntries {
 		hot.Entries = &fn.Entries
@@ -153,6 +153,6 @@ func (v *viewpoint) hotLine(profiled *heat.Line) (hotLine, bool) {
 	}
 	return hotLine{
 		Path: l.Path, Line: l.Line - 1, Location: v.location(l.Position), Text: strings.TrimSpace(v.textAt(l.Position)),
-		Label: view.Count(h, l), Count: l.Count, Share: h.Share(l.Weight), Stale: l.Stale, Change: lineChange(h, l),
+		Label: wording.Count(h, l), Count: l.Count, Share: h.Share(l.Weight), Stale: l.Stale, Change: lineChange(h, l),
 	}, true
 }

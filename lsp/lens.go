@@ -11,8 +11,8 @@ import (
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
-	"github.com/hotlens/hotlens/internal/heat"
-	"github.com/hotlens/hotlens/internal/view"
+	"github.com/hotlens/hotlens/internal/model/heat"
+	"github.com/hotlens/hotlens/internal/present/wording"
 )
 
 const showHottestLine = "hotlens.showHottestLine"
@@ -31,7 +31,7 @@ func (s *server) codeLens(_ context.Context, p *protocol.CodeLensParams) ([]prot
 			return nil, err
 		}
 		lenses = append(lenses, protocol.CodeLens{Range: codeRange(src.now.text, n), Command: protocol.Command{
-			Title:     view.Lens(src.Heat, declared[n]),
+			Title:     wording.Lens(src.Heat, declared[n]),
 			Tooltip:   new("Go to its hottest line"),
 			Command:   showHottestLine,
 			Arguments: []protocol.LSPAny{file, fmt.Append(nil, target.Line-1)},

@@ -7,7 +7,7 @@ import (
 	"go.lsp.dev/jsonrpc2"
 	"go.lsp.dev/protocol"
 
-	"github.com/hotlens/hotlens/internal/view"
+	"github.com/hotlens/hotlens/internal/present/wording"
 	"github.com/hotlens/hotlens/profile"
 )
 
@@ -24,10 +24,10 @@ func (s *server) documentSymbol(ctx context.Context, p *protocol.DocumentSymbolP
 		flat []protocol.SymbolInformation
 	)
 	for _, e := range profile.Outline(t.String()) {
-		name, span := cmp.Or(view.Label(displayName(e)), "?"), spanOf(t, e)
+		name, span := cmp.Or(wording.Label(displayName(e)), "?"), spanOf(t, e)
 		if s.client.symbolTree {
 			tree = append(tree, protocol.DocumentSymbol{
-				Name: name, Detail: new(view.Digits(e.Count)), Kind: protocol.SymbolKindFunction, Range: span, SelectionRange: span,
+				Name: name, Detail: new(wording.Digits(e.Count)), Kind: protocol.SymbolKindFunction, Range: span, SelectionRange: span,
 			})
 		} else {
 			flat = append(flat, protocol.SymbolInformation{

@@ -6,11 +6,11 @@ import (
 
 	"go.lsp.dev/protocol"
 
-	"github.com/hotlens/hotlens/internal/text"
+	"github.com/hotlens/hotlens/internal/model/linemap"
 )
 
 // offsetOf turns a position into a byte offset, clamped to the line and to the text.
-func offsetOf(t *text.Text, p protocol.Position) int {
+func offsetOf(t *linemap.Text, p protocol.Position) int {
 	n, units := int(p.Line)+1, uint32(0)
 	line := t.Line(n)
 	for i, r := range line {
@@ -22,14 +22,14 @@ func offsetOf(t *text.Text, p protocol.Position) int {
 	return t.Start(n) + len(line)
 }
 
-func positionOf(t *text.Text, offset int) protocol.Position {
+func positionOf(t *linemap.Text, offset int) protocol.Position {
 	n := t.LineAt(offset)
 	line := t.Line(n)
 	return protocol.Position{Line: uint32(n - 1), Character: width(line[:min(max(offset-t.Start(n), 0), len(line))])}
 }
 
 // codeRange returns the range of line n, without its indentation.
-func codeRange(t *text.Text, n int) protocol.Range {
+func codeRange(t *linemap.Text, n int) protocol.Range {
 	line := t.Line(n)
 	return protocol.Range{
 		Start: protocol.Position{Line: uint32(n - 1), Character: uint32(len(line) - len(strings.TrimLeft(line, " \t")))},

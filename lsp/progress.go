@@ -7,7 +7,7 @@ import (
 
 	"go.lsp.dev/protocol"
 
-	"github.com/hotlens/hotlens/internal/view"
+	"github.com/hotlens/hotlens/internal/present/wording"
 	"github.com/hotlens/hotlens/internal/workspace"
 )
 
@@ -68,9 +68,9 @@ func (p *progress) end() {
 
 // sendStep puts a step's measure into the message: LSP's percentage is of the whole, and must not fall.
 func (p *progress) sendStep(kind, title string) {
-	message := view.Label(p.step.Message)
+	message := wording.Label(p.step.Message)
 	if p.step.Total > 0 {
-		message += " " + view.Percent(float64(p.step.Done)/float64(p.step.Total))
+		message += " " + wording.Percent(float64(p.step.Done)/float64(p.step.Total))
 	}
 	p.sent = time.Now()
 	p.send(progressValue{Kind: kind, Title: title, Message: message})

@@ -6,9 +6,9 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/hotlens/hotlens/internal/config"
-	"github.com/hotlens/hotlens/internal/fspath"
+	"github.com/hotlens/hotlens/internal/base/fspath"
 	"github.com/hotlens/hotlens/internal/workspace"
+	"github.com/hotlens/hotlens/internal/workspace/config"
 )
 
 // A scene is the folders and the open documents at one moment. A request takes one and keeps to it.

@@ -10,10 +10,10 @@ import (
 	"go.lsp.dev/jsonrpc2"
 	"go.lsp.dev/protocol"
 
-	"github.com/hotlens/hotlens/internal/config"
-	"github.com/hotlens/hotlens/internal/fspath"
-	"github.com/hotlens/hotlens/internal/regular"
+	"github.com/hotlens/hotlens/internal/base/fspath"
+	"github.com/hotlens/hotlens/internal/base/regular"
 	"github.com/hotlens/hotlens/internal/workspace"
+	"github.com/hotlens/hotlens/internal/workspace/config"
 )
 
 // sideLoads holds the profiles that the user reads without having chosen them, by path.

@@ -17,8 +17,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/hotlens/hotlens/internal/lsptest"
-	"github.com/hotlens/hotlens/internal/toolchain"
+	"github.com/hotlens/hotlens/internal/testkit/lsptest"
+	"github.com/hotlens/hotlens/internal/testkit/toolchain"
 )
 
 var reloads = flag.Int("reloads", 1000, "how many loads the soak waits for")

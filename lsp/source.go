@@ -6,9 +6,9 @@ import (
 
 	"go.lsp.dev/uri"
 
-	"github.com/hotlens/hotlens/internal/heat"
-	"github.com/hotlens/hotlens/internal/text"
-	"github.com/hotlens/hotlens/internal/view"
+	"github.com/hotlens/hotlens/internal/model/heat"
+	"github.com/hotlens/hotlens/internal/model/linemap"
+	"github.com/hotlens/hotlens/internal/present/wording"
 )
 
 // A source is a file that has counts. Its methods answer in its current lines.
@@ -42,7 +42,7 @@ func (s *source) follow(line int) (n int, changed bool) {
 	if n > s.now.text.Len() {
 		return 0, false
 	}
-	return n, fate == text.Changed
+	return n, fate == linemap.Changed
 }
 
 // lines returns the counts from line first to last, ascending. Their links have not been moved.
@@ -76,8 +76,8 @@ func (s *source) declarations(first, last int) map[int][]*heat.Function {
 	return declared
 }
 
-func (s *source) subject(n int) view.Subject {
-	subject := view.Subject{Position: heat.Position{Path: s.file.Path, Line: n}, Functions: s.declarations(n, n)[n]}
+func (s *source) subject(n int) wording.Subject {
+	subject := wording.Subject{Position: heat.Position{Path: s.file.Path, Line: n}, Functions: s.declarations(n, n)[n]}
 	profiled := s.now.edits.Origin(n)
 	if l := s.file.Line(profiled); l != nil && n <= s.now.text.Len() {
 		subject.Counts = s.edits().Line(l)

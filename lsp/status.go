@@ -8,11 +8,11 @@ import (
 
 	"go.lsp.dev/uri"
 
-	"github.com/hotlens/hotlens/internal/heat"
-	"github.com/hotlens/hotlens/internal/problem"
-	"github.com/hotlens/hotlens/internal/report"
-	"github.com/hotlens/hotlens/internal/saturate"
-	"github.com/hotlens/hotlens/internal/view"
+	"github.com/hotlens/hotlens/internal/base/problem"
+	"github.com/hotlens/hotlens/internal/base/saturate"
+	"github.com/hotlens/hotlens/internal/model/heat"
+	"github.com/hotlens/hotlens/internal/present/report"
+	"github.com/hotlens/hotlens/internal/present/wording"
 	"github.com/hotlens/hotlens/internal/workspace"
 )
 
@@ -105,7 +105,7 @@ func (s *server) doctor() (doctorReport, error) {
 			out.WriteString("\n")
 		}
 		if f.load == nil {
-			fmt.Fprintf(&out, "%s is still loading.\n", view.Plain(f.root))
+			fmt.Fprintf(&out, "%s is still loading.\n", wording.Plain(f.root))
 		} else if err := report.Doctor(&out, f.load.Snapshot, report.Style{}); err != nil {
 			return doctorReport{}, err
 		}

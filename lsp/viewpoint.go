@@ -4,10 +4,10 @@ import (
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
-	"github.com/hotlens/hotlens/internal/fspath"
-	"github.com/hotlens/hotlens/internal/heat"
-	"github.com/hotlens/hotlens/internal/regular"
-	"github.com/hotlens/hotlens/internal/text"
+	"github.com/hotlens/hotlens/internal/base/fspath"
+	"github.com/hotlens/hotlens/internal/base/regular"
+	"github.com/hotlens/hotlens/internal/model/heat"
+	"github.com/hotlens/hotlens/internal/model/linemap"
 )
 
 // A version is a file as it is now: in the editor, or else on disk.
@@ -15,8 +15,8 @@ type version struct {
 	real     string
 	document *document // nil if the file is not open
 	stamp    regular.Stamp
-	text     *text.Text // nil if the file cannot be read, or has no Source to compare with
-	edits    *text.Map  // from the text that the heat refers to
+	text     *linemap.Text // nil if the file cannot be read, or has no Source to compare with
+	edits    *linemap.Map  // from the text that the heat refers to
 }
 
 // A viewpoint sees a load from a scene. It serves one request, for which each file has one version.
@@ -31,7 +31,7 @@ func (sc scene) view(l *load) *viewpoint {
 }
 
 func (v *viewpoint) edits() heat.Edits {
-	return func(path string) *text.Map { return v.version(path).edits }
+	return func(path string) *linemap.Map { return v.version(path).edits }
 }
 
 func (v *viewpoint) version(path string) *version {
@@ -67,7 +67,7 @@ func (v *viewpoint) versionIn(path string, d *document) *version {
 	return now
 }
 
-func (v *viewpoint) sourceOf(path string) *text.Text {
+func (v *viewpoint) sourceOf(path string) *linemap.Text {
 	if v.Heat == nil || v.Heat.Files[path] == nil {
 		return nil
 	}
@@ -86,20 +86,20 @@ func (v *viewpoint) opened(path, real string) *document {
 	return nil
 }
 
-func (now *version) compare(path string, source *text.Text) {
+func (now *version) compare(path string, source *linemap.Text) {
 	if now.document != nil {
 		now.text = now.document.text
 	} else if source != nil {
-		content, err := regular.ReadString(path, text.MaxSize)
+		content, err := regular.ReadString(path, linemap.MaxSize)
 		switch {
 		case err != nil:
 		case content == source.String():
 			now.text = source
 		default:
-			now.text = text.New(content)
+			now.text = linemap.New(content)
 		}
 	}
-	now.edits = text.NewMap(source, now.text)
+	now.edits = linemap.NewMap(source, now.text)
 }
 
 // uri returns the name by which the editor can open a file, or "" if it is not there.

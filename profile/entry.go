@@ -1,6 +1,6 @@
 package profile
 
-import "github.com/hotlens/hotlens/internal/saturate"
+import "github.com/hotlens/hotlens/internal/base/saturate"
 
 // An Entry is a stretch of a text profile that names a place.
 type Entry struct {

@@ -4,7 +4,7 @@ import (
 	"errors"
 	"strings"
 
-	"github.com/hotlens/hotlens/internal/saturate"
+	"github.com/hotlens/hotlens/internal/base/saturate"
 )
 
 // fdata is BOLT's own text format. After optional headers, each line is one of

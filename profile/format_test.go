@@ -13,7 +13,7 @@ import (
 	"github.com/klauspost/compress/zstd"
 	"golang.org/x/text/encoding/unicode"
 
-	"github.com/hotlens/hotlens/internal/perftest"
+	"github.com/hotlens/hotlens/internal/testkit/perftest"
 	"github.com/hotlens/hotlens/profile"
 )
 

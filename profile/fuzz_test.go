@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/hotlens/hotlens/internal/perftest"
+	"github.com/hotlens/hotlens/internal/testkit/perftest"
 	"github.com/hotlens/hotlens/profile"
 )
 

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hotlens/hotlens/internal/addr"
+	"github.com/hotlens/hotlens/internal/base/addr"
 )
 
 // mappedPlace returns the place at an offset in what a process had mapped, which need not be a file.

@@ -12,7 +12,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/hotlens/hotlens/internal/perftest"
+	"github.com/hotlens/hotlens/internal/testkit/perftest"
 	"github.com/hotlens/hotlens/profile"
 )
 

@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/hotlens/hotlens/internal/addr"
+	"github.com/hotlens/hotlens/internal/base/addr"
 )
 
 // A scriptLine is a line of perf script's output. That has whichever of these

@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/hotlens/hotlens/internal/addr"
+	"github.com/hotlens/hotlens/internal/base/addr"
 	"github.com/hotlens/hotlens/profile/internal/perfdata"
 )
 

@@ -9,9 +9,9 @@ import (
 
 	pprof "github.com/google/pprof/profile"
 
-	"github.com/hotlens/hotlens/internal/addr"
-	"github.com/hotlens/hotlens/internal/cursor"
-	"github.com/hotlens/hotlens/internal/saturate"
+	"github.com/hotlens/hotlens/internal/base/addr"
+	"github.com/hotlens/hotlens/internal/base/cursor"
+	"github.com/hotlens/hotlens/internal/base/saturate"
 )
 
 // maxPprofSize is ten times the size of a profile merged from a whole fleet.

@@ -9,7 +9,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	pprof "github.com/google/pprof/profile"
 
-	"github.com/hotlens/hotlens/internal/perftest"
+	"github.com/hotlens/hotlens/internal/testkit/perftest"
 )
 
 func TestGoProfileAgreesWithPprof(t *testing.T) {

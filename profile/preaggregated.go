@@ -5,7 +5,7 @@ import (
 	"math"
 	"strings"
 
-	"github.com/hotlens/hotlens/internal/saturate"
+	"github.com/hotlens/hotlens/internal/base/saturate"
 )
 
 // Pre-aggregated text is what perf2bolt --pa reads. Each line is one of

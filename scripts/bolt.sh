@@ -2,7 +2,7 @@
 export DEBUGINFOD_URLS='' LC_ALL=C
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
-go build -o "$scratch/bin/truth" github.com/hotlens/hotlens/internal/cmd/truth
+go build -o "$scratch/bin/truth" github.com/hotlens/hotlens/internal/testkit/cmd/truth
 PATH=$scratch/bin:${LLVM22_BIN:-/usr/lib/llvm-22/bin}:$PATH
 
 # portable_clang ARG...: build a C program that BOLT can rewrite and that names no folder.

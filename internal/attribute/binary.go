@@ -6,8 +6,8 @@ import (
 	"sync"
 
 	"github.com/hotlens/hotlens/indexer"
-	"github.com/hotlens/hotlens/internal/flow"
-	"github.com/hotlens/hotlens/internal/parallel"
+	"github.com/hotlens/hotlens/internal/attribute/cfg"
+	"github.com/hotlens/hotlens/internal/base/parallel"
 )
 
 // An Index is what the join needs of a binary; *indexer.Binary is one.
@@ -22,18 +22,18 @@ type Index interface {
 // A Binary is an Index that decodes each function once. It is not safe for concurrent use.
 type Binary struct {
 	Index
-	decoded  map[*indexer.Symbol]flow.Code
+	decoded  map[*indexer.Symbol]cfg.Code
 	fatal    sync.Map // address to bool; see noReturn
 	vanished map[descent]bool
 }
 
 // NewBinary wraps an index.
 func NewBinary(index Index) *Binary {
-	return &Binary{Index: index, decoded: map[*indexer.Symbol]flow.Code{}, vanished: map[descent]bool{}}
+	return &Binary{Index: index, decoded: map[*indexer.Symbol]cfg.Code{}, vanished: map[descent]bool{}}
 }
 
 // code returns a function's instructions, or none if they cannot be decoded.
-func (b *Binary) code(f *indexer.Symbol) flow.Code {
+func (b *Binary) code(f *indexer.Symbol) cfg.Code {
 	code, ok := b.decoded[f]
 	if !ok {
 		code, _ = b.AppendInstructions(nil, *f, nil)
@@ -48,7 +48,7 @@ func (b *Binary) decodeAll(restarts map[*indexer.Symbol][]indexer.Address) {
 		_, ok := b.decoded[f]
 		return ok
 	})
-	for i, code := range parallel.Map(functions, func(f *indexer.Symbol) flow.Code {
+	for i, code := range parallel.Map(functions, func(f *indexer.Symbol) cfg.Code {
 		slices.Sort(restarts[f])
 		code, _ := b.AppendInstructions(nil, *f, restarts[f])
 		return code

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/hotlens/hotlens/indexer"
-	"github.com/hotlens/hotlens/internal/symname"
+	"github.com/hotlens/hotlens/internal/base/symname"
 )
 
 // boltNamed returns the symbols that a name in BOLT's spelling may stand for:

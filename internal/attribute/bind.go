@@ -4,10 +4,10 @@ import (
 	"strings"
 
 	"github.com/hotlens/hotlens/indexer"
-	"github.com/hotlens/hotlens/internal/addr"
-	"github.com/hotlens/hotlens/internal/autofdo"
-	"github.com/hotlens/hotlens/internal/blockmap"
-	"github.com/hotlens/hotlens/internal/heat"
+	"github.com/hotlens/hotlens/internal/attribute/autofdo"
+	"github.com/hotlens/hotlens/internal/attribute/blockmap"
+	"github.com/hotlens/hotlens/internal/base/addr"
+	"github.com/hotlens/hotlens/internal/model/heat"
 	"github.com/hotlens/hotlens/profile"
 )
 

@@ -5,8 +5,8 @@ import (
 
 	"github.com/hotlens/hotlens/bat"
 	"github.com/hotlens/hotlens/indexer"
-	"github.com/hotlens/hotlens/internal/addr"
-	"github.com/hotlens/hotlens/internal/heat"
+	"github.com/hotlens/hotlens/internal/base/addr"
+	"github.com/hotlens/hotlens/internal/model/heat"
 )
 
 // A Build is a binary that ran, and the way from its addresses to source.

@@ -5,8 +5,8 @@ import (
 
 	"github.com/hotlens/hotlens/bat"
 	"github.com/hotlens/hotlens/indexer"
-	"github.com/hotlens/hotlens/internal/addr"
-	"github.com/hotlens/hotlens/internal/flow"
+	"github.com/hotlens/hotlens/internal/attribute/cfg"
+	"github.com/hotlens/hotlens/internal/base/addr"
 )
 
 // inputAddress returns where in the input function f an address of one of its fragments came from.
@@ -35,7 +35,7 @@ func (b *Build) inputAddress(f *indexer.Symbol, fragment *bat.Fragment, address 
 // align returns the instruction of input that the last of output was made from,
 // given that the two start together. Padding and jumps that BOLT made itself go
 // with the instruction before them, as in the line tables that it writes.
-func align(output, input flow.Code) (last int, ok bool) {
+func align(output, input cfg.Code) (last int, ok bool) {
 	next := 0
 	for i, out := range output {
 		if out.Kind == indexer.Nop || out.Kind == indexer.Jump && i > 0 {

@@ -3,8 +3,8 @@ package attribute
 import (
 	"github.com/hotlens/hotlens/bat"
 	"github.com/hotlens/hotlens/indexer"
-	"github.com/hotlens/hotlens/internal/addr"
-	"github.com/hotlens/hotlens/internal/heat"
+	"github.com/hotlens/hotlens/internal/base/addr"
+	"github.com/hotlens/hotlens/internal/model/heat"
 )
 
 // translatedSample returns the point of a sample that perf2bolt has translated

@@ -2,10 +2,10 @@ package attribute
 
 import (
 	"github.com/hotlens/hotlens/indexer"
-	"github.com/hotlens/hotlens/internal/heat"
-	"github.com/hotlens/hotlens/internal/parallel"
-	"github.com/hotlens/hotlens/internal/saturate"
-	"github.com/hotlens/hotlens/internal/tally"
+	"github.com/hotlens/hotlens/internal/base/parallel"
+	"github.com/hotlens/hotlens/internal/base/saturate"
+	"github.com/hotlens/hotlens/internal/model/heat"
+	"github.com/hotlens/hotlens/internal/model/symbolized"
 	"github.com/hotlens/hotlens/profile"
 )
 
@@ -72,9 +72,9 @@ type spot struct {
 	index int
 }
 
-func (s spot) ref() tally.Ref {
+func (s spot) ref() symbolized.Ref {
 	if s.f == nil {
-		return tally.Ref{}
+		return symbolized.Ref{}
 	}
 	return s.f.ref.At(s.index)
 }
@@ -108,7 +108,7 @@ func (c *counting) spotAt(binding *Binding, p *point) spot {
 	}
 	f := c.functions[p.f]
 	if f == nil {
-		f = &function{symbol: p.f, binding: binding, code: code, exits: map[int][]tally.Way{}}
+		f = &function{symbol: p.f, binding: binding, code: code, exits: map[int][]symbolized.Way{}}
 		f.ref, f.body, f.fresh = c.wholeBodyOf(binding, p.f)
 		f.records.TakenOnly = len(c.series.Runs) == 0 && !binding.part.BoltNames()
 		c.functions[p.f] = f

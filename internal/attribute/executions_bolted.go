@@ -7,9 +7,9 @@ import (
 
 	"github.com/hotlens/hotlens/bat"
 	"github.com/hotlens/hotlens/indexer"
-	"github.com/hotlens/hotlens/internal/addr"
-	"github.com/hotlens/hotlens/internal/flow"
-	"github.com/hotlens/hotlens/internal/saturate"
+	"github.com/hotlens/hotlens/internal/attribute/cfg"
+	"github.com/hotlens/hotlens/internal/base/addr"
+	"github.com/hotlens/hotlens/internal/base/saturate"
 )
 
 // A movedBlock is a block of the input, and the code that BOLT made of it.
@@ -92,7 +92,7 @@ func (c *counting) addBoltedFallThroughs(f *function, main *bat.Fragment) {
 	for block := range f.movedBlocks(main) {
 		if t := c.fragmentTrace(f, block.fragment); t != nil && previous.fragment == block.fragment && previous.end == block.start {
 			if i, starts := t.code.Index(block.start); starts && i > 0 && t.fell(i-1) > 0 {
-				f.records.Edges = append(f.records.Edges, flow.Edge{From: previous.first, To: block.first, Count: t.fell(i - 1)})
+				f.records.Edges = append(f.records.Edges, cfg.Edge{From: previous.first, To: block.first, Count: t.fell(i - 1)})
 			}
 		}
 		previous = block

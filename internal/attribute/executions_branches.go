@@ -2,9 +2,9 @@ package attribute
 
 import (
 	"github.com/hotlens/hotlens/indexer"
-	"github.com/hotlens/hotlens/internal/flow"
-	"github.com/hotlens/hotlens/internal/saturate"
-	"github.com/hotlens/hotlens/internal/tally"
+	"github.com/hotlens/hotlens/internal/attribute/cfg"
+	"github.com/hotlens/hotlens/internal/base/saturate"
+	"github.com/hotlens/hotlens/internal/model/symbolized"
 	"github.com/hotlens/hotlens/profile"
 )
 
@@ -39,7 +39,7 @@ func (c *counting) addArrival(to spot, branch profile.Branch) {
 	case to.index > 0 && (c.profile.Translated || to.ran != 0 && to.f.binding.Build.mains[to.f.symbol] != nil):
 		// Once BOLT has moved blocks, any of them may be what follows a call.
 	default:
-		to.f.records.Entries = append(to.f.records.Entries, flow.Passage{At: to.index, Count: branch.Count})
+		to.f.records.Entries = append(to.f.records.Entries, cfg.Passage{At: to.index, Count: branch.Count})
 	}
 }
 
@@ -105,7 +105,7 @@ func isCallOf(source indexer.Instruction, to *point) bool {
 }
 
 // isReturn reports whether a record within one function is a return from a recursive call.
-func isReturn(code flow.Code, from, to int, loose bool) bool {
+func isReturn(code cfg.Code, from, to int, loose bool) bool {
 	if last := code.Terminator(from); loose && (to <= from || to > last) {
 		from = last
 	}
@@ -122,20 +122,20 @@ func (c *counting) addCall(from, to spot, branch profile.Branch) {
 	if to.f == nil || isStub(to.f.symbol.Name) {
 		c.callsOut++
 	}
-	from.f.records.Calls = append(from.f.records.Calls, flow.Passage{At: from.index, Count: branch.Count})
+	from.f.records.Calls = append(from.f.records.Calls, cfg.Passage{At: from.index, Count: branch.Count})
 	c.addEntry(from, to, branch.Count)
 }
 
 func (c *counting) addJump(from, to spot, branch profile.Branch) {
 	f := from.f
 	if to.f == f {
-		edge := flow.Edge{From: from.index, To: to.index, Count: branch.Count, Mispredicted: branch.Mispredicted}
+		edge := cfg.Edge{From: from.index, To: to.index, Count: branch.Count, Mispredicted: branch.Mispredicted}
 		f.records.Edges = append(f.records.Edges, edge)
 		return
 	}
 	from.index = f.exitFor(from.index)
-	f.records.Exits = append(f.records.Exits, flow.Passage{At: from.index, Count: branch.Count, Mispredicted: branch.Mispredicted})
-	f.exits[from.index] = append(f.exits[from.index], tally.Way{To: to.ref(), Count: branch.Count, Taken: true})
+	f.records.Exits = append(f.records.Exits, cfg.Passage{At: from.index, Count: branch.Count, Mispredicted: branch.Mispredicted})
+	f.exits[from.index] = append(f.exits[from.index], symbolized.Way{To: to.ref(), Count: branch.Count, Taken: true})
 	c.addEntry(from, to, branch.Count)
 }
 
@@ -152,10 +152,10 @@ func (f *function) exitFor(i int) int {
 // addEntry adds control passing to another function, or to the start of this one.
 func (c *counting) addEntry(from, to spot, count uint64) {
 	if to.f != nil {
-		to.f.records.Entries = append(to.f.records.Entries, flow.Passage{At: to.index, Count: count})
+		to.f.records.Entries = append(to.f.records.Entries, cfg.Passage{At: to.index, Count: count})
 		if betweenParts := to.f != from.f && to.f.body.Function == from.f.body.Function; betweenParts && from.f.code[from.index].Kind != indexer.Call {
 			return
 		}
 	}
-	from.f.calls = append(from.f.calls, tally.Call{From: from.ref(), To: to.ref(), Count: count})
+	from.f.calls = append(from.f.calls, symbolized.Call{From: from.ref(), To: to.ref(), Count: count})
 }

@@ -5,32 +5,32 @@ import (
 	"slices"
 
 	"github.com/hotlens/hotlens/indexer"
-	"github.com/hotlens/hotlens/internal/flow"
-	"github.com/hotlens/hotlens/internal/saturate"
-	"github.com/hotlens/hotlens/internal/tally"
+	"github.com/hotlens/hotlens/internal/attribute/cfg"
+	"github.com/hotlens/hotlens/internal/base/saturate"
+	"github.com/hotlens/hotlens/internal/model/symbolized"
 )
 
 // A function is what one recording says of one function of an input.
 type function struct {
 	symbol  *indexer.Symbol
 	binding *Binding
-	code    flow.Code
-	ref     tally.Ref
-	body    *tally.Body
+	code    cfg.Code
+	ref     symbolized.Ref
+	body    *symbolized.Body
 	fresh   bool // no earlier recording has added to body
 
-	records   flow.Records
-	exits     map[int][]tally.Way // by instruction
-	unclaimed uint64              // entries from outside the binary
-	claimed   map[int]bool        // calls that were counted by their callee
-	graph     *flow.Graph
+	records   cfg.Records
+	exits     map[int][]symbolized.Way // by instruction
+	unclaimed uint64                   // entries from outside the binary
+	claimed   map[int]bool             // calls that were counted by their callee
+	graph     *cfg.Graph
 	counts    []uint64
 	doubtful  []bool // by instruction; nil unless the profile is exhaustive
-	calls     []tally.Call
+	calls     []symbolized.Call
 }
 
 func (f *function) buildGraph() {
-	f.graph = flow.NewGraph(f.code, &f.records, f.binding.Build.Input.noReturn)
+	f.graph = cfg.NewGraph(f.code, &f.records, f.binding.Build.Input.noReturn)
 }
 
 func (f *function) count() { f.counts = f.graph.Counts() }
@@ -55,38 +55,38 @@ func (f *function) addJumps() {
 	if f.body.Jumps == nil {
 		f.body.Jumps = slices.Grow(f.body.Jumps, len(jumps))
 	}
-	var ways []tally.Way
+	var ways []symbolized.Way
 	for _, jump := range jumps {
 		ways = append(ways[:0], f.exits[jump.At]...)
 		for _, way := range jump.Taken {
-			if way.To != flow.Elsewhere {
-				ways = append(ways, tally.Way{To: f.ref.At(way.To), Count: way.Count, Taken: true})
+			if way.To != cfg.Elsewhere {
+				ways = append(ways, symbolized.Way{To: f.ref.At(way.To), Count: way.Count, Taken: true})
 			}
 		}
 		if f.code[jump.At].Kind == indexer.ConditionalJump && jump.At+1 < len(f.code) {
 			if len(ways) == 0 {
-				ways = append(ways, tally.Way{Taken: true})
+				ways = append(ways, symbolized.Way{Taken: true})
 				if target := f.code.Target(jump.At); target >= 0 {
 					ways[0].To = f.ref.At(target)
 				}
 			}
-			ways = append(ways, tally.Way{To: f.ref.At(jump.At + 1), Count: jump.Fell})
+			ways = append(ways, symbolized.Way{To: f.ref.At(jump.At + 1), Count: jump.Fell})
 		}
-		addJump(f.body, tally.Jump{Site: int32(jump.At), Ways: ways, Mispredicted: jump.Mispredicted})
+		addJump(f.body, symbolized.Jump{Site: int32(jump.At), Ways: ways, Mispredicted: jump.Mispredicted})
 	}
 }
 
 // addJump adds to the counts of a jump that an earlier recording may have seen too.
-func addJump(body *tally.Body, jump tally.Jump) {
-	i, ok := slices.BinarySearchFunc(body.Jumps, jump.Site, func(j tally.Jump, site int32) int { return cmp.Compare(j.Site, site) })
+func addJump(body *symbolized.Body, jump symbolized.Jump) {
+	i, ok := slices.BinarySearchFunc(body.Jumps, jump.Site, func(j symbolized.Jump, site int32) int { return cmp.Compare(j.Site, site) })
 	if !ok {
-		body.Jumps = slices.Insert(body.Jumps, i, tally.Jump{Site: jump.Site, Ways: make([]tally.Way, 0, len(jump.Ways))})
+		body.Jumps = slices.Insert(body.Jumps, i, symbolized.Jump{Site: jump.Site, Ways: make([]symbolized.Way, 0, len(jump.Ways))})
 	}
 	sum := &body.Jumps[i]
 	saturate.Grow(&sum.Mispredicted, jump.Mispredicted)
 	conditional := len(jump.Ways) == 2 && !jump.Ways[1].Taken
 	for _, way := range jump.Ways {
-		k := slices.IndexFunc(sum.Ways, func(w tally.Way) bool { return w.Taken == way.Taken && (conditional || w.To == way.To) })
+		k := slices.IndexFunc(sum.Ways, func(w symbolized.Way) bool { return w.Taken == way.Taken && (conditional || w.To == way.To) })
 		if k < 0 {
 			sum.Ways = append(sum.Ways, way)
 		} else {

@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"github.com/hotlens/hotlens/indexer"
-	"github.com/hotlens/hotlens/internal/parallel"
-	"github.com/hotlens/hotlens/internal/saturate"
+	"github.com/hotlens/hotlens/internal/base/parallel"
+	"github.com/hotlens/hotlens/internal/base/saturate"
 	"github.com/hotlens/hotlens/profile"
 )
 

@@ -4,15 +4,15 @@ import (
 	"slices"
 
 	"github.com/hotlens/hotlens/indexer"
-	"github.com/hotlens/hotlens/internal/flow"
-	"github.com/hotlens/hotlens/internal/saturate"
+	"github.com/hotlens/hotlens/internal/attribute/cfg"
+	"github.com/hotlens/hotlens/internal/base/saturate"
 	"github.com/hotlens/hotlens/profile"
 )
 
 // repair corrects what instrumentation inferred wrongly, within functions and from one to the next.
 func (c *counting) repair() {
 	byBody := map[int32]*function{}
-	repairs := map[*function]*flow.Repair{}
+	repairs := map[*function]*cfg.Repair{}
 	var runs uint64
 	for _, f := range c.order {
 		byBody[f.ref.Body] = f

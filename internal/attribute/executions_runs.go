@@ -6,15 +6,15 @@ import (
 	"slices"
 
 	"github.com/hotlens/hotlens/indexer"
-	"github.com/hotlens/hotlens/internal/flow"
-	"github.com/hotlens/hotlens/internal/heat"
-	"github.com/hotlens/hotlens/internal/saturate"
+	"github.com/hotlens/hotlens/internal/attribute/cfg"
+	"github.com/hotlens/hotlens/internal/base/saturate"
+	"github.com/hotlens/hotlens/internal/model/heat"
 	"github.com/hotlens/hotlens/profile"
 )
 
 // A trace is the runs through one function, or one fragment, of the binary that ran.
 type trace struct {
-	code   flow.Code
+	code   cfg.Code
 	counts []uint64 // by instruction: the runs that cover it
 	ends   []uint64 // those that end at it
 }
@@ -43,7 +43,7 @@ func (c *counting) addRun(run profile.Run) {
 		if next.ranFunc == last.ranFunc && next.f == last.f.symbol && continues(code, end) && isStraight(code, i, end) {
 			c.addStretch(first.ranFunc, code, i, end, run.Count)
 			first = c.spotAt(binding, &next)
-			first.f.records.Entries = append(first.f.records.Entries, flow.Passage{At: first.index, Count: run.Count})
+			first.f.records.Entries = append(first.f.records.Entries, cfg.Passage{At: first.index, Count: run.Count})
 			code, i = binding.instruction(first.point)
 			_, j = binding.instruction(last.point)
 		}
@@ -55,7 +55,7 @@ func (c *counting) addRun(run profile.Run) {
 	c.addStretch(first.ranFunc, code, i, j, run.Count)
 }
 
-func (c *counting) addStretch(f *indexer.Symbol, code flow.Code, first, last int, count uint64) {
+func (c *counting) addStretch(f *indexer.Symbol, code cfg.Code, first, last int, count uint64) {
 	t := c.traces[f]
 	if t == nil {
 		t = &trace{code: code, counts: make([]uint64, len(code)), ends: make([]uint64, len(code))}
@@ -68,7 +68,7 @@ func (c *counting) addStretch(f *indexer.Symbol, code flow.Code, first, last int
 }
 
 // isStraight reports whether control can run from instruction first to last without a branch being taken.
-func isStraight(code flow.Code, first, last int) bool {
+func isStraight(code cfg.Code, first, last int) bool {
 	for i := first; i < last; i++ {
 		if !continues(code, i) {
 			return false
@@ -79,7 +79,7 @@ func isStraight(code flow.Code, first, last int) bool {
 
 // continues reports whether the next instruction can run after instruction i. A
 // tracer that follows addresses sees no branch in a jump to the next instruction.
-func continues(code flow.Code, i int) bool {
+func continues(code cfg.Code, i int) bool {
 	return !code.Stops(i) || code[i].Kind == indexer.Jump && (code[i].Target == 0 || code[i].Target == code.End(i))
 }
 
@@ -131,7 +131,7 @@ func (c *counting) addFallThroughs(f *function) {
 	}
 	for i := range len(f.code) - 1 {
 		if f.code.IsJump(i) && t.fell(i) > 0 {
-			f.records.Edges = append(f.records.Edges, flow.Edge{From: i, To: i + 1, Count: t.fell(i)})
+			f.records.Edges = append(f.records.Edges, cfg.Edge{From: i, To: i + 1, Count: t.fell(i)})
 		}
 	}
 }

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/hotlens/hotlens/indexer"
-	"github.com/hotlens/hotlens/internal/flow"
+	"github.com/hotlens/hotlens/internal/attribute/cfg"
 	"github.com/hotlens/hotlens/profile"
 )
 
@@ -66,7 +66,7 @@ func (b *Binding) origin(p *point) (*Binary, *indexer.Symbol, indexer.Address) {
 
 // instruction returns the code that a point was recorded on, and its index
 // there: -1 if no instruction starts at it. The code is empty if it cannot be decoded.
-func (b *Binding) instruction(p *point) (flow.Code, int) {
+func (b *Binding) instruction(p *point) (cfg.Code, int) {
 	binary, f, address := b.origin(p)
 	if f == nil {
 		return nil, -1
@@ -91,7 +91,7 @@ func (b *Binding) checkStarts(indexes []int) []finding {
 		return cmp.Compare(cmp.Or(b.points[i].ran, b.points[i].at), cmp.Or(b.points[j].ran, b.points[j].at))
 	})
 	var decoded *indexer.Symbol
-	var code flow.Code
+	var code cfg.Code
 	for _, i := range indexes {
 		binary, f, address := b.origin(&b.points[i])
 		if f != nil && f != decoded {
@@ -157,7 +157,7 @@ func checkTaken(source indexer.Instruction, target indexer.Address) finding {
 }
 
 // checkEdge checks one of BOLT's edges within a function.
-func (b *Binding) checkEdge(code flow.Code, from int, to *point) finding {
+func (b *Binding) checkEdge(code cfg.Code, from int, to *point) finding {
 	target, starts := code.Index(to.at)
 	switch {
 	case !starts && b.part.Translated():
@@ -178,12 +178,12 @@ func (b *Binding) checkEdge(code flow.Code, from int, to *point) finding {
 }
 
 // fallsInto reports whether only padding lies between two instructions.
-func fallsInto(code flow.Code, from, to int) bool {
+func fallsInto(code cfg.Code, from, to int) bool {
 	return from < to && !slices.ContainsFunc(code[from+1:to], func(in indexer.Instruction) bool { return in.Kind != indexer.Nop })
 }
 
 // checkDeparture checks one of BOLT's records of a call, a return or a jump to another function.
-func (b *Binding) checkDeparture(code flow.Code, from int, to *point) finding {
+func (b *Binding) checkDeparture(code cfg.Code, from int, to *point) finding {
 	if b.part.Translated() && code[from].Kind != indexer.Call {
 		from = code.Terminator(from)
 	}

@@ -4,21 +4,21 @@ import (
 	"slices"
 
 	"github.com/hotlens/hotlens/indexer"
-	"github.com/hotlens/hotlens/internal/heat"
-	"github.com/hotlens/hotlens/internal/saturate"
-	"github.com/hotlens/hotlens/internal/symname"
-	"github.com/hotlens/hotlens/internal/tally"
+	"github.com/hotlens/hotlens/internal/base/saturate"
+	"github.com/hotlens/hotlens/internal/base/symname"
+	"github.com/hotlens/hotlens/internal/model/heat"
+	"github.com/hotlens/hotlens/internal/model/symbolized"
 	"github.com/hotlens/hotlens/profile"
 )
 
 // A Join adds recordings of one metric into a tally.
 type Join struct {
-	Tally *tally.Tally
-	// Binaries are those that the bodies are in, by tally.Body.Module.
+	Tally *symbolized.Tally
+	// Binaries are those that the bodies are in, by symbolized.Body.Module.
 	Binaries []*Binary
 
 	names    *symname.Memo
-	bodies   map[*indexer.Symbol]tally.Ref
+	bodies   map[*indexer.Symbol]symbolized.Ref
 	sampled  map[sampledKey]int
 	named    namedSource
 	recorded int
@@ -26,7 +26,7 @@ type Join struct {
 
 // NewJoin returns an empty join.
 func NewJoin(names *symname.Memo) *Join {
-	return &Join{Tally: &tally.Tally{}, names: names, bodies: map[*indexer.Symbol]tally.Ref{}, sampled: map[sampledKey]int{}}
+	return &Join{Tally: &symbolized.Tally{}, names: names, bodies: map[*indexer.Symbol]symbolized.Ref{}, sampled: map[sampledKey]int{}}
 }
 
 // A joining is one recording on its way into a Join.
@@ -35,12 +35,12 @@ type joining struct {
 	*Recording
 	bindings map[*Part]*Binding
 	absent   map[*Part]heat.Reason
-	refs     []tally.Ref // by place
+	refs     []symbolized.Ref // by place
 }
 
 // Add adds a recording. Each of its parts has a binding, or else in absent the reason why not.
 func (j *Join) Add(r *Recording, bindings map[*Part]*Binding, absent map[*Part]heat.Reason) {
-	a := &joining{Join: j, Recording: r, bindings: bindings, absent: absent, refs: make([]tally.Ref, len(r.profile.Places))}
+	a := &joining{Join: j, Recording: r, bindings: bindings, absent: absent, refs: make([]symbolized.Ref, len(r.profile.Places))}
 	metric := r.Metric()
 	aims := r.probeAims()
 	switch {
@@ -58,7 +58,7 @@ func (j *Join) Add(r *Recording, bindings map[*Part]*Binding, absent map[*Part]h
 		a.addSamples()
 	}
 	for _, access := range r.series.Accesses {
-		j.Tally.Accesses = append(j.Tally.Accesses, tally.Access{At: a.refs[access.At], Data: dataName(access.Data), Count: access.Count})
+		j.Tally.Accesses = append(j.Tally.Accesses, symbolized.Access{At: a.refs[access.At], Data: dataName(access.Data), Count: access.Count})
 	}
 	j.recorded++
 	if j.recorded == 1 || metric.Basis == heat.Branches {
@@ -66,7 +66,7 @@ func (j *Join) Add(r *Recording, bindings map[*Part]*Binding, absent map[*Part]h
 	}
 	saturate.Grow(&j.Tally.Samples, r.series.SampleCount)
 	j.Tally.Lose(heat.Lost, r.series.Lost)
-	added := tally.Profile{Path: r.Path}
+	added := symbolized.Profile{Path: r.Path}
 	if r.profile.Lines != nil {
 		added.Places, added.Aims, added.Lines = a.refs, aims, r.profile.Lines
 	}
@@ -92,11 +92,11 @@ func (a *joining) resolve(id profile.PlaceID) (*point, *Binding) {
 }
 
 // bodyOf returns the body of a function of a binding's input, adding it if it is new.
-func (j *Join) bodyOf(b *Binding, f *indexer.Symbol) (tally.Ref, *tally.Body) {
+func (j *Join) bodyOf(b *Binding, f *indexer.Symbol) (symbolized.Ref, *symbolized.Body) {
 	ref, ok := j.bodies[f]
 	if !ok {
 		input := b.Build.Input
-		body := &tally.Body{Module: j.module(input), Symbol: *f, Function: *input.parentOf(f)}
+		body := &symbolized.Body{Module: j.module(input), Symbol: *f, Function: *input.parentOf(f)}
 		if info := input.Info(); isStub(f.Name) {
 			body.Blind = heat.Stub
 		} else if info.Bolted && !info.HasDWARF {
@@ -112,13 +112,13 @@ func (j *Join) bodyOf(b *Binding, f *indexer.Symbol) (tally.Ref, *tally.Body) {
 }
 
 // wholeBodyOf is bodyOf with a site for every instruction.
-func (j *Join) wholeBodyOf(b *Binding, f *indexer.Symbol) (tally.Ref, *tally.Body, bool) {
+func (j *Join) wholeBodyOf(b *Binding, f *indexer.Symbol) (symbolized.Ref, *symbolized.Body, bool) {
 	ref, body := j.bodyOf(b, f)
 	if body.Sites != nil {
 		return ref, body, false
 	}
 	code := b.Build.Input.code(f)
-	body.Sites = make([]tally.Site, len(code))
+	body.Sites = make([]symbolized.Site, len(code))
 	for i, in := range code {
 		body.Sites[i].Offset = uint32(in.Address - f.Address)
 	}

@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/hotlens/hotlens/internal/heat"
-	"github.com/hotlens/hotlens/internal/saturate"
+	"github.com/hotlens/hotlens/internal/base/saturate"
+	"github.com/hotlens/hotlens/internal/model/heat"
 	"github.com/hotlens/hotlens/profile"
 )
 

@@ -2,11 +2,11 @@ package attribute
 
 import (
 	"github.com/hotlens/hotlens/indexer"
-	"github.com/hotlens/hotlens/internal/autofdo"
-	"github.com/hotlens/hotlens/internal/flow"
-	"github.com/hotlens/hotlens/internal/heat"
-	"github.com/hotlens/hotlens/internal/saturate"
-	"github.com/hotlens/hotlens/internal/tally"
+	"github.com/hotlens/hotlens/internal/attribute/autofdo"
+	"github.com/hotlens/hotlens/internal/attribute/cfg"
+	"github.com/hotlens/hotlens/internal/base/saturate"
+	"github.com/hotlens/hotlens/internal/model/heat"
+	"github.com/hotlens/hotlens/internal/model/symbolized"
 	"github.com/hotlens/hotlens/profile"
 )
 
@@ -21,7 +21,7 @@ func (p *Part) NeedsProbes() bool { return p.recording.series.Basis == profile.P
 func BindContexts(part *Part, build *Build, debug autofdo.Debug) (b *Binding, verified bool, err error) {
 	layout, err := autofdo.Lay(part.recording.profile, part.recording.series, autofdo.Binary{
 		Symbols: build.Input.Symbols(), NoReturn: build.Input.noReturn, Debug: debug,
-		Code: func(f *indexer.Symbol) flow.Code { return build.Input.code(f) },
+		Code: func(f *indexer.Symbol) cfg.Code { return build.Input.code(f) },
 	})
 	if err != nil {
 		return nil, false, err
@@ -66,7 +66,7 @@ func (r *Recording) eachContextPlace(visit func(id profile.PlaceID, weight uint6
 }
 
 // addContexts adds a sample profile, and returns the aims of its places.
-func (a *joining) addContexts() []tally.Aim {
+func (a *joining) addContexts() []symbolized.Aim {
 	part := a.Parts[0]
 	binding := a.bindings[part]
 	switch {
@@ -78,20 +78,20 @@ func (a *joining) addContexts() []tally.Aim {
 		return nil
 	}
 	laid := &binding.layout.Tally
-	bodies := make([]tally.Ref, 1+len(laid.Bodies))
+	bodies := make([]symbolized.Ref, 1+len(laid.Bodies))
 	for i, body := range laid.Bodies {
 		bodies[1+i] = a.addLaidBody(binding, binding.layout.Symbols[i], body)
 	}
-	moved := func(r tally.Ref) tally.Ref { return bodies[r.Body].At(int(r.Site)) }
+	moved := func(r symbolized.Ref) symbolized.Ref { return bodies[r.Body].At(int(r.Site)) }
 	for i, body := range laid.Bodies {
 		for _, jump := range body.Jumps {
 			way := jump.Ways[0]
 			way.To = moved(way.To)
-			addJump(a.Tally.Body(bodies[1+i]), tally.Jump{Site: jump.Site, Ways: []tally.Way{way}})
+			addJump(a.Tally.Body(bodies[1+i]), symbolized.Jump{Site: jump.Site, Ways: []symbolized.Way{way}})
 		}
 	}
 	for _, call := range laid.Calls {
-		a.Tally.Calls = append(a.Tally.Calls, tally.Call{From: moved(call.From), To: moved(call.To), Count: call.Count})
+		a.Tally.Calls = append(a.Tally.Calls, symbolized.Call{From: moved(call.From), To: moved(call.To), Count: call.Count})
 	}
 	for reason, weight := range laid.Unplaced {
 		a.Tally.Lose(reason, weight)
@@ -103,7 +103,7 @@ func (a *joining) addContexts() []tally.Aim {
 }
 
 // addLaidBody adds the counts of a body to those of its symbol, or as a body of their own if that is nil.
-func (j *Join) addLaidBody(binding *Binding, symbol *indexer.Symbol, laid *tally.Body) tally.Ref {
+func (j *Join) addLaidBody(binding *Binding, symbol *indexer.Symbol, laid *symbolized.Body) symbolized.Ref {
 	if symbol == nil {
 		body := *laid
 		body.Module, body.Jumps = j.module(binding.Build.Input), nil

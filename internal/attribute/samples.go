@@ -1,9 +1,9 @@
 package attribute
 
 import (
-	"github.com/hotlens/hotlens/internal/heat"
-	"github.com/hotlens/hotlens/internal/saturate"
-	"github.com/hotlens/hotlens/internal/tally"
+	"github.com/hotlens/hotlens/internal/base/saturate"
+	"github.com/hotlens/hotlens/internal/model/heat"
+	"github.com/hotlens/hotlens/internal/model/symbolized"
 	"github.com/hotlens/hotlens/profile"
 )
 
@@ -31,41 +31,41 @@ func (a *joining) addSamples() {
 			a.Tally.Lose(lost[sample.Stack[0]], sample.Weight)
 		}
 		if len(sample.Stack) > 1 {
-			frames := make([]tally.Ref, len(sample.Stack))
+			frames := make([]symbolized.Ref, len(sample.Stack))
 			for i, id := range sample.Stack {
 				frames[i] = a.refs[id]
 			}
-			a.Tally.Stacks = append(a.Tally.Stacks, tally.Stack{Frames: frames, Weight: sample.Weight})
+			a.Tally.Stacks = append(a.Tally.Stacks, symbolized.Stack{Frames: frames, Weight: sample.Weight})
 		}
 	}
 }
 
 // sampledSite returns the site of a place, adding it if it is new, or else why there is none.
-func (a *joining) sampledSite(id profile.PlaceID) (tally.Ref, heat.Reason) {
+func (a *joining) sampledSite(id profile.PlaceID) (symbolized.Ref, heat.Reason) {
 	if place := a.profile.Places[id]; place.Kind == profile.Source {
 		return a.named.site(a.Tally, place), ""
 	}
 	return a.sampledSiteAt(a.resolve(id))
 }
 
-func (a *joining) sampledSiteAt(p *point, binding *Binding) (tally.Ref, heat.Reason) {
+func (a *joining) sampledSiteAt(p *point, binding *Binding) (symbolized.Ref, heat.Reason) {
 	switch {
 	case p.lost == heat.Mismatched && p.f != nil && !binding.Fit.Foreign:
 		_, body, _ := a.wholeBodyOf(binding, p.f)
 		body.Withheld = true
 		fallthrough
 	case p.lost != "":
-		return tally.Ref{}, p.lost
+		return symbolized.Ref{}, p.lost
 	}
 	ref, body := a.bodyOf(binding, p.f)
 	if len(body.Sites) == 0 { // where debug info declares no function, its first instruction says where it is
-		a.addSite(ref, tally.Site{})
+		a.addSite(ref, symbolized.Site{})
 	}
-	return a.addSite(ref, tally.Site{Offset: uint32(p.at - p.f.Address), Cold: binding.isCold(p)}), ""
+	return a.addSite(ref, symbolized.Site{Offset: uint32(p.at - p.f.Address), Cold: binding.isCold(p)}), ""
 }
 
 // addSite adds a site to the body that ref is in, unless it is there.
-func (a *joining) addSite(ref tally.Ref, site tally.Site) tally.Ref {
+func (a *joining) addSite(ref symbolized.Ref, site symbolized.Site) symbolized.Ref {
 	const scanned = 64 // most bodies have fewer, and a scan of them is quicker than a large map
 	body, key := a.Tally.Body(ref), sampledKey{ref.Body, site.Offset, site.Cold}
 	for i, known := range body.Sites[:min(len(body.Sites), scanned)] {

@@ -4,20 +4,20 @@ import (
 	"path"
 
 	"github.com/hotlens/hotlens/indexer"
-	"github.com/hotlens/hotlens/internal/tally"
+	"github.com/hotlens/hotlens/internal/model/symbolized"
 	"github.com/hotlens/hotlens/profile"
 )
 
 // A namedSource makes bodies for the places that a profile symbolized by itself.
 type namedSource struct {
 	files  map[string]*indexer.File
-	bodies map[[2]string]tally.Ref // by symbol and file
-	sites  map[profile.Place]tally.Ref
+	bodies map[[2]string]symbolized.Ref // by symbol and file
+	sites  map[profile.Place]symbolized.Ref
 }
 
-func (n *namedSource) site(t *tally.Tally, place profile.Place) tally.Ref {
+func (n *namedSource) site(t *symbolized.Tally, place profile.Place) symbolized.Ref {
 	if n.sites == nil {
-		*n = namedSource{map[string]*indexer.File{"": nil}, map[[2]string]tally.Ref{}, map[profile.Place]tally.Ref{}}
+		*n = namedSource{map[string]*indexer.File{"": nil}, map[[2]string]symbolized.Ref{}, map[profile.Place]symbolized.Ref{}}
 	}
 	if site, ok := n.sites[place]; ok {
 		return site
@@ -31,7 +31,7 @@ func (n *namedSource) site(t *tally.Tally, place profile.Place) tally.Ref {
 	key := [2]string{place.Symbol, source.File}
 	if _, ok := n.bodies[key]; !ok {
 		symbol := indexer.Symbol{Name: place.Symbol, File: source.File}
-		n.bodies[key] = t.AddBody(&tally.Body{Module: tally.NoModule, Symbol: symbol, Function: symbol})
+		n.bodies[key] = t.AddBody(&symbolized.Body{Module: symbolized.NoModule, Symbol: symbol, Function: symbol})
 	}
 	body := t.Body(n.bodies[key])
 	location := indexer.Location{Position: indexer.Position{File: file, Line: uint32(max(source.Line, 0))}}
@@ -41,7 +41,7 @@ func (n *namedSource) site(t *tally.Tally, place profile.Place) tally.Ref {
 		location.Scope = &indexer.Scope{Function: &indexer.Function{Symbol: place.Symbol, File: file, Line: uint32(max(source.FunctionLine, 0))}}
 	}
 	n.sites[place] = n.bodies[key].At(len(body.Sites))
-	body.Sites = append(body.Sites, tally.Site{})
+	body.Sites = append(body.Sites, symbolized.Site{})
 	body.Locations = append(body.Locations, location)
 	return n.sites[place]
 }

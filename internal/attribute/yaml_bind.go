@@ -4,11 +4,11 @@ import (
 	"slices"
 
 	"github.com/hotlens/hotlens/indexer"
-	"github.com/hotlens/hotlens/internal/addr"
-	"github.com/hotlens/hotlens/internal/blockmap"
-	"github.com/hotlens/hotlens/internal/heat"
-	"github.com/hotlens/hotlens/internal/saturate"
-	"github.com/hotlens/hotlens/internal/tally"
+	"github.com/hotlens/hotlens/internal/attribute/blockmap"
+	"github.com/hotlens/hotlens/internal/base/addr"
+	"github.com/hotlens/hotlens/internal/base/saturate"
+	"github.com/hotlens/hotlens/internal/model/heat"
+	"github.com/hotlens/hotlens/internal/model/symbolized"
 	"github.com/hotlens/hotlens/profile"
 )
 
@@ -55,13 +55,13 @@ func (p *Part) MentionsProbes() bool {
 }
 
 // probeAims sends each probe to a line of the function that it was placed in.
-func (r *Recording) probeAims() (aims []tally.Aim) {
+func (r *Recording) probeAims() (aims []symbolized.Aim) {
 	for id, place := range r.profile.Places {
 		if place.Kind == profile.ProbeOfGUID {
 			if aims == nil {
-				aims = make([]tally.Aim, len(r.profile.Places))
+				aims = make([]symbolized.Aim, len(r.profile.Places))
 			}
-			aims[id] = tally.Aim{GUID: place.Offset, Declaration: place.Index == 0}
+			aims[id] = symbolized.Aim{GUID: place.Offset, Declaration: place.Index == 0}
 		}
 	}
 	return aims

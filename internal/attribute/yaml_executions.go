@@ -2,10 +2,10 @@ package attribute
 
 import (
 	"github.com/hotlens/hotlens/indexer"
-	"github.com/hotlens/hotlens/internal/blockmap"
-	"github.com/hotlens/hotlens/internal/flow"
-	"github.com/hotlens/hotlens/internal/heat"
-	"github.com/hotlens/hotlens/internal/saturate"
+	"github.com/hotlens/hotlens/internal/attribute/blockmap"
+	"github.com/hotlens/hotlens/internal/attribute/cfg"
+	"github.com/hotlens/hotlens/internal/base/saturate"
+	"github.com/hotlens/hotlens/internal/model/heat"
 	"github.com/hotlens/hotlens/profile"
 )
 
@@ -105,7 +105,7 @@ func (c *counting) addGraphEdge(f *function, m *blockmap.Map, from int, edge pro
 	case m.IsTailCall(edge): // that is there as a call
 	case f.code[last].Kind == indexer.Return && (to <= from || to > last): // from a recursive call
 	default:
-		f.records.Edges = append(f.records.Edges, flow.Edge{From: from, To: to, Count: edge.Count, Mispredicted: edge.Mispredicted})
+		f.records.Edges = append(f.records.Edges, cfg.Edge{From: from, To: to, Count: edge.Count, Mispredicted: edge.Mispredicted})
 	}
 }
 
@@ -141,7 +141,7 @@ func (c *counting) addSecondaryArrivals(m *blockmap.Map, called *callSums) {
 		if surplus == 0 {
 			continue
 		}
-		f.records.Entries = append(f.records.Entries, flow.Passage{At: first, Count: surplus})
+		f.records.Entries = append(f.records.Entries, cfg.Passage{At: first, Count: surplus})
 		misdirected := min(surplus, called.indirect)
 		f.takeEntries(misdirected)
 		called.indirect -= misdirected

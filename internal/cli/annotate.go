@@ -10,11 +10,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/hotlens/hotlens/internal/heat"
-	"github.com/hotlens/hotlens/internal/problem"
-	"github.com/hotlens/hotlens/internal/regular"
-	"github.com/hotlens/hotlens/internal/report"
-	"github.com/hotlens/hotlens/internal/text"
+	"github.com/hotlens/hotlens/internal/base/problem"
+	"github.com/hotlens/hotlens/internal/base/regular"
+	"github.com/hotlens/hotlens/internal/model/heat"
+	"github.com/hotlens/hotlens/internal/model/linemap"
+	"github.com/hotlens/hotlens/internal/present/report"
 	"github.com/hotlens/hotlens/internal/workspace"
 )
 
@@ -90,7 +90,7 @@ func fileOnDisk(s *workspace.Snapshot, path string) (*heat.File, error) {
 			return f, nil
 		}
 	}
-	content, err := regular.ReadString(path, text.MaxSize)
+	content, err := regular.ReadString(path, linemap.MaxSize)
 	if err != nil {
 		return nil, problem.Problem{Message: err.Error(), Cure: "Give --file a source file."}
 	}
@@ -99,7 +99,7 @@ func fileOnDisk(s *workspace.Snapshot, path string) (*heat.File, error) {
 		Message: "the profile has no counts for " + path,
 		Cure:    otherFiles(s.Heat, path),
 	})
-	return &heat.File{Path: path, Found: true, Source: text.New(content)}, nil
+	return &heat.File{Path: path, Found: true, Source: linemap.New(content)}, nil
 }
 
 // endingIn returns the paths in h whose last elements are those of name.

@@ -12,9 +12,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/hotlens/hotlens/internal/cache"
-	"github.com/hotlens/hotlens/internal/problem"
-	"github.com/hotlens/hotlens/internal/report"
+	"github.com/hotlens/hotlens/internal/base/problem"
+	"github.com/hotlens/hotlens/internal/present/report"
+	"github.com/hotlens/hotlens/internal/workspace/cache"
 )
 
 // The exit statuses.

@@ -10,10 +10,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/hotlens/hotlens/internal/config"
-	"github.com/hotlens/hotlens/internal/fetch"
-	"github.com/hotlens/hotlens/internal/fspath"
+	"github.com/hotlens/hotlens/internal/base/fspath"
 	"github.com/hotlens/hotlens/internal/workspace"
+	"github.com/hotlens/hotlens/internal/workspace/config"
+	"github.com/hotlens/hotlens/internal/workspace/remote"
 )
 
 // inputFlags say what to load.
@@ -68,7 +68,7 @@ func (a *app) request(in *inputFlags, profiles []string) (workspace.Request, err
 
 // absolute anchors a path in dir, so that it means the same under any root.
 func absolute(dir, path string) string {
-	if fetch.IsURL(path) || filepath.IsAbs(path) || strings.HasPrefix(path, "~/") {
+	if remote.IsURL(path) || filepath.IsAbs(path) || strings.HasPrefix(path, "~/") {
 		return path
 	}
 	if !filepath.IsLocal(path) {
@@ -115,7 +115,7 @@ func (*urls) String() string { return "" }
 func (*urls) Type() string   { return "URL" }
 
 func (u *urls) Set(value string) error {
-	if !fetch.IsURL(value) {
+	if !remote.IsURL(value) {
 		return errors.New("want an http or https URL")
 	}
 	*u = append(*u, value)

@@ -4,11 +4,11 @@ import (
 	"context"
 	"errors"
 
-	"github.com/hotlens/hotlens/internal/heat"
-	"github.com/hotlens/hotlens/internal/problem"
-	"github.com/hotlens/hotlens/internal/regular"
-	"github.com/hotlens/hotlens/internal/report"
-	"github.com/hotlens/hotlens/internal/text"
+	"github.com/hotlens/hotlens/internal/base/problem"
+	"github.com/hotlens/hotlens/internal/base/regular"
+	"github.com/hotlens/hotlens/internal/model/heat"
+	"github.com/hotlens/hotlens/internal/model/linemap"
+	"github.com/hotlens/hotlens/internal/present/report"
 	"github.com/hotlens/hotlens/internal/workspace"
 )
 
@@ -22,15 +22,15 @@ func (a *app) load(ctx context.Context, r workspace.Request) *workspace.Snapshot
 	if s.Heat == nil {
 		return s
 	}
-	s.Heat = s.Heat.Follow(func(f *heat.File) *text.Text {
+	s.Heat = s.Heat.Follow(func(f *heat.File) *linemap.Text {
 		if f.Source == nil || regular.Holds(f.Path, f.Source.String()) {
 			return nil
 		}
-		content, err := regular.ReadString(f.Path, text.MaxSize)
+		content, err := regular.ReadString(f.Path, linemap.MaxSize)
 		if err != nil {
 			return nil
 		}
-		return text.New(content)
+		return linemap.New(content)
 	})
 	return s
 }

@@ -5,7 +5,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/hotlens/hotlens/internal/report"
+	"github.com/hotlens/hotlens/internal/present/report"
 	"github.com/hotlens/hotlens/internal/workspace"
 )
 

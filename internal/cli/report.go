@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/hotlens/hotlens/internal/report"
+	"github.com/hotlens/hotlens/internal/present/report"
 	"github.com/hotlens/hotlens/internal/workspace"
 )
 

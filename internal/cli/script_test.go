@@ -13,7 +13,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"github.com/hotlens/hotlens/internal/truth"
+	"github.com/hotlens/hotlens/internal/testkit/truth"
 )
 
 func TestMain(m *testing.M) {

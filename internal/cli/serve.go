@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/hotlens/hotlens/internal/parallel"
+	"github.com/hotlens/hotlens/internal/base/parallel"
 	"github.com/hotlens/hotlens/lsp"
 )
 

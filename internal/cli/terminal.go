@@ -6,7 +6,7 @@ import (
 
 	"golang.org/x/term"
 
-	"github.com/hotlens/hotlens/internal/report"
+	"github.com/hotlens/hotlens/internal/present/report"
 )
 
 // An output is a stream and what it can show.

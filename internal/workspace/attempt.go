@@ -4,13 +4,13 @@ import (
 	"slices"
 
 	"github.com/hotlens/hotlens/indexer"
-	"github.com/hotlens/hotlens/internal/fetch"
-	"github.com/hotlens/hotlens/internal/heat"
-	"github.com/hotlens/hotlens/internal/history"
-	"github.com/hotlens/hotlens/internal/parallel"
-	"github.com/hotlens/hotlens/internal/problem"
-	"github.com/hotlens/hotlens/internal/symname"
-	"github.com/hotlens/hotlens/internal/tally"
+	"github.com/hotlens/hotlens/internal/base/parallel"
+	"github.com/hotlens/hotlens/internal/base/problem"
+	"github.com/hotlens/hotlens/internal/base/symname"
+	"github.com/hotlens/hotlens/internal/model/heat"
+	"github.com/hotlens/hotlens/internal/model/symbolized"
+	"github.com/hotlens/hotlens/internal/workspace/history"
+	"github.com/hotlens/hotlens/internal/workspace/remote"
 )
 
 // An attempt turns one set of profiles into a snapshot. A load makes several if
@@ -25,9 +25,9 @@ type attempt struct {
 
 	metric  string
 	names   *symname.Memo
-	tally   *tally.Tally
-	origins []origin    // by tally.Body.Module
-	moves   tally.Moves // to later builds
+	tally   *symbolized.Tally
+	origins []origin         // by symbolized.Body.Module
+	moves   symbolized.Moves // to later builds
 
 	notFound map[string]lostSource // by path
 	unsure   map[string]bool       // source files that may have changed since they were compiled
@@ -92,7 +92,7 @@ func (a *attempt) describe() {
 	s.Profiles, s.Inputs = nil, nil
 	for _, file := range a.files {
 		s.Profiles = append(s.Profiles, file.path)
-		if !fetch.IsURL(file.path) {
+		if !remote.IsURL(file.path) {
 			s.Inputs = append(s.Inputs, file.path)
 		}
 	}

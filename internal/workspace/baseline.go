@@ -1,10 +1,10 @@
 package workspace
 
 import (
-	"github.com/hotlens/hotlens/internal/compare"
-	"github.com/hotlens/hotlens/internal/config"
-	"github.com/hotlens/hotlens/internal/heat"
-	"github.com/hotlens/hotlens/internal/problem"
+	"github.com/hotlens/hotlens/internal/base/problem"
+	"github.com/hotlens/hotlens/internal/model/compare"
+	"github.com/hotlens/hotlens/internal/model/heat"
+	"github.com/hotlens/hotlens/internal/workspace/config"
 )
 
 // A loaded is the heat of some profiles, compared with nothing.

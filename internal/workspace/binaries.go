@@ -10,8 +10,8 @@ import (
 
 	"github.com/hotlens/hotlens/indexer"
 	"github.com/hotlens/hotlens/internal/attribute"
-	"github.com/hotlens/hotlens/internal/locate"
-	"github.com/hotlens/hotlens/internal/problem"
+	"github.com/hotlens/hotlens/internal/base/problem"
+	"github.com/hotlens/hotlens/internal/workspace/discover"
 )
 
 // A binary is a file that the load has open.
@@ -29,15 +29,15 @@ func (b *binary) debugPath() string {
 
 // identifyGiven reads the headers of the binaries that the user named.
 func (a *attempt) identifyGiven(patterns []string) error {
-	paths, unmatched := locate.Expand(a.Root, patterns)
+	paths, unmatched := discover.Expand(a.Root, patterns)
 	var failures []problem.Problem
 	for _, pattern := range unmatched {
-		paths = append(paths, locate.Absolute(a.Root, pattern))
+		paths = append(paths, discover.Absolute(a.Root, pattern))
 	}
 	for _, path := range paths {
 		a.note(path)
 		info, err := indexer.Identify(path)
-		byGlob := !slices.ContainsFunc(patterns, func(p string) bool { return locate.Absolute(a.Root, p) == path })
+		byGlob := !slices.ContainsFunc(patterns, func(p string) bool { return discover.Absolute(a.Root, p) == path })
 		if err == nil {
 			a.given = append(a.given, info)
 		} else if !byGlob || len(paths) == 1 {

@@ -5,9 +5,9 @@ import (
 
 	"github.com/hotlens/hotlens/bat"
 	"github.com/hotlens/hotlens/indexer"
-	"github.com/hotlens/hotlens/internal/addr"
 	"github.com/hotlens/hotlens/internal/attribute"
-	"github.com/hotlens/hotlens/internal/problem"
+	"github.com/hotlens/hotlens/internal/base/addr"
+	"github.com/hotlens/hotlens/internal/base/problem"
 )
 
 // A build is an attribute.Build, and what keeps it from giving lines.

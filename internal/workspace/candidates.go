@@ -8,7 +8,7 @@ import (
 
 	"github.com/hotlens/hotlens/indexer"
 	"github.com/hotlens/hotlens/internal/attribute"
-	"github.com/hotlens/hotlens/internal/locate"
+	"github.com/hotlens/hotlens/internal/workspace/discover"
 	"github.com/hotlens/hotlens/profile"
 )
 
@@ -16,7 +16,7 @@ import (
 // but has its input's offsets, so that the input alone will do.
 func (a *attempt) outputsThenInputs(path string, output profile.Module) iter.Seq[indexer.Info] {
 	return func(yield func(indexer.Info) bool) {
-		input := profile.Module{BuildID: locate.InputBuildID(output.BuildID)}
+		input := profile.Module{BuildID: discover.InputBuildID(output.BuildID)}
 		for _, module := range []profile.Module{output, input} {
 			for info := range a.finder.Module(module, path, a.given) {
 				if !yield(info) {
@@ -70,7 +70,7 @@ func withoutDebugFiles(candidates []indexer.Info) []indexer.Info {
 func (a *attempt) found(near string) []indexer.Info {
 	return slices.DeleteFunc(slices.Clone(a.finder.Binaries(near)), func(info indexer.Info) bool {
 		described := func(debug indexer.Info) bool {
-			return info.BuildID != "" && (debug.BuildID == info.BuildID || debug.BuildID == locate.InputBuildID(info.BuildID)) ||
+			return info.BuildID != "" && (debug.BuildID == info.BuildID || debug.BuildID == discover.InputBuildID(info.BuildID)) ||
 				info.DebugLink == filepath.Base(debug.Path)
 		}
 		return !info.HasCode || info.Instrumented || len(a.given) > 0 && !slices.ContainsFunc(a.given, described)

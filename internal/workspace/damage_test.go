@@ -17,9 +17,9 @@ import (
 	"time"
 
 	"github.com/hotlens/hotlens/indexer"
-	"github.com/hotlens/hotlens/internal/config"
-	"github.com/hotlens/hotlens/internal/problem"
-	"github.com/hotlens/hotlens/internal/saturate"
+	"github.com/hotlens/hotlens/internal/base/problem"
+	"github.com/hotlens/hotlens/internal/base/saturate"
+	"github.com/hotlens/hotlens/internal/workspace/config"
 )
 
 var (
@@ -174,11 +174,11 @@ var otherProfiles = [][]string{
 	{"testdata/blocks/branch-22.yaml", "testdata/blocks/app"},
 	{"testdata/blocks/instr.yaml", "testdata/blocks/app"},
 	{"testdata/blocks/cycles.yaml", "testdata/blocks/app"},
-	{"internal/autofdo/testdata/lines.txt", "internal/autofdo/testdata/lines"},
-	{"internal/autofdo/testdata/probes.txt", "internal/autofdo/testdata/probes"},
-	{"profile/testdata/llvm/lines.plain", "internal/autofdo/testdata/lines"},
-	{"profile/testdata/llvm/contexts.ext", "internal/autofdo/testdata/probes"},
-	{"profile/testdata/llvm/nested.packed", "internal/autofdo/testdata/probes"},
+	{"internal/attribute/autofdo/testdata/lines.txt", "internal/attribute/autofdo/testdata/lines"},
+	{"internal/attribute/autofdo/testdata/probes.txt", "internal/attribute/autofdo/testdata/probes"},
+	{"profile/testdata/llvm/lines.plain", "internal/attribute/autofdo/testdata/lines"},
+	{"profile/testdata/llvm/contexts.ext", "internal/attribute/autofdo/testdata/probes"},
+	{"profile/testdata/llvm/nested.packed", "internal/attribute/autofdo/testdata/probes"},
 	{"profile/testdata/forks.data"},
 	{"profile/testdata/group.data"},
 	{"profile/testdata/pipe.data"},

@@ -3,8 +3,8 @@ package workspace
 import (
 	"slices"
 
-	"github.com/hotlens/hotlens/internal/problem"
-	"github.com/hotlens/hotlens/internal/regular"
+	"github.com/hotlens/hotlens/internal/base/problem"
+	"github.com/hotlens/hotlens/internal/base/regular"
 )
 
 // maxOffersTried bounds the work in a folder full of profiles that have lost their binaries.

@@ -2,7 +2,7 @@ package workspace
 
 import (
 	"github.com/hotlens/hotlens/internal/attribute"
-	"github.com/hotlens/hotlens/internal/problem"
+	"github.com/hotlens/hotlens/internal/base/problem"
 )
 
 // guarded runs work on the file or folder at path, and turns a panic into a problem with it.

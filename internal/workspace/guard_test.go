@@ -6,8 +6,8 @@ import (
 	"testing"
 
 	"github.com/hotlens/hotlens/indexer"
-	"github.com/hotlens/hotlens/internal/heat"
-	"github.com/hotlens/hotlens/internal/problem"
+	"github.com/hotlens/hotlens/internal/base/problem"
+	"github.com/hotlens/hotlens/internal/model/heat"
 )
 
 func TestPanicCostsOnlyItsModule(t *testing.T) {

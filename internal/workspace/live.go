@@ -7,10 +7,10 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/hotlens/hotlens/internal/config"
-	"github.com/hotlens/hotlens/internal/locate"
-	"github.com/hotlens/hotlens/internal/problem"
-	"github.com/hotlens/hotlens/internal/watch"
+	"github.com/hotlens/hotlens/internal/base/problem"
+	"github.com/hotlens/hotlens/internal/workspace/config"
+	"github.com/hotlens/hotlens/internal/workspace/discover"
+	"github.com/hotlens/hotlens/internal/workspace/watch"
 )
 
 // An Observer hears of a Live's loads, one call at a time and in order. It must not call Close.
@@ -56,9 +56,9 @@ func watchWith(ctx context.Context, r Request, o Observer, load loadFunc) *Live 
 	r.live = true
 	l := &Live{load: load, observer: o, request: r, stop: stop, wake: make(chan struct{}, 1)}
 	l.watcher = watch.New(ctx, watch.Filter{
-		Folder:  func(path string) bool { return path != r.CacheDir && locate.Searches(path) },
-		Name:    locate.Considers,
-		Content: locate.Recognizes,
+		Folder:  func(path string) bool { return path != r.CacheDir && discover.Searches(path) },
+		Name:    discover.Considers,
+		Content: discover.Recognizes,
 	})
 	l.Reload()
 	l.running.Go(func() { l.loadOnDemand(ctx) })

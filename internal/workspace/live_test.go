@@ -9,9 +9,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/hotlens/hotlens/internal/config"
-	"github.com/hotlens/hotlens/internal/heat"
-	"github.com/hotlens/hotlens/internal/toolchain"
+	"github.com/hotlens/hotlens/internal/model/heat"
+	"github.com/hotlens/hotlens/internal/testkit/toolchain"
+	"github.com/hotlens/hotlens/internal/workspace/config"
 )
 
 // A liveRig observes a Live, and can play its loads by hand.

@@ -9,12 +9,12 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/hotlens/hotlens/internal/cache"
-	"github.com/hotlens/hotlens/internal/config"
-	"github.com/hotlens/hotlens/internal/history"
-	"github.com/hotlens/hotlens/internal/locate"
-	"github.com/hotlens/hotlens/internal/problem"
-	"github.com/hotlens/hotlens/internal/regular"
+	"github.com/hotlens/hotlens/internal/base/problem"
+	"github.com/hotlens/hotlens/internal/base/regular"
+	"github.com/hotlens/hotlens/internal/workspace/cache"
+	"github.com/hotlens/hotlens/internal/workspace/config"
+	"github.com/hotlens/hotlens/internal/workspace/discover"
+	"github.com/hotlens/hotlens/internal/workspace/history"
 )
 
 // A loader is what the steps of one load share.
@@ -22,7 +22,7 @@ type loader struct {
 	Request
 	ctx      context.Context
 	previous *Snapshot
-	finder   *locate.Finder
+	finder   *discover.Finder
 	store    *history.Store
 	stamps   map[string]regular.Stamp // of the files that were looked at, before they were read
 	opened   map[string]*binary
@@ -109,7 +109,7 @@ func (l *loader) configure() ([]problem.Problem, error) {
 		return nil, err
 	}
 	l.Settings = l.Settings.Over(own)
-	l.finder = locate.New(l.ctx, l.Root, locate.Options{
+	l.finder = discover.New(l.ctx, l.Root, discover.Options{
 		SourceMap: l.Settings.SourceMap, Debuginfod: l.Settings.Debuginfod, CacheDir: l.CacheDir,
 	})
 	return warnings, nil

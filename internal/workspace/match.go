@@ -5,9 +5,9 @@ import (
 
 	"github.com/hotlens/hotlens/indexer"
 	"github.com/hotlens/hotlens/internal/attribute"
-	"github.com/hotlens/hotlens/internal/locate"
-	"github.com/hotlens/hotlens/internal/order"
-	"github.com/hotlens/hotlens/internal/problem"
+	"github.com/hotlens/hotlens/internal/base/order"
+	"github.com/hotlens/hotlens/internal/base/problem"
+	"github.com/hotlens/hotlens/internal/workspace/discover"
 	"github.com/hotlens/hotlens/profile"
 )
 
@@ -129,8 +129,8 @@ func (a *attempt) try(part *attribute.Part, info indexer.Info) match {
 		return match{flaw: new(problem.From(err))}
 	}
 	wanted := part.Module.BuildID
-	verified := wanted != "" && info.BuildID != "" && (locate.SameBuildID(wanted, info.BuildID) ||
-		part.Translated() && locate.SameBuildID(locate.InputBuildID(wanted), info.BuildID))
+	verified := wanted != "" && info.BuildID != "" && (discover.SameBuildID(wanted, info.BuildID) ||
+		part.Translated() && discover.SameBuildID(discover.InputBuildID(wanted), info.BuildID))
 	if wanted != "" && info.BuildID != "" && !verified {
 		a.note(info.Path)
 		return match{other: &info}

@@ -5,8 +5,8 @@ import (
 
 	"github.com/hotlens/hotlens/indexer"
 	"github.com/hotlens/hotlens/internal/attribute"
-	"github.com/hotlens/hotlens/internal/locate"
-	"github.com/hotlens/hotlens/internal/problem"
+	"github.com/hotlens/hotlens/internal/base/problem"
+	"github.com/hotlens/hotlens/internal/workspace/discover"
 )
 
 func (a *attempt) moduleOf(build *attribute.Build) Module {
@@ -49,5 +49,5 @@ func (a *attempt) warnOfUnusedBinaries() {
 }
 
 func isMadeFrom(output indexer.Info, m Module) bool {
-	return m.BuildID != "" && locate.InputBuildID(output.BuildID) == m.BuildID
+	return m.BuildID != "" && discover.InputBuildID(output.BuildID) == m.BuildID
 }

@@ -7,8 +7,8 @@ import (
 
 	"github.com/hotlens/hotlens/indexer"
 	"github.com/hotlens/hotlens/internal/attribute"
-	"github.com/hotlens/hotlens/internal/problem"
-	"github.com/hotlens/hotlens/internal/view"
+	"github.com/hotlens/hotlens/internal/base/problem"
+	"github.com/hotlens/hotlens/internal/present/wording"
 	"github.com/hotlens/hotlens/profile"
 )
 
@@ -94,7 +94,7 @@ func misfit(profilePath string, binding *attribute.Binding) problem.Problem {
 	}
 	return problem.Problem{
 		Code: codeMismatch, Path: path, Cure: cureMismatch,
-		Message: fmt.Sprintf("%s of %s does not fit the code of %s, and is %s", view.Percent(binding.Fit.Withheld), profilePath, path, fate),
+		Message: fmt.Sprintf("%s of %s does not fit the code of %s, and is %s", wording.Percent(binding.Fit.Withheld), profilePath, path, fate),
 	}
 }
 
@@ -118,7 +118,7 @@ func lacksFunctions(profilePath string, binding *attribute.Binding) problem.Prob
 	path := binding.Build.Ran().Info().Path
 	return problem.Problem{
 		Code: codeMismatch, Path: path, Cure: cureMismatch,
-		Message: fmt.Sprintf("%s of %s is in functions that %s does not have", view.Percent(min(binding.Fit.Nameless, 1)), profilePath, path),
+		Message: fmt.Sprintf("%s of %s is in functions that %s does not have", wording.Percent(min(binding.Fit.Nameless, 1)), profilePath, path),
 	}
 }
 
@@ -136,7 +136,7 @@ func (a *attempt) reportUninstrumented() {
 	}
 	names := strings.Join(skipped[:min(len(skipped), mostNamed)], ", ")
 	if others := len(skipped) - mostNamed; others > 0 {
-		names += " and " + view.Plural(others, "other function")
+		names += " and " + wording.Plural(others, "other function")
 	}
 	a.warn(problem.Problem{
 		Code: "not-instrumented", Path: a.files[0].path,

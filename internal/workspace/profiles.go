@@ -13,12 +13,12 @@ import (
 	"slices"
 	"time"
 
-	"github.com/hotlens/hotlens/internal/fetch"
-	"github.com/hotlens/hotlens/internal/history"
-	"github.com/hotlens/hotlens/internal/locate"
-	"github.com/hotlens/hotlens/internal/parallel"
-	"github.com/hotlens/hotlens/internal/problem"
-	"github.com/hotlens/hotlens/internal/regular"
+	"github.com/hotlens/hotlens/internal/base/parallel"
+	"github.com/hotlens/hotlens/internal/base/problem"
+	"github.com/hotlens/hotlens/internal/base/regular"
+	"github.com/hotlens/hotlens/internal/workspace/discover"
+	"github.com/hotlens/hotlens/internal/workspace/history"
+	"github.com/hotlens/hotlens/internal/workspace/remote"
 	"github.com/hotlens/hotlens/profile"
 )
 
@@ -34,11 +34,11 @@ type profileFile struct {
 
 // loadNamed loads the profiles that paths, globs and URLs name.
 func (l *loader) loadNamed(patterns, binaries []string, metric string) (*Snapshot, error) {
-	urls := slices.DeleteFunc(slices.Clone(patterns), func(p string) bool { return !fetch.IsURL(p) })
-	paths, unmatched := locate.Expand(l.Root, slices.DeleteFunc(slices.Clone(patterns), fetch.IsURL))
+	urls := slices.DeleteFunc(slices.Clone(patterns), func(p string) bool { return !remote.IsURL(p) })
+	paths, unmatched := discover.Expand(l.Root, slices.DeleteFunc(slices.Clone(patterns), remote.IsURL))
 	var missing []problem.Problem
 	for _, pattern := range unmatched {
-		path := locate.Absolute(l.Root, pattern)
+		path := discover.Absolute(l.Root, pattern)
 		l.note(path)
 		if _, err := os.Stat(path); errors.Is(err, fs.ErrPermission) {
 			missing = append(missing, problem.From(unreadableProfile(path, err)))
@@ -70,7 +70,7 @@ func (a *attempt) readProfiles(paths []string) error {
 			return err
 		}
 		places += len(file.Places)
-		if places > cmp.Or(a.placesAtOnce, defaultPlacesAtOnce) && len(a.files) > 0 && !fetch.IsURL(file.path) {
+		if places > cmp.Or(a.placesAtOnce, defaultPlacesAtOnce) && len(a.files) > 0 && !remote.IsURL(file.path) {
 			file.shelve()
 		}
 		a.files = append(a.files, file)
@@ -100,7 +100,7 @@ func (l *loader) readEach(paths []string) iter.Seq2[*profileFile, error] {
 		for batch := range slices.Chunk(paths, parallel.Processors()) {
 			l.progress(done, len(paths), "Reading %s", filepath.Base(batch[0]))
 			for _, path := range batch {
-				if !fetch.IsURL(path) {
+				if !remote.IsURL(path) {
 					l.note(path) // now, since only a second note is safe in parallel
 				}
 			}
@@ -117,8 +117,8 @@ func (l *loader) readEach(paths []string) iter.Seq2[*profileFile, error] {
 func (l *loader) readProfile(path string) (*profileFile, error) {
 	file := &profileFile{path: path, modified: time.Now()}
 	var content *io.SectionReader
-	if fetch.IsURL(path) {
-		data, err := fetch.Get(l.ctx, path)
+	if remote.IsURL(path) {
+		data, err := remote.Get(l.ctx, path)
 		if err != nil {
 			return nil, err
 		}

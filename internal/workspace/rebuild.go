@@ -6,9 +6,9 @@ import (
 	"strings"
 
 	"github.com/hotlens/hotlens/indexer"
-	"github.com/hotlens/hotlens/internal/locate"
-	"github.com/hotlens/hotlens/internal/problem"
-	"github.com/hotlens/hotlens/internal/view"
+	"github.com/hotlens/hotlens/internal/base/problem"
+	"github.com/hotlens/hotlens/internal/present/wording"
+	"github.com/hotlens/hotlens/internal/workspace/discover"
 )
 
 // count makes the tally, with all its locations. If a binary has been built
@@ -117,7 +117,7 @@ func (a *attempt) successorElsewhere(seen sighting, outcome joined) map[int]*bin
 	}
 	if a.note(then.Path).Modified != 0 {
 		old, err := indexer.Identify(then.Path)
-		sameBuild := old.Bolted || locate.SameBuildID(old.BuildID, now.binary.Info().BuildID) // its input, or a copy
+		sameBuild := old.Bolted || discover.SameBuildID(old.BuildID, now.binary.Info().BuildID) // its input, or a copy
 		if err != nil || sameBuild || !outcome.sound || then.Made.UnixNano() > written || written >= now.Made.UnixNano() {
 			return nil
 		}
@@ -184,7 +184,7 @@ func (a *attempt) reportRebuild(module int, next indexer.Info) {
 		a.warn(problem.Problem{
 			Code: "binary-rebuilt", Path: next.Path, Cure: "Profile it again.",
 			Message: fmt.Sprintf("%s was built again after it was profiled: the counts of %s, %s of the profile, are stale",
-				next.Path, view.Plural(stale, "changed function"), view.Percent(share)),
+				next.Path, wording.Plural(stale, "changed function"), wording.Percent(share)),
 		})
 	}
 	a.snapshot.Modules = slices.Clone(a.snapshot.Modules)

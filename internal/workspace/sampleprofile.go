@@ -3,7 +3,7 @@ package workspace
 import (
 	"github.com/hotlens/hotlens/indexer"
 	"github.com/hotlens/hotlens/internal/attribute"
-	"github.com/hotlens/hotlens/internal/problem"
+	"github.com/hotlens/hotlens/internal/base/problem"
 )
 
 // tryContexts binds an LLVM sample profile to one candidate. BOLT keeps lines

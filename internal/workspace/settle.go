@@ -7,8 +7,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/hotlens/hotlens/internal/problem"
-	"github.com/hotlens/hotlens/internal/regular"
+	"github.com/hotlens/hotlens/internal/base/problem"
+	"github.com/hotlens/hotlens/internal/base/regular"
 )
 
 // How long files must be left alone before a setback is taken to be more than a writer's pause.

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hotlens/hotlens/internal/history"
-	"github.com/hotlens/hotlens/internal/problem"
+	"github.com/hotlens/hotlens/internal/base/problem"
+	"github.com/hotlens/hotlens/internal/workspace/history"
 )
 
 // A sighting is history's note of the builds that some profiles belonged to.

@@ -5,11 +5,11 @@ package workspace
 import (
 	"time"
 
-	"github.com/hotlens/hotlens/internal/config"
-	"github.com/hotlens/hotlens/internal/heat"
-	"github.com/hotlens/hotlens/internal/history"
-	"github.com/hotlens/hotlens/internal/problem"
-	"github.com/hotlens/hotlens/internal/regular"
+	"github.com/hotlens/hotlens/internal/base/problem"
+	"github.com/hotlens/hotlens/internal/base/regular"
+	"github.com/hotlens/hotlens/internal/model/heat"
+	"github.com/hotlens/hotlens/internal/workspace/config"
+	"github.com/hotlens/hotlens/internal/workspace/history"
 	"github.com/hotlens/hotlens/profile"
 )
 

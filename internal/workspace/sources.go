@@ -8,40 +8,40 @@ import (
 	"sync"
 
 	"github.com/hotlens/hotlens/indexer"
-	"github.com/hotlens/hotlens/internal/history"
-	"github.com/hotlens/hotlens/internal/locate"
-	"github.com/hotlens/hotlens/internal/problem"
-	"github.com/hotlens/hotlens/internal/tally"
-	"github.com/hotlens/hotlens/internal/view"
+	"github.com/hotlens/hotlens/internal/base/problem"
+	"github.com/hotlens/hotlens/internal/model/symbolized"
+	"github.com/hotlens/hotlens/internal/present/wording"
+	"github.com/hotlens/hotlens/internal/workspace/discover"
+	"github.com/hotlens/hotlens/internal/workspace/history"
 )
 
 // A lostSource is a source file that was not found.
 type lostSource struct {
-	locate.Source
+	discover.Source
 	system string // see MissingSource
 }
 
 // findSources finds the tally's source files, each as it was when its binary was built.
-func (a *attempt) findSources() []tally.Source {
+func (a *attempt) findSources() []symbolized.Source {
 	a.progress(0, 0, "Reading sources")
 	uses := a.tally.Files()
 	recorded := make([]indexer.File, len(uses))
 	for i, use := range uses {
 		recorded[i] = *use.File
 	}
-	sources := make([]tally.Source, len(uses))
+	sources := make([]symbolized.Source, len(uses))
 	a.notFound, a.unsure = map[string]lostSource{}, map[string]bool{}
-	found := map[int][]*tally.Source{}   // by module
-	unsummed := map[*indexer.File]bool{} // those found that have no checksum
+	found := map[int][]*symbolized.Source{} // by module
+	unsummed := map[*indexer.File]bool{}    // those found that have no checksum
 	for i, source := range a.finder.Sources(recorded) {
 		use := uses[i]
-		if !source.Found && len(source.Ties) == 0 && len(a.Settings.SourceMap) == 0 && use.Module != tally.NoModule {
+		if !source.Found && len(source.Ties) == 0 && len(a.Settings.SourceMap) == 0 && use.Module != symbolized.NoModule {
 			// A relative path, in a project that lies outside the workspace or around it.
 			if path := a.finder.Original(*use.File, a.origins[use.Module].path); path != "" && path != source.Path {
-				source = locate.Source{Path: path, Found: true}
+				source = discover.Source{Path: path, Found: true}
 			}
 		}
-		sources[i] = tally.Source{Recorded: use.File, Path: source.Path}
+		sources[i] = symbolized.Source{Recorded: use.File, Path: source.Path}
 		if source.Found {
 			found[use.Module] = append(found[use.Module], &sources[i])
 			unsummed[use.File] = use.File.MD5 == ""
@@ -59,9 +59,9 @@ func (a *attempt) findSources() []tally.Source {
 }
 
 // readAsBuilt gives the source files of one module their texts.
-func (a *attempt) readAsBuilt(module int, files []*tally.Source, positions func() map[*indexer.File][]indexer.Position) {
+func (a *attempt) readAsBuilt(module int, files []*symbolized.Source, positions func() map[*indexer.File][]indexer.Position) {
 	o := origin{Origin: history.Origin{Identity: a.key(), Made: a.files[0].modified}}
-	if module != tally.NoModule {
+	if module != symbolized.NoModule {
 		o = a.origins[module]
 	}
 	wanted := make([]history.Wanted, len(files))
@@ -103,20 +103,20 @@ func (a *attempt) reportSources() {
 	}
 }
 
-func sourceMissing(path string, share float64, lost locate.Source) problem.Problem {
+func sourceMissing(path string, share float64, lost discover.Source) problem.Problem {
 	code, fate := codeSourceMissing, "was not found"
 	if len(lost.Ties) > 1 {
 		code, fate = "source-ambiguous", fmt.Sprintf("could be %s or %s", lost.Ties[0], lost.Ties[1])
 	}
 	return problem.Problem{
 		Code: code, Path: path, Cure: lost.Cure,
-		Message: fmt.Sprintf("%s, with %s of the profile, %s", path, view.Percent(share), fate),
+		Message: fmt.Sprintf("%s, with %s of the profile, %s", path, wording.Percent(share), fate),
 	}
 }
 
 func sourceChanged(path string, share float64) problem.Problem {
 	return problem.Problem{
 		Code: codeSourceChanged, Path: path, Cure: "Build and profile again, or check out the version that was built.",
-		Message: fmt.Sprintf("%s, with %s of the profile, is stale: it may have changed since it was compiled", path, view.Percent(share)),
+		Message: fmt.Sprintf("%s, with %s of the profile, is stale: it may have changed since it was compiled", path, wording.Percent(share)),
 	}
 }

@@ -6,9 +6,9 @@ import (
 	"strings"
 
 	"github.com/hotlens/hotlens/indexer"
-	"github.com/hotlens/hotlens/internal/fspath"
-	"github.com/hotlens/hotlens/internal/problem"
-	"github.com/hotlens/hotlens/internal/tally"
+	"github.com/hotlens/hotlens/internal/base/fspath"
+	"github.com/hotlens/hotlens/internal/base/problem"
+	"github.com/hotlens/hotlens/internal/model/symbolized"
 )
 
 // isSystems reports whether a binary came with the operating system, as the C
@@ -23,7 +23,7 @@ func (a *attempt) isSystems(path string) bool {
 
 // systemBinary returns the path of one of the tally's modules if it is the system's, or else "".
 func (a *attempt) systemBinary(module int) string {
-	if module == tally.NoModule || !a.isSystems(a.origins[module].path) {
+	if module == symbolized.NoModule || !a.isSystems(a.origins[module].path) {
 		return ""
 	}
 	return a.origins[module].path

@@ -6,11 +6,11 @@ import (
 	"slices"
 	"time"
 
-	"github.com/hotlens/hotlens/internal/config"
-	"github.com/hotlens/hotlens/internal/fetch"
-	"github.com/hotlens/hotlens/internal/locate"
-	"github.com/hotlens/hotlens/internal/problem"
-	"github.com/hotlens/hotlens/internal/watch"
+	"github.com/hotlens/hotlens/internal/base/problem"
+	"github.com/hotlens/hotlens/internal/workspace/config"
+	"github.com/hotlens/hotlens/internal/workspace/discover"
+	"github.com/hotlens/hotlens/internal/workspace/remote"
+	"github.com/hotlens/hotlens/internal/workspace/watch"
 )
 
 func targetsOf(s *Snapshot, since time.Time) watch.Targets {
@@ -29,8 +29,8 @@ func targetsOf(s *Snapshot, since time.Time) watch.Targets {
 	isNoFile := func(path string) bool { return !filepath.IsAbs(path) }
 	t.Files, t.Present = slices.DeleteFunc(t.Files, isNoFile), slices.DeleteFunc(t.Present, isNoFile)
 	for _, pattern := range slices.Concat(s.Settings.Profiles, s.Settings.Binaries) {
-		if !fetch.IsURL(pattern) {
-			t.Folders = append(t.Folders, locate.PatternFolders(s.Root, pattern)...)
+		if !remote.IsURL(pattern) {
+			t.Folders = append(t.Folders, discover.PatternFolders(s.Root, pattern)...)
 		}
 	}
 	t.Folders = append(t.Folders, s.Folders...)

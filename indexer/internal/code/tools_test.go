@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/hotlens/hotlens/internal/toolchain"
+	"github.com/hotlens/hotlens/internal/testkit/toolchain"
 )
 
 func TestSystemLibrariesAgreeWithObjdump(t *testing.T) {

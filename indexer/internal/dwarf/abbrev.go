@@ -6,7 +6,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/hotlens/hotlens/internal/cursor"
+	"github.com/hotlens/hotlens/internal/base/cursor"
 )
 
 const (

@@ -11,8 +11,8 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/hotlens/hotlens/internal/cursor"
-	"github.com/hotlens/hotlens/internal/elffile"
+	"github.com/hotlens/hotlens/internal/base/cursor"
+	"github.com/hotlens/hotlens/internal/objfile/elffile"
 )
 
 // A Search says where to look for the files that debug info refers to.

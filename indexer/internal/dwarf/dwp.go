@@ -5,8 +5,8 @@ import (
 	"encoding/binary"
 	"errors"
 
-	"github.com/hotlens/hotlens/internal/cursor"
-	"github.com/hotlens/hotlens/internal/elffile"
+	"github.com/hotlens/hotlens/internal/base/cursor"
+	"github.com/hotlens/hotlens/internal/objfile/elffile"
 )
 
 // A dwp is a package of .dwo files.

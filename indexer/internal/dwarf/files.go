@@ -6,7 +6,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/hotlens/hotlens/internal/cursor"
+	"github.com/hotlens/hotlens/internal/base/cursor"
 )
 
 // A File is a source file. One query gives one pointer for each path.

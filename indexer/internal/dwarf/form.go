@@ -1,6 +1,6 @@
 package dwarf
 
-import "github.com/hotlens/hotlens/internal/cursor"
+import "github.com/hotlens/hotlens/internal/base/cursor"
 
 // A form is the encoding of a value.
 type form uint16

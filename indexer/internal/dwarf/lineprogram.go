@@ -6,7 +6,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/hotlens/hotlens/internal/elffile"
+	"github.com/hotlens/hotlens/internal/objfile/elffile"
 )
 
 // The opcodes of a line program that we act on.

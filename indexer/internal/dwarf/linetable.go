@@ -1,6 +1,6 @@
 package dwarf
 
-import "github.com/hotlens/hotlens/internal/cursor"
+import "github.com/hotlens/hotlens/internal/base/cursor"
 
 // A lineTable is the header of a unit's line program.
 type lineTable struct {

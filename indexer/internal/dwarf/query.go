@@ -11,8 +11,8 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/hotlens/hotlens/internal/elffile"
-	"github.com/hotlens/hotlens/internal/parallel"
+	"github.com/hotlens/hotlens/internal/base/parallel"
+	"github.com/hotlens/hotlens/internal/objfile/elffile"
 )
 
 // maxOtherUnits bounds how many units that others refer to a reader keeps open.

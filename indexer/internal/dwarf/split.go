@@ -5,7 +5,7 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/hotlens/hotlens/internal/elffile"
+	"github.com/hotlens/hotlens/internal/objfile/elffile"
 )
 
 // openSplit finds the unit that a skeleton stands for. The caller passes the

@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"sort"
 
-	"github.com/hotlens/hotlens/internal/cursor"
-	"github.com/hotlens/hotlens/internal/elffile"
-	"github.com/hotlens/hotlens/internal/saturate"
+	"github.com/hotlens/hotlens/internal/base/cursor"
+	"github.com/hotlens/hotlens/internal/base/saturate"
+	"github.com/hotlens/hotlens/internal/objfile/elffile"
 )
 
 const (

@@ -4,7 +4,7 @@ import (
 	"bytes"
 	"context"
 
-	"github.com/hotlens/hotlens/internal/cursor"
+	"github.com/hotlens/hotlens/internal/base/cursor"
 )
 
 // maxNesting bounds the depth of functions and inlined calls. Template-heavy C++ reaches about a hundred.

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/hotlens/hotlens/indexer/internal/symtab"
-	"github.com/hotlens/hotlens/internal/elffile"
+	"github.com/hotlens/hotlens/internal/objfile/elffile"
 )
 
 // A Function is a piece of code that a symbol names.

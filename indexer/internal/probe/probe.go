@@ -10,7 +10,7 @@ import (
 	"encoding/binary"
 	"math"
 
-	"github.com/hotlens/hotlens/internal/cursor"
+	"github.com/hotlens/hotlens/internal/base/cursor"
 )
 
 // The names of the sections.

@@ -6,8 +6,8 @@ import (
 	"debug/elf"
 	"slices"
 
-	"github.com/hotlens/hotlens/internal/cursor"
-	"github.com/hotlens/hotlens/internal/elffile"
+	"github.com/hotlens/hotlens/internal/base/cursor"
+	"github.com/hotlens/hotlens/internal/objfile/elffile"
 )
 
 // ReadObjects returns the variables and constants that a binary's symbols name, by

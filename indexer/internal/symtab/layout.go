@@ -7,7 +7,7 @@ import (
 	"slices"
 	"sort"
 
-	"github.com/hotlens/hotlens/internal/saturate"
+	"github.com/hotlens/hotlens/internal/base/saturate"
 )
 
 // A Layout is where symbols lie in memory. It refers to them by index.

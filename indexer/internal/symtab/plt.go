@@ -8,7 +8,7 @@ import (
 	"encoding/binary"
 	"slices"
 
-	"github.com/hotlens/hotlens/internal/elffile"
+	"github.com/hotlens/hotlens/internal/objfile/elffile"
 )
 
 // A stub is PLT code that jumps through a slot of the global offset table.

@@ -5,7 +5,7 @@ package unwind
 import (
 	"bytes"
 
-	"github.com/hotlens/hotlens/internal/cursor"
+	"github.com/hotlens/hotlens/internal/base/cursor"
 )
 
 // A Section is the content of a section and where it is loaded.

@@ -11,7 +11,7 @@ import (
 	"io"
 	"math"
 
-	"github.com/hotlens/hotlens/internal/cursor"
+	"github.com/hotlens/hotlens/internal/base/cursor"
 )
 
 // An Error is a fault in a file.

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"sort"
 
-	"github.com/hotlens/hotlens/internal/addr"
-	"github.com/hotlens/hotlens/internal/saturate"
+	"github.com/hotlens/hotlens/internal/base/addr"
+	"github.com/hotlens/hotlens/internal/base/saturate"
 )
 
 // A Mapping is executable memory.

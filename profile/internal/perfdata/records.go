@@ -8,7 +8,7 @@ import (
 	"io"
 	"math"
 
-	"github.com/hotlens/hotlens/internal/cursor"
+	"github.com/hotlens/hotlens/internal/base/cursor"
 )
 
 // The types of record.

@@ -5,9 +5,9 @@ import (
 	"encoding/binary"
 	"slices"
 
-	"github.com/hotlens/hotlens/internal/addr"
-	"github.com/hotlens/hotlens/internal/cursor"
-	"github.com/hotlens/hotlens/internal/saturate"
+	"github.com/hotlens/hotlens/internal/base/addr"
+	"github.com/hotlens/hotlens/internal/base/cursor"
+	"github.com/hotlens/hotlens/internal/base/saturate"
 )
 
 // A survey is the first pass over the records, which reads all but the samples.

@@ -6,7 +6,7 @@ import (
 
 	"github.com/klauspost/compress/zstd"
 
-	"github.com/hotlens/hotlens/internal/cursor"
+	"github.com/hotlens/hotlens/internal/base/cursor"
 )
 
 const (

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"strconv"
 
-	"github.com/hotlens/hotlens/internal/cursor"
+	"github.com/hotlens/hotlens/internal/base/cursor"
 )
 
 const (

@@ -8,7 +8,7 @@ import (
 
 	"github.com/klauspost/compress/zlib"
 
-	"github.com/hotlens/hotlens/internal/cursor"
+	"github.com/hotlens/hotlens/internal/base/cursor"
 )
 
 // The types of section that hold counts or are needed to read them.

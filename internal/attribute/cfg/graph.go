@@ -1,0 +1,244 @@
+package cfg
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/hotlens/hotlens/indexer"
+	"github.com/hotlens/hotlens/internal/base/saturate"
+)
+
+// Records are what a profile says of one function.
+type Records struct {
+	Edges   []Edge
+	Entries []Passage // control arrived from elsewhere, other than by a return
+	Exits   []Passage // a jump left the function
+	Calls   []Passage
+
+	// TakenOnly means that the profile has no record of falling through.
+	TakenOnly bool
+}
+
+// An Edge is control passing within the function. From may be any instruction
+// of the block that it left.
+type Edge struct {
+	From, To            int
+	Count, Mispredicted uint64
+}
+
+// A Passage is control crossing the function's border at an instruction.
+type Passage struct {
+	At                  int
+	Count, Mispredicted uint64
+}
+
+// OnlyEntries reports whether all that is known is that the function was entered.
+func (r *Records) OnlyEntries() bool { return len(r.Edges)+len(r.Exits)+len(r.Calls) == 0 }
+
+// A Graph is a function's basic blocks with the records laid on them.
+type Graph struct {
+	code     Code
+	records  *Records
+	noReturn func(callee indexer.Address) bool
+	blocks   []block
+	blockOf  []int32
+	targets  []int32 // by instruction: Code.Target
+	calls    map[int]uint64
+}
+
+type block struct {
+	first, last  int
+	in, out      uint64
+	entered      uint64 // the part of in that came from outside the function
+	fell         uint64 // the part of out that fell through
+	taken        []Way  // the rest, by target
+	mispredicted uint64
+	unsure       bool // it ran, or may have, more often than the records say
+}
+
+// Elsewhere is the target of a jump that leaves the function.
+const Elsewhere = -1
+
+// NewGraph lays records on code. noReturn tells the callees that never come back.
+func NewGraph(code Code, records *Records, noReturn func(callee indexer.Address) bool) *Graph {
+	g := &Graph{code: code, records: records, noReturn: noReturn, calls: map[int]uint64{}}
+	arrivals := g.split()
+	for _, entry := range records.Entries {
+		saturate.Grow(&g.block(entry.At).in, entry.Count)
+		saturate.Grow(&g.block(entry.At).entered, entry.Count)
+	}
+	for _, call := range records.Calls {
+		g.calls[call.At] = saturate.Add(g.calls[call.At], call.Count)
+	}
+	for _, exit := range records.Exits {
+		last := code.Terminator(exit.At)
+		g.follow(g.fromPair(nil, last, arrivals), exit.Count)
+		g.block(last).jump(Elsewhere, exit.Count)
+		saturate.Grow(&g.block(last).mispredicted, exit.Mispredicted)
+	}
+	var buffer []step
+	for _, edge := range records.Edges {
+		steps := code.route(g.fromPair(buffer[:0], edge.From, arrivals), edge.From, edge.To)
+		if steps == nil {
+			// BOLT made an edge that the input does not have, perhaps between two pieces of one block.
+			if code.Terminator(edge.From) != code.Terminator(edge.To) {
+				saturate.Grow(&g.block(edge.From).out, edge.Count)
+				saturate.Grow(&g.block(edge.To).in, edge.Count)
+			}
+			continue
+		}
+		g.follow(steps, edge.Count)
+		saturate.Grow(&g.block(steps[0].from).mispredicted, edge.Mispredicted)
+		buffer = steps
+	}
+	return g
+}
+
+// Enter adds to the times that the function was entered at its start.
+func (g *Graph) Enter(count uint64) {
+	saturate.Grow(&g.blocks[0].in, count)
+	saturate.Grow(&g.blocks[0].entered, count)
+}
+
+// split makes the blocks, and returns the instructions that a jump or a record arrives at.
+func (g *Graph) split() (arrivals []bool) {
+	arrivals = make([]bool, len(g.code))
+	g.targets = make([]int32, len(g.code))
+	for i := range g.code {
+		g.targets[i] = int32(g.code.Target(i))
+		if g.targets[i] >= 0 {
+			arrivals[g.targets[i]] = true
+		}
+	}
+	for _, edge := range g.records.Edges {
+		arrivals[edge.To] = true
+	}
+	for _, entry := range g.records.Entries {
+		arrivals[entry.At] = true
+	}
+	g.blockOf = make([]int32, len(g.code))
+	last := int32(-1)
+	cutOff := false // by a call that does not return, so that the next real instruction is a landing pad
+	for i, in := range g.code {
+		if i == 0 || arrivals[i] || g.code.EndsBlock(i-1) || cutOff && in.Kind != indexer.Nop {
+			last, cutOff = last+1, false
+		}
+		cutOff = cutOff || g.isFatalCall(i)
+		g.blockOf[i] = last
+	}
+	g.blocks = make([]block, last+1)
+	for i, b := range g.blockOf {
+		g.blocks[b].last = i
+		if i > 0 && b != g.blockOf[i-1] {
+			g.blocks[b].first = i
+		}
+	}
+	return arrivals
+}
+
+// fromPair appends the step that BOLT leaves out when a record's source is the
+// jump right after a conditional jump: to BOLT the two are one block.
+func (g *Graph) fromPair(steps []step, i int, arrivals []bool) []step {
+	if i > 0 && !arrivals[i] && g.code[i].Kind == indexer.Jump && g.code[i-1].Kind == indexer.ConditionalJump {
+		return append(steps, step{from: i - 1, to: i})
+	}
+	return steps
+}
+
+func (g *Graph) follow(steps []step, count uint64) {
+	for _, s := range steps {
+		from, to := g.block(s.from), g.block(s.to)
+		switch {
+		case s.taken:
+			from.jump(s.to, count)
+		case from != to:
+			saturate.Grow(&from.out, count)
+			saturate.Grow(&from.fell, count)
+		default:
+			continue
+		}
+		saturate.Grow(&to.in, count)
+	}
+}
+
+func (b *block) jump(target int, count uint64) {
+	i, ok := b.way(target)
+	if !ok {
+		b.taken = slices.Insert(b.taken, i, Way{To: target})
+	}
+	saturate.Grow(&b.taken[i].Count, count)
+	saturate.Grow(&b.out, count)
+}
+
+// way returns where in b.taken a target is, or belongs.
+func (b *block) way(target int) (int, bool) {
+	return slices.BinarySearchFunc(b.taken, target, func(w Way, target int) int { return cmp.Compare(w.To, target) })
+}
+
+func (b *block) takenTo(target int) uint64 {
+	if i, ok := b.way(target); ok {
+		return b.taken[i].Count
+	}
+	return 0
+}
+
+func (g *Graph) target(instruction int) int { return int(g.targets[instruction]) }
+
+func (g *Graph) block(instruction int) *block { return &g.blocks[g.blockOf[instruction]] }
+
+// isFatalCall reports whether instruction i is a call that does not return.
+func (g *Graph) isFatalCall(i int) bool {
+	return g.code[i].Kind == indexer.Call && g.noReturn(g.code[i].Target)
+}
+
+// StartsBlock reports whether instruction i is the first of a block.
+func (g *Graph) StartsBlock(i int) bool { return g.block(i).first == i }
+
+// A Jump is a jump instruction and the ways that it went.
+type Jump struct {
+	At           int
+	Taken        []Way // by target
+	Mispredicted uint64
+	Fell         uint64
+}
+
+// A Way is a target of a Jump: an instruction, or Elsewhere.
+type Way struct {
+	To    int
+	Count uint64
+}
+
+// Jumps returns the jumps that have records.
+func (g *Graph) Jumps() []Jump {
+	var jumps []Jump
+	for _, b := range g.blocks {
+		if !g.code.IsJump(b.last) || b.out == 0 || b.unsure {
+			continue
+		}
+		jumps = append(jumps, Jump{At: b.last, Taken: b.taken, Mispredicted: b.mispredicted, Fell: b.fell})
+	}
+	return jumps
+}
+
+// LoopsToStart returns how often a jump within the function went to its first instruction.
+func (g *Graph) LoopsToStart() uint64 {
+	var loops uint64
+	for _, b := range g.blocks {
+		saturate.Grow(&loops, b.takenTo(0))
+	}
+	return loops
+}
+
+// Balance counts the blocks with records both in and out, and those among them
+// where the two agree, as they do under instrumentation and not under sampling.
+func (g *Graph) Balance() (balanced, all int) {
+	for _, b := range g.blocks {
+		if b.in > 0 && b.out > 0 {
+			all++
+			if b.in == b.out {
+				balanced++
+			}
+		}
+	}
+	return balanced, all
+}

@@ -1,0 +1,81 @@
+package compare
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/hotlens/hotlens/internal/base/saturate"
+	"github.com/hotlens/hotlens/internal/model/heat"
+)
+
+// prepare returns a copy of h that can be changed, cleared of any earlier comparison.
+func prepare(h *heat.Heat) *heat.Heat {
+	result := *h
+	result.Files = make(map[string]*heat.File, len(h.Files))
+	for path, f := range h.Files {
+		file := *f
+		file.Lines, file.Functions = nil, nil
+		for _, l := range f.Lines {
+			if !l.Gone {
+				copied := *l
+				copied.Base = nil
+				file.Lines = append(file.Lines, &copied)
+			}
+		}
+		result.Files[path] = &file
+	}
+	result.Functions = distinctFunctions(h.Functions)
+	for _, f := range result.Functions {
+		if file := result.Files[f.Path]; file != nil {
+			file.Functions = append(file.Functions, f)
+		}
+	}
+	for _, file := range result.Files {
+		slices.SortStableFunc(file.Functions, func(a, b *heat.Function) int { return cmp.Compare(a.Line, b.Line) })
+	}
+	return &result
+}
+
+// distinctFunctions returns copies of the functions, hottest first. Those with one
+// symbol and one declaration are summed, as nothing tells which is which in another build.
+func distinctFunctions(functions []*heat.Function) []*heat.Function {
+	var distinct []*heat.Function
+	seen := map[identity]*heat.Function{}
+	for _, f := range functions {
+		if f.Gone {
+			continue
+		}
+		id := bySymbolAndLine(f, f.Path)
+		if sum := seen[id]; sum != nil && f.Path != "" {
+			addFunction(sum, f)
+			continue
+		}
+		copied := *f
+		copied.Base = nil
+		seen[id] = &copied
+		distinct = append(distinct, &copied)
+	}
+	slices.SortStableFunc(distinct, func(a, b *heat.Function) int { return cmp.Compare(b.Weight, a.Weight) })
+	return distinct
+}
+
+func addFunction(sum, f *heat.Function) {
+	saturate.Grow(&sum.Entries, f.Entries)
+	saturate.Grow(&sum.Weight, f.Weight)
+	saturate.Grow(&sum.Inclusive, f.Inclusive)
+	saturate.Grow(&sum.ColdWeight, f.ColdWeight)
+	sum.HasEntries = sum.HasEntries && f.HasEntries
+	sum.Shared, sum.Stale = sum.Shared || f.Shared, sum.Stale || f.Stale
+
+	sum.Callers = slices.Concat(sum.Callers, f.Callers)
+	slices.SortStableFunc(sum.Callers, func(a, b heat.Call) int { return cmp.Compare(b.Count, a.Count) })
+	sum.Lines = slices.Clone(sum.Lines)
+	for _, share := range f.Lines {
+		if i := slices.IndexFunc(sum.Lines, func(s heat.Share) bool { return s.Position == share.Position }); i >= 0 {
+			saturate.Grow(&sum.Lines[i].Weight, share.Weight)
+		} else {
+			sum.Lines = append(sum.Lines, share)
+		}
+	}
+	slices.SortStableFunc(sum.Lines, func(a, b heat.Share) int { return cmp.Compare(b.Weight, a.Weight) })
+}

@@ -1,0 +1,154 @@
+package symbolized
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/hotlens/hotlens/indexer"
+	"github.com/hotlens/hotlens/internal/base/parallel"
+	"github.com/hotlens/hotlens/internal/base/saturate"
+	"github.com/hotlens/hotlens/internal/base/symname"
+	"github.com/hotlens/hotlens/internal/model/heat"
+)
+
+// A function is a function, with all its bodies, while it is being summed.
+type function struct {
+	heat.Function
+	bodies  []int
+	callers counter[callKey]
+	visit   int32
+}
+
+type functionKey struct {
+	module int
+	symbol indexer.Symbol
+}
+
+func (s *summer) functionFor(body *Body) *function {
+	key := functionKey{body.Module, body.Function}
+	f := s.functions[key]
+	if f == nil {
+		f = &function{}
+		f.Symbol, f.Mangled = key.symbol.Name, symname.Original(key.symbol.Name, body.declaredName())
+		s.functions[key] = f
+	}
+	if f.Path == "" {
+		declaration := s.declaration(body)
+		f.Position, f.Stale = declaration.position(), f.Stale || declaration != nil && declaration.Stale
+	}
+	saturate.Grow(&f.Entries, body.Entries)
+	f.Partial = f.Partial || body.Uncounted && body.Symbol.Name == body.Function.Name
+	f.HasEntries = f.HasEntries || body.HasEntries
+	f.Shared, f.Stale = f.Shared || body.Shared, f.Stale || body.Stale || body.Withheld
+	return f
+}
+
+// declaredName returns what debug info calls a body's function, or "" if it does not tell.
+func (b *Body) declaredName() string {
+	outer := b.location(0).Scope
+	if outer == nil || b.Shared {
+		return ""
+	}
+	for outer.Parent != nil {
+		outer = outer.Parent
+	}
+	return outer.Function.Symbol
+}
+
+// declaration returns the line that declares a body's function. Where debug info
+// has lines only, that of its first instruction stands in.
+func (s *summer) declaration(body *Body) *line {
+	var first *line
+	for i, at := range body.Locations {
+		outer, position := at.Scope, at.Position
+		for outer != nil && outer.Parent != nil {
+			outer, position = outer.Parent, outer.Call
+		}
+		if outer != nil {
+			if l, _ := s.lineAt(outer.Function.File, outer.Function.Line); l != nil {
+				return l
+			}
+		}
+		if first == nil && body.Sites[i].Offset == 0 && body.Symbol.Name == body.Function.Name {
+			first, _ = s.lineAt(position.File, position.Line)
+		}
+	}
+	return first
+}
+
+func (f *function) add(site Site) {
+	saturate.Grow(&f.Weight, site.Count)
+	if site.Cold {
+		saturate.Grow(&f.ColdWeight, site.Count)
+	}
+}
+
+// sharesOf returns the lines that a function's weight is on, heaviest first. It reuses room.
+func (s *summer) sharesOf(f *function, room []heat.Share) []heat.Share {
+	s.visit++
+	shares := room[:0]
+	for _, index := range f.bodies {
+		for i, site := range s.tally.Bodies[index].Sites {
+			l := s.linesOf[index][i]
+			if l == nil || site.Count == 0 {
+				continue
+			}
+			if l.visit != s.visit {
+				l.visit = s.visit
+				l.share = int32(len(shares))
+				shares = append(shares, heat.Share{Position: l.Position})
+			}
+			saturate.Grow(&shares[l.share].Weight, site.Count)
+		}
+	}
+	slices.SortFunc(shares, func(a, b heat.Share) int {
+		if a.Weight != b.Weight {
+			return cmp.Compare(b.Weight, a.Weight)
+		}
+		return comparePositions(a.Position, b.Position)
+	})
+	return shares
+}
+
+func (s *summer) finishFunctions(names *symname.Memo) {
+	var shares []heat.Share
+	for i, f := range s.functionOf {
+		stub := s.executions() && strings.HasSuffix(f.Symbol, "@PLT")
+		counted := f.Weight > 0 || f.Inclusive > 0 || f.Entries > 0
+		ranUncounted := f.Partial && f.Path != ""
+		if f.bodies[0] != i || stub || !counted && !ranUncounted {
+			continue
+		}
+		out := f.Function
+		if startUp := f.Path == "" && f.Entries <= 1; startUp { // BOLT always skips some of the C runtime's
+			out.Partial = false
+		}
+		out.Callers = sortedCalls(&f.callers)
+		shares = s.sharesOf(f, shares)
+		out.Lines = append(out.Lines, shares...)
+		s.heat.Functions = append(s.heat.Functions, &out)
+	}
+	parallel.Each(s.heat.Functions, func(f *heat.Function) { f.Name = names.Demangle(f.Mangled) })
+	slices.SortStableFunc(s.heat.Functions, hottestFirst)
+	for _, f := range s.heat.Functions {
+		if f.Path != "" {
+			file := s.heatFile(s.files[f.Path])
+			file.Functions = append(file.Functions, f)
+		}
+	}
+	for _, file := range s.heat.Files {
+		slices.SortStableFunc(file.Functions, func(a, b *heat.Function) int { return cmp.Compare(a.Line, b.Line) })
+	}
+}
+
+func hottestFirst(a, b *heat.Function) int {
+	if a.Weight != b.Weight {
+		return cmp.Compare(b.Weight, a.Weight)
+	}
+	return cmp.Or(cmp.Compare(b.Inclusive, a.Inclusive), strings.Compare(a.Symbol, b.Symbol), comparePositions(a.Position, b.Position))
+}
+
+func comparePositions(a, b heat.Position) int {
+	return cmp.Or(strings.Compare(a.Path, b.Path), cmp.Compare(a.Line, b.Line))
+}

@@ -1,0 +1,132 @@
+package symbolized
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/hotlens/hotlens/internal/base/saturate"
+	"github.com/hotlens/hotlens/internal/model/heat"
+)
+
+// A line is a source line while it is being summed.
+type line struct {
+	heat.Line
+	calls   *counter[callKey] // nil if it made none
+	entered uint64            // how often the calls that were inlined here were entered
+	visit   int32
+	share   int32 // its index among the shares of the function that visited it last
+	never   bool  // some of its code is known not to have run
+	unknown bool  // some of its code may have run uncounted
+}
+
+// A lineCopy is the code of a line in one scope.
+type lineCopy struct {
+	line *line
+	in   *scope
+}
+
+// addCopies gives the lines their counts from the copies in one body: for
+// executions that of a copy's most executed instruction, for samples their sum.
+func (s *summer) addCopies(index int) {
+	body, lines, scopes := s.tally.Bodies[index], s.linesOf[index], s.scopesOf[index]
+	copies := &s.copies
+	copies.reset()
+	var previous lineCopy
+	var count *uint64
+	for i, site := range body.Sites {
+		if site.Count == 0 || lines[i] == nil {
+			continue
+		}
+		if c := (lineCopy{lines[i], scopes[i]}); c != previous {
+			previous, count = c, copies.at(c)
+		}
+		if s.executions() {
+			*count = max(*count, site.Count)
+		} else {
+			saturate.Grow(count, site.Count)
+		}
+	}
+	for i, c := range copies.keys {
+		saturate.Grow(&c.line.Count, copies.counts[i])
+		if s.stories {
+			c.line.Copies = append(c.line.Copies, heat.Copy{Symbol: s.functionOf[index].Symbol, InlinedAt: c.in.call.position(), Count: copies.counts[i]})
+		}
+	}
+}
+
+// A callKey is the other end of a call.
+type callKey struct {
+	symbol  string
+	at      heat.Position
+	inlined bool
+}
+
+func (l *line) position() heat.Position {
+	if l == nil {
+		return heat.Position{}
+	}
+	return l.Position
+}
+
+func (l *line) add(body *Body, site Site, executions bool) {
+	l.Stale = l.Stale || body.Stale || body.Withheld
+	l.Shared = l.Shared || body.Shared
+	l.Cold = l.Cold || site.Cold
+	l.Partial = l.Partial || body.Uncounted // even its entries lack those through a pointer
+	if site.Count == 0 {
+		l.never = l.never || site.Never
+		l.unknown = l.unknown || !site.Never && executions
+		return
+	}
+	saturate.Grow(&l.Weight, site.Count)
+	if site.Cold {
+		saturate.Grow(&l.ColdWeight, site.Count)
+	}
+}
+
+func (l *line) callsTo(callee callKey) *uint64 {
+	if l.calls == nil {
+		l.calls = &counter[callKey]{}
+	}
+	return l.calls.at(callee)
+}
+
+func (l *line) addAccess(access Access) {
+	i := slices.IndexFunc(l.Accesses, func(a heat.Access) bool { return a.Name == access.Data })
+	if i < 0 {
+		i = len(l.Accesses)
+		l.Accesses = append(l.Accesses, heat.Access{Name: access.Data})
+	}
+	saturate.Grow(&l.Accesses[i].Count, access.Count)
+}
+
+// finish completes the heat.Line, and reports whether its count is known.
+func (l *line) finish() bool {
+	if l.Count == 0 && l.entered > 0 {
+		l.Count, l.Derived = l.entered, true
+	}
+	if l.calls != nil {
+		l.Calls, l.calls = sortedCalls(l.calls), nil // the heat.Line keeps this struct alive
+	}
+	slices.SortStableFunc(l.Copies, func(a, b heat.Copy) int { return cmp.Compare(b.Count, a.Count) })
+	slices.SortStableFunc(l.Accesses, func(a, b heat.Access) int { return cmp.Compare(b.Count, a.Count) })
+	slices.SortStableFunc(l.Branches, func(a, b heat.Branch) int { return cmp.Compare(timesRun(b), timesRun(a)) })
+	return l.Count > 0 || l.Inclusive > 0 || l.never && !l.unknown
+}
+
+func timesRun(b heat.Branch) uint64 {
+	var count uint64
+	for _, way := range b.Ways {
+		saturate.Grow(&count, way.Count)
+	}
+	return count
+}
+
+func sortedCalls(c *counter[callKey]) []heat.Call {
+	var calls []heat.Call
+	for i, key := range c.keys {
+		calls = append(calls, heat.Call{Symbol: key.symbol, At: key.at, Count: c.counts[i], Inlined: key.inlined})
+	}
+	slices.SortStableFunc(calls, func(a, b heat.Call) int { return cmp.Compare(b.Count, a.Count) })
+	return calls
+}

@@ -1,0 +1,130 @@
+package symbolized
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/hotlens/hotlens/indexer"
+)
+
+// A Locator returns the source of each of some ascending, distinct addresses of one binary.
+type Locator func([]indexer.Address) ([]indexer.Location, error)
+
+// Locate gives the bodies of a module that lack them their locations, in one batch.
+func (t *Tally) Locate(module int, locate Locator) error {
+	var bodies []*Body
+	sites := 0
+	for _, b := range t.Bodies {
+		if b.Module == module && b.Locations == nil && len(b.Sites) > 0 {
+			bodies = append(bodies, b)
+			sites += len(b.Sites)
+		}
+	}
+	slices.SortFunc(bodies, func(a, b *Body) int { return cmp.Compare(a.Symbol.Address, b.Symbol.Address) })
+	addresses := make([]indexer.Address, 0, sites)
+	for _, b := range bodies {
+		for i := range b.Sites {
+			addresses = append(addresses, b.Address(i))
+		}
+	}
+	if len(addresses) == 0 {
+		return nil
+	}
+	slices.Sort(addresses)
+	addresses = slices.Compact(addresses)
+	locations, err := locate(addresses)
+	if err != nil {
+		return err
+	}
+	for _, b := range bodies {
+		b.Locations = b.pick(addresses, locations)
+	}
+	return nil
+}
+
+// pick returns the body's own locations from a batch: where it can, without a copy.
+func (b *Body) pick(addresses []indexer.Address, locations []indexer.Location) []indexer.Location {
+	start, _ := slices.BinarySearch(addresses, b.Address(0))
+	n := 0
+	for n < len(b.Sites) && start+n < len(addresses) && addresses[start+n] == b.Address(n) {
+		n++
+	}
+	picked := slices.Grow(locations[start:start+n:start+n], len(b.Sites)-n)
+	for i := n; i < len(b.Sites); i++ {
+		at, _ := slices.BinarySearch(addresses, b.Address(i))
+		picked = append(picked, locations[at])
+	}
+	return picked
+}
+
+// A FileUse is a source file that the debug info of a module names.
+type FileUse struct {
+	File   *indexer.File
+	Module int
+}
+
+// Files returns the source files that the locations refer to, each once.
+func (t *Tally) Files() []FileUse {
+	var uses []FileUse
+	var trail trail
+	files := map[*indexer.File]bool{nil: true}
+	for _, b := range t.Bodies {
+		add := func(f *indexer.File) {
+			if !files[f] {
+				files[f] = true
+				uses = append(uses, FileUse{f, b.Module})
+			}
+		}
+		var previous indexer.Location
+		for _, l := range b.Locations {
+			if l.File != previous.File {
+				add(l.File)
+			}
+			if l.Scope != previous.Scope {
+				kept := trail.moveTo(l.Scope)
+				for _, s := range slices.Backward(trail.scopes[kept:]) {
+					add(s.Call.File)
+					add(s.Function.File)
+				}
+			}
+			previous = l
+		}
+	}
+	return uses
+}
+
+// Positions returns the distinct lines and columns that have code, in each file that is wanted.
+func (t *Tally) Positions(wanted func(*indexer.File) bool) map[*indexer.File][]indexer.Position {
+	packed := map[*indexer.File]*[]uint64{nil: nil}
+	for _, b := range t.Bodies {
+		var previous indexer.Position
+		var list *[]uint64
+		for _, l := range b.Locations {
+			if l.File != previous.File {
+				var known bool
+				list, known = packed[l.File]
+				if !known {
+					if wanted(l.File) {
+						list = new([]uint64)
+					}
+					packed[l.File] = list
+				}
+			}
+			if list != nil && l.Line != 0 && l.Position != previous {
+				*list = append(*list, uint64(l.Line)<<32|uint64(l.Column))
+			}
+			previous = l.Position
+		}
+	}
+	positions := map[*indexer.File][]indexer.Position{}
+	for file, list := range packed {
+		if list == nil {
+			continue
+		}
+		slices.Sort(*list)
+		for _, p := range slices.Compact(*list) {
+			positions[file] = append(positions[file], indexer.Position{File: file, Line: uint32(p >> 32), Column: uint32(p)})
+		}
+	}
+	return positions
+}

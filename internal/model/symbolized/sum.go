@@ -1,0 +1,157 @@
+package symbolized
+
+import (
+	"cmp"
+
+	"github.com/hotlens/hotlens/indexer"
+	"github.com/hotlens/hotlens/internal/base/saturate"
+	"github.com/hotlens/hotlens/internal/base/symname"
+	"github.com/hotlens/hotlens/internal/model/heat"
+)
+
+// A summer sums a tally by line and by function.
+type summer struct {
+	tally   *Tally
+	heat    *heat.Heat
+	stories bool
+
+	files     map[string]*file
+	versions  map[*indexer.File]*version
+	lines     slab[line]
+	inlined   slab[scope]
+	functions map[functionKey]*function
+	guids     map[*indexer.Function]uint64
+
+	functionOf []*function       // by body
+	linesOf    [][]*line         // by body and site; nil for a site with no line
+	scopesOf   [][]*scope        // likewise
+	nextLines  map[int32][]*line // by Ref.Body and site, once needed: the first line from there on
+	visit      int32             // numbers the stacks, so that each counts once on a line, and then the functions
+
+	// For the body that is being added.
+	nest   nest
+	copies counter[lineCopy]
+}
+
+// Sum returns the heat of a tally. With stories it also has the branches, calls
+// and copies of each line, and comes with the source of each place of each profile.
+func (t *Tally) Sum(sources []Source, names *symname.Memo, stories bool) (*heat.Heat, [][]heat.Position) {
+	s := &summer{
+		tally:   t,
+		stories: stories,
+		heat: &heat.Heat{
+			Metric:       t.Metric,
+			Samples:      t.Samples,
+			Unattributed: map[heat.Reason]uint64{},
+			Files:        map[string]*heat.File{},
+		},
+		files:     map[string]*file{},
+		versions:  map[*indexer.File]*version{},
+		functions: map[functionKey]*function{},
+		nextLines: map[int32][]*line{},
+		guids:     map[*indexer.Function]uint64{},
+	}
+	for reason, weight := range t.Unplaced {
+		s.lose(reason, weight)
+		saturate.Grow(&s.heat.Total, weight)
+	}
+	s.addFiles(sources)
+	for i, body := range t.Bodies {
+		s.addBody(body)
+		s.addCopies(i)
+	}
+	if s.executions() {
+		s.addInlinedCalls()
+	} else {
+		s.addStacks()
+	}
+	var places [][]heat.Position
+	if stories {
+		s.addJumps()
+		s.addCalls()
+		s.addAccesses()
+		places = s.addPlaces()
+	}
+	s.finishFiles()
+	s.finishFunctions(names)
+	return s.heat, places
+}
+
+func (s *summer) executions() bool { return s.tally.Metric.Basis != heat.Samples }
+
+func (s *summer) lose(reason heat.Reason, weight uint64) {
+	if weight > 0 {
+		s.heat.Unattributed[reason] = saturate.Add(s.heat.Unattributed[reason], weight)
+	}
+}
+
+func (s *summer) addBody(body *Body) {
+	f := s.functionFor(body)
+	saturate.Grow(&f.Weight, body.Unplaced)
+	saturate.Grow(&s.heat.Total, body.Unplaced)
+	s.lose(heat.FunctionOnly, body.Unplaced)
+	root := &scope{}
+	s.nest.begin(body, root)
+	f.bodies = append(f.bodies, len(s.linesOf))
+	lines, scopes := make([]*line, len(body.Sites)), make([]*scope, len(body.Sites))
+	s.functionOf = append(s.functionOf, f)
+	s.linesOf = append(s.linesOf, lines)
+	s.scopesOf = append(s.scopesOf, scopes)
+	var (
+		previous indexer.Location
+		l        *line
+		reason   = heat.NoDebugInfo
+		in       = root
+	)
+	for i, site := range body.Sites {
+		at := body.location(i)
+		if at.File != previous.File || at.Line != previous.Line {
+			l, reason = s.lineAt(at.File, at.Line)
+		}
+		if at.Scope != previous.Scope {
+			in = s.enter(at.Scope)
+		}
+		lines[i], scopes[i], previous = l, in, at
+		saturate.Grow(&s.heat.Total, site.Count)
+		f.add(site)
+		if l != nil {
+			l.add(body, site, s.executions())
+		} else if reason == heat.NoDebugInfo {
+			s.lose(cmp.Or(body.Blind, reason), site.Count)
+		} else {
+			s.lose(reason, site.Count)
+		}
+	}
+}
+
+func (s *summer) addAccesses() {
+	for _, access := range s.tally.Accesses {
+		if l := s.lineOf(access.At); l != nil {
+			l.addAccess(access)
+		}
+	}
+}
+
+func (s *summer) finishFiles() {
+	for _, f := range s.files {
+		for l := range f.lines {
+			switch {
+			case l.finish():
+				out := s.heatFile(f)
+				out.Lines = append(out.Lines, &l.Line)
+			case l.unknown:
+				out := s.heatFile(f)
+				out.Unknown = append(out.Unknown, l.Line.Line)
+			}
+		}
+	}
+}
+
+func (s *summer) heatFile(f *file) *heat.File {
+	out := s.heat.Files[f.source.Path]
+	if out == nil {
+		out = &heat.File{Path: f.source.Path, Found: f.source.Text != nil, Source: f.source.Text}
+		s.heat.Files[out.Path] = out
+	}
+	return out
+}

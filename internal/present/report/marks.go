@@ -1,0 +1,128 @@
+package report
+
+import (
+	"strings"
+
+	"github.com/hotlens/hotlens/internal/model/heat"
+	"github.com/hotlens/hotlens/internal/present/wording"
+)
+
+// A mark qualifies a count, or stands in for one. Marks are text, so that they survive a pipe.
+type mark string
+
+const (
+	markNever   mark = "never"
+	markNoise   mark = "noise"
+	markUnknown mark = "?"
+	markDerived mark = ">"
+	markShared  mark = "*"
+	markPartial mark = "+"
+	markStale   mark = "~"
+)
+
+func (p *page) mark(m mark) string {
+	p.marks[m] = true
+	return string(m)
+}
+
+// legend explains the marks that the page has used.
+func (p *page) legend() {
+	if len(p.marks) == 0 {
+		return
+	}
+	p.emit("")
+	for _, entry := range []struct {
+		mark    mark
+		meaning string
+	}{
+		{markNever, "has code that never ran"},
+		{markNoise, "sampling, or the length of the run, can explain the difference"},
+		{markUnknown, "unknown: the profile does not tell, so it may have run"},
+		{markDerived, "derived: only an inlined call, entered this often; its cost is on the callee's lines"},
+		{markShared, "shared: the same machine code serves other source too"},
+		{markPartial, "at least: some of its code is in a function that BOLT did not instrument"},
+		{markStale, "stale: counted in another version of the code; rebuild and profile again"},
+	} {
+		if p.marks[entry.mark] {
+			label := strings.Repeat(" ", len(indent)+len(markNever)-len(entry.mark)) + string(entry.mark) + gap
+			p.paragraph(cell{text: label}, cell{entry.meaning, faint})
+		}
+	}
+}
+
+func (p *page) qualifiers(derived, shared, partial, stale bool) cell {
+	c := cell{ink: caution}
+	if derived {
+		c.text += p.mark(markDerived)
+	}
+	if shared {
+		c.text += p.mark(markShared)
+	}
+	if partial {
+		c.text += p.mark(markPartial)
+	}
+	if stale {
+		c.text += p.mark(markStale)
+	}
+	return c
+}
+
+func (p *page) lineMarks(l *heat.Line) cell {
+	return p.qualifiers(l.Derived, l.Shared, l.Partial, l.Stale)
+}
+
+func (p *page) functionMarks(f *heat.Function) cell {
+	return p.qualifiers(false, f.Shared, f.Partial, f.Stale)
+}
+
+// countText gives executions in full, as they can be exact, and rounds the weights of samples.
+func countText(m heat.Metric, count uint64) string {
+	if m.Basis == heat.Samples {
+		return wording.Short(count, m.Unit)
+	}
+	return wording.Digits(count)
+}
+
+func (p *page) lineCount(h *heat.Heat, l *heat.Line) cell {
+	switch {
+	case l.Count == 0 && h.Metric.Basis == heat.Samples:
+		return cell{}
+	case l.Stale || l.Derived:
+		return cell{countText(h.Metric, l.Count), faint}
+	case l.Count == 0:
+		return cell{p.mark(markNever), never}
+	}
+	return cell{countText(h.Metric, l.Count), weightInk(h, l.Weight, false)}
+}
+
+func weightInk(h *heat.Heat, weight uint64, stale bool) ink {
+	if stale {
+		return faint
+	}
+	return heatInk(h.Level(weight))
+}
+
+func shareCell(h *heat.Heat, weight uint64, stale bool) cell {
+	if weight == 0 {
+		return cell{}
+	}
+	return cell{wording.Percent(h.Share(weight)), weightInk(h, weight, stale)}
+}
+
+// barCell draws weight against the heaviest in its table, if the terminal has room.
+func (p *page) barCell(h *heat.Heat, weight, heaviest uint64, stale bool) cell {
+	const narrowestWithBars, longestBar, barsPerWidth = 70, 12, 14
+	if p.style.Width < narrowestWithBars || weight == 0 {
+		return cell{}
+	}
+	length := min(p.style.Width/barsPerWidth, longestBar)
+	return cell{bar(float64(weight)/float64(heaviest), length), weightInk(h, weight, stale)}
+}
+
+// inclusiveCell shows an inclusive weight where it says more than the own weight does.
+func inclusiveCell(h *heat.Heat, inclusive, own uint64) cell {
+	if inclusive <= own {
+		return cell{}
+	}
+	return cell{text: wording.Percent(h.Share(inclusive))}
+}

@@ -1,0 +1,159 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/hotlens/hotlens/internal/base/saturate"
+	"github.com/hotlens/hotlens/internal/model/heat"
+	"github.com/hotlens/hotlens/internal/present/wording"
+	"github.com/hotlens/hotlens/internal/workspace"
+)
+
+// overview says where the numbers come from.
+func (p *page) overview(s *workspace.Snapshot) {
+	p.field("Profile", cell{p.paths(s.Profiles), strong})
+	if others := otherOffers(s); len(others) > 0 {
+		p.field("", cell{"also here: " + p.paths(others) + "; name one to use it", faint})
+	}
+	if len(s.Modules) > 0 {
+		p.field("Binary", p.describeModule(s.Modules[0]))
+	}
+	if len(s.Modules) > 1 {
+		var names []string
+		for _, m := range s.Modules[1:] {
+			names = append(names, filepath.Base(p.modulePath(m)))
+		}
+		p.field("", cell{"with " + p.paths(names) + "; hotlens doctor has the details", faint})
+	}
+	p.metric(s)
+}
+
+func (p *page) describeModule(m workspace.Module) cell {
+	status, look := string(m.Status), normal
+	switch m.Status {
+	case workspace.Assumed:
+		status += " from its name and shape"
+	case workspace.Mismatched, workspace.Missing:
+		look = bad
+	}
+	details := strings.Join(append([]string{status}, p.companions(m)...), "; ")
+	return cell{fmt.Sprintf("%s (%s)", p.modulePath(m), details), look}
+}
+
+// otherOffers returns one path for each discovered profile that is not in use.
+func otherOffers(s *workspace.Snapshot) []string {
+	var paths []string
+	for _, offer := range s.Offers {
+		if len(offer.Paths) > 0 && !among(offer, s.Profiles) && !among(offer, s.Baseline) {
+			paths = append(paths, offer.Paths[0])
+		}
+	}
+	return paths
+}
+
+func among(offer workspace.Offer, paths []string) bool {
+	return slices.ContainsFunc(offer.Paths, func(path string) bool { return slices.Contains(paths, path) })
+}
+
+func (p *page) modulePath(m workspace.Module) string {
+	return cmp.Or(p.path(m.Path), "the profiled binary")
+}
+
+// companions names the other files that a module's lines come from.
+func (p *page) companions(m workspace.Module) []string {
+	var phrases []string
+	if m.Input != "" {
+		phrases = append(phrases, "made by BOLT from "+p.path(m.Input))
+	}
+	if m.Debug != "" {
+		phrases = append(phrases, "debug info in "+p.path(m.Debug))
+	}
+	return phrases
+}
+
+func (p *page) metric(s *workspace.Snapshot) {
+	p.field("Metric", cell{text: describeMetric(s.Heat)})
+	others := slices.DeleteFunc(slices.Clone(s.Metrics), func(name string) bool { return name == s.Heat.Metric.Name })
+	if len(others) > 0 {
+		p.field("", cell{"also recorded: " + strings.Join(others, ", ") + "; choose with --metric", faint})
+	}
+}
+
+func describeMetric(h *heat.Heat) string {
+	m := h.Metric
+	switch m.Basis {
+	case heat.Counted:
+		return m.Name + ", counted by instrumentation"
+	case heat.Samples:
+		if h.Samples == 0 {
+			return m.Name + ", sampled"
+		}
+		return m.Name + ", from " + wording.Plural(h.Samples, "sample")
+	}
+	source := ", from branch records"
+	if m.Basis == heat.Probes {
+		source = ", from pseudo-probes"
+	}
+	if m.Event != "" {
+		return m.Name + source + " sampled on " + m.Event + "; counts are relative"
+	}
+	return m.Name + source + "; relative if they were sampled"
+}
+
+// weightTitle names what the weights of a metric measure.
+func weightTitle(m heat.Metric) string {
+	switch m.Basis {
+	case heat.Samples:
+		return m.Name
+	case heat.Counted:
+		return "instructions"
+	}
+	return "weight"
+}
+
+func (p *page) total(h *heat.Heat) {
+	placed := saturate.Sub(h.Total, h.UnattributedTotal())
+	p.field("Total", cell{text: fmt.Sprintf("%s, %s of it on source lines", weightText(h.Metric, h.Total), wording.Percent(h.Share(placed)))})
+	p.staleShare(h)
+}
+
+func (p *page) staleShare(h *heat.Heat) {
+	if stale := h.StaleWeight(); stale > 0 {
+		p.field("Stale", cell{wording.Percent(h.Share(stale)) + " was counted in another version of the code", caution})
+	}
+}
+
+func weightText(m heat.Metric, weight uint64) string {
+	if m.Basis == heat.Branches || m.Basis == heat.Probes {
+		return "a weight of " + wording.Short(weight, m.Unit)
+	}
+	return wording.Short(weight, m.Unit) + " " + weightTitle(m)
+}
+
+// worthCuring is the share from which a report troubles its reader with a cure.
+const worthCuring = 0.01
+
+// unattributed lists what is on no line and why, with the cures of the shares above a bound.
+func (p *page) unattributed(h *heat.Heat, cureAbove float64) {
+	for i, reason := range h.Reasons() {
+		if i == 0 {
+			p.heading("On no line")
+		}
+		meaning, cure := reason.Explain()
+		share := h.Share(h.Unattributed[reason])
+		if share <= cureAbove {
+			cure = ""
+		}
+		p.shareWithCure(share, meaning, cure)
+	}
+}
+
+func (p *page) shareWithCure(share float64, what, cure string) {
+	label := fmt.Sprintf("%s%6s%s", indent, wording.Percent(share), gap)
+	p.paragraph(cell{text: label}, cell{text: what})
+	p.cure(label, cure)
+}

@@ -1,0 +1,148 @@
+package report
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/hotlens/hotlens/internal/present/wording"
+)
+
+// A layout says how a column is aligned, and which part of it may be cut.
+type layout int
+
+const (
+	left     layout = iota
+	right           // for numbers
+	suffix          // follows the column before it without a gap
+	cutEnd          // for names and source text
+	cutStart        // for paths
+)
+
+const (
+	gap            = "  "
+	narrowestCut   = 12 // columns; with fewer, a name says nothing
+	narrowestLines = 30 // columns; with fewer, wrapping does more harm than good
+)
+
+type column struct {
+	title  string
+	layout layout
+}
+
+type cell struct {
+	text string
+	ink  ink
+}
+
+// A table lines up rows of cells. A column whose cells are all empty is left out.
+type table struct {
+	columns []column
+	rows    [][]cell
+}
+
+func newTable(columns ...column) *table { return &table{columns: columns} }
+
+func (t *table) add(cells ...cell) {
+	for i := range cells {
+		cells[i].text = wording.Plain(cells[i].text)
+	}
+	t.rows = append(t.rows, cells)
+}
+
+// lines returns the titles, if there are any, and then the rows, each after indent.
+func (t *table) lines(st Style, indent string) []string {
+	widths := t.widths()
+	if st.Width > 0 {
+		t.shrink(widths, st.Width-len(indent))
+		t.cutPaths(widths) // They end up narrower than they had to, which leaves room for the other columns.
+		widths = t.widths()
+		t.shrink(widths, st.Width-len(indent))
+	}
+	var lines []string
+	if slices.ContainsFunc(t.columns, func(c column) bool { return c.title != "" }) {
+		titles := make([]cell, len(t.columns))
+		for i, c := range t.columns {
+			titles[i] = cell{wording.Plain(c.title), faint}
+		}
+		lines = append(lines, indent+t.line(st, titles, widths))
+	}
+	for _, row := range t.rows {
+		lines = append(lines, indent+t.line(st, row, widths))
+	}
+	return lines
+}
+
+func (t *table) widths() []int {
+	widths := make([]int, len(t.columns))
+	for _, row := range t.rows {
+		for i, c := range row {
+			if c.text != "" {
+				widths[i] = max(widths[i], columns(c.text), columns(wording.Plain(t.columns[i].title)))
+			}
+		}
+	}
+	return widths
+}
+
+// shrink narrows the widest columns that may be cut until the table fits.
+func (t *table) shrink(widths []int, limit int) {
+	total := -len(gap)
+	for i, c := range t.columns {
+		if c.layout >= cutEnd {
+			widths[i] = min(widths[i], max(limit, narrowestCut))
+		}
+		total += widths[i]
+		if widths[i] > 0 && c.layout != suffix {
+			total += len(gap)
+		}
+	}
+	for ; total > limit; total-- {
+		widest := -1
+		for i, c := range t.columns {
+			if c.layout >= cutEnd && widths[i] > narrowestCut && (widest < 0 || widths[i] > widths[widest]) {
+				widest = i
+			}
+		}
+		if widest < 0 {
+			return
+		}
+		widths[widest]--
+	}
+}
+
+func (t *table) cutPaths(widths []int) {
+	for _, row := range t.rows {
+		for i := range row {
+			if t.columns[i].layout == cutStart {
+				row[i].text = keepEnd(row[i].text, widths[i])
+			}
+		}
+	}
+}
+
+func (t *table) line(st Style, row []cell, widths []int) string {
+	var b strings.Builder
+	for i, c := range row {
+		if widths[i] == 0 {
+			continue
+		}
+		layout := t.columns[i].layout
+		if b.Len() > 0 && layout != suffix {
+			b.WriteString(gap)
+		}
+		text := keepStart(c.text, widths[i])
+		if layout == cutStart {
+			text = keepEnd(c.text, widths[i])
+		}
+		padding := widths[i] - columns(text)
+		switch {
+		case layout == right:
+			b.WriteString(strings.Repeat(" ", padding) + st.paint(text, c.ink))
+		case i == len(row)-1:
+			b.WriteString(st.paint(text, c.ink))
+		default:
+			b.WriteString(st.paint(text, c.ink) + strings.Repeat(" ", padding))
+		}
+	}
+	return strings.TrimRight(b.String(), " ")
+}

@@ -1,0 +1,213 @@
+package wording
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/hotlens/hotlens/internal/base/saturate"
+	"github.com/hotlens/hotlens/internal/base/symname"
+	"github.com/hotlens/hotlens/internal/model/heat"
+)
+
+// A Subject is all that is known of one line of source.
+type Subject struct {
+	heat.Position
+	Counts    *heat.Line       // nil if its count is not known
+	Unknown   bool             // it has code, but no known count
+	Functions []*heat.Function // those declared on it, hottest first
+}
+
+// Hover tells the story of a line, or returns "" if there is none.
+func Hover(h *heat.Heat, s Subject, style Style) string {
+	const maxFunctions = 3
+	p := &page{Style: style, heat: h, here: s.Path}
+	var record heat.Position
+	if l := s.Counts; l != nil {
+		p.line(l)
+		record = l.Record
+	} else if s.Unknown && len(s.Functions) == 0 {
+		p.say(p.strong("No count"), "this line has code, but the profile does not tell how often it ran")
+	}
+	for i, fn := range s.Functions {
+		if i == maxFunctions {
+			p.say(fmt.Sprintf("And %d more declared here", len(s.Functions)-i))
+			break
+		}
+		p.function(fn, s.Counts == nil)
+		record = cmp.Or(record, fn.Record)
+	}
+	if s.Counts != nil || len(s.Functions) > 0 {
+		p.say(p.provenance(), p.place(record))
+	}
+	return p.String()
+}
+
+func (p *page) line(l *heat.Line) {
+	const maxBranches = 3
+	p.say(p.headline(l))
+	if l.Inclusive > l.Count {
+		p.say("With what it inlined and called: "+p.amount(l.Inclusive), p.share(l.Inclusive))
+	}
+	if l.Base != nil {
+		p.baseline(p.amount(l.Base.Count), l.Base, LineChange(l))
+	}
+	p.say(when(l.Derived, "Derived: the line's only code is an inlined call, and this is how often that was entered."))
+	p.say(when(l.Shared, "Shared: this machine code also serves other source, and the count covers both."))
+	p.say(when(l.Partial, "At least: the line has code in a function that BOLT did not instrument."))
+	if l.Cold {
+		p.cold(l.ColdWeight, l.Weight)
+	}
+	for i, b := range l.Branches {
+		if i == maxBranches {
+			p.say(fmt.Sprintf("And %d more on this line", len(l.Branches)-i))
+			break
+		}
+		p.branch(l.Position, b)
+	}
+	list(p, p.strong("Calls"), l.Calls, p.call)
+	if len(l.Copies) > 1 || slices.ContainsFunc(l.Copies, inlined) {
+		list(p, p.strong("Copies"), l.Copies, p.copy)
+	}
+	list(p, p.strong("Data touched"), l.Accesses, p.access)
+}
+
+func (p *page) headline(l *heat.Line) string {
+	stale := when(l.Stale, p.staleness())
+	switch metric := p.heat.Metric; {
+	case l.Gone:
+		return p.strong("No count") + " in this profile"
+	case metric.Basis == heat.Samples:
+		short := Short(l.Count, metric.Unit)
+		amount := p.strong(p.amount(l.Count)) + when(p.amount(l.Count) != Digits(l.Count) && l.Count >= 1000, " ("+short+")")
+		return join(amount, p.share(l.Weight)+" of "+p.code(metric.Name), stale)
+	case l.Count == 0:
+		return join(p.strong("0 executions"), "never ran", stale)
+	}
+	return join(p.strong(Plural(l.Count, "execution")), when(!l.Derived, p.share(l.Weight)+" of the profile"), stale)
+}
+
+func (p *page) staleness() string {
+	return p.strong("stale") + ": counted on another version of this code"
+}
+
+func (p *page) baseline(before string, base *heat.Base, change string) {
+	verdict := p.strong(change) + ", " + string(base.Trend)
+	switch change {
+	case "=":
+		verdict = "unchanged"
+	case "≈":
+		verdict = "the change is within sampling noise"
+	case "gone":
+		verdict = ""
+	}
+	p.say("Baseline: "+before, Percent(p.heat.BaseShare(base)), verdict)
+}
+
+func (p *page) cold(coldWeight, weight uint64) {
+	switch {
+	case coldWeight == 0:
+		p.say("BOLT moved code of this line to a cold fragment.")
+	case coldWeight >= weight:
+		p.say("BOLT moved this code to a cold fragment, yet it ran.")
+	default:
+		p.say("BOLT moved some of this code to a cold fragment, which has " + fraction(coldWeight, weight) + " of its cost.")
+	}
+}
+
+func (p *page) branch(from heat.Position, b heat.Branch) {
+	var total uint64
+	for _, way := range b.Ways {
+		saturate.Grow(&total, way.Count)
+	}
+	if total == 0 {
+		return
+	}
+	mispredicted := "mispredicted " + fraction(b.Mispredicted, total) + " (" + Digits(b.Mispredicted) + ")"
+	list(p, join(p.strong("Branch"), when(b.Mispredicted > 0, mispredicted)), b.Ways, func(way heat.Way) string {
+		verb := "fell through"
+		if way.Taken {
+			verb = "jumped"
+		}
+		where := prefixed(" to ", p.place(way.To))
+		if way.To == from {
+			where = " within this line"
+		}
+		return fraction(way.Count, total) + " (" + Digits(way.Count) + ") " + verb + where
+	})
+}
+
+// times writes a number of calls or executions, or for samples their weight.
+func (p *page) times(n uint64) string {
+	if p.heat.Metric.Basis == heat.Samples {
+		return Short(n, p.heat.Metric.Unit)
+	}
+	return Digits(n) + "×"
+}
+
+func (p *page) name(name, otherwise string) string {
+	if name == "" {
+		return otherwise
+	}
+	return p.code(name)
+}
+
+func (p *page) call(c heat.Call) string {
+	name := p.name(symname.Short(c.Symbol), "code outside the profiled binaries")
+	return join(p.times(c.Count)+" "+name+when(c.Inlined, ", inlined"), p.place(c.At))
+}
+
+func inlined(c heat.Copy) bool { return c.InlinedAt != heat.Position{} }
+
+func (p *page) copy(c heat.Copy) string {
+	where := " in "
+	if inlined(c) {
+		where = " inlined into "
+	}
+	return join(p.times(c.Count)+where+p.name(symname.Short(c.Symbol), "unnamed code"), p.place(c.InlinedAt))
+}
+
+func (p *page) access(a heat.Access) string {
+	return Digits(a.Count) + "× " + p.name(a.Name, "the heap or the stack")
+}
+
+// function describes fn. Below a line's count it avoids the word "stale", which speaks of that count.
+func (p *page) function(fn *heat.Function, leads bool) {
+	state := when(fn.Stale, "its code has changed since")
+	if fn.Stale && leads {
+		state = p.staleness()
+	}
+	var cost []string
+	if fn.HasEntries {
+		cost = append(cost, when(fn.Partial, "≥")+Plural(fn.Entries, "call"))
+	}
+	if p.heat.Metric.Basis == heat.Samples {
+		cost = append(cost, p.amount(fn.Weight))
+	}
+	cost = append(cost, p.share(fn.Weight))
+	p.say(p.strong(join(cost...))+" in "+p.code(fn.Name),
+		when(fn.Inclusive > fn.Weight, p.share(fn.Inclusive)+" with callees"),
+		when(fn.Shared, "shared with other functions"), state)
+	p.say(when(fn.Partial, "BOLT did not instrument this function, so most of its cost is unknown."))
+	if fn.Base != nil {
+		p.baseline(Short(fn.Base.Weight, p.heat.Metric.Unit)+when(p.heat.Metric.Basis != heat.Samples, " in all"), fn.Base, FunctionChange(fn))
+	}
+	if fn.ColdWeight > 0 {
+		p.cold(fn.ColdWeight, fn.Weight)
+	}
+	list(p, p.strong("Called from"), fn.Callers, p.call)
+}
+
+// provenance says how far the counts can be trusted.
+func (p *page) provenance() string {
+	sampled := when(p.heat.Samples > 0, Plural(p.heat.Samples, "sample"))
+	switch metric := p.heat.Metric; metric.Basis {
+	case heat.Counted:
+		return "From instrumentation"
+	case heat.Probes:
+		return "From pseudo-probes"
+	case heat.Branches:
+		return "From branch records" + when(metric.Event != "", " taken on "+p.code(metric.Event)) + when(sampled != "", ", so relative")
+	}
+	return "From a profile of " + cmp.Or(sampled, "samples")
+}

@@ -1,0 +1,70 @@
+package discover
+
+import (
+	"encoding/hex"
+	"path/filepath"
+	"strings"
+
+	"github.com/hotlens/hotlens/indexer"
+)
+
+// perfIDLength is the number of hex digits to which perf pads or cuts a build ID.
+const perfIDLength = 40
+
+// SameBuildID reports whether a and b are one build ID, of which either may be
+// as perf records it. An absent ID is the same as no other.
+func SameBuildID(a, b string) bool {
+	if len(a) > len(b) {
+		a, b = b, a
+	}
+	if a == "" || !strings.EqualFold(a, b[:len(a)]) {
+		return false
+	}
+	return len(a) == len(b) || len(a) == perfIDLength || len(b) == perfIDLength && strings.Trim(b[len(a):], "0") == ""
+}
+
+// InputBuildID returns the build ID of the binary that BOLT made an output from, or "" if the output has none.
+func InputBuildID(output string) string {
+	id, err := hex.DecodeString(output)
+	if err != nil || len(id) == 0 {
+		return ""
+	}
+	id[len(id)-1] ^= 1
+	return hex.EncodeToString(id)
+}
+
+// spellings returns the IDs under which a file with that ID may be stored, the unpadded one first.
+// They are hex, so safe in a path or URL.
+func spellings(id string) []string {
+	id = strings.ToLower(id)
+	if _, err := hex.DecodeString(id); err != nil || len(id) < 4 {
+		return nil
+	}
+	for _, length := range []int{16, 32} { // lld's default, and MD5 or a UUID
+		if length < len(id) && SameBuildID(id[:length], id) {
+			return []string{id[:length], id}
+		}
+	}
+	return []string{id}
+}
+
+// byBuildID returns the places for a build ID in dir's .build-id folder, with each of the endings.
+func byBuildID(dir, id string, endings ...string) []string {
+	var paths []string
+	for _, id := range spellings(id) {
+		for _, ending := range endings {
+			paths = append(paths, filepath.Join(dir, ".build-id", id[:2], id[2:]+ending))
+		}
+	}
+	return paths
+}
+
+// inPerfCache returns the places where perf keeps a copy of a binary, and of its debug file.
+func inPerfCache(id string) []string {
+	return byBuildID(userDir("PERF_BUILDID_DIR", ".debug"), id, "/elf", "", "/debug")
+}
+
+func hasBuildID(path, id string) bool {
+	actual, err := indexer.BuildID(path)
+	return err == nil && SameBuildID(actual, id)
+}

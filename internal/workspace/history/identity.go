@@ -1,0 +1,92 @@
+package history
+
+import (
+	"debug/elf"
+	"fmt"
+	"hash"
+	"hash/crc32"
+	"io"
+	"strings"
+	"time"
+
+	"github.com/hotlens/hotlens/indexer"
+	"github.com/hotlens/hotlens/internal/base/regular"
+	"github.com/hotlens/hotlens/internal/objfile/elffile"
+)
+
+// A digest is two CRCs and a length. It guards against accidents, not forgery,
+// and processors compute it several times faster than any cryptographic hash.
+type digest struct {
+	ieee, castagnoli hash.Hash32
+	length           int
+}
+
+func newDigest() *digest {
+	return &digest{ieee: crc32.NewIEEE(), castagnoli: crc32.New(crc32.MakeTable(crc32.Castagnoli))}
+}
+
+func (d *digest) Write(p []byte) (int, error) {
+	d.length += len(p)
+	d.ieee.Write(p)
+	return d.castagnoli.Write(p)
+}
+
+func (d *digest) String() string {
+	return fmt.Sprintf("%08x%08x-%x", d.ieee.Sum32(), d.castagnoli.Sum32(), d.length)
+}
+
+// Digest identifies the content of a profile.
+func Digest(r io.Reader) (string, error) {
+	d := newDigest()
+	_, err := io.Copy(d, r)
+	return d.String(), err
+}
+
+const identityKind = "identity"
+
+// Identity identifies the content of a binary, without reading it again if its stamp is the same.
+func (s *Store) Identity(info indexer.Info) (string, error) {
+	const clockTick = 2 * time.Second // within one, a second write could leave the stamp as it was
+	stamp := regular.StampOf(info.Path)
+	if stamp.Changed == 0 || time.Since(time.Unix(0, stamp.Changed)) < clockTick {
+		return identify(info)
+	}
+	key := fmt.Sprint(info.Path, stamp, info.BuildID)
+	if known := s.get(identityKind, key); known != nil {
+		return string(known), nil
+	}
+	identity, err := identify(info)
+	if err == nil && regular.StampOf(info.Path) == stamp {
+		s.put(identityKind, key, []byte(identity))
+	}
+	return identity, err
+}
+
+// identify digests a binary. A build ID will not do, since all of BOLT's outputs for one
+// input share it, but it does vouch for the bulk of the debug info, which is then left unread.
+func identify(info indexer.Info) (string, error) {
+	file, err := regular.Open(info.Path)
+	if err != nil {
+		return "", err
+	}
+	defer file.Close()
+	binary, err := elffile.Read(file, regular.StampOf(info.Path).Size)
+	if err != nil {
+		return "", fmt.Errorf("%s: %w", info.Path, err)
+	}
+	d, buffer := newDigest(), make([]byte, 256<<10)
+	for _, s := range binary.Sections {
+		fmt.Fprintln(d, s.Name, s.Address, s.Size)
+		bulk := strings.Contains(s.Name, "debug_") && !strings.HasSuffix(s.Name, "debug_line")
+		staticRelocations := s.Type == elf.SHT_RELA && s.Flags&elf.SHF_ALLOC == 0 //nolint:misspell // ELF's own name
+		vouchedFor := bulk && info.BuildID != ""
+		if s.Type == elf.SHT_NOBITS || staticRelocations || vouchedFor {
+			continue
+		}
+		offset, size := binary.Extent(s)
+		if _, err := io.CopyBuffer(d, io.NewSectionReader(file, int64(offset), int64(size)), buffer); err != nil {
+			return "", fmt.Errorf("%s: %w", info.Path, err)
+		}
+	}
+	return d.String(), nil
+}
