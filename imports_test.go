@@ -86,17 +86,19 @@ func TestLayersKnowNothingOfThoseAbove(t *testing.T) {
 	g := readGraph(t)
 	fronts := []string{"lsp", "internal/cli", "internal/present/report"}
 	aboveJoin := append([]string{"internal/workspace", "internal/present/wording"}, fronts...)
-	aboveReaders := append([]string{"internal/attribute", "internal/model/heat", "internal/workspace/discover"}, aboveJoin...)
+	aboveModel := append([]string{"internal/attribute"}, aboveJoin...)
+	aboveReaders := append([]string{"internal/model"}, aboveModel...)
 	for from, forbidden := range map[string][]string{
-		".":                        {"C", "internal/testkit/truth", "internal/testkit/toolchain", "internal/testkit/perftest", "internal/testkit/lsptest"},
-		"bat":                      append([]string{"indexer", "profile"}, aboveReaders...),
-		"indexer":                  append([]string{"bat", "profile"}, aboveReaders...),
-		"profile":                  append([]string{"bat", "indexer"}, aboveReaders...),
-		"internal/attribute":       append([]string{"internal/workspace/discover", "internal/workspace/cache", "internal/workspace/remote", "internal/workspace/watch"}, aboveJoin...),
-		"internal/model/heat":      append([]string{"internal/attribute", "bat", "indexer", "profile"}, aboveJoin...),
-		"internal/workspace":       fronts,
-		"internal/present/wording": fronts,
-		"internal/testkit/truth":   append([]string{"bat", "indexer", "profile"}, aboveReaders...),
+		".":                         {"C", "internal/testkit"},
+		"bat":                       append([]string{"indexer", "profile"}, aboveReaders...),
+		"indexer":                   append([]string{"bat", "profile"}, aboveReaders...),
+		"profile":                   append([]string{"bat", "indexer"}, aboveReaders...),
+		"internal/attribute":        append([]string{"internal/model/heat"}, aboveJoin...),
+		"internal/model/heat":       append([]string{"bat", "profile"}, aboveModel...),
+		"internal/model/symbolized": append([]string{"bat", "profile", "internal/model/heat"}, aboveModel...),
+		"internal/workspace":        fronts,
+		"internal/present/wording":  fronts,
+		"internal/testkit/truth":    append([]string{"bat", "indexer", "profile"}, aboveReaders...),
 	} {
 		if _, ok := g[from]; !ok {
 			t.Errorf("there is a rule for %s, but no such package", from)
@@ -124,7 +126,7 @@ func TestDirectImports(t *testing.T) {
 				rule = "hotlens runs no program except git"
 			case within(from, "profile/internal") && imported == "profile":
 				rule = "the decoders know nothing of the model"
-			case within(from, "internal/attribute", "internal/attribute/blockmap", "internal/model/heat") && within(imported, "os", "net", "internal/base/regular"):
+			case within(from, "internal/attribute", "internal/model") && within(imported, "os", "net", "internal/base/regular"):
 				rule = "the join and its result do no I/O"
 			default:
 				continue

@@ -10,7 +10,7 @@ import (
 
 	"github.com/hotlens/hotlens/internal/base/problem"
 	"github.com/hotlens/hotlens/internal/base/saturate"
-	"github.com/hotlens/hotlens/internal/model/heat"
+	"github.com/hotlens/hotlens/internal/model/symbolized"
 	"github.com/hotlens/hotlens/internal/present/report"
 	"github.com/hotlens/hotlens/internal/present/wording"
 	"github.com/hotlens/hotlens/internal/workspace"
@@ -27,7 +27,7 @@ type folderStatus struct {
 	Baseline []string          `json:"baseline,omitempty"`
 	Offers   []offer           `json:"offers"`
 	Metric   string            `json:"metric,omitempty"`
-	Basis    heat.Basis        `json:"basis,omitempty"`
+	Basis    symbolized.Basis  `json:"basis,omitempty"`
 	Unit     string            `json:"unit,omitempty"`
 	Metrics  []string          `json:"metrics"`
 	Total    uint64            `json:"total"`

@@ -7,7 +7,7 @@ import (
 	"github.com/hotlens/hotlens/internal/attribute/autofdo"
 	"github.com/hotlens/hotlens/internal/attribute/blockmap"
 	"github.com/hotlens/hotlens/internal/base/addr"
-	"github.com/hotlens/hotlens/internal/model/heat"
+	"github.com/hotlens/hotlens/internal/model/symbolized"
 	"github.com/hotlens/hotlens/profile"
 )
 
@@ -37,7 +37,7 @@ func Bind(part *Part, build *Build, verified bool) *Binding {
 			if address, ok := build.Ran().Info().AddressOf(addr.FileOffset(place.Offset)); ok {
 				b.points[i] = build.resolve(address)
 			} else {
-				b.points[i].lost = heat.NoSymbol
+				b.points[i].lost = symbolized.NoSymbol
 			}
 		case profile.Address:
 			b.points[i] = build.resolve(addr.ELF(place.Offset))
@@ -51,7 +51,7 @@ func Bind(part *Part, build *Build, verified bool) *Binding {
 			}
 			b.points[i] = b.offsetFrom(*start, place.Offset)
 		default:
-			b.points[i].lost = heat.NoSymbol
+			b.points[i].lost = symbolized.NoSymbol
 		}
 	}
 	b.layOutGraphs()
@@ -78,9 +78,9 @@ func (b *Binding) resolveName(name string) point {
 	}
 	switch {
 	case len(symbols) == 0:
-		return point{lost: heat.NoSymbol}
+		return point{lost: symbolized.NoSymbol}
 	case len(symbols) > 1:
-		return point{lost: heat.Ambiguous}
+		return point{lost: symbolized.Ambiguous}
 	case !b.part.BoltNames():
 		return build.resolve(symbols[0].Address)
 	}
@@ -96,7 +96,7 @@ func (b *Binding) resolveName(name string) point {
 		p.f = build.Input.Symbols().At(p.at)
 	}
 	if p.f == nil {
-		p.lost = heat.NoSymbol
+		p.lost = symbolized.NoSymbol
 	}
 	return p
 }

@@ -6,7 +6,7 @@ import (
 	"github.com/hotlens/hotlens/bat"
 	"github.com/hotlens/hotlens/indexer"
 	"github.com/hotlens/hotlens/internal/base/addr"
-	"github.com/hotlens/hotlens/internal/model/heat"
+	"github.com/hotlens/hotlens/internal/model/symbolized"
 )
 
 // A Build is a binary that ran, and the way from its addresses to source.
@@ -123,9 +123,9 @@ func (b *Build) foldedByBolt(f *indexer.Symbol) bool {
 
 // A point is a place, resolved.
 type point struct {
-	f    *indexer.Symbol // in the input; nil if the place is lost
-	at   indexer.Address // in the input
-	lost heat.Reason     // why there is no f, or why its counts are withheld
+	f    *indexer.Symbol   // in the input; nil if the place is lost
+	at   indexer.Address   // in the input
+	lost symbolized.Reason // why there is no f, or why its counts are withheld
 
 	// For a place that was given as an address, that address and its function in the binary that ran.
 	ran     indexer.Address
@@ -146,9 +146,9 @@ func (b *Build) resolve(address indexer.Address) point {
 		p.f = b.inputs[fragment.Parent]
 		p.at = b.inputAddress(p.f, fragment, address)
 	case fragment != nil, b.mains[f] != nil: // the latter is what is left at the old address of a function that moved
-		p.lost = heat.Untranslated
+		p.lost = symbolized.Untranslated
 	case f == nil:
-		p.at, p.lost = address, heat.NoSymbol
+		p.at, p.lost = address, symbolized.NoSymbol
 	default:
 		p.f, p.at = f, address
 	}

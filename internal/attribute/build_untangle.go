@@ -4,7 +4,7 @@ import (
 	"github.com/hotlens/hotlens/bat"
 	"github.com/hotlens/hotlens/indexer"
 	"github.com/hotlens/hotlens/internal/base/addr"
-	"github.com/hotlens/hotlens/internal/model/heat"
+	"github.com/hotlens/hotlens/internal/model/symbolized"
 )
 
 // translatedSample returns the point of a sample that perf2bolt has translated
@@ -27,7 +27,7 @@ func (b *Build) translatedSample(f *indexer.Symbol, offset uint64) point {
 		}
 	}
 	if offset >= f.Size {
-		return point{lost: heat.Untranslated, tangled: true}
+		return point{lost: symbolized.Untranslated, tangled: true}
 	}
 	return point{f: f, at: f.Address + addr.ELF(offset)}
 }
@@ -88,7 +88,7 @@ func (b *Binding) checkTangled() {
 	b.Fit.Tangled = tangled
 	for i, p := range b.points {
 		if p.tangled {
-			b.points[i] = point{lost: heat.Untranslated}
+			b.points[i] = point{lost: symbolized.Untranslated}
 		}
 	}
 }

@@ -4,7 +4,6 @@ import (
 	"github.com/hotlens/hotlens/indexer"
 	"github.com/hotlens/hotlens/internal/base/parallel"
 	"github.com/hotlens/hotlens/internal/base/saturate"
-	"github.com/hotlens/hotlens/internal/model/heat"
 	"github.com/hotlens/hotlens/internal/model/symbolized"
 	"github.com/hotlens/hotlens/profile"
 )
@@ -59,7 +58,7 @@ func (a *joining) addExecutions() bool {
 			c.observe(f)
 		}
 		f.addCounts()
-		a.Tally.Calls = append(a.Tally.Calls, f.calls...)
+		a.Symbolized.Calls = append(a.Symbolized.Calls, f.calls...)
 	}
 	parallel.Each(c.order, (*function).addJumps)
 	return exhaustive
@@ -88,7 +87,7 @@ func (c *counting) locate(id profile.PlaceID) spot {
 
 func (c *counting) find(id profile.PlaceID) spot {
 	p, binding := c.resolve(id)
-	if p.lost == heat.Mismatched && p.f != nil && !binding.Fit.Foreign {
+	if p.lost == symbolized.Mismatched && p.f != nil && !binding.Fit.Foreign {
 		_, body, _ := c.wholeBodyOf(binding, p.f)
 		body.Withheld = true
 	}
@@ -102,13 +101,13 @@ func (c *counting) spotAt(binding *Binding, p *point) spot {
 	code := binding.Build.Input.code(p.f)
 	index, _ := code.Index(p.at)
 	if len(code) == 0 {
-		return spot{point: &point{lost: heat.Undecoded}}
+		return spot{point: &point{lost: symbolized.Undecoded}}
 	} else if index < 0 {
-		return spot{point: &point{lost: heat.Mismatched}}
+		return spot{point: &point{lost: symbolized.Mismatched}}
 	}
 	f := c.functions[p.f]
 	if f == nil {
-		f = &function{symbol: p.f, binding: binding, code: code, exits: map[int][]symbolized.Way{}}
+		f = &function{symbol: p.f, binding: binding, code: code, exits: map[int][]symbolized.Edge{}}
 		f.ref, f.body, f.fresh = c.wholeBodyOf(binding, p.f)
 		f.records.TakenOnly = len(c.series.Runs) == 0 && !binding.part.BoltNames()
 		c.functions[p.f] = f

@@ -13,7 +13,7 @@ func (c *counting) addBranches() {
 	for _, branch := range c.evenedBranches() {
 		from, to := c.locate(branch.From), c.locate(branch.To)
 		if from.f == nil && len(c.series.Runs) == 0 && c.slots[branch.From].part != nil {
-			c.Tally.Lose(from.lost, branch.Count)
+			c.Symbolized.AddUnattributed(from.lost, branch.Count)
 		}
 		switch {
 		case from.f == nil:
@@ -135,7 +135,7 @@ func (c *counting) addJump(from, to spot, branch profile.Branch) {
 	}
 	from.index = f.exitFor(from.index)
 	f.records.Exits = append(f.records.Exits, cfg.Passage{At: from.index, Count: branch.Count, Mispredicted: branch.Mispredicted})
-	f.exits[from.index] = append(f.exits[from.index], symbolized.Way{To: to.ref(), Count: branch.Count, Taken: true})
+	f.exits[from.index] = append(f.exits[from.index], symbolized.Edge{To: to.ref(), Count: branch.Count, Taken: true})
 	c.addEntry(from, to, branch.Count)
 }
 

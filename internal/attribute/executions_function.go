@@ -16,13 +16,13 @@ type function struct {
 	binding *Binding
 	code    cfg.Code
 	ref     symbolized.Ref
-	body    *symbolized.Body
+	body    *symbolized.SymbolCounts
 	fresh   bool // no earlier recording has added to body
 
 	records   cfg.Records
-	exits     map[int][]symbolized.Way // by instruction
-	unclaimed uint64                   // entries from outside the binary
-	claimed   map[int]bool             // calls that were counted by their callee
+	exits     map[int][]symbolized.Edge // by instruction
+	unclaimed uint64                    // entries from outside the binary
+	claimed   map[int]bool              // calls that were counted by their callee
 	graph     *cfg.Graph
 	counts    []uint64
 	doubtful  []bool // by instruction; nil unless the profile is exhaustive
@@ -55,43 +55,43 @@ func (f *function) addJumps() {
 	if f.body.Jumps == nil {
 		f.body.Jumps = slices.Grow(f.body.Jumps, len(jumps))
 	}
-	var ways []symbolized.Way
+	var ways []symbolized.Edge
 	for _, jump := range jumps {
 		ways = append(ways[:0], f.exits[jump.At]...)
 		for _, way := range jump.Taken {
 			if way.To != cfg.Elsewhere {
-				ways = append(ways, symbolized.Way{To: f.ref.At(way.To), Count: way.Count, Taken: true})
+				ways = append(ways, symbolized.Edge{To: f.ref.At(way.To), Count: way.Count, Taken: true})
 			}
 		}
 		if f.code[jump.At].Kind == indexer.ConditionalJump && jump.At+1 < len(f.code) {
 			if len(ways) == 0 {
-				ways = append(ways, symbolized.Way{Taken: true})
+				ways = append(ways, symbolized.Edge{Taken: true})
 				if target := f.code.Target(jump.At); target >= 0 {
 					ways[0].To = f.ref.At(target)
 				}
 			}
-			ways = append(ways, symbolized.Way{To: f.ref.At(jump.At + 1), Count: jump.Fell})
+			ways = append(ways, symbolized.Edge{To: f.ref.At(jump.At + 1), Count: jump.Fell})
 		}
-		addJump(f.body, symbolized.Jump{Site: int32(jump.At), Ways: ways, Mispredicted: jump.Mispredicted})
+		addJump(f.body, symbolized.Jump{Site: int32(jump.At), Edges: ways, Mispredicted: jump.Mispredicted})
 	}
 }
 
 // addJump adds to the counts of a jump that an earlier recording may have seen too.
-func addJump(body *symbolized.Body, jump symbolized.Jump) {
+func addJump(body *symbolized.SymbolCounts, jump symbolized.Jump) {
 	i, ok := slices.BinarySearchFunc(body.Jumps, jump.Site, func(j symbolized.Jump, site int32) int { return cmp.Compare(j.Site, site) })
 	if !ok {
-		body.Jumps = slices.Insert(body.Jumps, i, symbolized.Jump{Site: jump.Site, Ways: make([]symbolized.Way, 0, len(jump.Ways))})
+		body.Jumps = slices.Insert(body.Jumps, i, symbolized.Jump{Site: jump.Site, Edges: make([]symbolized.Edge, 0, len(jump.Edges))})
 	}
 	sum := &body.Jumps[i]
 	saturate.Grow(&sum.Mispredicted, jump.Mispredicted)
-	conditional := len(jump.Ways) == 2 && !jump.Ways[1].Taken
-	for _, way := range jump.Ways {
-		k := slices.IndexFunc(sum.Ways, func(w symbolized.Way) bool { return w.Taken == way.Taken && (conditional || w.To == way.To) })
+	conditional := len(jump.Edges) == 2 && !jump.Edges[1].Taken
+	for _, way := range jump.Edges {
+		k := slices.IndexFunc(sum.Edges, func(w symbolized.Edge) bool { return w.Taken == way.Taken && (conditional || w.To == way.To) })
 		if k < 0 {
-			sum.Ways = append(sum.Ways, way)
+			sum.Edges = append(sum.Edges, way)
 		} else {
-			sum.Ways[k].To = cmp.Or(sum.Ways[k].To, way.To)
-			saturate.Grow(&sum.Ways[k].Count, way.Count)
+			sum.Edges[k].To = cmp.Or(sum.Edges[k].To, way.To)
+			saturate.Grow(&sum.Edges[k].Count, way.Count)
 		}
 	}
 }

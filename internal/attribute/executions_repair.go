@@ -15,7 +15,7 @@ func (c *counting) repair() {
 	repairs := map[*function]*cfg.Repair{}
 	var runs uint64
 	for _, f := range c.order {
-		byBody[f.ref.Body] = f
+		byBody[f.ref.Symbol] = f
 		if f.symbol.Name == "_start" {
 			runs = f.unclaimed
 		}
@@ -83,7 +83,7 @@ func (f *function) passOnCalls(byBody map[int32]*function) {
 			count = 0
 		}
 		passed[call.From.Site], f.calls[i].Count = true, count
-		if callee := byBody[call.To.Body]; callee != nil && call.To.Site == 0 {
+		if callee := byBody[call.To.Symbol]; callee != nil && call.To.Site == 0 {
 			callee.graph.Reenter(call.Count, count)
 			if callee.unclaimed > 0 { // it is what the callee's own count left over
 				callee.setUnclaimed(saturate.Sub(saturate.Add(callee.unclaimed, call.Count), count))

@@ -8,7 +8,7 @@ import (
 	"github.com/hotlens/hotlens/indexer"
 	"github.com/hotlens/hotlens/internal/attribute/cfg"
 	"github.com/hotlens/hotlens/internal/base/saturate"
-	"github.com/hotlens/hotlens/internal/model/heat"
+	"github.com/hotlens/hotlens/internal/model/symbolized"
 	"github.com/hotlens/hotlens/profile"
 )
 
@@ -25,11 +25,11 @@ func (t *trace) fell(i int) uint64 { return saturate.Sub(t.counts[i], t.ends[i])
 func (c *counting) addRun(run profile.Run) {
 	first, last := c.locate(run.First), c.locate(run.Last)
 	if first.f == nil {
-		c.Tally.Lose(first.lost, run.Count)
+		c.Symbolized.AddUnattributed(first.lost, run.Count)
 		return
 	}
 	if last.f == nil || last.f.binding != first.f.binding {
-		c.Tally.Lose(heat.Mismatched, run.Count)
+		c.Symbolized.AddUnattributed(symbolized.Mismatched, run.Count)
 		return
 	}
 	binding := first.f.binding
@@ -49,7 +49,7 @@ func (c *counting) addRun(run profile.Run) {
 		}
 	}
 	if i < 0 || j < i || !isStraight(code, i, j) {
-		c.Tally.Lose(heat.Mismatched, run.Count)
+		c.Symbolized.AddUnattributed(symbolized.Mismatched, run.Count)
 		return
 	}
 	c.addStretch(first.ranFunc, code, i, j, run.Count)

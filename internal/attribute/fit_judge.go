@@ -6,7 +6,7 @@ import (
 
 	"github.com/hotlens/hotlens/indexer"
 	"github.com/hotlens/hotlens/internal/base/saturate"
-	"github.com/hotlens/hotlens/internal/model/heat"
+	"github.com/hotlens/hotlens/internal/model/symbolized"
 	"github.com/hotlens/hotlens/profile"
 )
 
@@ -98,11 +98,11 @@ func (b *Binding) note(id profile.PlaceID, weight uint64, found finding) {
 func (b *Binding) isUnnamed(id profile.PlaceID) bool {
 	p, place := b.point(id), &b.part.recording.profile.Places[id]
 	switch {
-	case p.lost == heat.Ambiguous || p.lost == heat.Untranslated && (p.ran == 0 || p.ranFunc != nil):
+	case p.lost == symbolized.Ambiguous || p.lost == symbolized.Untranslated && (p.ran == 0 || p.ranFunc != nil):
 		return false
 	case place.Kind == profile.SymbolOffset, place.Kind == profile.BlockIndex:
 		return !isStub(place.Symbol)
-	case p.lost == heat.Untranslated:
+	case p.lost == symbolized.Untranslated:
 		return true
 	case b.Build.Output != nil && !inSegments(b.Build.Input.Info(), p.ran):
 		return true // all the code that BOLT adds has symbols
@@ -165,7 +165,7 @@ func (b *Binding) withhold() {
 	}
 	for i := range b.points {
 		if p := &b.points[i]; b.Fit.Foreign || distrusted[p.f] {
-			p.lost = heat.Mismatched
+			p.lost = symbolized.Mismatched
 		}
 	}
 	b.Fit.Withheld = min(float64(withheld)/float64(cmp.Or(b.part.Weight, 1)), 1)

@@ -6,15 +6,14 @@ import (
 	"github.com/hotlens/hotlens/indexer"
 	"github.com/hotlens/hotlens/internal/base/saturate"
 	"github.com/hotlens/hotlens/internal/base/symname"
-	"github.com/hotlens/hotlens/internal/model/heat"
 	"github.com/hotlens/hotlens/internal/model/symbolized"
 	"github.com/hotlens/hotlens/profile"
 )
 
 // A Join adds recordings of one metric into a tally.
 type Join struct {
-	Tally *symbolized.Tally
-	// Binaries are those that the bodies are in, by symbolized.Body.Module.
+	Symbolized *symbolized.Profile
+	// Binaries are those that the bodies are in, by symbolized.SymbolCounts.Module.
 	Binaries []*Binary
 
 	names    *symname.Memo
@@ -26,7 +25,7 @@ type Join struct {
 
 // NewJoin returns an empty join.
 func NewJoin(names *symname.Memo) *Join {
-	return &Join{Tally: &symbolized.Tally{}, names: names, bodies: map[*indexer.Symbol]symbolized.Ref{}, sampled: map[sampledKey]int{}}
+	return &Join{Symbolized: &symbolized.Profile{}, names: names, bodies: map[*indexer.Symbol]symbolized.Ref{}, sampled: map[sampledKey]int{}}
 }
 
 // A joining is one recording on its way into a Join.
@@ -34,12 +33,12 @@ type joining struct {
 	*Join
 	*Recording
 	bindings map[*Part]*Binding
-	absent   map[*Part]heat.Reason
+	absent   map[*Part]symbolized.Reason
 	refs     []symbolized.Ref // by place
 }
 
 // Add adds a recording. Each of its parts has a binding, or else in absent the reason why not.
-func (j *Join) Add(r *Recording, bindings map[*Part]*Binding, absent map[*Part]heat.Reason) {
+func (j *Join) Add(r *Recording, bindings map[*Part]*Binding, absent map[*Part]symbolized.Reason) {
 	a := &joining{Join: j, Recording: r, bindings: bindings, absent: absent, refs: make([]symbolized.Ref, len(r.profile.Places))}
 	metric := r.Metric()
 	aims := r.probeAims()
@@ -49,8 +48,8 @@ func (j *Join) Add(r *Recording, bindings map[*Part]*Binding, absent map[*Part]h
 	case r.countsOnlyFunctions():
 		a.addWholeFunctions()
 	case r.executions():
-		if exhaustive := a.addExecutions(); !exhaustive && metric.Basis == heat.Counted {
-			metric.Basis = heat.Branches
+		if exhaustive := a.addExecutions(); !exhaustive && metric.Basis == symbolized.Counted {
+			metric.Basis = symbolized.Branches
 		}
 	case len(r.series.Graphs) > 0:
 		a.addBlockSamples()
@@ -58,19 +57,19 @@ func (j *Join) Add(r *Recording, bindings map[*Part]*Binding, absent map[*Part]h
 		a.addSamples()
 	}
 	for _, access := range r.series.Accesses {
-		j.Tally.Accesses = append(j.Tally.Accesses, symbolized.Access{At: a.refs[access.At], Data: dataName(access.Data), Count: access.Count})
+		j.Symbolized.Accesses = append(j.Symbolized.Accesses, symbolized.Access{At: a.refs[access.At], Data: dataName(access.Data), Count: access.Count})
 	}
 	j.recorded++
-	if j.recorded == 1 || metric.Basis == heat.Branches {
-		j.Tally.Metric = metric
+	if j.recorded == 1 || metric.Basis == symbolized.Branches {
+		j.Symbolized.Metric = metric
 	}
-	saturate.Grow(&j.Tally.Samples, r.series.SampleCount)
-	j.Tally.Lose(heat.Lost, r.series.Lost)
-	added := symbolized.Profile{Path: r.Path}
+	saturate.Grow(&j.Symbolized.Samples, r.series.SampleCount)
+	j.Symbolized.AddUnattributed(symbolized.Lost, r.series.Lost)
+	added := symbolized.Input{Path: r.Path}
 	if r.profile.Lines != nil {
-		added.Places, added.Aims, added.Lines = a.refs, aims, r.profile.Lines
+		added.Places, added.Selectors, added.Lines = a.refs, aims, r.profile.Lines
 	}
-	j.Tally.Profiles = append(j.Tally.Profiles, added)
+	j.Symbolized.Inputs = append(j.Symbolized.Inputs, added)
 }
 
 // dataName drops BOLT's number from the name of a local symbol.
@@ -92,27 +91,27 @@ func (a *joining) resolve(id profile.PlaceID) (*point, *Binding) {
 }
 
 // bodyOf returns the body of a function of a binding's input, adding it if it is new.
-func (j *Join) bodyOf(b *Binding, f *indexer.Symbol) (symbolized.Ref, *symbolized.Body) {
+func (j *Join) bodyOf(b *Binding, f *indexer.Symbol) (symbolized.Ref, *symbolized.SymbolCounts) {
 	ref, ok := j.bodies[f]
 	if !ok {
 		input := b.Build.Input
-		body := &symbolized.Body{Module: j.module(input), Symbol: *f, Function: *input.parentOf(f)}
+		body := &symbolized.SymbolCounts{Module: j.module(input), Symbol: *f, Function: *input.parentOf(f)}
 		if info := input.Info(); isStub(f.Name) {
-			body.Blind = heat.Stub
+			body.NoLineReason = symbolized.Stub
 		} else if info.Bolted && !info.HasDWARF {
-			body.Blind = heat.Untranslated
+			body.NoLineReason = symbolized.Untranslated
 		}
 		body.Shared = input.folded(f, j.names)
-		ref = j.Tally.AddBody(body)
+		ref = j.Symbolized.AddSymbol(body)
 		j.bodies[f] = ref
 	}
-	body := j.Tally.Body(ref)
+	body := j.Symbolized.Symbol(ref)
 	body.Shared, body.Stale = body.Shared || b.Build.foldedByBolt(f), body.Stale || b.stale
 	return ref, body
 }
 
 // wholeBodyOf is bodyOf with a site for every instruction.
-func (j *Join) wholeBodyOf(b *Binding, f *indexer.Symbol) (symbolized.Ref, *symbolized.Body, bool) {
+func (j *Join) wholeBodyOf(b *Binding, f *indexer.Symbol) (symbolized.Ref, *symbolized.SymbolCounts, bool) {
 	ref, body := j.bodyOf(b, f)
 	if body.Sites != nil {
 		return ref, body, false

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/hotlens/hotlens/internal/base/saturate"
-	"github.com/hotlens/hotlens/internal/model/heat"
+	"github.com/hotlens/hotlens/internal/model/symbolized"
 	"github.com/hotlens/hotlens/profile"
 )
 
@@ -83,14 +83,14 @@ func (r *Recording) eachPlace(visit func(id profile.PlaceID, weight uint64)) {
 }
 
 // unbound returns why a kind of place is in no binary, or "".
-func unbound(kind profile.PlaceKind) heat.Reason {
+func unbound(kind profile.PlaceKind) symbolized.Reason {
 	switch kind {
 	case profile.Outside:
-		return heat.Outside
+		return symbolized.Outside
 	case profile.Kernel:
-		return heat.Kernel
+		return symbolized.Kernel
 	case profile.JIT:
-		return heat.JIT
+		return symbolized.JIT
 	}
 	return ""
 }
@@ -105,9 +105,9 @@ func (r *Recording) Share(part *Part) float64 {
 }
 
 // Metric returns what the recording counts.
-func (r *Recording) Metric() heat.Metric {
+func (r *Recording) Metric() symbolized.Metric {
 	s := r.series
-	return heat.Metric{Name: s.Metric, Basis: heat.Basis(s.Basis), Unit: s.Unit, Event: s.Event}
+	return symbolized.Metric{Name: s.Metric, Basis: symbolized.Basis(s.Basis), Unit: s.Unit, Event: s.Event}
 }
 
 func (r *Recording) executions() bool { return r.series.Basis != profile.Samples }

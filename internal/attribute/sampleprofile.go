@@ -5,7 +5,6 @@ import (
 	"github.com/hotlens/hotlens/internal/attribute/autofdo"
 	"github.com/hotlens/hotlens/internal/attribute/cfg"
 	"github.com/hotlens/hotlens/internal/base/saturate"
-	"github.com/hotlens/hotlens/internal/model/heat"
 	"github.com/hotlens/hotlens/internal/model/symbolized"
 	"github.com/hotlens/hotlens/profile"
 )
@@ -46,7 +45,7 @@ func (b *Binding) TrustAsOutput(output *Binding) {
 		return
 	}
 	b.Fit = output.Fit
-	for _, body := range b.layout.Tally.Bodies {
+	for _, body := range b.layout.Symbolized.Symbols {
 		body.Stale = false
 	}
 }
@@ -66,48 +65,48 @@ func (r *Recording) eachContextPlace(visit func(id profile.PlaceID, weight uint6
 }
 
 // addContexts adds a sample profile, and returns the aims of its places.
-func (a *joining) addContexts() []symbolized.Aim {
+func (a *joining) addContexts() []symbolized.FrameSelector {
 	part := a.Parts[0]
 	binding := a.bindings[part]
 	switch {
 	case binding == nil:
-		a.Tally.Lose(a.absent[part], part.Weight)
+		a.Symbolized.AddUnattributed(a.absent[part], part.Weight)
 		return nil
 	case binding.Fit.Foreign:
-		a.Tally.Lose(heat.Mismatched, part.Weight)
+		a.Symbolized.AddUnattributed(symbolized.Mismatched, part.Weight)
 		return nil
 	}
-	laid := &binding.layout.Tally
-	bodies := make([]symbolized.Ref, 1+len(laid.Bodies))
-	for i, body := range laid.Bodies {
+	laid := &binding.layout.Symbolized
+	bodies := make([]symbolized.Ref, 1+len(laid.Symbols))
+	for i, body := range laid.Symbols {
 		bodies[1+i] = a.addLaidBody(binding, binding.layout.Symbols[i], body)
 	}
-	moved := func(r symbolized.Ref) symbolized.Ref { return bodies[r.Body].At(int(r.Site)) }
-	for i, body := range laid.Bodies {
+	moved := func(r symbolized.Ref) symbolized.Ref { return bodies[r.Symbol].At(int(r.Site)) }
+	for i, body := range laid.Symbols {
 		for _, jump := range body.Jumps {
-			way := jump.Ways[0]
+			way := jump.Edges[0]
 			way.To = moved(way.To)
-			addJump(a.Tally.Body(bodies[1+i]), symbolized.Jump{Site: jump.Site, Ways: []symbolized.Way{way}})
+			addJump(a.Symbolized.Symbol(bodies[1+i]), symbolized.Jump{Site: jump.Site, Edges: []symbolized.Edge{way}})
 		}
 	}
 	for _, call := range laid.Calls {
-		a.Tally.Calls = append(a.Tally.Calls, symbolized.Call{From: moved(call.From), To: moved(call.To), Count: call.Count})
+		a.Symbolized.Calls = append(a.Symbolized.Calls, symbolized.Call{From: moved(call.From), To: moved(call.To), Count: call.Count})
 	}
-	for reason, weight := range laid.Unplaced {
-		a.Tally.Lose(reason, weight)
+	for reason, weight := range laid.Unattributed {
+		a.Symbolized.AddUnattributed(reason, weight)
 	}
-	for id, ref := range laid.Profiles[0].Places {
+	for id, ref := range laid.Inputs[0].Places {
 		a.refs[id] = moved(ref)
 	}
-	return laid.Profiles[0].Aims
+	return laid.Inputs[0].Selectors
 }
 
 // addLaidBody adds the counts of a body to those of its symbol, or as a body of their own if that is nil.
-func (j *Join) addLaidBody(binding *Binding, symbol *indexer.Symbol, laid *symbolized.Body) symbolized.Ref {
+func (j *Join) addLaidBody(binding *Binding, symbol *indexer.Symbol, laid *symbolized.SymbolCounts) symbolized.Ref {
 	if symbol == nil {
 		body := *laid
 		body.Module, body.Jumps = j.module(binding.Build.Input), nil
-		return j.Tally.AddBody(&body)
+		return j.Symbolized.AddSymbol(&body)
 	}
 	ref, body, fresh := j.wholeBodyOf(binding, symbol)
 	if fresh {

@@ -2,7 +2,6 @@ package attribute
 
 import (
 	"github.com/hotlens/hotlens/internal/base/saturate"
-	"github.com/hotlens/hotlens/internal/model/heat"
 	"github.com/hotlens/hotlens/internal/model/symbolized"
 	"github.com/hotlens/hotlens/profile"
 )
@@ -14,43 +13,43 @@ type sampledKey struct {
 }
 
 func (a *joining) addSamples() {
-	lost := make([]heat.Reason, len(a.refs))
+	lost := make([]symbolized.Reason, len(a.refs))
 	a.eachPlace(func(id profile.PlaceID, _ uint64) {
-		if a.refs[id].Body == 0 && lost[id] == "" {
+		if a.refs[id].Symbol == 0 && lost[id] == "" {
 			a.refs[id], lost[id] = a.sampledSite(id)
 		}
 	})
 	for _, sample := range a.series.Samples {
 		if len(sample.Stack) == 0 {
-			a.Tally.Lose(heat.Outside, sample.Weight)
+			a.Symbolized.AddUnattributed(symbolized.Outside, sample.Weight)
 			continue
 		}
-		if leaf := a.refs[sample.Stack[0]]; leaf.Body != 0 {
-			saturate.Grow(&a.Tally.Body(leaf).Sites[leaf.Site].Count, sample.Weight)
+		if leaf := a.refs[sample.Stack[0]]; leaf.Symbol != 0 {
+			saturate.Grow(&a.Symbolized.Symbol(leaf).Sites[leaf.Site].Count, sample.Weight)
 		} else {
-			a.Tally.Lose(lost[sample.Stack[0]], sample.Weight)
+			a.Symbolized.AddUnattributed(lost[sample.Stack[0]], sample.Weight)
 		}
 		if len(sample.Stack) > 1 {
 			frames := make([]symbolized.Ref, len(sample.Stack))
 			for i, id := range sample.Stack {
 				frames[i] = a.refs[id]
 			}
-			a.Tally.Stacks = append(a.Tally.Stacks, symbolized.Stack{Frames: frames, Weight: sample.Weight})
+			a.Symbolized.Stacks = append(a.Symbolized.Stacks, symbolized.Stack{Frames: frames, Weight: sample.Weight})
 		}
 	}
 }
 
 // sampledSite returns the site of a place, adding it if it is new, or else why there is none.
-func (a *joining) sampledSite(id profile.PlaceID) (symbolized.Ref, heat.Reason) {
+func (a *joining) sampledSite(id profile.PlaceID) (symbolized.Ref, symbolized.Reason) {
 	if place := a.profile.Places[id]; place.Kind == profile.Source {
-		return a.named.site(a.Tally, place), ""
+		return a.named.site(a.Symbolized, place), ""
 	}
 	return a.sampledSiteAt(a.resolve(id))
 }
 
-func (a *joining) sampledSiteAt(p *point, binding *Binding) (symbolized.Ref, heat.Reason) {
+func (a *joining) sampledSiteAt(p *point, binding *Binding) (symbolized.Ref, symbolized.Reason) {
 	switch {
-	case p.lost == heat.Mismatched && p.f != nil && !binding.Fit.Foreign:
+	case p.lost == symbolized.Mismatched && p.f != nil && !binding.Fit.Foreign:
 		_, body, _ := a.wholeBodyOf(binding, p.f)
 		body.Withheld = true
 		fallthrough
@@ -67,7 +66,7 @@ func (a *joining) sampledSiteAt(p *point, binding *Binding) (symbolized.Ref, hea
 // addSite adds a site to the body that ref is in, unless it is there.
 func (a *joining) addSite(ref symbolized.Ref, site symbolized.Site) symbolized.Ref {
 	const scanned = 64 // most bodies have fewer, and a scan of them is quicker than a large map
-	body, key := a.Tally.Body(ref), sampledKey{ref.Body, site.Offset, site.Cold}
+	body, key := a.Symbolized.Symbol(ref), sampledKey{ref.Symbol, site.Offset, site.Cold}
 	for i, known := range body.Sites[:min(len(body.Sites), scanned)] {
 		if known.Offset == site.Offset && known.Cold == site.Cold {
 			return ref.At(i)

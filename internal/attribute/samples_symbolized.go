@@ -15,7 +15,7 @@ type namedSource struct {
 	sites  map[profile.Place]symbolized.Ref
 }
 
-func (n *namedSource) site(t *symbolized.Tally, place profile.Place) symbolized.Ref {
+func (n *namedSource) site(t *symbolized.Profile, place profile.Place) symbolized.Ref {
 	if n.sites == nil {
 		*n = namedSource{map[string]*indexer.File{"": nil}, map[[2]string]symbolized.Ref{}, map[profile.Place]symbolized.Ref{}}
 	}
@@ -31,9 +31,9 @@ func (n *namedSource) site(t *symbolized.Tally, place profile.Place) symbolized.
 	key := [2]string{place.Symbol, source.File}
 	if _, ok := n.bodies[key]; !ok {
 		symbol := indexer.Symbol{Name: place.Symbol, File: source.File}
-		n.bodies[key] = t.AddBody(&symbolized.Body{Module: symbolized.NoModule, Symbol: symbol, Function: symbol})
+		n.bodies[key] = t.AddSymbol(&symbolized.SymbolCounts{Module: symbolized.NoModule, Symbol: symbol, Function: symbol})
 	}
-	body := t.Body(n.bodies[key])
+	body := t.Symbol(n.bodies[key])
 	location := indexer.Location{Position: indexer.Position{File: file, Line: uint32(max(source.Line, 0))}}
 	if len(body.Locations) > 0 {
 		location.Scope = body.Locations[0].Scope

@@ -7,7 +7,6 @@ import (
 	"github.com/hotlens/hotlens/internal/attribute/blockmap"
 	"github.com/hotlens/hotlens/internal/base/addr"
 	"github.com/hotlens/hotlens/internal/base/saturate"
-	"github.com/hotlens/hotlens/internal/model/heat"
 	"github.com/hotlens/hotlens/internal/model/symbolized"
 	"github.com/hotlens/hotlens/profile"
 )
@@ -55,13 +54,13 @@ func (p *Part) MentionsProbes() bool {
 }
 
 // probeAims sends each probe to a line of the function that it was placed in.
-func (r *Recording) probeAims() (aims []symbolized.Aim) {
+func (r *Recording) probeAims() (aims []symbolized.FrameSelector) {
 	for id, place := range r.profile.Places {
 		if place.Kind == profile.ProbeOfGUID {
 			if aims == nil {
-				aims = make([]symbolized.Aim, len(r.profile.Places))
+				aims = make([]symbolized.FrameSelector, len(r.profile.Places))
 			}
-			aims[id] = symbolized.Aim{GUID: place.Offset, Declaration: place.Index == 0}
+			aims[id] = symbolized.FrameSelector{GUID: place.Offset, Declaration: place.Index == 0}
 		}
 	}
 	return aims
@@ -84,7 +83,7 @@ func (b *Binding) layOutGraphs() {
 	for i := range graphs {
 		g := &graphs[i]
 		start := b.point(g.Start)
-		if start.lost == heat.Ambiguous && b.Build.Output == nil {
+		if start.lost == symbolized.Ambiguous && b.Build.Output == nil {
 			*start = b.namesakeFitting(g)
 			starts[places[g.Start].Symbol] = *start
 		}
@@ -115,7 +114,7 @@ func pointIn(m *blockmap.Map, block *profile.Block, id profile.PlaceID) *point {
 // Through BAT the number in a local name follows the output, which may not be at hand.
 func (b *Binding) namesakeFitting(g *profile.Graph) point {
 	const most = 16 // more are copies of one function from a header
-	input, ambiguous := b.Build.Input, point{lost: heat.Ambiguous}
+	input, ambiguous := b.Build.Input, point{lost: symbolized.Ambiguous}
 	namesakes := input.boltNamed(b.part.recording.profile.Places[g.Start].Symbol, false)
 	if len(namesakes) > most {
 		return ambiguous
@@ -161,11 +160,11 @@ func (b *Binding) layOutBlocks(g *profile.Graph, m *blockmap.Map) {
 	}
 }
 
-func whyUnplaced(m *blockmap.Map) heat.Reason {
+func whyUnplaced(m *blockmap.Map) symbolized.Reason {
 	if len(m.Code) == 0 {
-		return heat.Undecoded
+		return symbolized.Undecoded
 	}
-	return heat.FunctionOnly
+	return symbolized.FunctionOnly
 }
 
 // layOutEntries resolves the secondary entries that calls go to. The profile has
@@ -194,7 +193,7 @@ func (b *Binding) secondaryEntry(f *indexer.Symbol, number uint32, call *point) 
 	if main := b.Build.mains[f]; main != nil && uint64(number) <= uint64(len(main.SecondaryEntries)) {
 		return point{f: f, at: f.Address + addr.ELF(main.SecondaryEntries[number-1])}
 	}
-	return point{lost: heat.FunctionOnly}
+	return point{lost: symbolized.FunctionOnly}
 }
 
 // layOutProbes resolves the probes of g, which lies in f, unless another function had a copy of them.

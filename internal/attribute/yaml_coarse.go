@@ -4,7 +4,7 @@ import (
 	"math"
 
 	"github.com/hotlens/hotlens/internal/base/saturate"
-	"github.com/hotlens/hotlens/internal/model/heat"
+	"github.com/hotlens/hotlens/internal/model/symbolized"
 	"github.com/hotlens/hotlens/profile"
 )
 
@@ -14,7 +14,7 @@ func (a *joining) addWholeFunctions() {
 		g := &a.series.Graphs[i]
 		start, binding := a.resolve(g.Start)
 		if start.lost != "" {
-			a.Tally.Lose(start.lost, a.graphWeight(g))
+			a.Symbolized.AddUnattributed(start.lost, a.graphWeight(g))
 			continue
 		}
 		if !a.executions() {
@@ -59,7 +59,7 @@ func (a *joining) addBlockSamples() {
 		}
 	}
 	a.eachPlace(func(id profile.PlaceID, _ uint64) {
-		if a.refs[id].Body == 0 {
+		if a.refs[id].Symbol == 0 {
 			a.refs[id], _ = a.sampledSite(id)
 		}
 	})
@@ -68,19 +68,19 @@ func (a *joining) addBlockSamples() {
 func (a *joining) spread(block *profile.Block) {
 	p, binding := a.resolve(block.At)
 	if p.lost != "" {
-		a.Tally.Lose(p.lost, block.Samples)
+		a.Symbolized.AddUnattributed(p.lost, block.Samples)
 		return
 	}
 	code, first := binding.instruction(p)
 	if first < 0 {
-		a.Tally.Lose(heat.Undecoded, block.Samples)
+		a.Symbolized.AddUnattributed(symbolized.Undecoded, block.Samples)
 		return
 	}
 	left := block.Samples
 	for rest := code[first:min(first+max(int(block.Instructions), 1), len(code))]; left > 0; rest = rest[1:] {
 		share := (left-1)/uint64(len(rest)) + 1
 		site, _ := a.sampledSiteAt(&point{f: p.f, at: rest[0].Address}, binding)
-		saturate.Grow(&a.Tally.Body(site).Sites[site.Site].Count, share)
+		saturate.Grow(&a.Symbolized.Symbol(site).Sites[site.Site].Count, share)
 		left -= share
 	}
 }

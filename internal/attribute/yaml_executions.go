@@ -5,7 +5,7 @@ import (
 	"github.com/hotlens/hotlens/internal/attribute/blockmap"
 	"github.com/hotlens/hotlens/internal/attribute/cfg"
 	"github.com/hotlens/hotlens/internal/base/saturate"
-	"github.com/hotlens/hotlens/internal/model/heat"
+	"github.com/hotlens/hotlens/internal/model/symbolized"
 	"github.com/hotlens/hotlens/profile"
 )
 
@@ -17,7 +17,7 @@ func (c *counting) addGraphs() {
 		if start := c.locate(g.Start); start.f != nil {
 			maps = append(maps, start.f.binding.blocks[i])
 		} else {
-			c.Tally.Lose(start.lost, c.graphWeight(g))
+			c.Symbolized.AddUnattributed(start.lost, c.graphWeight(g))
 		}
 	}
 	called := map[*function]*callSums{}
@@ -66,7 +66,7 @@ func (c *counting) addGraphCalls(m *blockmap.Map, called map[*function]*callSums
 // calleeOf returns where a call went. BOLT names no stub that it did not profile, but the code does.
 func (c *counting) calleeOf(from spot, call profile.Branch) spot {
 	to, target := c.locate(call.To), from.f.code[from.index].Target
-	if to.lost != heat.Outside {
+	if to.lost != symbolized.Outside {
 		return to
 	}
 	if stub := from.f.binding.Build.Input.Symbols().At(target); stub != nil && isStub(stub.Name) {
@@ -110,7 +110,7 @@ func (c *counting) addGraphEdge(f *function, m *blockmap.Map, from int, edge pro
 }
 
 func (c *counting) loseBlock(count uint64) {
-	c.Tally.Lose(heat.FunctionOnly, count)
+	c.Symbolized.AddUnattributed(symbolized.FunctionOnly, count)
 	c.partial = c.partial || count > 0
 }
 

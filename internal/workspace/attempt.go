@@ -25,8 +25,8 @@ type attempt struct {
 
 	metric  string
 	names   *symname.Memo
-	tally   *symbolized.Tally
-	origins []origin         // by symbolized.Body.Module
+	tally   *symbolized.Profile
+	origins []origin         // by symbolized.SymbolCounts.Module
 	moves   symbolized.Moves // to later builds
 
 	notFound map[string]lostSource // by path
@@ -71,7 +71,7 @@ func (a *attempt) run(paths, binaries []string, metric string) error {
 		return err
 	}
 	var places [][]heat.Position
-	parallel.Do(a.store.Encode, func() { a.snapshot.Heat, places = a.tally.Sum(sources, a.names, !a.CountsOnly) })
+	parallel.Do(a.store.Encode, func() { a.snapshot.Heat, places = heat.Of(a.tally, sources, a.names, !a.CountsOnly) })
 	keepNames()
 	a.snapshot.index(a.files, places)
 	a.reportSources()

@@ -7,6 +7,7 @@ import (
 	"github.com/hotlens/hotlens/indexer"
 	"github.com/hotlens/hotlens/internal/attribute"
 	"github.com/hotlens/hotlens/internal/base/problem"
+	"github.com/hotlens/hotlens/internal/model/heat"
 )
 
 // locateAll reads from debug info the source of all that has not been located yet.
@@ -56,7 +57,7 @@ func (a *attempt) preview() {
 		a.describe()
 		partial := *a.snapshot
 		partial.Root, partial.Settings, partial.Partial = a.Root, a.Settings, true
-		partial.Heat, _ = a.tally.Sum(nil, a.names, false)
+		partial.Heat, _ = heat.Of(a.tally, nil, a.names, false)
 		a.Preview(&partial)
 	}
 }

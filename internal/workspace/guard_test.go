@@ -7,7 +7,7 @@ import (
 
 	"github.com/hotlens/hotlens/indexer"
 	"github.com/hotlens/hotlens/internal/base/problem"
-	"github.com/hotlens/hotlens/internal/model/heat"
+	"github.com/hotlens/hotlens/internal/model/symbolized"
 )
 
 func TestPanicCostsOnlyItsModule(t *testing.T) {
@@ -35,7 +35,7 @@ func TestPanicCostsOnlyItsModule(t *testing.T) {
 		t.Fatal(err)
 	}
 	f.warns(s, problem.CodeInternal)
-	if s.Heat.Total != 12 || s.Heat.UnattributedTotal() != 5 || s.Heat.Unattributed[heat.BinaryMissing] != 5 {
+	if s.Heat.Total != 12 || s.Heat.UnattributedTotal() != 5 || s.Heat.Unattributed[symbolized.BinaryMissing] != 5 {
 		t.Errorf("of %d, unattributed are %v", s.Heat.Total, s.Heat.Unattributed)
 	}
 }

@@ -8,7 +8,7 @@ import (
 	"github.com/hotlens/hotlens/indexer"
 	"github.com/hotlens/hotlens/internal/attribute"
 	"github.com/hotlens/hotlens/internal/base/problem"
-	"github.com/hotlens/hotlens/internal/model/heat"
+	"github.com/hotlens/hotlens/internal/model/symbolized"
 	"github.com/hotlens/hotlens/internal/workspace/history"
 	"github.com/hotlens/hotlens/profile"
 )
@@ -73,12 +73,12 @@ func (a *attempt) joinOnce() (joined, error) {
 		}
 		files = append(files, file)
 	}
-	a.files, a.tally, a.origins = files, join.Tally, nil
+	a.files, a.tally, a.origins = files, join.Symbolized, nil
 	for _, b := range join.Binaries {
 		a.origins = append(a.origins, a.originOf(a.of(b)))
 	}
 	a.warnOfUnusedBinaries()
-	if len(a.tally.Bodies) == 0 && len(a.snapshot.Modules) == 0 && a.snapshot.blocker() != nil {
+	if len(a.tally.Symbols) == 0 && len(a.snapshot.Modules) == 0 && a.snapshot.blocker() != nil {
 		return outcome, *a.snapshot.blocker()
 	}
 	return outcome, nil
@@ -92,7 +92,7 @@ func (a *attempt) originOf(b *binary) origin {
 
 // add adds one recording to the join, and says in the snapshot what became of each of its parts.
 func (a *attempt) add(join *attribute.Join, recording *attribute.Recording, matches []match, outcome *joined) {
-	bindings, absent := map[*attribute.Part]*attribute.Binding{}, map[*attribute.Part]heat.Reason{}
+	bindings, absent := map[*attribute.Part]*attribute.Binding{}, map[*attribute.Part]symbolized.Reason{}
 	for i, part := range recording.Parts {
 		m := matches[i]
 		if m.binding == nil {
@@ -136,11 +136,11 @@ func (a *attempt) add(join *attribute.Join, recording *attribute.Recording, matc
 const noise = 0.01
 
 // reportAbsent warns of a part that has no binary, and returns the reason for its weight.
-func (a *attempt) reportAbsent(path string, part *attribute.Part, m match) heat.Reason {
+func (a *attempt) reportAbsent(path string, part *attribute.Part, m match) symbolized.Reason {
 	if m.other != nil {
 		a.warn(otherBuild(path, part.Module, *m.other))
 		a.addModule(Module{Path: m.other.Path, BuildID: m.other.BuildID, Status: Mismatched})
-		return heat.Mismatched
+		return symbolized.Mismatched
 	}
 	if m.flaw != nil {
 		a.warn(*m.flaw)
@@ -150,5 +150,5 @@ func (a *attempt) reportAbsent(path string, part *attribute.Part, m match) heat.
 	if part.Module != (profile.Module{}) {
 		a.addModule(Module{Path: part.Module.Path, BuildID: part.Module.BuildID, Status: Missing})
 	}
-	return heat.BinaryMissing
+	return symbolized.BinaryMissing
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/hotlens/hotlens/internal/base/problem"
 	"github.com/hotlens/hotlens/internal/model/heat"
+	"github.com/hotlens/hotlens/internal/model/symbolized"
 	"github.com/hotlens/hotlens/internal/testkit/toolchain"
 	"github.com/hotlens/hotlens/internal/testkit/truth"
 	"github.com/hotlens/hotlens/internal/workspace/config"
@@ -320,7 +321,7 @@ func TestFolderIsNoProfile(t *testing.T) {
 func TestPerfsNameForAStub(t *testing.T) {
 	f := newFolder(t, "app")
 	f.write("perf.txt", []byte("app 7 1.000001: 5 cycles: 555500001000 printf@plt+0x0 (/gone/app)\n"))
-	if s := f.load(); s.Heat == nil || s.Heat.Unattributed[heat.Stub] != 5 {
+	if s := f.load(); s.Heat == nil || s.Heat.Unattributed[symbolized.Stub] != 5 {
 		t.Errorf("got %+v, with %v", s.Heat, s.Warnings)
 	}
 }

@@ -148,7 +148,7 @@ func (a *attempt) successorsOf(outcome joined) map[int]*binary {
 	for module, o := range a.origins {
 		if info, ok := outcome.successors[o.binary]; ok {
 			if next, err := a.open(info); err == nil {
-				a.tally.Mark(module, o.binary.file)
+				a.tally.Identify(module, o.binary.file)
 				successors[module] = next
 			}
 		}

@@ -16,7 +16,7 @@ type sighting struct {
 	Written  []int64 // when each profile was
 	Modules  []Module
 	Warnings []problem.Problem
-	Inputs   []seenBinary // by tally.Body.Module
+	Inputs   []seenBinary // by tally.Symbol.Module
 	Outputs  []seenBinary // those of BOLT that ran
 }
 
@@ -87,11 +87,11 @@ func (s sighting) coveredBy(earlier sighting) bool {
 // restore takes the tally from history, and reports whether it was there.
 func (a *attempt) restore(seen sighting) bool {
 	t := a.store.Tally(seen.Key)
-	if t == nil || len(t.Profiles) != len(a.files) {
+	if t == nil || len(t.Inputs) != len(a.files) {
 		return false
 	}
 	for i, file := range a.files {
-		t.Profiles[i].Path = file.path
+		t.Inputs[i].Path = file.path
 	}
 	a.tally, a.origins = t, nil
 	for _, b := range seen.Inputs {
@@ -111,7 +111,7 @@ func (a *attempt) remember(earlier sighting) {
 		return
 	}
 	for module, o := range a.origins {
-		a.tally.Mark(module, o.binary.file)
+		a.tally.Identify(module, o.binary.file)
 	}
 	a.store.Remember(a.key(), now, a.tally)
 	a.store.SetAlias(a.contentKey(), a.key())

@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/hotlens/hotlens/internal/model/heat"
+	"github.com/hotlens/hotlens/internal/model/symbolized"
 	"github.com/hotlens/hotlens/profile"
 )
 
@@ -54,7 +55,7 @@ func TestYAMLHasTheTrueCounts(t *testing.T) {
 			f, _ := newBlocksFolder(t, files[0], files[1:]...)
 			s := f.load()
 			f.showsCurrent(s, blocksRun)
-			if counted := s.Heat.Metric.Basis == heat.Counted; counted != (files[0] == "instr.yaml") || s.Modules[0].Status != Verified {
+			if counted := s.Heat.Metric.Basis == symbolized.Counted; counted != (files[0] == "instr.yaml") || s.Modules[0].Status != Verified {
 				t.Errorf("basis %s, modules %v", s.Heat.Metric.Basis, s.Modules)
 			}
 			// main calls it at its start 60 times. Its loop and its other entries do not count.
@@ -72,7 +73,7 @@ func TestYAMLWithoutOffsetsCountsFunctions(t *testing.T) {
 	if step := functionNamed(s, "step"); step == nil || step.Entries != 60 || step.Line != 11 || step.Weight == 0 {
 		t.Errorf("step is %+v", step)
 	}
-	if lost := s.Heat.Unattributed[heat.FunctionOnly]; lost != s.Heat.Total {
+	if lost := s.Heat.Unattributed[symbolized.FunctionOnly]; lost != s.Heat.Total {
 		t.Errorf("%d of %d is on no line", lost, s.Heat.Total)
 	}
 }

@@ -30,8 +30,8 @@ type Debug interface {
 
 // A Layout is a profile on a binary.
 type Layout struct {
-	// Tally has one profile, and located bodies of no module.
-	Tally symbolized.Tally
+	// Symbolized has one profile, and located bodies of no module.
+	Symbolized symbolized.Profile
 	// Symbols is parallel to the bodies. It has nil for one that is not the whole of a symbol's code.
 	Symbols []*indexer.Symbol
 	Fit     Fit
@@ -74,7 +74,7 @@ func Lay(p *profile.Profile, series *profile.Series, binary Binary) (*Layout, er
 		binary: binary, places: p.Places, series: series, rearranged: series.ContextSensitive,
 		names: map[uint64]*function{}, aliases: map[uint64]*function{}, inlined: map[uint64][]*frame{},
 	}
-	l.Tally.Profiles = []symbolized.Profile{{Places: make([]symbolized.Ref, len(p.Places)), Aims: make([]symbolized.Aim, len(p.Places))}}
+	l.Symbolized.Inputs = []symbolized.Input{{Places: make([]symbolized.Ref, len(p.Places)), Selectors: make([]symbolized.FrameSelector, len(p.Places))}}
 	if err := l.findFunctions(); err != nil {
 		return nil, err
 	}

@@ -13,6 +13,7 @@ import (
 
 	"github.com/hotlens/hotlens/internal/base/symname"
 	"github.com/hotlens/hotlens/internal/model/heat"
+	"github.com/hotlens/hotlens/internal/model/symbolized"
 	"github.com/hotlens/hotlens/internal/testkit/toolchain"
 	"github.com/hotlens/hotlens/internal/testkit/truth"
 	"github.com/hotlens/hotlens/internal/workspace"
@@ -165,7 +166,7 @@ func TestNamesakesAreNotGuessed(t *testing.T) {
 	for _, binary := range []string{"namesakes", "probes-namesakes"} {
 		s := f.load(binary, binary+".txt")
 		check(t, binary, linesOf(s, false), f.ran(binary, "main.c:4", "other.c:6"))
-		if s.Heat.Unattributed[heat.Ambiguous] == 0 {
+		if s.Heat.Unattributed[symbolized.Ambiguous] == 0 {
 			t.Errorf("%s: nothing is called ambiguous", binary)
 		}
 	}
@@ -231,7 +232,7 @@ func TestContextsAddUp(t *testing.T) {
 func TestUnknownFunctionStaysInTheTotal(t *testing.T) {
 	f := newFolder(t)
 	f.write("more.txt", f.read("lines.txt")+"elsewhere:900:1\n 1: 500\n 2: nested:400\n  1: 400\n")
-	check(t, "unattributed", f.load("lines", "more.txt").Heat.Unattributed[heat.NoSymbol], 900)
+	check(t, "unattributed", f.load("lines", "more.txt").Heat.Unattributed[symbolized.NoSymbol], 900)
 }
 
 func TestProbeProfileNeedsProbes(t *testing.T) {

@@ -6,46 +6,45 @@ import (
 
 	"github.com/hotlens/hotlens/indexer"
 	"github.com/hotlens/hotlens/internal/base/saturate"
-	"github.com/hotlens/hotlens/internal/model/heat"
 	"github.com/hotlens/hotlens/internal/model/symbolized"
 	"github.com/hotlens/hotlens/profile"
 )
 
 // refOf returns the first site of a routine's body, which it adds if it is new.
 func (l *layer) refOf(r *routine) symbolized.Ref {
-	if r.ref.Body != 0 {
+	if r.ref.Symbol != 0 {
 		return r.ref
 	}
-	body, symbol := &symbolized.Body{Symbol: *r.symbol, Function: *r.function.routines[0].symbol, Locations: r.locations}, r.symbol
+	body, symbol := &symbolized.SymbolCounts{Symbol: *r.symbol, Function: *r.function.routines[0].symbol, Locations: r.locations}, r.symbol
 	body.Function.Name = r.function.name
 	for _, in := range r.code {
 		body.Sites = append(body.Sites, symbolized.Site{Offset: uint32(in.Address - r.symbol.Address)})
 	}
 	if len(r.frames) == 0 {
-		body.Sites, body.Locations, body.Blind = make([]symbolized.Site, 1), make([]indexer.Location, 1), l.whyUndescribed(r)
+		body.Sites, body.Locations, body.NoLineReason = make([]symbolized.Site, 1), make([]indexer.Location, 1), l.whyUndescribed(r)
 	}
 	// A later build cannot be searched for such a body, and under a bare name it is not.
 	if r.borrowed || len(r.frames) == 0 {
 		symbol, body.Symbol, body.Function = nil, indexer.Symbol{Name: r.function.name}, indexer.Symbol{Name: r.function.name}
 	}
-	r.ref = l.Tally.AddBody(body)
+	r.ref = l.Symbolized.AddSymbol(body)
 	l.Symbols = append(l.Symbols, symbol)
 	return r.ref
 }
 
-func (l *layer) whyUndescribed(r *routine) heat.Reason {
+func (l *layer) whyUndescribed(r *routine) symbolized.Reason {
 	switch {
 	case len(r.code) == 0:
-		return heat.Undecoded
+		return symbolized.Undecoded
 	case l.probes != nil && r.locations[0].File != nil:
-		return heat.FunctionOnly
+		return symbolized.FunctionOnly
 	}
-	return heat.NoDebugInfo
+	return symbolized.NoDebugInfo
 }
 
 // addUndescribed adds a count to a function that has only a symbol.
 func (l *layer) addUndescribed(f *function, count uint64) {
-	saturate.Grow(&l.Tally.Body(l.refOf(f.routines[0])).Sites[0].Count, count)
+	saturate.Grow(&l.Symbolized.Symbol(l.refOf(f.routines[0])).Sites[0].Count, count)
 }
 
 // callee returns the function that a call target names, or nil if it has no code of its own.
@@ -78,7 +77,7 @@ func (l *layer) addCalls() {
 			if f != nil {
 				call.To = l.refOf(f.routines[0])
 			}
-			l.Tally.Calls = append(l.Tally.Calls, call)
+			l.Symbolized.Calls = append(l.Symbolized.Calls, call)
 		}
 	}
 }
@@ -107,18 +106,18 @@ func (l *layer) callOf(r *record, f *function) (call mark, ok bool) {
 func (l *layer) finishBodies() {
 	l.distrustChanceFits()
 	for _, r := range l.routines {
-		if r.ref.Body != 0 || r.function.entries > 0 || slices.ContainsFunc(r.counts, func(n uint64) bool { return n > 0 }) {
+		if r.ref.Symbol != 0 || r.function.entries > 0 || slices.ContainsFunc(r.counts, func(n uint64) bool { return n > 0 }) {
 			l.finishBody(r)
 		}
 	}
 	var stale, total float64
-	for reason, weight := range l.Tally.Unplaced {
+	for reason, weight := range l.Symbolized.Unattributed {
 		total += float64(weight)
-		if reason == heat.Mismatched {
+		if reason == symbolized.Mismatched {
 			stale += float64(weight)
 		}
 	}
-	for _, body := range l.Tally.Bodies {
+	for _, body := range l.Symbolized.Symbols {
 		total += float64(body.Weight())
 		if body.Stale {
 			stale += max(float64(body.Weight()), 1)
@@ -128,7 +127,7 @@ func (l *layer) finishBodies() {
 }
 
 func (l *layer) finishBody(r *routine) {
-	body, f := l.Tally.Body(l.refOf(r)), r.function
+	body, f := l.Symbolized.Symbol(l.refOf(r)), r.function
 	body.Stale = f.stale
 	if r == f.routines[0] && !r.borrowed {
 		body.Entries, body.HasEntries = f.entries, f.hasEntries
@@ -143,7 +142,7 @@ func (l *layer) finishBody(r *routine) {
 		body.Sites[i].Count = count
 		// Which way a jump went is not known. A loop has to be, or its rounds would pass for entries of an inlined call.
 		if to := r.code.Target(i); to >= 0 && to <= i {
-			body.Jumps = append(body.Jumps, symbolized.Jump{Site: int32(i), Ways: []symbolized.Way{{To: r.ref.At(to), Count: r.counts[to], Taken: true}}})
+			body.Jumps = append(body.Jumps, symbolized.Jump{Site: int32(i), Edges: []symbolized.Edge{{To: r.ref.At(to), Count: r.counts[to], Taken: true}}})
 		}
 	}
 }

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/hotlens/hotlens/indexer"
-	"github.com/hotlens/hotlens/internal/model/heat"
+	"github.com/hotlens/hotlens/internal/model/symbolized"
 	"github.com/hotlens/hotlens/profile"
 )
 
@@ -49,12 +49,12 @@ func (l *layer) judge(t target, at site, r *record, count profile.Count) {
 	case sensitive && inlined: // it infers a count for an inlined call
 	case sensitive && len(r.marks) == 0 && (l.probes != nil || t.group.frames[0].sharesSite()):
 		// It merges copies that kept different probes, and mixes up the calls on one line.
-		l.Tally.Lose(heat.NoLine, count.Count)
+		l.Symbolized.AddUnattributed(symbolized.NoLine, count.Count)
 	default:
 		l.refuteCode(t.group)
 		l.rearranged = l.rearranged || inlined
 		if len(r.marks) == 0 {
-			l.Tally.Lose(heat.Mismatched, count.Count)
+			l.Symbolized.AddUnattributed(symbolized.Mismatched, count.Count)
 		}
 	}
 }

@@ -8,7 +8,7 @@ import (
 
 	"github.com/hotlens/hotlens/indexer"
 	"github.com/hotlens/hotlens/internal/base/symname"
-	"github.com/hotlens/hotlens/internal/model/heat"
+	"github.com/hotlens/hotlens/internal/model/symbolized"
 	"github.com/hotlens/hotlens/profile"
 )
 
@@ -18,7 +18,7 @@ type function struct {
 	name     string
 	routines []*routine // the one with the entry first
 	root     group
-	lost     heat.Reason // why its counts cannot be placed
+	lost     symbolized.Reason // why its counts cannot be placed
 
 	entries            uint64
 	hasEntries         bool
@@ -170,7 +170,7 @@ func (l *layer) register(r *routine) {
 	for _, alias := range l.binary.Symbols.Aliases(r.symbol) {
 		for _, guid := range spellings(alias.Name) {
 			if known := l.aliases[guid]; known != nil && known != r.function {
-				l.aliases[guid] = &function{lost: heat.Ambiguous}
+				l.aliases[guid] = &function{lost: symbolized.Ambiguous}
 			} else {
 				l.aliases[guid] = r.function
 			}
@@ -189,7 +189,7 @@ func (l *layer) addRoutine(f *function, r *routine) {
 	if slices.ContainsFunc(f.routines, func(other *routine) bool {
 		return other.symbol.Name == r.symbol.Name || l.probes == nil && !other.root.sameSource(r.root)
 	}) {
-		f.lost = heat.Ambiguous
+		f.lost = symbolized.Ambiguous
 	}
 	// Parts and clones have a suffix.
 	f.routines = append(f.routines, r)
@@ -202,7 +202,7 @@ func (l *layer) addRoutine(f *function, r *routine) {
 // name of its descriptor or debug info counts before that of a symbol.
 func (l *layer) outOfLine(guid uint64) *function {
 	if d := l.descriptor(guid); d != nil && d.Ambiguous {
-		return &function{lost: heat.Ambiguous}
+		return &function{lost: symbolized.Ambiguous}
 	}
 	return cmp.Or(l.names[guid], l.aliases[guid])
 }
@@ -215,9 +215,9 @@ func (l *layer) function(guid uint64) *function {
 	copies := l.inlined[guid]
 	switch {
 	case len(copies) == 0:
-		return &function{lost: heat.NoSymbol}
+		return &function{lost: symbolized.NoSymbol}
 	case slices.ContainsFunc(copies, func(f *frame) bool { return !f.sameSource(copies[0]) }):
-		return &function{lost: heat.Ambiguous}
+		return &function{lost: symbolized.Ambiguous}
 	}
 	r := l.borrow(slices.MaxFunc(copies, func(a, b *frame) int { return cmp.Compare(len(a.marks), len(b.marks)) }))
 	r.function = l.functionNamed(guid, r.root.name)

@@ -11,7 +11,7 @@ func (l *layer) addPlaces(targets []target) {
 		if place.Kind != profile.WholeFunction {
 			continue
 		}
-		if f := l.callee(profile.PlaceID(id)); f != nil && (f.routines[0].ref.Body != 0 || f.hasEntries) {
+		if f := l.callee(profile.PlaceID(id)); f != nil && (f.routines[0].ref.Symbol != 0 || f.hasEntries) {
 			l.aimAtDeclaration(profile.PlaceID(id), &f.root)
 		}
 	}
@@ -27,7 +27,7 @@ func (l *layer) addPlaces(targets []target) {
 
 func (l *layer) eachSite(targets []target, visit func(profile.Site, *group)) {
 	unplaced := func(s profile.Site, g *group) {
-		if g != nil && l.Tally.Profiles[0].Places[s.At].Body == 0 {
+		if g != nil && l.Symbolized.Inputs[0].Places[s.At].Symbol == 0 {
 			visit(s, g)
 		}
 	}
@@ -41,9 +41,9 @@ func (l *layer) eachSite(targets []target, visit func(profile.Site, *group)) {
 	}
 }
 
-func (l *layer) aim(id profile.PlaceID, r *routine, instruction int, aim symbolized.Aim) {
-	if p := &l.Tally.Profiles[0]; p.Places[id].Body == 0 {
-		p.Places[id], p.Aims[id] = l.refOf(r).At(instruction), aim
+func (l *layer) aim(id profile.PlaceID, r *routine, instruction int, aim symbolized.FrameSelector) {
+	if p := &l.Symbolized.Inputs[0]; p.Places[id].Symbol == 0 {
+		p.Places[id], p.Selectors[id] = l.refOf(r).At(instruction), aim
 	}
 }
 
@@ -52,7 +52,7 @@ func (l *layer) aimWithin(id profile.PlaceID, f *frame, instruction int) bool {
 	out, ok := f.routine.stepsOut(instruction, f)
 	ok = ok && (out > 0 || f.routine.locations[instruction].Line != 0)
 	if ok {
-		l.aim(id, f.routine, instruction, symbolized.Aim{Out: int32(out)})
+		l.aim(id, f.routine, instruction, symbolized.FrameSelector{Out: int32(out)})
 	}
 	return ok
 }
@@ -81,7 +81,7 @@ func (l *layer) aimAtDeclaration(id profile.PlaceID, g *group) {
 	for _, f := range g.frames {
 		if f.declared != nil {
 			out, _ := f.routine.stepsOut(f.sample, f)
-			l.aim(id, f.routine, f.sample, symbolized.Aim{Out: int32(out), Declaration: true})
+			l.aim(id, f.routine, f.sample, symbolized.FrameSelector{Out: int32(out), Declaration: true})
 			return
 		}
 	}

@@ -6,7 +6,7 @@ import (
 
 	"github.com/hotlens/hotlens/indexer"
 	"github.com/hotlens/hotlens/internal/base/saturate"
-	"github.com/hotlens/hotlens/internal/model/heat"
+	"github.com/hotlens/hotlens/internal/model/symbolized"
 	"github.com/hotlens/hotlens/profile"
 )
 
@@ -169,10 +169,10 @@ func (l *layer) recordOf(g *group, at site) *record {
 func (l *layer) add(t target, count profile.Count) {
 	switch {
 	case t.function.lost != "":
-		if t.function.lost == heat.NoSymbol {
+		if t.function.lost == symbolized.NoSymbol {
 			l.Fit.Unnamed++
 		}
-		l.Tally.Lose(t.function.lost, count.Count)
+		l.Symbolized.AddUnattributed(t.function.lost, count.Count)
 		return
 	case t.group == nil:
 		l.Fit.Odd++

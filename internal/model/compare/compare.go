@@ -11,10 +11,11 @@ import (
 	"github.com/hotlens/hotlens/internal/base/problem"
 	"github.com/hotlens/hotlens/internal/base/saturate"
 	"github.com/hotlens/hotlens/internal/model/heat"
+	"github.com/hotlens/hotlens/internal/model/symbolized"
 )
 
 // Check returns a problem.Problem if the two metrics count different things.
-func Check(base, current heat.Metric) error {
+func Check(base, current symbolized.Metric) error {
 	if base.Name == current.Name && base.Unit == current.Unit {
 		return nil
 	}
@@ -103,7 +104,7 @@ func (c *comparison) carry(from *heat.File, m lineMap) map[int]amount {
 		}
 		sum := carried[n]
 		saturate.Grow(&sum.weight, l.Weight)
-		if c.base.Metric.Basis == heat.Samples {
+		if c.base.Metric.Basis == symbolized.Samples {
 			saturate.Grow(&sum.count, l.Count)
 		} else {
 			sum.count = max(sum.count, l.Count)

@@ -10,6 +10,7 @@ import (
 
 	"github.com/hotlens/hotlens/internal/model/heat"
 	"github.com/hotlens/hotlens/internal/model/linemap"
+	"github.com/hotlens/hotlens/internal/model/symbolized"
 )
 
 // A source is a file of a test's heat.
@@ -21,8 +22,8 @@ type source struct {
 	unknown   []int
 }
 
-func build(basis heat.Basis, sources ...source) *heat.Heat {
-	h := &heat.Heat{Metric: heat.Metric{Name: "m", Basis: basis, Unit: "count"}, Files: map[string]*heat.File{}}
+func build(basis symbolized.Basis, sources ...source) *heat.Heat {
+	h := &heat.Heat{Metric: symbolized.Metric{Name: "m", Basis: basis, Unit: "count"}, Files: map[string]*heat.File{}}
 	for _, s := range sources {
 		f := &heat.File{Path: s.path, Unknown: s.unknown}
 		if s.text != "" {
@@ -40,7 +41,7 @@ func build(basis heat.Basis, sources ...source) *heat.Heat {
 		}
 		h.Files[s.path], h.Functions = f, append(h.Functions, f.Functions...)
 	}
-	if basis == heat.Samples {
+	if basis == symbolized.Samples {
 		h.Samples = h.Total
 	}
 	return h
@@ -73,12 +74,12 @@ func TestLines(t *testing.T) {
 	const before = "int f() {\n  first();\n  second();\n  third();\n}\n"
 	for _, c := range []struct {
 		name          string
-		basis         heat.Basis
+		basis         symbolized.Basis
 		base, current []source
 		want          map[string]string
 	}{{
 		name:  "edited in another folder",
-		basis: heat.Counted,
+		basis: symbolized.Counted,
 		base:  []source{{path: "/old/src/a.c", text: before, counts: counts{2: 10, 3: 20, 4: 30}}},
 		current: []source{{
 			path: "/new/src/a.c", text: "// note\n" + strings.Replace(before, "  third();\n", "  third();\n  fourth();\n", 1),
@@ -89,13 +90,13 @@ func TestLines(t *testing.T) {
 		},
 	}, {
 		name:    "executions that one side does not know",
-		basis:   heat.Counted,
+		basis:   symbolized.Counted,
 		base:    []source{{path: "/a.c", text: before, counts: counts{2: 10, 3: 20}}},
 		current: []source{{path: "/a.c", text: before, counts: counts{4: 5}, unknown: []int{2}}},
 		want:    map[string]string{"/a.c:3": "20 better, gone", "/a.c:4": "unknown"},
 	}, {
 		name:    "no samples are zero samples",
-		basis:   heat.Samples,
+		basis:   symbolized.Samples,
 		base:    []source{{path: "/a.c", counts: counts{2: 500, 3: 2}}, {path: "/old.c", counts: counts{1: 90}}},
 		current: []source{{path: "/a.c", counts: counts{4: 3}}, {path: "/new.c", counts: counts{1: 90}}},
 		want: map[string]string{
@@ -104,7 +105,7 @@ func TestLines(t *testing.T) {
 		},
 	}, {
 		name:  "without the old text, lines follow their function unless its shape changed",
-		basis: heat.Counted,
+		basis: symbolized.Counted,
 		base: []source{{
 			path: "/ci/a.c", counts: counts{2: 1, 11: 2, 13: 3, 21: 4}, functions: symbols{1: "f", 10: "g", 20: "h"},
 		}},
@@ -114,25 +115,25 @@ func TestLines(t *testing.T) {
 		want: map[string]string{"/new/a.c:5": "1 same", "/new/a.c:14": "unknown", "/new/a.c:17": "unknown", "/new/a.c:25": "4 same"},
 	}, {
 		name:    "a declaration that moves alone moves no lines",
-		basis:   heat.Samples,
+		basis:   symbolized.Samples,
 		base:    []source{{path: "/a.S", counts: counts{10: 1, 12: 2, 13: 3}, functions: symbols{10: "f"}}},
 		current: []source{{path: "/a.S", counts: counts{12: 2, 13: 3}, functions: symbols{12: "f"}}},
 		want:    map[string]string{"/a.S:10": "1 same, gone", "/a.S:12": "2 same", "/a.S:13": "3 same"},
 	}, {
 		name:    "the longest suffix wins",
-		basis:   heat.Counted,
+		basis:   symbolized.Counted,
 		base:    []source{{path: "/old/x/t.c", counts: counts{1: 1}}, {path: "/old/y/t.c", counts: counts{1: 2}}},
 		current: []source{{path: "/new/x/t.c", counts: counts{1: 1}}, {path: "/new/y/t.c", counts: counts{1: 2}}},
 		want:    map[string]string{"/new/x/t.c:1": "1 same", "/new/y/t.c:1": "2 same"},
 	}, {
 		name:    "a tie is not guessed",
-		basis:   heat.Samples,
+		basis:   symbolized.Samples,
 		base:    []source{{path: "/old/x/t.c", counts: counts{1: 1}}, {path: "/old/y/t.c", counts: counts{1: 2}}},
 		current: []source{{path: "/new/z/t.c", counts: counts{1: 1}}},
 		want:    map[string]string{"/new/z/t.c:1": "unknown"},
 	}, {
 		name:    "a namesake with other functions is another file",
-		basis:   heat.Counted,
+		basis:   symbolized.Counted,
 		base:    []source{{path: "/x/t.c", counts: counts{2: 1}, functions: symbols{1: "f"}}},
 		current: []source{{path: "/y/t.c", counts: counts{2: 1}, functions: symbols{1: "g"}}},
 		want:    map[string]string{"/y/t.c:2": "unknown"},
@@ -155,10 +156,10 @@ func TestLines(t *testing.T) {
 }
 
 func TestFunctions(t *testing.T) {
-	base := build(heat.Counted,
+	base := build(symbolized.Counted,
 		source{path: "/old/a.c", functions: symbols{1: "main", 2: "step/a.c/1", 3: "work.constprop.0", 4: "dropped", 5: "only", 6: "two.part.0", 7: "two.part.1"}},
 		source{path: "/old/b.c", functions: symbols{8: "step/b.c/2", 9: "net/http.Get"}})
-	current := build(heat.Counted,
+	current := build(symbolized.Counted,
 		source{path: "/new/a.c", functions: symbols{1: "main", 2: "step/2", 3: "work.isra.0.llvm.77", 6: "two"}},
 		source{path: "/new/b.c", functions: symbols{5: "only", 8: "step/1", 9: "net/http.Get"}})
 	got := map[string]string{}
@@ -176,9 +177,9 @@ func TestFunctions(t *testing.T) {
 }
 
 func TestWithheldCountsAreNoWin(t *testing.T) {
-	base := build(heat.Samples, source{path: "/a.c", counts: counts{1: 1000, 2: 1000}})
-	current := build(heat.Samples, source{path: "/a.c", counts: counts{1: 1000}})
-	current.Total, current.Samples, current.Unattributed = 2000, 2000, map[heat.Reason]uint64{heat.Mismatched: 1000}
+	base := build(symbolized.Samples, source{path: "/a.c", counts: counts{1: 1000, 2: 1000}})
+	current := build(symbolized.Samples, source{path: "/a.c", counts: counts{1: 1000}})
+	current.Total, current.Samples, current.Unattributed = 2000, 2000, map[symbolized.Reason]uint64{symbolized.Mismatched: 1000}
 	if got := lineBases(Heats(base, current))["/a.c:2"]; got != "1000 same, gone" {
 		t.Errorf("a line withheld now: %s", got)
 	}
@@ -189,7 +190,7 @@ func TestWithheldCountsAreNoWin(t *testing.T) {
 
 func TestRelativeCounts(t *testing.T) {
 	profile := func(first, second uint64) *heat.Heat {
-		return build(heat.Branches, source{path: "/a.c", counts: counts{1: first, 2: second}})
+		return build(symbolized.Branches, source{path: "/a.c", counts: counts{1: first, 2: second}})
 	}
 	for name, c := range map[string]struct {
 		current *heat.Heat
@@ -219,7 +220,7 @@ func TestNoise(t *testing.T) {
 				taken++
 			}
 		}
-		h := build(heat.Samples, source{path: "/a.c", counts: weights})
+		h := build(symbolized.Samples, source{path: "/a.c", counts: weights})
 		h.Samples = taken
 		return h
 	}
@@ -240,8 +241,8 @@ func TestNoise(t *testing.T) {
 }
 
 func TestComparingAgainForgetsTheEarlierBaseline(t *testing.T) {
-	first := build(heat.Counted, source{path: "/a.c", counts: counts{1: 1, 2: 2}})
-	second := build(heat.Counted, source{path: "/a.c", counts: counts{1: 5}})
+	first := build(symbolized.Counted, source{path: "/a.c", counts: counts{1: 1, 2: 2}})
+	second := build(symbolized.Counted, source{path: "/a.c", counts: counts{1: 5}})
 	compared := Heats(first, second)
 	want := map[string]string{"/a.c:1": "5 same"}
 	if diff := cmp.Diff(want, lineBases(Heats(compared, compared))); diff != "" {
@@ -250,7 +251,7 @@ func TestComparingAgainForgetsTheEarlierBaseline(t *testing.T) {
 }
 
 func TestUnlikeMetrics(t *testing.T) {
-	base, current := build(heat.Samples, source{path: "/a.c", counts: counts{1: 1}}), build(heat.Samples)
+	base, current := build(symbolized.Samples, source{path: "/a.c", counts: counts{1: 1}}), build(symbolized.Samples)
 	base.Metric.Name = "cycles"
 	if Check(base.Metric, current.Metric) == nil || Heats(base, current) != current {
 		t.Error("cycles were compared with another metric")
@@ -259,7 +260,7 @@ func TestUnlikeMetrics(t *testing.T) {
 
 func TestCopiesOfAStaticAreComparedAsOne(t *testing.T) {
 	withCopies := func(weights ...uint64) *heat.Heat {
-		h := build(heat.Counted, source{path: "/a.h"})
+		h := build(symbolized.Counted, source{path: "/a.h"})
 		at := heat.Position{Path: "/a.h", Line: 3}
 		for _, weight := range weights {
 			h.Functions = append(h.Functions, &heat.Function{Position: at, Symbol: "get", Weight: weight, Lines: []heat.Share{{Position: at, Weight: weight}}})

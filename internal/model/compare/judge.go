@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/hotlens/hotlens/internal/model/heat"
+	"github.com/hotlens/hotlens/internal/model/symbolized"
 )
 
 const (
@@ -27,7 +28,7 @@ func functionAmount(f *heat.Function) amount { return amount{f.Entries, f.Weight
 
 // A side is what the judge needs to know of one profile.
 type side struct {
-	basis        heat.Basis
+	basis        symbolized.Basis
 	total        float64
 	sampleWeight float64 // of one sample; 0 if the counts are exact
 	withheld     float64 // the share that belongs on lines but could not be put there
@@ -35,9 +36,9 @@ type side struct {
 
 func newSide(h *heat.Heat) side {
 	s := side{basis: h.Metric.Basis, total: max(float64(h.Total), 1), sampleWeight: sampleWeight(h)}
-	for _, reason := range []heat.Reason{
-		heat.NoDebugInfo, heat.NoSymbol, heat.BinaryMissing, heat.Mismatched,
-		heat.Ambiguous, heat.FunctionOnly, heat.Untranslated,
+	for _, reason := range []symbolized.Reason{
+		symbolized.NoDebugInfo, symbolized.NoSymbol, symbolized.BinaryMissing, symbolized.Mismatched,
+		symbolized.Ambiguous, symbolized.FunctionOnly, symbolized.Untranslated,
 	} {
 		s.withheld += h.Share(h.Unattributed[reason])
 	}
@@ -48,9 +49,9 @@ func sampleWeight(h *heat.Heat) float64 {
 	switch {
 	case h.Samples > 0:
 		return float64(h.Total) / float64(h.Samples)
-	case h.Metric.Basis == heat.Counted:
+	case h.Metric.Basis == symbolized.Counted:
 		return 0
-	case h.Metric.Basis != heat.Samples:
+	case h.Metric.Basis != symbolized.Samples:
 		return branchSampleWeight
 	}
 	// The lightest line holds at least one sample.
@@ -72,7 +73,7 @@ func (s side) hides(a amount, other side) bool {
 }
 
 // relative reports whether only the ratios between the counts have a meaning.
-func (s side) relative() bool { return s.basis == heat.Branches || s.basis == heat.Probes }
+func (s side) relative() bool { return s.basis == symbolized.Branches || s.basis == symbolized.Probes }
 
 // A judge tells a change from noise.
 type judge struct{ base, current side }
@@ -86,7 +87,7 @@ func (j judge) both(was, now amount) *heat.Base {
 // absentBefore returns the Base of something that the baseline has no count for: zero if it
 // is new or drew no samples, and nil if it may have run without the baseline knowing.
 func (j judge) absentBefore(now amount, isNew bool) *heat.Base {
-	if isNew || j.base.basis == heat.Samples && !j.base.hides(now, j.current) {
+	if isNew || j.base.basis == symbolized.Samples && !j.base.hides(now, j.current) {
 		return j.both(amount{}, now)
 	}
 	return nil

@@ -7,6 +7,7 @@ import (
 
 	"github.com/hotlens/hotlens/internal/base/saturate"
 	"github.com/hotlens/hotlens/internal/model/linemap"
+	"github.com/hotlens/hotlens/internal/model/symbolized"
 )
 
 // Edits gives, for a file's path, the map from its Source to another version
@@ -30,7 +31,7 @@ func (h *Heat) Follow(current func(*File) *linemap.Text) *Heat {
 	edits := Edits(func(path string) *linemap.Map { return changes[path] })
 
 	followed := *h
-	followed.Unattributed = map[Reason]uint64{}
+	followed.Unattributed = map[symbolized.Reason]uint64{}
 	maps.Copy(followed.Unattributed, h.Unattributed)
 	followed.Functions = make([]*Function, len(h.Functions))
 	functions := make(map[*Function]*Function, len(h.Functions))
@@ -44,7 +45,7 @@ func (h *Heat) Follow(current func(*File) *linemap.Text) *Heat {
 		moved.Source = cmp.Or(sources[path], f.Source)
 		followed.Files[path] = moved
 		if removed > 0 {
-			followed.Unattributed[LineRemoved] = saturate.Add(followed.Unattributed[LineRemoved], removed)
+			followed.Unattributed[symbolized.LineRemoved] = saturate.Add(followed.Unattributed[symbolized.LineRemoved], removed)
 		}
 	}
 	return &followed

@@ -6,13 +6,14 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/hotlens/hotlens/internal/model/linemap"
+	"github.com/hotlens/hotlens/internal/model/symbolized"
 )
 
 // sample is a function of three lines, at first in a.c, and its caller in b.c.
 func sample(first int) *Heat {
 	in := func(offset int) Position { return Position{"a.c", first + offset} }
 	fn := &Function{Position: in(0), Weight: 1000, ColdWeight: 9, Lines: []Share{{in(2), 900}, {in(1), 100}}}
-	return &Heat{Total: 1010, Unattributed: map[Reason]uint64{}, Functions: []*Function{fn}, Files: map[string]*File{
+	return &Heat{Total: 1010, Unattributed: map[symbolized.Reason]uint64{}, Functions: []*Function{fn}, Files: map[string]*File{
 		"a.c": {Path: "a.c", Functions: []*Function{fn}, Unknown: []int{first + 3}, Lines: []*Line{
 			{Position: in(1), Weight: 100, Branches: []Branch{{Ways: []Way{{To: in(2)}}}}},
 			{Position: in(2), Weight: 900, Copies: []Copy{{InlinedAt: in(1)}}},
@@ -42,7 +43,7 @@ func TestFollowMovesEveryLink(t *testing.T) {
 
 func TestFollowLosesNoWeight(t *testing.T) {
 	_, h := edited("void f(int n) {\n    work(n + 1);\n}\n")
-	if h.StaleWeight() != 900 || h.Unattributed[LineRemoved] != 100 || !h.Functions[0].Stale {
+	if h.StaleWeight() != 900 || h.Unattributed[symbolized.LineRemoved] != 100 || !h.Functions[0].Stale {
 		t.Errorf("stale weight %d, unattributed %v, function %+v", h.StaleWeight(), h.Unattributed, h.Functions[0])
 	}
 }

@@ -10,34 +10,16 @@ import (
 	"github.com/hotlens/hotlens/internal/base/saturate"
 	"github.com/hotlens/hotlens/internal/base/symname"
 	"github.com/hotlens/hotlens/internal/model/linemap"
+	"github.com/hotlens/hotlens/internal/model/symbolized"
 )
-
-// A Basis says how counts were obtained, and so how far they can be trusted.
-type Basis string
-
-// The bases.
-const (
-	Counted  Basis = "counted"  // executions, from instrumentation
-	Branches Basis = "branches" // executions, from branch records; relative when sampled
-	Probes   Basis = "probes"   // executions of source blocks, from pseudo-probes
-	Samples  Basis = "samples"  // the summed weights of samples
-)
-
-// A Metric is what was counted.
-type Metric struct {
-	Name  string // "executions", or the profile's own, such as "cycles"
-	Basis Basis
-	Unit  string // "count", "nanoseconds", "bytes"...
-	Event string // for executions, the sampling event that skews them, if known
-}
 
 // A Heat is one metric of one set of profiles. The weights of its lines and its
 // unattributed weights add up to Total.
 type Heat struct {
-	Metric       Metric
+	Metric       symbolized.Metric
 	Total        uint64
 	Samples      uint64 // how many samples Total rests on; 0 if exact or unknown
-	Unattributed map[Reason]uint64
+	Unattributed map[symbolized.Reason]uint64
 	Files        map[string]*File // by Path
 	Functions    []*Function      // hottest first
 	BaseTotal    uint64           // the baseline's Total; 0 without a baseline

@@ -14,16 +14,16 @@ type Build interface {
 	Fingerprint(indexer.Symbol) (uint64, error)
 }
 
-// Mark notes what the code of a module's bodies looks like, for Carry.
-func (t *Tally) Mark(module int, build Build) {
-	parallel.Each(t.Bodies, func(b *Body) {
-		if b.Module != module || b.Mark != (Mark{}) {
+// Identify notes what the code of a module's bodies looks like, for Carry.
+func (p *Profile) Identify(module int, build Build) {
+	parallel.Each(p.Symbols, func(b *SymbolCounts) {
+		if b.Module != module || b.Identity != (FunctionIdentity{}) {
 			return
 		}
 		namesakes := build.Symbols().Named(b.Symbol.Name)
-		b.Mark.Namesakes = len(namesakes)
-		b.Mark.Rank = slices.IndexFunc(namesakes, func(s *indexer.Symbol) bool { return *s == b.Symbol })
-		b.Mark.Fingerprint, _ = build.Fingerprint(b.Symbol) // without one the body goes stale at any rebuild
+		b.Identity.Namesakes = len(namesakes)
+		b.Identity.Rank = slices.IndexFunc(namesakes, func(s *indexer.Symbol) bool { return *s == b.Symbol })
+		b.Identity.Fingerprint, _ = build.Fingerprint(b.Symbol) // without one the body goes stale at any rebuild
 	})
 }
 
@@ -31,9 +31,9 @@ func (t *Tally) Mark(module int, build Build) {
 //
 // A function whose machine code is unchanged keeps its counts, and has to be
 // located again. Any other stays on the lines that it had, and is stale.
-func (t *Tally) Carry(module, next int, build Build) Moves {
-	bodies := slices.DeleteFunc(slices.Clone(t.Bodies), func(b *Body) bool { return b.Module != module })
-	successors := parallel.Map(bodies, func(b *Body) *indexer.Symbol { return b.successor(build) })
+func (p *Profile) Carry(module, next int, build Build) Moves {
+	bodies := slices.DeleteFunc(slices.Clone(p.Symbols), func(b *SymbolCounts) bool { return b.Module != module })
+	successors := parallel.Map(bodies, func(b *SymbolCounts) *indexer.Symbol { return b.successor(build) })
 	changed := map[indexer.Symbol]bool{}
 	for i, b := range bodies {
 		changed[b.Function] = changed[b.Function] || successors[i] == nil
@@ -54,8 +54,8 @@ func (t *Tally) Carry(module, next int, build Build) Moves {
 type Moves []move
 
 type move struct {
-	body   *Body
-	before Body
+	body   *SymbolCounts
+	before SymbolCounts
 }
 
 // UndoUnsure puts a function back on the lines of the earlier build if the later
@@ -65,14 +65,14 @@ func (m Moves) UndoUnsure(sources []Source) bool {
 	for _, source := range sources {
 		unsure[source.Recorded] = source.Unsure
 	}
-	undone := map[functionKey]bool{}
+	undone := map[FunctionKey]bool{}
 	for _, move := range m {
 		if slices.ContainsFunc(move.body.Locations, func(l indexer.Location) bool { return unsure[l.File] }) {
-			undone[functionKey{move.before.Module, move.before.Function}] = true
+			undone[FunctionKey{move.before.Module, move.before.Function}] = true
 		}
 	}
 	for _, move := range m {
-		if undone[functionKey{move.before.Module, move.before.Function}] {
+		if undone[FunctionKey{move.before.Module, move.before.Function}] {
 			*move.body = move.before
 		}
 	}
@@ -80,26 +80,26 @@ func (m Moves) UndoUnsure(sources []Source) bool {
 }
 
 // successor returns the symbol that has the body's code in a later build, or nil.
-func (b *Body) successor(build Build) *indexer.Symbol {
+func (b *SymbolCounts) successor(build Build) *indexer.Symbol {
 	namesakes := build.Symbols().Named(b.Symbol.Name)
-	if b.Mark.Fingerprint == 0 || b.Mark.Rank < 0 || len(namesakes) != b.Mark.Namesakes {
+	if b.Identity.Fingerprint == 0 || b.Identity.Rank < 0 || len(namesakes) != b.Identity.Namesakes {
 		return nil
 	}
-	symbol := namesakes[b.Mark.Rank]
+	symbol := namesakes[b.Identity.Rank]
 	if len(namesakes) > 1 && symbol.File != b.Symbol.File {
 		return nil
 	}
-	if fingerprint, err := build.Fingerprint(*symbol); err != nil || fingerprint != b.Mark.Fingerprint {
+	if fingerprint, err := build.Fingerprint(*symbol); err != nil || fingerprint != b.Identity.Fingerprint {
 		return nil
 	}
 	return symbol
 }
 
 // Stale returns how many of a module's functions are stale, and their share of all the bodies' weight.
-func (t *Tally) Stale(module int) (functions int, share float64) {
+func (p *Profile) Stale(module int) (functions int, share float64) {
 	stale := map[indexer.Symbol]bool{}
 	var weight, total float64
-	for _, b := range t.Bodies {
+	for _, b := range p.Symbols {
 		w := float64(b.Weight())
 		total += w
 		if b.Module == module && b.Stale {

@@ -15,22 +15,22 @@ import (
 // The readers name no fields, so that they stop compiling when a type gains one.
 
 // AppendBinary appends the tally without its locations.
-func (t *Tally) AppendBinary(data []byte) ([]byte, error) {
+func (t *Profile) AppendBinary(data []byte) ([]byte, error) {
 	rest, e := *t, &encoder{slices.Grow(data, t.likelySize())}
-	rest.Calls, rest.Stacks, rest.Bodies, rest.Profiles = nil, nil, nil, nil
+	rest.Calls, rest.Stacks, rest.Symbols, rest.Inputs = nil, nil, nil, nil
 	writeList(e, t.Calls, e.call)
 	writeList(e, t.Stacks, e.stack)
-	writeList(e, t.Bodies, func(b *Body) {
+	writeList(e, t.Symbols, func(b *SymbolCounts) {
 		writeList(e, b.Sites, e.site)
 		writeList(e, b.Jumps, e.jump)
 		b = new(*b)
 		b.Sites, b.Jumps, b.Locations = nil, nil, nil
-		rest.Bodies = append(rest.Bodies, b)
+		rest.Symbols = append(rest.Symbols, b)
 	})
-	writeList(e, t.Profiles, func(p Profile) {
+	writeList(e, t.Inputs, func(p Input) {
 		writeList(e, p.Places, e.ref)
 		p.Places = nil
-		rest.Profiles = append(rest.Profiles, p)
+		rest.Inputs = append(rest.Inputs, p)
 	})
 	out := bytes.NewBuffer(e.data)
 	err := gob.NewEncoder(out).Encode((*plain)(&rest))
@@ -38,41 +38,41 @@ func (t *Tally) AppendBinary(data []byte) ([]byte, error) {
 }
 
 // likelySize is a generous guess, which spares a buffer of many megabytes from being copied as it grows.
-func (t *Tally) likelySize() int {
+func (t *Profile) likelySize() int {
 	size := 12*len(t.Calls) + 64*len(t.Stacks)
-	for _, b := range t.Bodies {
+	for _, b := range t.Symbols {
 		size += 64 + 2*len(b.Symbol.Name) + 7*len(b.Sites) + 20*len(b.Jumps)
 	}
-	for _, p := range t.Profiles {
+	for _, p := range t.Inputs {
 		size += 8 * len(p.Places)
 	}
 	return size
 }
 
 // UnmarshalBinary reads what AppendBinary wrote.
-func (t *Tally) UnmarshalBinary(data []byte) error {
+func (t *Profile) UnmarshalBinary(data []byte) error {
 	d := decoder{new(cursor.New(data))}
 	calls, stacks := readList(d, d.call), readList(d, d.stack)
-	bodies := readList(d, func() *Body { return &Body{Sites: readList(d, d.site), Jumps: readList(d, d.jump)} })
-	profiles := readList(d, func() Profile { return Profile{Places: readList(d, d.ref)} })
+	bodies := readList(d, func() *SymbolCounts { return &SymbolCounts{Sites: readList(d, d.site), Jumps: readList(d, d.jump)} })
+	profiles := readList(d, func() Input { return Input{Places: readList(d, d.ref)} })
 	if err := cmp.Or(d.Err(), gob.NewDecoder(bytes.NewReader(data[d.Offset():])).Decode((*plain)(t))); err != nil {
 		return err
 	}
-	if len(t.Bodies) != len(bodies) || len(t.Profiles) != len(profiles) {
+	if len(t.Symbols) != len(bodies) || len(t.Inputs) != len(profiles) {
 		return errors.New("the two parts of a stored tally disagree")
 	}
 	t.Calls, t.Stacks = calls, stacks
 	for i, b := range bodies {
-		t.Bodies[i].Sites, t.Bodies[i].Jumps = b.Sites, b.Jumps
+		t.Symbols[i].Sites, t.Symbols[i].Jumps = b.Sites, b.Jumps
 	}
 	for i, p := range profiles {
-		t.Profiles[i].Places = p.Places
+		t.Inputs[i].Places = p.Places
 	}
 	return nil
 }
 
-// A plain is a Tally without the methods that gob would call.
-type plain Tally
+// A plain is a Profile without the methods that gob would call.
+type plain Profile
 
 type encoder struct{ data []byte }
 
@@ -96,17 +96,17 @@ func bit(set bool) uint64 {
 	return 0
 }
 
-func (e *encoder) ref(r Ref) { e.numbers(uint64(r.Body), uint64(r.Site)) }
+func (e *encoder) ref(r Ref) { e.numbers(uint64(r.Symbol), uint64(r.Site)) }
 
 func (e *encoder) site(s Site) { e.numbers(s.Count, uint64(s.Offset), bit(s.Never), bit(s.Cold)) }
 
 func (e *encoder) jump(j Jump) {
 	e.numbers(uint64(j.Site))
-	writeList(e, j.Ways, e.way)
+	writeList(e, j.Edges, e.way)
 	e.numbers(j.Mispredicted)
 }
 
-func (e *encoder) way(w Way) {
+func (e *encoder) way(w Edge) {
 	e.ref(w.To)
 	e.numbers(w.Count, bit(w.Taken))
 }
@@ -144,7 +144,7 @@ func (d decoder) site() Site { return Site{d.ULEB(), uint32(d.ULEB()), d.bit(), 
 
 func (d decoder) jump() Jump { return Jump{int32(d.ULEB()), readList(d, d.way), d.ULEB()} }
 
-func (d decoder) way() Way { return Way{d.ref(), d.ULEB(), d.bit()} }
+func (d decoder) way() Edge { return Edge{d.ref(), d.ULEB(), d.bit()} }
 
 func (d decoder) call() Call { return Call{d.ref(), d.ref(), d.ULEB()} }
 

@@ -11,16 +11,16 @@ import (
 type Locator func([]indexer.Address) ([]indexer.Location, error)
 
 // Locate gives the bodies of a module that lack them their locations, in one batch.
-func (t *Tally) Locate(module int, locate Locator) error {
-	var bodies []*Body
+func (t *Profile) Locate(module int, locate Locator) error {
+	var bodies []*SymbolCounts
 	sites := 0
-	for _, b := range t.Bodies {
+	for _, b := range t.Symbols {
 		if b.Module == module && b.Locations == nil && len(b.Sites) > 0 {
 			bodies = append(bodies, b)
 			sites += len(b.Sites)
 		}
 	}
-	slices.SortFunc(bodies, func(a, b *Body) int { return cmp.Compare(a.Symbol.Address, b.Symbol.Address) })
+	slices.SortFunc(bodies, func(a, b *SymbolCounts) int { return cmp.Compare(a.Symbol.Address, b.Symbol.Address) })
 	addresses := make([]indexer.Address, 0, sites)
 	for _, b := range bodies {
 		for i := range b.Sites {
@@ -43,7 +43,7 @@ func (t *Tally) Locate(module int, locate Locator) error {
 }
 
 // pick returns the body's own locations from a batch: where it can, without a copy.
-func (b *Body) pick(addresses []indexer.Address, locations []indexer.Location) []indexer.Location {
+func (b *SymbolCounts) pick(addresses []indexer.Address, locations []indexer.Location) []indexer.Location {
 	start, _ := slices.BinarySearch(addresses, b.Address(0))
 	n := 0
 	for n < len(b.Sites) && start+n < len(addresses) && addresses[start+n] == b.Address(n) {
@@ -64,11 +64,11 @@ type FileUse struct {
 }
 
 // Files returns the source files that the locations refer to, each once.
-func (t *Tally) Files() []FileUse {
+func (t *Profile) Files() []FileUse {
 	var uses []FileUse
-	var trail trail
+	var stack InlineStack
 	files := map[*indexer.File]bool{nil: true}
-	for _, b := range t.Bodies {
+	for _, b := range t.Symbols {
 		add := func(f *indexer.File) {
 			if !files[f] {
 				files[f] = true
@@ -81,8 +81,8 @@ func (t *Tally) Files() []FileUse {
 				add(l.File)
 			}
 			if l.Scope != previous.Scope {
-				kept := trail.moveTo(l.Scope)
-				for _, s := range slices.Backward(trail.scopes[kept:]) {
+				kept := stack.MoveTo(l.Scope)
+				for _, s := range slices.Backward(stack.Scopes[kept:]) {
 					add(s.Call.File)
 					add(s.Function.File)
 				}
@@ -94,9 +94,9 @@ func (t *Tally) Files() []FileUse {
 }
 
 // Positions returns the distinct lines and columns that have code, in each file that is wanted.
-func (t *Tally) Positions(wanted func(*indexer.File) bool) map[*indexer.File][]indexer.Position {
+func (t *Profile) Positions(wanted func(*indexer.File) bool) map[*indexer.File][]indexer.Position {
 	packed := map[*indexer.File]*[]uint64{nil: nil}
-	for _, b := range t.Bodies {
+	for _, b := range t.Symbols {
 		var previous indexer.Position
 		var list *[]uint64
 		for _, l := range b.Locations {

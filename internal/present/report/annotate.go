@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/hotlens/hotlens/internal/model/heat"
+	"github.com/hotlens/hotlens/internal/model/symbolized"
 	"github.com/hotlens/hotlens/internal/present/wording"
 	"github.com/hotlens/hotlens/internal/workspace"
 )
@@ -109,7 +110,7 @@ func sourceInk(h *heat.Heat, l *heat.Line) ink {
 	switch {
 	case l == nil || l.Gone || l.Stale:
 		return normal
-	case l.Count == 0 && h.Metric.Basis != heat.Samples:
+	case l.Count == 0 && h.Metric.Basis != symbolized.Samples:
 		return faint
 	case h.Level(l.Weight) >= boldFromLevel:
 		return strong

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/hotlens/hotlens/internal/model/heat"
+	"github.com/hotlens/hotlens/internal/model/symbolized"
 	"github.com/hotlens/hotlens/internal/workspace"
 )
 
@@ -87,7 +88,7 @@ func (d document) summary() {
 	}
 	d.numberIfAny("samples", h.Samples)
 	d.number("unattributed", h.UnattributedTotal())
-	reasons := map[heat.Reason]uint64{}
+	reasons := map[symbolized.Reason]uint64{}
 	for _, reason := range h.Reasons() {
 		reasons[reason] = h.Unattributed[reason]
 	}

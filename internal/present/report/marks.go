@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/hotlens/hotlens/internal/model/heat"
+	"github.com/hotlens/hotlens/internal/model/symbolized"
 	"github.com/hotlens/hotlens/internal/present/wording"
 )
 
@@ -76,8 +77,8 @@ func (p *page) functionMarks(f *heat.Function) cell {
 }
 
 // countText gives executions in full, as they can be exact, and rounds the weights of samples.
-func countText(m heat.Metric, count uint64) string {
-	if m.Basis == heat.Samples {
+func countText(m symbolized.Metric, count uint64) string {
+	if m.Basis == symbolized.Samples {
 		return wording.Short(count, m.Unit)
 	}
 	return wording.Digits(count)
@@ -85,7 +86,7 @@ func countText(m heat.Metric, count uint64) string {
 
 func (p *page) lineCount(h *heat.Heat, l *heat.Line) cell {
 	switch {
-	case l.Count == 0 && h.Metric.Basis == heat.Samples:
+	case l.Count == 0 && h.Metric.Basis == symbolized.Samples:
 		return cell{}
 	case l.Stale || l.Derived:
 		return cell{countText(h.Metric, l.Count), faint}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/hotlens/hotlens/internal/base/saturate"
 	"github.com/hotlens/hotlens/internal/model/heat"
+	"github.com/hotlens/hotlens/internal/model/symbolized"
 	"github.com/hotlens/hotlens/internal/present/wording"
 	"github.com/hotlens/hotlens/internal/workspace"
 )
@@ -86,16 +87,16 @@ func (p *page) metric(s *workspace.Snapshot) {
 func describeMetric(h *heat.Heat) string {
 	m := h.Metric
 	switch m.Basis {
-	case heat.Counted:
+	case symbolized.Counted:
 		return m.Name + ", counted by instrumentation"
-	case heat.Samples:
+	case symbolized.Samples:
 		if h.Samples == 0 {
 			return m.Name + ", sampled"
 		}
 		return m.Name + ", from " + wording.Plural(h.Samples, "sample")
 	}
 	source := ", from branch records"
-	if m.Basis == heat.Probes {
+	if m.Basis == symbolized.Probes {
 		source = ", from pseudo-probes"
 	}
 	if m.Event != "" {
@@ -105,11 +106,11 @@ func describeMetric(h *heat.Heat) string {
 }
 
 // weightTitle names what the weights of a metric measure.
-func weightTitle(m heat.Metric) string {
+func weightTitle(m symbolized.Metric) string {
 	switch m.Basis {
-	case heat.Samples:
+	case symbolized.Samples:
 		return m.Name
-	case heat.Counted:
+	case symbolized.Counted:
 		return "instructions"
 	}
 	return "weight"
@@ -127,8 +128,8 @@ func (p *page) staleShare(h *heat.Heat) {
 	}
 }
 
-func weightText(m heat.Metric, weight uint64) string {
-	if m.Basis == heat.Branches || m.Basis == heat.Probes {
+func weightText(m symbolized.Metric, weight uint64) string {
+	if m.Basis == symbolized.Branches || m.Basis == symbolized.Probes {
 		return "a weight of " + wording.Short(weight, m.Unit)
 	}
 	return wording.Short(weight, m.Unit) + " " + weightTitle(m)

@@ -18,6 +18,7 @@ import (
 	"github.com/hotlens/hotlens/internal/base/problem"
 	"github.com/hotlens/hotlens/internal/model/heat"
 	"github.com/hotlens/hotlens/internal/model/linemap"
+	"github.com/hotlens/hotlens/internal/model/symbolized"
 	"github.com/hotlens/hotlens/internal/workspace"
 )
 
@@ -44,8 +45,8 @@ func snapshot(name string) (*workspace.Snapshot, *heat.File) {
 	return &workspace.Snapshot{
 		Root: "/w", Profiles: []string{path}, Baseline: []string{path}, Metrics: []string{"executions", name},
 		Heat: &heat.Heat{
-			Metric: heat.Metric{Name: "executions", Basis: heat.Counted, Unit: "count"}, Total: 100, BaseTotal: 300,
-			Unattributed: map[heat.Reason]uint64{heat.NoLine: 10, heat.Lost: 0},
+			Metric: symbolized.Metric{Name: "executions", Basis: symbolized.Counted, Unit: "count"}, Total: 100, BaseTotal: 300,
+			Unattributed: map[symbolized.Reason]uint64{symbolized.NoLine: 10, symbolized.Lost: 0},
 			Files:        map[string]*heat.File{path: f}, Functions: []*heat.Function{function},
 		},
 		Offers:   []workspace.Offer{{Paths: []string{path + "2"}, Format: "fdata"}},
@@ -232,7 +233,7 @@ func TestPathsAreCutBetweenNames(t *testing.T) {
 
 func TestUnattributedHeaviestFirstWithCures(t *testing.T) {
 	s, _ := snapshot("a.c")
-	s.Heat.Unattributed = map[heat.Reason]uint64{heat.Kernel: 10, heat.BinaryMissing: 30}
+	s.Heat.Unattributed = map[symbolized.Reason]uint64{symbolized.Kernel: 10, symbolized.BinaryMissing: 30}
 	got := render(t, func(w io.Writer) error { return Hottest(w, s, 0, Style{}) })
 	if !regexp.MustCompile(`30.0%  code in a binary that was not found\n +.*--binary.*\n +10.0%  the kernel\n`).MatchString(got) {
 		t.Error(got)

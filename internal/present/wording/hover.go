@@ -8,6 +8,7 @@ import (
 	"github.com/hotlens/hotlens/internal/base/saturate"
 	"github.com/hotlens/hotlens/internal/base/symname"
 	"github.com/hotlens/hotlens/internal/model/heat"
+	"github.com/hotlens/hotlens/internal/model/symbolized"
 )
 
 // A Subject is all that is known of one line of source.
@@ -77,7 +78,7 @@ func (p *page) headline(l *heat.Line) string {
 	switch metric := p.heat.Metric; {
 	case l.Gone:
 		return p.strong("No count") + " in this profile"
-	case metric.Basis == heat.Samples:
+	case metric.Basis == symbolized.Samples:
 		short := Short(l.Count, metric.Unit)
 		amount := p.strong(p.amount(l.Count)) + when(p.amount(l.Count) != Digits(l.Count) && l.Count >= 1000, " ("+short+")")
 		return join(amount, p.share(l.Weight)+" of "+p.code(metric.Name), stale)
@@ -139,7 +140,7 @@ func (p *page) branch(from heat.Position, b heat.Branch) {
 
 // times writes a number of calls or executions, or for samples their weight.
 func (p *page) times(n uint64) string {
-	if p.heat.Metric.Basis == heat.Samples {
+	if p.heat.Metric.Basis == symbolized.Samples {
 		return Short(n, p.heat.Metric.Unit)
 	}
 	return Digits(n) + "×"
@@ -181,7 +182,7 @@ func (p *page) function(fn *heat.Function, leads bool) {
 	if fn.HasEntries {
 		cost = append(cost, when(fn.Partial, "≥")+Plural(fn.Entries, "call"))
 	}
-	if p.heat.Metric.Basis == heat.Samples {
+	if p.heat.Metric.Basis == symbolized.Samples {
 		cost = append(cost, p.amount(fn.Weight))
 	}
 	cost = append(cost, p.share(fn.Weight))
@@ -190,7 +191,7 @@ func (p *page) function(fn *heat.Function, leads bool) {
 		when(fn.Shared, "shared with other functions"), state)
 	p.say(when(fn.Partial, "BOLT did not instrument this function, so most of its cost is unknown."))
 	if fn.Base != nil {
-		p.baseline(Short(fn.Base.Weight, p.heat.Metric.Unit)+when(p.heat.Metric.Basis != heat.Samples, " in all"), fn.Base, FunctionChange(fn))
+		p.baseline(Short(fn.Base.Weight, p.heat.Metric.Unit)+when(p.heat.Metric.Basis != symbolized.Samples, " in all"), fn.Base, FunctionChange(fn))
 	}
 	if fn.ColdWeight > 0 {
 		p.cold(fn.ColdWeight, fn.Weight)
@@ -202,11 +203,11 @@ func (p *page) function(fn *heat.Function, leads bool) {
 func (p *page) provenance() string {
 	sampled := when(p.heat.Samples > 0, Plural(p.heat.Samples, "sample"))
 	switch metric := p.heat.Metric; metric.Basis {
-	case heat.Counted:
+	case symbolized.Counted:
 		return "From instrumentation"
-	case heat.Probes:
+	case symbolized.Probes:
 		return "From pseudo-probes"
-	case heat.Branches:
+	case symbolized.Branches:
 		return "From branch records" + when(metric.Event != "", " taken on "+p.code(metric.Event)) + when(sampled != "", ", so relative")
 	}
 	return "From a profile of " + cmp.Or(sampled, "samples")

@@ -8,6 +8,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/hotlens/hotlens/internal/model/heat"
+	"github.com/hotlens/hotlens/internal/model/symbolized"
 )
 
 func at(name string, line int) heat.Position { return heat.Position{Path: "/src/" + name, Line: line} }
@@ -22,11 +23,11 @@ func style(markdown bool) Style {
 }
 
 func counted() *heat.Heat {
-	return &heat.Heat{Metric: heat.Metric{Name: "executions", Basis: heat.Counted, Unit: "count"}, Total: 100_000, BaseTotal: 200_000}
+	return &heat.Heat{Metric: symbolized.Metric{Name: "executions", Basis: symbolized.Counted, Unit: "count"}, Total: 100_000, BaseTotal: 200_000}
 }
 
 func sampled() *heat.Heat {
-	return &heat.Heat{Metric: heat.Metric{Name: "cpu", Basis: heat.Samples, Unit: "nanoseconds"}, Total: 100e6, Samples: 400}
+	return &heat.Heat{Metric: symbolized.Metric{Name: "cpu", Basis: symbolized.Samples, Unit: "nanoseconds"}, Total: 100e6, Samples: 400}
 }
 
 func TestHoverTellsTheStory(t *testing.T) {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/hotlens/hotlens/internal/base/saturate"
 	"github.com/hotlens/hotlens/internal/model/heat"
+	"github.com/hotlens/hotlens/internal/model/symbolized"
 )
 
 const separator = " · "
@@ -59,7 +60,7 @@ func Lens(h *heat.Heat, functions []*heat.Function) string {
 	if sum.HasEntries && (sum.Entries > 0 || sum.Weight == 0) {
 		parts = append(parts, when(sum.Partial, "≥")+Plural(sum.Entries, "call"))
 	}
-	if h.Metric.Basis == heat.Samples {
+	if h.Metric.Basis == symbolized.Samples {
 		parts = append(parts, Short(sum.Weight, h.Metric.Unit))
 	}
 	if sum.Partial {

@@ -59,8 +59,8 @@ func FuzzEntries(f *testing.F) {
 	f.Add(encodeStrings(map[string]string{"a.c": "int main;\n", "": ""}))
 	f.Add([]byte{1, newScope, fresh, none, none, 0, 0, 0, none, 0}) // a scope without a function
 	store := Open(nil, nil)
-	body := &symbolized.Body{Sites: make([]symbolized.Site, len(seed.locations)), Locations: seed.locations}
-	store.Remember("", "note", &symbolized.Tally{Bodies: []*symbolized.Body{body}})
+	body := &symbolized.SymbolCounts{Sites: make([]symbolized.Site, len(seed.locations)), Locations: seed.locations}
+	store.Remember("", "note", &symbolized.Profile{Symbols: []*symbolized.SymbolCounts{body}})
 	f.Add(store.get(tallyKind, ""))
 
 	f.Fuzz(func(t *testing.T, data []byte) {
@@ -72,7 +72,7 @@ func FuzzEntries(f *testing.F) {
 			t.Error("strings change when they are stored again")
 		}
 		if kept := Open(nil, Memory{{tallyKind, ""}: data}).Tally(""); kept != nil {
-			for _, b := range kept.Bodies {
+			for _, b := range kept.Symbols {
 				if len(b.Locations) != len(b.Sites) {
 					t.Errorf("%d locations for %d sites", len(b.Locations), len(b.Sites))
 				}

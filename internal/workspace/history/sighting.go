@@ -26,12 +26,12 @@ func (s *Store) Recall(key string, note any) bool {
 }
 
 // Remember keeps a located, marked tally, and a note of the builds that it is about.
-func (s *Store) Remember(key string, note any, t *symbolized.Tally) {
+func (s *Store) Remember(key string, note any, t *symbolized.Profile) {
 	if s == nil {
 		return
 	}
-	locations := make([][]indexer.Location, len(t.Bodies))
-	for i, b := range t.Bodies {
+	locations := make([][]indexer.Location, len(t.Symbols))
+	for i, b := range t.Symbols {
 		locations[i] = b.Locations
 	}
 	s.putValue(sightingKind, key, note)
@@ -42,14 +42,14 @@ func (s *Store) Remember(key string, note any, t *symbolized.Tally) {
 }
 
 // Tally returns the tally that was remembered under key, or nil.
-func (s *Store) Tally(key string) *symbolized.Tally {
+func (s *Store) Tally(key string) *symbolized.Profile {
 	c := cursor.New(s.get(tallyKind, key))
 	locations := decodeLocations(&c)
-	var t symbolized.Tally
+	var t symbolized.Profile
 	if c.Err() != nil || t.UnmarshalBinary(c.Rest()) != nil {
 		return nil
 	}
-	for _, b := range t.Bodies {
+	for _, b := range t.Symbols {
 		if len(b.Sites) > len(locations) {
 			return nil
 		}

@@ -5,32 +5,31 @@ package symbolized
 import (
 	"github.com/hotlens/hotlens/indexer"
 	"github.com/hotlens/hotlens/internal/base/saturate"
-	"github.com/hotlens/hotlens/internal/model/heat"
 )
 
-// A Tally is one metric of some profiles, laid on the code of their binaries.
+// A Profile is one metric of some profiles, laid on the code of their binaries.
 // Its parts refer to each other by index, so that it can be stored.
-type Tally struct {
-	Metric   heat.Metric
-	Samples  uint64
-	Bodies   []*Body
-	Calls    []Call
-	Stacks   []Stack
-	Accesses []Access
-	Unplaced map[heat.Reason]uint64 // weight that is on no Body
-	Profiles []Profile
-}
-
-// A Profile says where the places that one text profile names are. Any other has only its Path.
 type Profile struct {
-	Path   string
-	Places []Ref   // by profile.PlaceID
-	Aims   []Aim   // likewise; nil if each place is its site's own line
-	Lines  []int32 // the line of the profile that names each
+	Metric       Metric
+	Samples      uint64
+	Symbols      []*SymbolCounts
+	Calls        []Call
+	Stacks       []Stack
+	Accesses     []Access
+	Unattributed map[Reason]uint64 // weight that is on no SymbolCounts
+	Inputs       []Input
 }
 
-// An Aim says which of the lines that a site belongs to a place stands for.
-type Aim struct {
+// An Input says where the places that one text profile names are. Any other has only its Path.
+type Input struct {
+	Path      string
+	Places    []Ref           // by profile.PlaceID
+	Selectors []FrameSelector // likewise; nil if each place is its site's own line
+	Lines     []int32         // the line of the profile that names each
+}
+
+// A FrameSelector says which of the lines that a site belongs to a place stands for.
+type FrameSelector struct {
 	Out         int32 // how many inlined calls to step out of
 	Declaration bool  // the declaration of the function there, not the site's line in it
 
@@ -40,15 +39,15 @@ type Aim struct {
 
 // A Ref names a site. The zero value names none.
 type Ref struct {
-	Body int32 // 1 + the index in Tally.Bodies
-	Site int32
+	Symbol int32 // 1 + the index in Profile.Symbols
+	Site   int32
 }
 
 // NoModule is the Module of a body that a profile symbolized by itself.
 const NoModule = -1
 
-// A Body is the code under one symbol: a function, or a part that the compiler split off.
-type Body struct {
+// A SymbolCounts is the code under one symbol: a function, or a part that the compiler split off.
+type SymbolCounts struct {
 	Module   int // which binary; the numbering is the caller's
 	Symbol   indexer.Symbol
 	Function indexer.Symbol // the function that it is part of; usually Symbol
@@ -57,23 +56,23 @@ type Body struct {
 
 	// Locations is parallel to Sites. It is nil until debug info has been read.
 	Locations []indexer.Location
-	// Blind is why sites have no file, if not for lack of debug info.
-	Blind heat.Reason
+	// NoLineReason is why sites have no file, if not for lack of debug info.
+	NoLineReason Reason
 
 	// Unplaced is weight that the profile gives the body as a whole.
 	Unplaced uint64
 
 	Entries    uint64
 	HasEntries bool
-	Mark       Mark
+	Identity   FunctionIdentity
 	Shared     bool // folded with other code
 	Stale      bool // the counts are from another version of the code
 	Uncounted  bool // it ran, or may have, and instrumentation skipped it
 	Withheld   bool // it has records that do not fit, so its lines' counts are incomplete
 }
 
-// A Mark is what it takes to recognise a body in a later build.
-type Mark struct {
+// A FunctionIdentity is what it takes to recognise a body in a later build.
+type FunctionIdentity struct {
 	Fingerprint     uint64 // of its machine code; 0 if not taken
 	Rank, Namesakes int    // its place among the symbols of its name, and their number
 }
@@ -89,12 +88,12 @@ type Site struct {
 // A Jump is a jump instruction that ran.
 type Jump struct {
 	Site         int32
-	Ways         []Way
+	Edges        []Edge
 	Mispredicted uint64
 }
 
-// A Way is one direction that a Jump can take.
-type Way struct {
+// An Edge is one direction that a Jump can take.
+type Edge struct {
 	To    Ref
 	Count uint64
 	Taken bool
@@ -119,41 +118,41 @@ type Access struct {
 	Count uint64
 }
 
-// AddBody adds a body and returns a Ref to its first site.
-func (t *Tally) AddBody(b *Body) Ref {
-	t.Bodies = append(t.Bodies, b)
-	return Ref{Body: int32(len(t.Bodies))}
+// AddSymbol adds a body and returns a Ref to its first site.
+func (p *Profile) AddSymbol(b *SymbolCounts) Ref {
+	p.Symbols = append(p.Symbols, b)
+	return Ref{Symbol: int32(len(p.Symbols))}
 }
 
-// Body returns the body that holds a site, or nil for the zero Ref.
-func (t *Tally) Body(r Ref) *Body {
-	if r.Body == 0 {
+// Symbol returns the body that holds a site, or nil for the zero Ref.
+func (p *Profile) Symbol(r Ref) *SymbolCounts {
+	if r.Symbol == 0 {
 		return nil
 	}
-	return t.Bodies[r.Body-1]
+	return p.Symbols[r.Symbol-1]
 }
 
-// Lose accounts for weight that cannot be placed.
-func (t *Tally) Lose(reason heat.Reason, weight uint64) {
+// AddUnattributed accounts for weight that cannot be placed.
+func (p *Profile) AddUnattributed(reason Reason, weight uint64) {
 	if weight == 0 {
 		return
 	}
-	if t.Unplaced == nil {
-		t.Unplaced = map[heat.Reason]uint64{}
+	if p.Unattributed == nil {
+		p.Unattributed = map[Reason]uint64{}
 	}
-	t.Unplaced[reason] = saturate.Add(t.Unplaced[reason], weight)
+	p.Unattributed[reason] = saturate.Add(p.Unattributed[reason], weight)
 }
 
 // At returns a Ref to another site of the same body.
-func (r Ref) At(site int) Ref { return Ref{r.Body, int32(site)} }
+func (r Ref) At(site int) Ref { return Ref{r.Symbol, int32(site)} }
 
 // Address returns where a site of the body is.
-func (b *Body) Address(site int) indexer.Address {
+func (b *SymbolCounts) Address(site int) indexer.Address {
 	return b.Symbol.Address + indexer.Address(b.Sites[site].Offset)
 }
 
 // Weight returns the sum of the body's counts.
-func (b *Body) Weight() uint64 {
+func (b *SymbolCounts) Weight() uint64 {
 	weight := b.Unplaced
 	for _, site := range b.Sites {
 		saturate.Grow(&weight, site.Count)
@@ -161,9 +160,18 @@ func (b *Body) Weight() uint64 {
 	return weight
 }
 
-func (b *Body) location(site int) indexer.Location {
+func (b *SymbolCounts) Location(site int) indexer.Location {
 	if site >= len(b.Locations) {
 		return indexer.Location{}
 	}
 	return b.Locations[site]
 }
+
+// A FunctionKey tells one function from all others in a profile.
+type FunctionKey struct {
+	Module int
+	Symbol indexer.Symbol
+}
+
+// FunctionKey returns the key of the function that the symbol is part of.
+func (b *SymbolCounts) FunctionKey() FunctionKey { return FunctionKey{b.Module, b.Function} }

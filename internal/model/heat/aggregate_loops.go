@@ -1,4 +1,4 @@
-package symbolized
+package heat
 
 import "slices"
 
@@ -16,7 +16,7 @@ type loopDepth struct {
 
 // loopDepths returns the depth of each site of a body. Loops may overlap without
 // end, as an interpreter's do, so no step here visits the sites of each loop.
-func (s *summer) loopDepths(index int) []loopDepth {
+func (s *aggregator) loopDepths(index int) []loopDepth {
 	loops := s.inlinedLoops(index)
 	depths := make([]loopDepth, len(s.scopesOf[index]))
 	var certain, possible reach
@@ -52,8 +52,8 @@ func (r *reach) depthAt(site int32) int32 {
 }
 
 // inlinedLoops returns the loops that ran and may be an inlined call's own, by their last site.
-func (s *summer) inlinedLoops(index int) []loop {
-	body, lines, scopes := s.tally.Bodies[index], s.linesOf[index], s.scopesOf[index]
+func (s *aggregator) inlinedLoops(index int) []loop {
+	body, lines, scopes := s.profile.Symbols[index], s.linesOf[index], s.scopesOf[index]
 	var (
 		loops   []loop
 		counted []int32 // the sites so far that ran and have a line
@@ -73,8 +73,8 @@ func (s *summer) inlinedLoops(index int) []loop {
 				since = append(since, next)
 			}
 		}
-		for _, way := range jump.Ways {
-			if way.Count == 0 || int(way.To.Body) != index+1 {
+		for _, way := range jump.Edges {
+			if way.Count == 0 || int(way.To.Symbol) != index+1 {
 				continue
 			}
 			if i, _ := slices.BinarySearch(counted, way.To.Site); i < len(counted) {

@@ -1,27 +1,27 @@
-package symbolized
+package heat
 
 import (
 	"cmp"
 	"slices"
 
 	"github.com/hotlens/hotlens/internal/base/saturate"
-	"github.com/hotlens/hotlens/internal/model/heat"
+	"github.com/hotlens/hotlens/internal/model/symbolized"
 )
 
 // addJumps gives the lines their branches.
-func (s *summer) addJumps() {
-	for i, body := range s.tally.Bodies {
+func (s *aggregator) addJumps() {
+	for i, body := range s.profile.Symbols {
 		for _, jump := range body.Jumps {
 			l := s.linesOf[i][jump.Site]
-			if l == nil || len(jump.Ways) < 2 {
+			if l == nil || len(jump.Edges) < 2 {
 				continue
 			}
-			branch := heat.Branch{Mispredicted: jump.Mispredicted}
-			for _, way := range jump.Ways {
-				branch.Ways = append(branch.Ways, heat.Way{To: s.positionOf(s.beyond(l, way.To)), Count: way.Count, Taken: way.Taken})
+			branch := Branch{Mispredicted: jump.Mispredicted}
+			for _, way := range jump.Edges {
+				branch.Ways = append(branch.Ways, Way{To: s.positionOf(s.beyond(l, way.To)), Count: way.Count, Taken: way.Taken})
 			}
 			if isTable := branch.Ways[len(branch.Ways)-1].Taken; isTable {
-				slices.SortStableFunc(branch.Ways, func(a, b heat.Way) int { return cmp.Compare(b.Count, a.Count) })
+				slices.SortStableFunc(branch.Ways, func(a, b Way) int { return cmp.Compare(b.Count, a.Count) })
 			}
 			l.Branches = append(l.Branches, branch)
 		}
@@ -30,18 +30,18 @@ func (s *summer) addJumps() {
 
 // beyond follows control from a site to the first that is not on line l, since
 // "went to this line" tells a reader nothing. It gives up where control has a choice.
-func (s *summer) beyond(l *line, from Ref) Ref {
+func (s *aggregator) beyond(l *line, from symbolized.Ref) symbolized.Ref {
 	const maxSteps = 16
 	at := from
 	for range maxSteps {
-		body := s.tally.Body(at)
+		body := s.profile.Symbol(at)
 		if next := s.lineOf(at); body == nil || next != nil && next != l {
 			return at
 		}
-		i, jumps := slices.BinarySearchFunc(body.Jumps, at.Site, func(j Jump, site int32) int { return cmp.Compare(j.Site, site) })
+		i, jumps := slices.BinarySearchFunc(body.Jumps, at.Site, func(j symbolized.Jump, site int32) int { return cmp.Compare(j.Site, site) })
 		switch next := int(at.Site) + 1; {
-		case jumps && len(body.Jumps[i].Ways) == 1:
-			at = body.Jumps[i].Ways[0].To
+		case jumps && len(body.Jumps[i].Edges) == 1:
+			at = body.Jumps[i].Edges[0].To
 		case !jumps && next < len(body.Sites) && body.Sites[next].Count == body.Sites[at.Site].Count && body.Sites[at.Site].Count > 0:
 			at = at.At(next)
 		default:
@@ -51,19 +51,19 @@ func (s *summer) beyond(l *line, from Ref) Ref {
 	return from
 }
 
-func (s *summer) addCalls() {
-	for _, call := range s.tally.Calls {
+func (s *aggregator) addCalls() {
+	for _, call := range s.profile.Calls {
 		s.addCall(call)
 	}
 }
 
-func (s *summer) addCall(call Call) {
+func (s *aggregator) addCall(call symbolized.Call) {
 	var caller, callee callKey
-	if call.From.Body != 0 {
-		caller = callKey{symbol: s.functionOf[call.From.Body-1].Symbol, at: s.positionOf(call.From)}
+	if call.From.Symbol != 0 {
+		caller = callKey{symbol: s.functionOf[call.From.Symbol-1].Symbol, at: s.positionOf(call.From)}
 	}
-	if body := s.tally.Body(call.To); body != nil {
-		f := s.functionOf[call.To.Body-1]
+	if body := s.profile.Symbol(call.To); body != nil {
+		f := s.functionOf[call.To.Symbol-1]
 		callee = callKey{symbol: f.Symbol, at: f.Position}
 		if secondaryEntry := s.executions() && (call.To.Site != 0 || body.Symbol.Name != body.Function.Name); secondaryEntry {
 			callee.at = s.positionOf(call.To)
@@ -76,18 +76,18 @@ func (s *summer) addCall(call Call) {
 }
 
 // addStacks gives lines and functions their inclusive weights, and the calls that samples were taken in.
-func (s *summer) addStacks() {
+func (s *aggregator) addStacks() {
 	// What is in no stack was sampled without its callers.
-	stacked := map[Ref]uint64{}
-	for _, stack := range s.tally.Stacks {
+	stacked := map[symbolized.Ref]uint64{}
+	for _, stack := range s.profile.Stacks {
 		stacked[stack.Frames[0]] = saturate.Add(stacked[stack.Frames[0]], stack.Weight)
 		s.addStack(stack.Frames, stack.Weight)
 	}
-	for i, body := range s.tally.Bodies {
+	for i, body := range s.profile.Symbols {
 		for j, site := range body.Sites {
-			ref := Ref{int32(i + 1), int32(j)}
+			ref := symbolized.Ref{int32(i + 1), int32(j)}
 			if weight := saturate.Sub(site.Count, stacked[ref]); weight > 0 {
-				s.addStack([]Ref{ref}, weight)
+				s.addStack([]symbolized.Ref{ref}, weight)
 			}
 		}
 	}
@@ -99,21 +99,21 @@ func (s *summer) addStacks() {
 }
 
 // addStack counts a weight once on each line, function and call of a stack, however often it recurs there.
-func (s *summer) addStack(frames []Ref, weight uint64) {
+func (s *aggregator) addStack(frames []symbolized.Ref, weight uint64) {
 	s.visit++
 	for i, frame := range frames {
-		if frame.Body == 0 {
+		if frame.Symbol == 0 {
 			continue
 		}
-		if l := s.lineOf(frame); s.include(l, weight) && i > 0 && s.stories {
-			s.addCall(Call{From: frame, To: frames[i-1], Count: weight})
+		if l := s.lineOf(frame); s.include(l, weight) && i > 0 && s.withDetails {
+			s.addCall(symbolized.Call{From: frame, To: frames[i-1], Count: weight})
 		}
-		for in := s.scopesOf[frame.Body-1][frame.Site]; in.parent != nil; in = in.parent {
+		for in := s.scopesOf[frame.Symbol-1][frame.Site]; in.parent != nil; in = in.parent {
 			if s.include(in.call, weight) {
 				saturate.Grow(&in.weight, weight)
 			}
 		}
-		if f := s.functionOf[frame.Body-1]; f.visit != s.visit {
+		if f := s.functionOf[frame.Symbol-1]; f.visit != s.visit {
 			f.visit = s.visit
 			saturate.Grow(&f.Inclusive, weight)
 		}
@@ -121,7 +121,7 @@ func (s *summer) addStack(frames []Ref, weight uint64) {
 }
 
 // include adds to a line's inclusive weight, unless this stack has already, and reports whether it did.
-func (s *summer) include(l *line, weight uint64) bool {
+func (s *aggregator) include(l *line, weight uint64) bool {
 	if l == nil || l.visit == s.visit {
 		return false
 	}

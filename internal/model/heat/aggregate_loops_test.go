@@ -1,15 +1,17 @@
-package symbolized
+package heat
 
 import (
 	"cmp"
 	"math/rand/v2"
 	"slices"
 	"testing"
+
+	"github.com/hotlens/hotlens/internal/model/symbolized"
 )
 
-// randomBody returns a summer with one body of nested scopes and overlapping loops.
-func randomBody(r *rand.Rand, sites int) *summer {
-	body, in := &Body{}, &scope{}
+// randomBody returns a aggregator with one body of nested scopes and overlapping loops.
+func randomBody(r *rand.Rand, sites int) *aggregator {
+	body, in := &symbolized.SymbolCounts{}, &scope{}
 	var lines []*line
 	var scopes []*scope
 	for i := range sites {
@@ -21,23 +23,23 @@ func randomBody(r *rand.Rand, sites int) *summer {
 		case step == 2 && i > 0: // the compiler interleaves the code of calls
 			in = scopes[max(0, i-1-r.IntN(8))]
 		}
-		body.Sites = append(body.Sites, Site{Count: r.Uint64N(5)})
+		body.Sites = append(body.Sites, symbolized.Site{Count: r.Uint64N(5)})
 		lines, scopes = append(lines, []*line{nil, {}, {}, {}}[r.IntN(4)]), append(scopes, in)
 		if r.IntN(8) == 0 {
-			to := Ref{1, int32(r.IntN(sites))}
-			body.Jumps = append(body.Jumps, Jump{Site: int32(i), Ways: []Way{{To: to, Count: r.Uint64N(4)}}})
+			to := symbolized.Ref{1, int32(r.IntN(sites))}
+			body.Jumps = append(body.Jumps, symbolized.Jump{Site: int32(i), Edges: []symbolized.Edge{{To: to, Count: r.Uint64N(4)}}})
 		}
 	}
-	return &summer{tally: &Tally{Bodies: []*Body{body}}, linesOf: [][]*line{lines}, scopesOf: [][]*scope{scopes}}
+	return &aggregator{profile: &symbolized.Profile{Symbols: []*symbolized.SymbolCounts{body}}, linesOf: [][]*line{lines}, scopesOf: [][]*scope{scopes}}
 }
 
 // depthsByDefinition visits every site of every loop.
-func depthsByDefinition(s *summer) []loopDepth {
-	body := s.tally.Bodies[0]
+func depthsByDefinition(s *aggregator) []loopDepth {
+	body := s.profile.Symbols[0]
 	depths := make([]loopDepth, len(body.Sites))
 	for _, jump := range body.Jumps {
 		var first, last, all *scope
-		way := jump.Ways[0]
+		way := jump.Edges[0]
 		for i := way.To.Site; i <= jump.Site && way.Count > 0; i++ {
 			if body.Sites[i].Count > 0 && s.linesOf[0][i] != nil {
 				last = s.scopesOf[0][i]

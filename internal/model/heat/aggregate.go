@@ -1,4 +1,4 @@
-package symbolized
+package heat
 
 import (
 	"cmp"
@@ -6,57 +6,57 @@ import (
 	"github.com/hotlens/hotlens/indexer"
 	"github.com/hotlens/hotlens/internal/base/saturate"
 	"github.com/hotlens/hotlens/internal/base/symname"
-	"github.com/hotlens/hotlens/internal/model/heat"
+	"github.com/hotlens/hotlens/internal/model/symbolized"
 )
 
-// A summer sums a tally by line and by function.
-type summer struct {
-	tally   *Tally
-	heat    *heat.Heat
-	stories bool
+// A aggregator sums a tally by line and by function.
+type aggregator struct {
+	profile     *symbolized.Profile
+	heat        *Heat
+	withDetails bool
 
 	files     map[string]*file
 	versions  map[*indexer.File]*version
 	lines     slab[line]
 	inlined   slab[scope]
-	functions map[functionKey]*function
+	functions map[symbolized.FunctionKey]*function
 	guids     map[*indexer.Function]uint64
 
 	functionOf []*function       // by body
 	linesOf    [][]*line         // by body and site; nil for a site with no line
 	scopesOf   [][]*scope        // likewise
-	nextLines  map[int32][]*line // by Ref.Body and site, once needed: the first line from there on
+	nextLines  map[int32][]*line // by Ref.Symbol and site, once needed: the first line from there on
 	visit      int32             // numbers the stacks, so that each counts once on a line, and then the functions
 
 	// For the body that is being added.
-	nest   nest
-	copies counter[lineCopy]
+	inlineTree inlineTree
+	copies     counter[lineCopy]
 }
 
-// Sum returns the heat of a tally. With stories it also has the branches, calls
+// Of returns the heat of a profile. With details it also has the branches, calls
 // and copies of each line, and comes with the source of each place of each profile.
-func (t *Tally) Sum(sources []Source, names *symname.Memo, stories bool) (*heat.Heat, [][]heat.Position) {
-	s := &summer{
-		tally:   t,
-		stories: stories,
-		heat: &heat.Heat{
+func Of(t *symbolized.Profile, sources []symbolized.Source, names *symname.Memo, withDetails bool) (*Heat, [][]Position) {
+	s := &aggregator{
+		profile:     t,
+		withDetails: withDetails,
+		heat: &Heat{
 			Metric:       t.Metric,
 			Samples:      t.Samples,
-			Unattributed: map[heat.Reason]uint64{},
-			Files:        map[string]*heat.File{},
+			Unattributed: map[symbolized.Reason]uint64{},
+			Files:        map[string]*File{},
 		},
 		files:     map[string]*file{},
 		versions:  map[*indexer.File]*version{},
-		functions: map[functionKey]*function{},
+		functions: map[symbolized.FunctionKey]*function{},
 		nextLines: map[int32][]*line{},
 		guids:     map[*indexer.Function]uint64{},
 	}
-	for reason, weight := range t.Unplaced {
+	for reason, weight := range t.Unattributed {
 		s.lose(reason, weight)
 		saturate.Grow(&s.heat.Total, weight)
 	}
 	s.addFiles(sources)
-	for i, body := range t.Bodies {
+	for i, body := range t.Symbols {
 		s.addBody(body)
 		s.addCopies(i)
 	}
@@ -65,8 +65,8 @@ func (t *Tally) Sum(sources []Source, names *symname.Memo, stories bool) (*heat.
 	} else {
 		s.addStacks()
 	}
-	var places [][]heat.Position
-	if stories {
+	var places [][]Position
+	if withDetails {
 		s.addJumps()
 		s.addCalls()
 		s.addAccesses()
@@ -77,21 +77,21 @@ func (t *Tally) Sum(sources []Source, names *symname.Memo, stories bool) (*heat.
 	return s.heat, places
 }
 
-func (s *summer) executions() bool { return s.tally.Metric.Basis != heat.Samples }
+func (s *aggregator) executions() bool { return s.profile.Metric.Basis != symbolized.Samples }
 
-func (s *summer) lose(reason heat.Reason, weight uint64) {
+func (s *aggregator) lose(reason symbolized.Reason, weight uint64) {
 	if weight > 0 {
 		s.heat.Unattributed[reason] = saturate.Add(s.heat.Unattributed[reason], weight)
 	}
 }
 
-func (s *summer) addBody(body *Body) {
+func (s *aggregator) addBody(body *symbolized.SymbolCounts) {
 	f := s.functionFor(body)
 	saturate.Grow(&f.Weight, body.Unplaced)
 	saturate.Grow(&s.heat.Total, body.Unplaced)
-	s.lose(heat.FunctionOnly, body.Unplaced)
+	s.lose(symbolized.FunctionOnly, body.Unplaced)
 	root := &scope{}
-	s.nest.begin(body, root)
+	s.inlineTree.begin(body, root)
 	f.bodies = append(f.bodies, len(s.linesOf))
 	lines, scopes := make([]*line, len(body.Sites)), make([]*scope, len(body.Sites))
 	s.functionOf = append(s.functionOf, f)
@@ -100,11 +100,11 @@ func (s *summer) addBody(body *Body) {
 	var (
 		previous indexer.Location
 		l        *line
-		reason   = heat.NoDebugInfo
+		reason   = symbolized.NoDebugInfo
 		in       = root
 	)
 	for i, site := range body.Sites {
-		at := body.location(i)
+		at := body.Location(i)
 		if at.File != previous.File || at.Line != previous.Line {
 			l, reason = s.lineAt(at.File, at.Line)
 		}
@@ -116,23 +116,23 @@ func (s *summer) addBody(body *Body) {
 		f.add(site)
 		if l != nil {
 			l.add(body, site, s.executions())
-		} else if reason == heat.NoDebugInfo {
-			s.lose(cmp.Or(body.Blind, reason), site.Count)
+		} else if reason == symbolized.NoDebugInfo {
+			s.lose(cmp.Or(body.NoLineReason, reason), site.Count)
 		} else {
 			s.lose(reason, site.Count)
 		}
 	}
 }
 
-func (s *summer) addAccesses() {
-	for _, access := range s.tally.Accesses {
+func (s *aggregator) addAccesses() {
+	for _, access := range s.profile.Accesses {
 		if l := s.lineOf(access.At); l != nil {
 			l.addAccess(access)
 		}
 	}
 }
 
-func (s *summer) finishFiles() {
+func (s *aggregator) finishFiles() {
 	for _, f := range s.files {
 		for l := range f.lines {
 			switch {
@@ -147,10 +147,10 @@ func (s *summer) finishFiles() {
 	}
 }
 
-func (s *summer) heatFile(f *file) *heat.File {
+func (s *aggregator) heatFile(f *file) *File {
 	out := s.heat.Files[f.source.Path]
 	if out == nil {
-		out = &heat.File{Path: f.source.Path, Found: f.source.Text != nil, Source: f.source.Text}
+		out = &File{Path: f.source.Path, Found: f.source.Text != nil, Source: f.source.Text}
 		s.heat.Files[out.Path] = out
 	}
 	return out

@@ -1,16 +1,16 @@
-package symbolized
+package heat
 
 import (
 	"cmp"
 	"slices"
 
 	"github.com/hotlens/hotlens/internal/base/saturate"
-	"github.com/hotlens/hotlens/internal/model/heat"
+	"github.com/hotlens/hotlens/internal/model/symbolized"
 )
 
 // A line is a source line while it is being summed.
 type line struct {
-	heat.Line
+	Line
 	calls   *counter[callKey] // nil if it made none
 	entered uint64            // how often the calls that were inlined here were entered
 	visit   int32
@@ -27,8 +27,8 @@ type lineCopy struct {
 
 // addCopies gives the lines their counts from the copies in one body: for
 // executions that of a copy's most executed instruction, for samples their sum.
-func (s *summer) addCopies(index int) {
-	body, lines, scopes := s.tally.Bodies[index], s.linesOf[index], s.scopesOf[index]
+func (s *aggregator) addCopies(index int) {
+	body, lines, scopes := s.profile.Symbols[index], s.linesOf[index], s.scopesOf[index]
 	copies := &s.copies
 	copies.reset()
 	var previous lineCopy
@@ -48,8 +48,8 @@ func (s *summer) addCopies(index int) {
 	}
 	for i, c := range copies.keys {
 		saturate.Grow(&c.line.Count, copies.counts[i])
-		if s.stories {
-			c.line.Copies = append(c.line.Copies, heat.Copy{Symbol: s.functionOf[index].Symbol, InlinedAt: c.in.call.position(), Count: copies.counts[i]})
+		if s.withDetails {
+			c.line.Copies = append(c.line.Copies, Copy{Symbol: s.functionOf[index].Symbol, InlinedAt: c.in.call.position(), Count: copies.counts[i]})
 		}
 	}
 }
@@ -57,18 +57,18 @@ func (s *summer) addCopies(index int) {
 // A callKey is the other end of a call.
 type callKey struct {
 	symbol  string
-	at      heat.Position
+	at      Position
 	inlined bool
 }
 
-func (l *line) position() heat.Position {
+func (l *line) position() Position {
 	if l == nil {
-		return heat.Position{}
+		return Position{}
 	}
 	return l.Position
 }
 
-func (l *line) add(body *Body, site Site, executions bool) {
+func (l *line) add(body *symbolized.SymbolCounts, site symbolized.Site, executions bool) {
 	l.Stale = l.Stale || body.Stale || body.Withheld
 	l.Shared = l.Shared || body.Shared
 	l.Cold = l.Cold || site.Cold
@@ -91,30 +91,30 @@ func (l *line) callsTo(callee callKey) *uint64 {
 	return l.calls.at(callee)
 }
 
-func (l *line) addAccess(access Access) {
-	i := slices.IndexFunc(l.Accesses, func(a heat.Access) bool { return a.Name == access.Data })
+func (l *line) addAccess(access symbolized.Access) {
+	i := slices.IndexFunc(l.Accesses, func(a Access) bool { return a.Name == access.Data })
 	if i < 0 {
 		i = len(l.Accesses)
-		l.Accesses = append(l.Accesses, heat.Access{Name: access.Data})
+		l.Accesses = append(l.Accesses, Access{Name: access.Data})
 	}
 	saturate.Grow(&l.Accesses[i].Count, access.Count)
 }
 
-// finish completes the heat.Line, and reports whether its count is known.
+// finish completes the Line, and reports whether its count is known.
 func (l *line) finish() bool {
 	if l.Count == 0 && l.entered > 0 {
 		l.Count, l.Derived = l.entered, true
 	}
 	if l.calls != nil {
-		l.Calls, l.calls = sortedCalls(l.calls), nil // the heat.Line keeps this struct alive
+		l.Calls, l.calls = sortedCalls(l.calls), nil // the Line keeps this struct alive
 	}
-	slices.SortStableFunc(l.Copies, func(a, b heat.Copy) int { return cmp.Compare(b.Count, a.Count) })
-	slices.SortStableFunc(l.Accesses, func(a, b heat.Access) int { return cmp.Compare(b.Count, a.Count) })
-	slices.SortStableFunc(l.Branches, func(a, b heat.Branch) int { return cmp.Compare(timesRun(b), timesRun(a)) })
+	slices.SortStableFunc(l.Copies, func(a, b Copy) int { return cmp.Compare(b.Count, a.Count) })
+	slices.SortStableFunc(l.Accesses, func(a, b Access) int { return cmp.Compare(b.Count, a.Count) })
+	slices.SortStableFunc(l.Branches, func(a, b Branch) int { return cmp.Compare(timesRun(b), timesRun(a)) })
 	return l.Count > 0 || l.Inclusive > 0 || l.never && !l.unknown
 }
 
-func timesRun(b heat.Branch) uint64 {
+func timesRun(b Branch) uint64 {
 	var count uint64
 	for _, way := range b.Ways {
 		saturate.Grow(&count, way.Count)
@@ -122,11 +122,11 @@ func timesRun(b heat.Branch) uint64 {
 	return count
 }
 
-func sortedCalls(c *counter[callKey]) []heat.Call {
-	var calls []heat.Call
+func sortedCalls(c *counter[callKey]) []Call {
+	var calls []Call
 	for i, key := range c.keys {
-		calls = append(calls, heat.Call{Symbol: key.symbol, At: key.at, Count: c.counts[i], Inlined: key.inlined})
+		calls = append(calls, Call{Symbol: key.symbol, At: key.at, Count: c.counts[i], Inlined: key.inlined})
 	}
-	slices.SortStableFunc(calls, func(a, b heat.Call) int { return cmp.Compare(b.Count, a.Count) })
+	slices.SortStableFunc(calls, func(a, b Call) int { return cmp.Compare(b.Count, a.Count) })
 	return calls
 }

@@ -1,11 +1,4 @@
-package heat
-
-import (
-	"cmp"
-	"slices"
-
-	"github.com/hotlens/hotlens/internal/base/saturate"
-)
+package symbolized
 
 // A Reason says why some weight is on no line.
 type Reason string
@@ -65,27 +58,4 @@ func (r Reason) Explain() (meaning, cure string) {
 		return "samples that the profiler dropped", "Record at a lower rate (perf record -F) or with a larger buffer (-m)."
 	}
 	return string(r), ""
-}
-
-// Reasons returns the reasons that have any weight, heaviest first.
-func (h *Heat) Reasons() []Reason {
-	var reasons []Reason
-	for reason, weight := range h.Unattributed {
-		if weight > 0 {
-			reasons = append(reasons, reason)
-		}
-	}
-	slices.SortFunc(reasons, func(a, b Reason) int {
-		return cmp.Or(cmp.Compare(h.Unattributed[b], h.Unattributed[a]), cmp.Compare(a, b))
-	})
-	return reasons
-}
-
-// UnattributedTotal returns all the weight that is on no line.
-func (h *Heat) UnattributedTotal() uint64 {
-	var total uint64
-	for _, weight := range h.Unattributed {
-		saturate.Grow(&total, weight)
-	}
-	return total
 }

@@ -1,9 +1,9 @@
-package symbolized
+package heat
 
 import "github.com/hotlens/hotlens/internal/base/saturate"
 
-func (s *summer) addInlinedCall(in *scope, count uint64) {
-	if s.stories {
+func (s *aggregator) addInlinedCall(in *scope, count uint64) {
+	if s.withDetails {
 		f := in.recorded.Function
 		callee := callKey{symbol: f.Symbol, at: s.positionAt(f.File, f.Line), inlined: true}
 		saturate.Grow(in.call.callsTo(callee), count)
@@ -18,8 +18,8 @@ func (s *summer) addInlinedCall(in *scope, count uint64) {
 // An inlined call has no first instruction to count: the compiler hoists and
 // interleaves its code. But outside its own loops no instruction runs more than
 // once an entry, so the highest count there is the number of entries.
-func (s *summer) addInlinedCalls() {
-	for i, body := range s.tally.Bodies {
+func (s *aggregator) addInlinedCalls() {
+	for i, body := range s.profile.Symbols {
 		loops := s.loopDepths(i)
 		for j, site := range body.Sites {
 			if site.Count == 0 || s.linesOf[i][j] == nil {

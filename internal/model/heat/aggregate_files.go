@@ -1,27 +1,18 @@
-package symbolized
+package heat
 
 import (
 	"maps"
 	"slices"
 
 	"github.com/hotlens/hotlens/indexer"
-	"github.com/hotlens/hotlens/internal/model/heat"
 	"github.com/hotlens/hotlens/internal/model/linemap"
+	"github.com/hotlens/hotlens/internal/model/symbolized"
 )
-
-// A Source is a source file as it was when a binary was built from it.
-type Source struct {
-	Recorded *indexer.File // what debug info calls it
-	Path     string        // on this machine
-	Text     *linemap.Text // nil if it was not found
-	Unsure   bool          // Text may be a later version
-	Outdated bool          // the binary has been rebuilt since
-}
 
 // A file gathers the lines of one path. Binaries may have been built from
 // different versions of it; all counts are carried to the lines of one.
 type file struct {
-	source Source
+	source symbolized.Source
 	pages  map[int]*page // by line number / pageSize
 	last   *page         // the one that was asked for last
 }
@@ -63,7 +54,7 @@ type version struct {
 	moves  *linemap.Map // to the file's lines; nil if they are the same
 }
 
-func (s *summer) addFiles(sources []Source) {
+func (s *aggregator) addFiles(sources []symbolized.Source) {
 	for _, source := range sources {
 		switch f := s.files[source.Path]; {
 		case f == nil:
@@ -83,25 +74,25 @@ func (s *summer) addFiles(sources []Source) {
 }
 
 // lineAt returns the line at a position in debug info, or nil and the reason why there is none.
-func (s *summer) lineAt(recorded *indexer.File, number uint32) (*line, heat.Reason) {
+func (s *aggregator) lineAt(recorded *indexer.File, number uint32) (*line, symbolized.Reason) {
 	v := s.versions[recorded]
 	if v == nil {
-		return nil, heat.NoDebugInfo
+		return nil, symbolized.NoDebugInfo
 	}
 	if number == 0 {
-		return nil, heat.NoLine
+		return nil, symbolized.NoLine
 	}
 	n, fate := int(number), linemap.Kept
 	if v.moves != nil {
 		n, fate = v.moves.Line(n)
 		if fate == linemap.Removed {
-			return nil, heat.LineRemoved
+			return nil, symbolized.LineRemoved
 		}
 	}
 	slot := v.file.slot(n)
 	if *slot == nil {
 		*slot = s.lines.add()
-		(*slot).Position = heat.Position{Path: v.file.source.Path, Line: n}
+		(*slot).Position = Position{Path: v.file.source.Path, Line: n}
 	}
 	l := *slot
 	l.Stale = l.Stale || v.unsure || fate == linemap.Changed
@@ -109,7 +100,7 @@ func (s *summer) lineAt(recorded *indexer.File, number uint32) (*line, heat.Reas
 }
 
 // positionAt returns where a position in debug info is, or nowhere.
-func (s *summer) positionAt(recorded *indexer.File, number uint32) heat.Position {
+func (s *aggregator) positionAt(recorded *indexer.File, number uint32) Position {
 	l, _ := s.lineAt(recorded, number)
 	return l.position()
 }

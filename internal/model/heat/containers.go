@@ -1,4 +1,4 @@
-package symbolized
+package heat
 
 import (
 	"iter"

@@ -1,36 +1,30 @@
-package symbolized
+package heat
 
 import (
 	"cmp"
 	"slices"
 	"strings"
 
-	"github.com/hotlens/hotlens/indexer"
 	"github.com/hotlens/hotlens/internal/base/parallel"
 	"github.com/hotlens/hotlens/internal/base/saturate"
 	"github.com/hotlens/hotlens/internal/base/symname"
-	"github.com/hotlens/hotlens/internal/model/heat"
+	"github.com/hotlens/hotlens/internal/model/symbolized"
 )
 
 // A function is a function, with all its bodies, while it is being summed.
 type function struct {
-	heat.Function
+	Function
 	bodies  []int
 	callers counter[callKey]
 	visit   int32
 }
 
-type functionKey struct {
-	module int
-	symbol indexer.Symbol
-}
-
-func (s *summer) functionFor(body *Body) *function {
-	key := functionKey{body.Module, body.Function}
+func (s *aggregator) functionFor(body *symbolized.SymbolCounts) *function {
+	key := body.FunctionKey()
 	f := s.functions[key]
 	if f == nil {
 		f = &function{}
-		f.Symbol, f.Mangled = key.symbol.Name, symname.Original(key.symbol.Name, body.declaredName())
+		f.Symbol, f.Mangled = key.Symbol.Name, symname.Original(key.Symbol.Name, declaredName(body))
 		s.functions[key] = f
 	}
 	if f.Path == "" {
@@ -45,8 +39,8 @@ func (s *summer) functionFor(body *Body) *function {
 }
 
 // declaredName returns what debug info calls a body's function, or "" if it does not tell.
-func (b *Body) declaredName() string {
-	outer := b.location(0).Scope
+func declaredName(b *symbolized.SymbolCounts) string {
+	outer := b.Location(0).Scope
 	if outer == nil || b.Shared {
 		return ""
 	}
@@ -58,7 +52,7 @@ func (b *Body) declaredName() string {
 
 // declaration returns the line that declares a body's function. Where debug info
 // has lines only, that of its first instruction stands in.
-func (s *summer) declaration(body *Body) *line {
+func (s *aggregator) declaration(body *symbolized.SymbolCounts) *line {
 	var first *line
 	for i, at := range body.Locations {
 		outer, position := at.Scope, at.Position
@@ -77,7 +71,7 @@ func (s *summer) declaration(body *Body) *line {
 	return first
 }
 
-func (f *function) add(site Site) {
+func (f *function) add(site symbolized.Site) {
 	saturate.Grow(&f.Weight, site.Count)
 	if site.Cold {
 		saturate.Grow(&f.ColdWeight, site.Count)
@@ -85,11 +79,11 @@ func (f *function) add(site Site) {
 }
 
 // sharesOf returns the lines that a function's weight is on, heaviest first. It reuses room.
-func (s *summer) sharesOf(f *function, room []heat.Share) []heat.Share {
+func (s *aggregator) sharesOf(f *function, room []Share) []Share {
 	s.visit++
 	shares := room[:0]
 	for _, index := range f.bodies {
-		for i, site := range s.tally.Bodies[index].Sites {
+		for i, site := range s.profile.Symbols[index].Sites {
 			l := s.linesOf[index][i]
 			if l == nil || site.Count == 0 {
 				continue
@@ -97,12 +91,12 @@ func (s *summer) sharesOf(f *function, room []heat.Share) []heat.Share {
 			if l.visit != s.visit {
 				l.visit = s.visit
 				l.share = int32(len(shares))
-				shares = append(shares, heat.Share{Position: l.Position})
+				shares = append(shares, Share{Position: l.Position})
 			}
 			saturate.Grow(&shares[l.share].Weight, site.Count)
 		}
 	}
-	slices.SortFunc(shares, func(a, b heat.Share) int {
+	slices.SortFunc(shares, func(a, b Share) int {
 		if a.Weight != b.Weight {
 			return cmp.Compare(b.Weight, a.Weight)
 		}
@@ -111,8 +105,8 @@ func (s *summer) sharesOf(f *function, room []heat.Share) []heat.Share {
 	return shares
 }
 
-func (s *summer) finishFunctions(names *symname.Memo) {
-	var shares []heat.Share
+func (s *aggregator) finishFunctions(names *symname.Memo) {
+	var shares []Share
 	for i, f := range s.functionOf {
 		stub := s.executions() && strings.HasSuffix(f.Symbol, "@PLT")
 		counted := f.Weight > 0 || f.Inclusive > 0 || f.Entries > 0
@@ -129,7 +123,7 @@ func (s *summer) finishFunctions(names *symname.Memo) {
 		out.Lines = append(out.Lines, shares...)
 		s.heat.Functions = append(s.heat.Functions, &out)
 	}
-	parallel.Each(s.heat.Functions, func(f *heat.Function) { f.Name = names.Demangle(f.Mangled) })
+	parallel.Each(s.heat.Functions, func(f *Function) { f.Name = names.Demangle(f.Mangled) })
 	slices.SortStableFunc(s.heat.Functions, hottestFirst)
 	for _, f := range s.heat.Functions {
 		if f.Path != "" {
@@ -138,17 +132,17 @@ func (s *summer) finishFunctions(names *symname.Memo) {
 		}
 	}
 	for _, file := range s.heat.Files {
-		slices.SortStableFunc(file.Functions, func(a, b *heat.Function) int { return cmp.Compare(a.Line, b.Line) })
+		slices.SortStableFunc(file.Functions, func(a, b *Function) int { return cmp.Compare(a.Line, b.Line) })
 	}
 }
 
-func hottestFirst(a, b *heat.Function) int {
+func hottestFirst(a, b *Function) int {
 	if a.Weight != b.Weight {
 		return cmp.Compare(b.Weight, a.Weight)
 	}
 	return cmp.Or(cmp.Compare(b.Inclusive, a.Inclusive), strings.Compare(a.Symbol, b.Symbol), comparePositions(a.Position, b.Position))
 }
 
-func comparePositions(a, b heat.Position) int {
+func comparePositions(a, b Position) int {
 	return cmp.Or(strings.Compare(a.Path, b.Path), cmp.Compare(a.Line, b.Line))
 }
