@@ -19,9 +19,9 @@ type Binding struct {
 	part     *Part
 	points   []point // parallel to part.places
 	evidence map[*indexer.Symbol]*evidence
-	stale    bool            // it does not fit, and is shown as stale rather than withheld
-	layout   *autofdo.Layout // of a part that has contexts
-	blocks   []*blockmap.Map // by graph; nil for a function that the binary lacks
+	stale    bool              // it does not fit, and is shown as stale rather than withheld
+	layout   *autofdo.Resolved // of a part that has contexts
+	blocks   []*blockmap.Map   // by graph; nil for a function that the binary lacks
 }
 
 // Bind resolves a part's places in a build and checks its records against the

@@ -39,7 +39,7 @@ func (c *counting) addArrival(to spot, branch profile.Branch) {
 	case to.index > 0 && (c.profile.Translated || to.ran != 0 && to.f.binding.Build.mains[to.f.symbol] != nil):
 		// Once BOLT has moved blocks, any of them may be what follows a call.
 	default:
-		to.f.records.Entries = append(to.f.records.Entries, cfg.Passage{At: to.index, Count: branch.Count})
+		to.f.records.Entries = append(to.f.records.Entries, cfg.Transfer{At: to.index, Count: branch.Count})
 	}
 }
 
@@ -122,7 +122,7 @@ func (c *counting) addCall(from, to spot, branch profile.Branch) {
 	if to.f == nil || isStub(to.f.symbol.Name) {
 		c.callsOut++
 	}
-	from.f.records.Calls = append(from.f.records.Calls, cfg.Passage{At: from.index, Count: branch.Count})
+	from.f.records.Calls = append(from.f.records.Calls, cfg.Transfer{At: from.index, Count: branch.Count})
 	c.addEntry(from, to, branch.Count)
 }
 
@@ -134,7 +134,7 @@ func (c *counting) addJump(from, to spot, branch profile.Branch) {
 		return
 	}
 	from.index = f.exitFor(from.index)
-	f.records.Exits = append(f.records.Exits, cfg.Passage{At: from.index, Count: branch.Count, Mispredicted: branch.Mispredicted})
+	f.records.Exits = append(f.records.Exits, cfg.Transfer{At: from.index, Count: branch.Count, Mispredicted: branch.Mispredicted})
 	f.exits[from.index] = append(f.exits[from.index], symbolized.Edge{To: to.ref(), Count: branch.Count, Taken: true})
 	c.addEntry(from, to, branch.Count)
 }
@@ -152,7 +152,7 @@ func (f *function) exitFor(i int) int {
 // addEntry adds control passing to another function, or to the start of this one.
 func (c *counting) addEntry(from, to spot, count uint64) {
 	if to.f != nil {
-		to.f.records.Entries = append(to.f.records.Entries, cfg.Passage{At: to.index, Count: count})
+		to.f.records.Entries = append(to.f.records.Entries, cfg.Transfer{At: to.index, Count: count})
 		if betweenParts := to.f != from.f && to.f.body.Function == from.f.body.Function; betweenParts && from.f.code[from.index].Kind != indexer.Call {
 			return
 		}

@@ -70,7 +70,7 @@ func (f *function) addJumps() {
 					ways[0].To = f.ref.At(target)
 				}
 			}
-			ways = append(ways, symbolized.Edge{To: f.ref.At(jump.At + 1), Count: jump.Fell})
+			ways = append(ways, symbolized.Edge{To: f.ref.At(jump.At + 1), Count: jump.FellThrough})
 		}
 		addJump(f.body, symbolized.Jump{Site: int32(jump.At), Edges: ways, Mispredicted: jump.Mispredicted})
 	}

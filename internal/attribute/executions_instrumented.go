@@ -29,14 +29,14 @@ func (c *counting) countInstrumented() {
 	parallel.Each(c.order, (*function).count)
 	exited := !c.mainReturned()
 	for _, f := range c.order {
-		f.doubtful = f.graph.Doubtful(f.counts, f.binding.Build.Input.vanishing(exited))
+		f.doubtful = f.graph.MaybeExecuted(f.counts, f.binding.Build.Input.vanishing(exited))
 		c.addUncounted(f)
 	}
 }
 
 // skipped reports whether instrumentation left out f: it has choices to make, and no record of any.
 func (f *function) skipped() bool {
-	return f.records.OnlyEntries() && !f.graph.HasOneWay() && !isStub(f.symbol.Name)
+	return f.records.OnlyEntries() && !f.graph.IsStraightLine() && !isStub(f.symbol.Name)
 }
 
 // addUncounted adds, with no counts, the functions without records that f may

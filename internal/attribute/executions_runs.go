@@ -43,7 +43,7 @@ func (c *counting) addRun(run profile.Run) {
 		if next.ranFunc == last.ranFunc && next.f == last.f.symbol && continues(code, end) && isStraight(code, i, end) {
 			c.addStretch(first.ranFunc, code, i, end, run.Count)
 			first = c.spotAt(binding, &next)
-			first.f.records.Entries = append(first.f.records.Entries, cfg.Passage{At: first.index, Count: run.Count})
+			first.f.records.Entries = append(first.f.records.Entries, cfg.Transfer{At: first.index, Count: run.Count})
 			code, i = binding.instruction(first.point)
 			_, j = binding.instruction(last.point)
 		}

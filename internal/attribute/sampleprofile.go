@@ -18,7 +18,7 @@ func (p *Part) NeedsProbes() bool { return p.recording.series.Basis == profile.P
 // BindContexts is Bind for a part that names lines or probes, which only the
 // input's debug info can turn into code. It reports whether checksums prove the two to belong together.
 func BindContexts(part *Part, build *Build, debug autofdo.Debug) (b *Binding, verified bool, err error) {
-	layout, err := autofdo.Lay(part.recording.profile, part.recording.series, autofdo.Binary{
+	layout, err := autofdo.Resolve(part.recording.profile, part.recording.series, autofdo.Binary{
 		Symbols: build.Input.Symbols(), NoReturn: build.Input.noReturn, Debug: debug,
 		Code: func(f *indexer.Symbol) cfg.Code { return build.Input.code(f) },
 	})
@@ -27,7 +27,7 @@ func BindContexts(part *Part, build *Build, debug autofdo.Debug) (b *Binding, ve
 	}
 	fit := layout.Fit
 	b = &Binding{Build: build, part: part, layout: layout}
-	b.Fit = Fit{Confirmed: fit.Confirmed, Refuted: fit.Refuted, Odd: fit.Odd, Unnamed: fit.Unnamed, Withheld: fit.Stale}
+	b.Fit = Fit{Confirmed: fit.Confirmed, Refuted: fit.Refuted, Odd: fit.Suspect, Unnamed: fit.Unnamed, Withheld: fit.Stale}
 	b.Fit.Foreign = b.Fit.Unrelated()
 	if b.Fit.Foreign {
 		b.Fit.Withheld = 1

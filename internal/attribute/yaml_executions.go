@@ -141,7 +141,7 @@ func (c *counting) addSecondaryArrivals(m *blockmap.Map, called *callSums) {
 		if surplus == 0 {
 			continue
 		}
-		f.records.Entries = append(f.records.Entries, cfg.Passage{At: first, Count: surplus})
+		f.records.Entries = append(f.records.Entries, cfg.Transfer{At: first, Count: surplus})
 		misdirected := min(surplus, called.indirect)
 		f.takeEntries(misdirected)
 		called.indirect -= misdirected

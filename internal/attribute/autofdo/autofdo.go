@@ -28,8 +28,8 @@ type Debug interface {
 	Probes() (*indexer.Probes, error)
 }
 
-// A Layout is a profile on a binary.
-type Layout struct {
+// A Resolved is a profile on a binary.
+type Resolved struct {
 	// Symbolized has one profile, and located bodies of no module.
 	Symbolized symbolized.Profile
 	// Symbols is parallel to the bodies. It has nil for one that is not the whole of a symbol's code.
@@ -41,7 +41,7 @@ type Layout struct {
 type Fit struct {
 	Confirmed int // the code has that line or probe
 	Refuted   int // it is of other code
-	Odd       int // its function is here, but cannot be checked or has more code
+	Suspect   int // its function is here, but cannot be checked or has more code
 	Unnamed   int // its function is not here
 
 	Verified bool    // all functions are here, with the checksums of the profile
@@ -50,7 +50,7 @@ type Fit struct {
 
 // A layer is the state of one call of Lay.
 type layer struct {
-	Layout
+	Resolved
 	binary Binary
 	places []profile.Place
 	series *profile.Series
@@ -69,7 +69,7 @@ type layer struct {
 }
 
 // Lay lays a series of contexts on a binary.
-func Lay(p *profile.Profile, series *profile.Series, binary Binary) (*Layout, error) {
+func Resolve(p *profile.Profile, series *profile.Series, binary Binary) (*Resolved, error) {
 	l := &layer{
 		binary: binary, places: p.Places, series: series, rearranged: series.ContextSensitive,
 		names: map[uint64]*function{}, aliases: map[uint64]*function{}, inlined: map[uint64][]*frame{},
@@ -89,5 +89,5 @@ func Lay(p *profile.Profile, series *profile.Series, binary Binary) (*Layout, er
 		l.addPlaces(targets)
 	}
 	l.finishBodies()
-	return new(l.Layout), nil
+	return new(l.Resolved), nil
 }

@@ -71,7 +71,7 @@ func (l *layer) noteUncounted() {
 		case l.listsZeros:
 			l.refute(r.function)
 		default:
-			l.Fit.Odd++
+			l.Fit.Suspect++
 		}
 	}
 }

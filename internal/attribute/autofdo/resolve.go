@@ -175,7 +175,7 @@ func (l *layer) add(t target, count profile.Count) {
 		l.Symbolized.AddUnattributed(t.function.lost, count.Count)
 		return
 	case t.group == nil:
-		l.Fit.Odd++
+		l.Fit.Suspect++
 		l.addUndescribed(t.function, count.Count)
 		return
 	}

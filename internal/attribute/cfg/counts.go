@@ -11,7 +11,7 @@ import (
 // It may be called once.
 func (g *Graph) Counts() []uint64 {
 	counts := make([]uint64, len(g.code))
-	if g.records.OnlyEntries() && !g.records.TakenOnly && !g.HasOneWay() {
+	if g.records.OnlyEntries() && !g.records.TakenOnly && !g.IsStraightLine() {
 		// Nothing tells how often a loop went round, or which way a branch went.
 		if !slices.Contains(g.targets, 0) {
 			g.countBlock(counts, &g.blocks[0])
@@ -64,8 +64,8 @@ func (g *Graph) Counts() []uint64 {
 	return counts
 }
 
-// HasOneWay reports whether control has no choice from the function's start to its end.
-func (g *Graph) HasOneWay() bool {
+// IsStraightLine reports whether control has no choice from the function's start to its end.
+func (g *Graph) IsStraightLine() bool {
 	i := 0
 	for range g.blocks {
 		if next := g.unrecordedSuccessor(i); next >= 0 {

@@ -2,14 +2,14 @@ package cfg
 
 import "github.com/hotlens/hotlens/indexer"
 
-// Doubtful marks the instructions that have no count and yet may have run under
+// MaybeExecuted marks the instructions that have no count and yet may have run under
 // instrumentation.
 //
 // BOLT counts some edges and infers the others from what comes later. Where
 // control vanishes in a call or a jump, through an exception, longjmp or exit,
 // all the code that led there can be left with nothing. vanishes tells the
 // targets at which that may have happened.
-func (g *Graph) Doubtful(counts []uint64, vanishes func(target indexer.Address) bool) []bool {
+func (g *Graph) MaybeExecuted(counts []uint64, vanishes func(target indexer.Address) bool) []bool {
 	doubtful := make([]bool, len(g.code))
 	if g.records.OnlyEntries() { // BOLT may have skipped the function
 		for i := range doubtful {

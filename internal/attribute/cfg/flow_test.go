@@ -56,7 +56,7 @@ func randomCode(r *rand.Rand) Code {
 func execute(r *rand.Rand, code Code, takenOnly bool) ([]uint64, *Records) {
 	const runs = 50
 	counts := make([]uint64, len(code))
-	records := &Records{Entries: []Passage{{Count: runs}}, TakenOnly: takenOnly}
+	records := &Records{Entries: []Transfer{{Count: runs}}, TakenOnly: takenOnly}
 	for range runs {
 		for i := 0; ; {
 			counts[i]++
@@ -68,7 +68,7 @@ func execute(r *rand.Rand, code Code, takenOnly bool) ([]uint64, *Records) {
 			if taken || kind == indexer.ConditionalJump && !takenOnly {
 				records.Edges = append(records.Edges, Edge{From: i, To: next, Count: 1})
 			} else if kind == indexer.Call {
-				records.Calls = append(records.Calls, Passage{At: i, Count: 1})
+				records.Calls = append(records.Calls, Transfer{At: i, Count: 1})
 			} else if kind == indexer.Return {
 				break
 			}
@@ -91,7 +91,7 @@ func TestCountsAgreeWithExecution(t *testing.T) {
 
 func TestCounts(t *testing.T) {
 	plain, ret := op(indexer.Plain, 0), op(indexer.Return, 0)
-	entered := []Passage{{Count: 10}}
+	entered := []Transfer{{Count: 10}}
 	for name, test := range map[string]struct {
 		code    Code
 		records Records
@@ -104,12 +104,12 @@ func TestCounts(t *testing.T) {
 		},
 		"a call that sometimes throws": {
 			assemble(op(indexer.Call, ordinary), plain, op(indexer.Call, ordinary), ret),
-			Records{Entries: entered, Calls: []Passage{{At: 0, Count: 10}, {At: 2, Count: 6}}},
+			Records{Entries: entered, Calls: []Transfer{{At: 0, Count: 10}, {At: 2, Count: 6}}},
 			[]uint64{10, 6, 6, 6},
 		},
 		"a call that never returns": {
 			assemble(op(indexer.Call, fatal), plain, ret),
-			Records{Entries: entered, Calls: []Passage{{At: 0, Count: 10}}},
+			Records{Entries: entered, Calls: []Transfer{{At: 0, Count: 10}}},
 			[]uint64{10, 0, 0},
 		},
 		"a landing pad behind a throw": {
@@ -139,8 +139,8 @@ func TestCodeBeforeAThrowIsDoubtful(t *testing.T) {
 		op(indexer.Call, fatal),
 	)
 	g := NewGraph(code, &Records{Edges: []Edge{{From: 0, To: 1, Count: 5}, {From: 1, To: 2, Count: 5}}}, isFatal)
-	if got, want := g.Doubtful(g.Counts(), isFatal), []bool{false, false, false, false, true, true}; !slices.Equal(got, want) {
-		t.Errorf("Doubtful = %v, want %v", got, want)
+	if got, want := g.MaybeExecuted(g.Counts(), isFatal), []bool{false, false, false, false, true, true}; !slices.Equal(got, want) {
+		t.Errorf("MaybeExecuted = %v, want %v", got, want)
 	}
 }
 
@@ -156,34 +156,34 @@ func TestRepair(t *testing.T) {
 	}{
 		"the way past a cold part": {
 			assemble(plain, op(indexer.ConditionalJump, cold), plain, ret),
-			Records{Entries: []Passage{{Count: 10}}, Exits: []Passage{{At: 1, Count: 3}}},
+			Records{Entries: []Transfer{{Count: 10}}, Exits: []Transfer{{At: 1, Count: 3}}},
 			true, []uint64{10, 10, 7, 7},
 		},
 		"the same, called from a library": {
 			assemble(plain, op(indexer.ConditionalJump, cold), plain, ret),
-			Records{Exits: []Passage{{At: 1, Count: 3}}},
+			Records{Exits: []Transfer{{At: 1, Count: 3}}},
 			false, []uint64{0, 0, 0, 0},
 		},
 		"a fall-through that counts the jumps too, into a return": {
 			assemble(op(indexer.ConditionalJump, at(3)), op(indexer.ConditionalJump, at(5)), ret,
 				op(indexer.Call, ordinary), op(indexer.ConditionalJump, at(2)), ret),
 			Records{
-				Entries: []Passage{{Count: 10}},
+				Entries: []Transfer{{Count: 10}},
 				Edges: []Edge{
 					{From: 0, To: 1, Count: 3}, {From: 0, To: 3, Count: 4}, {From: 1, To: 2, Count: 1}, {From: 1, To: 5, Count: 2},
 					{From: 4, To: 2, Count: 3}, {From: 4, To: 5, Count: 4},
 				},
-				Calls: []Passage{{At: 3, Count: 4}},
+				Calls: []Transfer{{At: 3, Count: 4}},
 			},
 			true, []uint64{10, 6, 4, 4, 4, 6},
 		},
 		"a landing pad after a call that never returns": {
 			assemble(op(indexer.ConditionalJump, at(2)), ret, op(indexer.Call, fatal), plain, op(indexer.Jump, cold)),
 			Records{
-				Entries: []Passage{{Count: 10}},
+				Entries: []Transfer{{Count: 10}},
 				Edges:   []Edge{{From: 0, To: 1, Count: 10}, {From: 0, To: 2, Count: 4}, {From: 2, To: 3, Count: 4}},
-				Calls:   []Passage{{At: 2, Count: 4}},
-				Exits:   []Passage{{At: 4, Count: 4}},
+				Calls:   []Transfer{{At: 2, Count: 4}},
+				Exits:   []Transfer{{At: 4, Count: 4}},
 			},
 			true, []uint64{10, 10, 0, 4, 4},
 		},

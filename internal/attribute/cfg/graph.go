@@ -11,9 +11,9 @@ import (
 // Records are what a profile says of one function.
 type Records struct {
 	Edges   []Edge
-	Entries []Passage // control arrived from elsewhere, other than by a return
-	Exits   []Passage // a jump left the function
-	Calls   []Passage
+	Entries []Transfer // control arrived from elsewhere, other than by a return
+	Exits   []Transfer // a jump left the function
+	Calls   []Transfer
 
 	// TakenOnly means that the profile has no record of falling through.
 	TakenOnly bool
@@ -26,8 +26,8 @@ type Edge struct {
 	Count, Mispredicted uint64
 }
 
-// A Passage is control crossing the function's border at an instruction.
-type Passage struct {
+// A Transfer is control crossing the function's border at an instruction.
+type Transfer struct {
 	At                  int
 	Count, Mispredicted uint64
 }
@@ -49,9 +49,9 @@ type Graph struct {
 type block struct {
 	first, last  int
 	in, out      uint64
-	entered      uint64 // the part of in that came from outside the function
-	fell         uint64 // the part of out that fell through
-	taken        []Way  // the rest, by target
+	entered      uint64      // the part of in that came from outside the function
+	fell         uint64      // the part of out that fell through
+	taken        []Successor // the rest, by target
 	mispredicted uint64
 	unsure       bool // it ran, or may have, more often than the records say
 }
@@ -164,7 +164,7 @@ func (g *Graph) follow(steps []step, count uint64) {
 func (b *block) jump(target int, count uint64) {
 	i, ok := b.way(target)
 	if !ok {
-		b.taken = slices.Insert(b.taken, i, Way{To: target})
+		b.taken = slices.Insert(b.taken, i, Successor{To: target})
 	}
 	saturate.Grow(&b.taken[i].Count, count)
 	saturate.Grow(&b.out, count)
@@ -172,7 +172,7 @@ func (b *block) jump(target int, count uint64) {
 
 // way returns where in b.taken a target is, or belongs.
 func (b *block) way(target int) (int, bool) {
-	return slices.BinarySearchFunc(b.taken, target, func(w Way, target int) int { return cmp.Compare(w.To, target) })
+	return slices.BinarySearchFunc(b.taken, target, func(w Successor, target int) int { return cmp.Compare(w.To, target) })
 }
 
 func (b *block) takenTo(target int) uint64 {
@@ -197,13 +197,13 @@ func (g *Graph) StartsBlock(i int) bool { return g.block(i).first == i }
 // A Jump is a jump instruction and the ways that it went.
 type Jump struct {
 	At           int
-	Taken        []Way // by target
+	Taken        []Successor // by target
 	Mispredicted uint64
-	Fell         uint64
+	FellThrough  uint64
 }
 
-// A Way is a target of a Jump: an instruction, or Elsewhere.
-type Way struct {
+// A Successor is a target of a Jump: an instruction, or Elsewhere.
+type Successor struct {
 	To    int
 	Count uint64
 }
@@ -215,7 +215,7 @@ func (g *Graph) Jumps() []Jump {
 		if !g.code.IsJump(b.last) || b.out == 0 || b.unsure {
 			continue
 		}
-		jumps = append(jumps, Jump{At: b.last, Taken: b.taken, Mispredicted: b.mispredicted, Fell: b.fell})
+		jumps = append(jumps, Jump{At: b.last, Taken: b.taken, Mispredicted: b.mispredicted, FellThrough: b.fell})
 	}
 	return jumps
 }

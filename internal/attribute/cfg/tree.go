@@ -41,7 +41,7 @@ func (g *Graph) successors(i int) []int {
 	b := &g.blocks[i]
 	ways := b.taken
 	if target := g.target(b.last); target >= 0 {
-		ways = []Way{{To: target}}
+		ways = []Successor{{To: target}}
 	}
 	var successors []int
 	for _, way := range ways {
@@ -81,7 +81,7 @@ func (g *Graph) setEdge(parent, b *block, count uint64) {
 		parent.fell, parent.out = edge, saturate.Add(parent.out, edge)
 		return
 	}
-	parent.taken = slices.DeleteFunc(parent.taken, func(w Way) bool { return w.To == b.first })
+	parent.taken = slices.DeleteFunc(parent.taken, func(w Successor) bool { return w.To == b.first })
 	if edge > 0 {
 		parent.jump(b.first, edge)
 	}
