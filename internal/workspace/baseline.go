@@ -39,7 +39,7 @@ func (l *loader) addBaseline(s *Snapshot) error {
 
 func (l *loader) baseline(s *Snapshot) (loaded, []problem.Problem, error) {
 	switch l.Settings.Baseline {
-	case "":
+	case "", config.NoBaseline:
 		return loaded{}, nil, nil
 	case config.PreviousProfile:
 		return s.earlier, nil, nil

@@ -14,14 +14,17 @@ type Settings struct {
 	Binaries    []string          // paths or globs, relative to the root
 	SourceMap   map[string]string // recorded path prefix to local path prefix
 	Metric      string
-	Baseline    string   // a profile's path, or PreviousProfile
+	Baseline    string   // a profile's path, PreviousProfile or NoBaseline
 	InlayHints  *bool    // on when nil
 	Diagnostics *bool    // off when nil
 	Debuginfod  []string // server URLs
 }
 
-// PreviousProfile as the Baseline compares each profile with the one loaded before it.
-const PreviousProfile = "previous"
+// The values of Baseline that name no file.
+const (
+	PreviousProfile = "previous" // compares each profile with the one loaded before it
+	NoBaseline      = "none"     // compares with nothing, whatever .hotlens.toml says
+)
 
 // Over returns s, with base's value for each setting that s leaves unset.
 // The two source maps are joined, prefix by prefix.
