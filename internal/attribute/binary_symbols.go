@@ -51,9 +51,9 @@ func (b *Binary) boltNamed(name string, numbered bool) []*indexer.Symbol {
 	return locals
 }
 
-// IsStrangerTo reports whether the part is large and a binary has none of a
+// IsUnrelatedTo reports whether the part is large and a binary has none of a
 // spread of the functions that it names. That is far cheaper to find out than a Fit.
-func (p *Part) IsStrangerTo(b *Binary) bool {
+func (p *Part) IsUnrelatedTo(b *Binary) bool {
 	const large, probes = 4096, 128
 	if !p.BoltNames() || len(p.places) < large {
 		return false

@@ -123,7 +123,7 @@ func (b *Binding) point(id profile.PlaceID) *point {
 }
 
 // Stale reports whether the part is shown as stale because it does not fit.
-func (b *Binding) Stale() bool { return b.stale || b.layout != nil && !b.Fit.Foreign }
+func (b *Binding) Stale() bool { return b.stale || b.layout != nil && !b.Fit.WrongBuild }
 
 // IsOtherBuildOf reports whether the binding's binary is another build of the
 // same program as a given one: a different file with most of the same functions.

@@ -85,7 +85,7 @@ func (b *Binding) checkTangled() {
 	if left*10 <= tangled {
 		return
 	}
-	b.Fit.Tangled = tangled
+	b.Fit.Mistranslated = tangled
 	for i, p := range b.points {
 		if p.tangled {
 			b.points[i] = point{lost: symbolized.Untranslated}

@@ -87,7 +87,7 @@ func (c *counting) locate(id profile.PlaceID) spot {
 
 func (c *counting) find(id profile.PlaceID) spot {
 	p, binding := c.resolve(id)
-	if p.lost == symbolized.Mismatched && p.f != nil && !binding.Fit.Foreign {
+	if p.lost == symbolized.Mismatched && p.f != nil && !binding.Fit.WrongBuild {
 		_, body, _ := c.wholeBodyOf(binding, p.f)
 		body.Withheld = true
 	}

@@ -70,7 +70,7 @@ func (b *Binding) note(id profile.PlaceID, weight uint64, found finding) {
 	if p.f == nil {
 		if b.isUnnamed(id) {
 			b.Fit.Unnamed++
-			b.Fit.Nameless += float64(weight) / float64(cmp.Or(b.part.Weight, 1))
+			b.Fit.UnnamedShare += float64(weight) / float64(cmp.Or(b.part.Weight, 1))
 		}
 		return
 	}
@@ -86,7 +86,7 @@ func (b *Binding) note(id profile.PlaceID, weight uint64, found finding) {
 		b.Fit.Confirmed++
 	case odd:
 		e.odd++
-		b.Fit.Odd++
+		b.Fit.Suspect++
 	case refuted:
 		e.refuted++
 		b.Fit.Refuted++
@@ -148,35 +148,35 @@ func (b *Binding) withhold() {
 			needed = 8 // an x86 address is that of an instruction one time in four
 		}
 	}
-	b.Fit.Foreign = b.isForeign(byAddress, checked, failing)
+	b.Fit.WrongBuild = b.isWrongBuild(byAddress, checked, failing)
 
 	// Bare sample addresses may have been rounded or written by hand, and nothing else says what they belong to.
-	if b.Fit.Foreign && byAddress && !recording.executions() && b.part.Module == (profile.Module{}) {
+	if b.Fit.WrongBuild && byAddress && !recording.executions() && b.part.Module == (profile.Module{}) {
 		b.stale, b.Fit.Withheld = true, 1
 		return
 	}
 	var withheld uint64
 	distrusted := map[*indexer.Symbol]bool{}
 	for f, e := range b.evidence {
-		if b.Fit.Foreign || e.fails(exact) || e.confirmed < needed {
+		if b.Fit.WrongBuild || e.fails(exact) || e.confirmed < needed {
 			distrusted[f] = true
 			saturate.Grow(&withheld, max(e.weight, 1))
 		}
 	}
 	for i := range b.points {
-		if p := &b.points[i]; b.Fit.Foreign || distrusted[p.f] {
+		if p := &b.points[i]; b.Fit.WrongBuild || distrusted[p.f] {
 			p.lost = symbolized.Mismatched
 		}
 	}
 	b.Fit.Withheld = min(float64(withheld)/float64(cmp.Or(b.part.Weight, 1)), 1)
-	if b.Fit.Foreign {
+	if b.Fit.WrongBuild {
 		b.Fit.Withheld = 1 // with the records that are in no function
 	}
 }
 
-// isForeign reports whether the part is on the whole from another build, given
+// isWrongBuild reports whether the part is on the whole from another build, given
 // how many functions could be checked and how many of them failed.
-func (b *Binding) isForeign(byAddress bool, checked, failing int) bool {
+func (b *Binding) isWrongBuild(byAddress bool, checked, failing int) bool {
 	fit, recording := b.Fit, b.part.recording
 	mostlyUnnamed := fit.Unnamed > cmp.Or(len(recording.series.Graphs), len(b.points))*3/4
 	onlyUnnamed := fit.Unnamed > 0 && len(b.evidence) == 0

@@ -27,9 +27,9 @@ func BindContexts(part *Part, build *Build, debug autofdo.Debug) (b *Binding, ve
 	}
 	fit := layout.Fit
 	b = &Binding{Build: build, part: part, layout: layout}
-	b.Fit = Fit{Confirmed: fit.Confirmed, Refuted: fit.Refuted, Odd: fit.Suspect, Unnamed: fit.Unnamed, Withheld: fit.Stale}
-	b.Fit.Foreign = b.Fit.Unrelated()
-	if b.Fit.Foreign {
+	b.Fit = Fit{Confirmed: fit.Confirmed, Refuted: fit.Refuted, Suspect: fit.Suspect, Unnamed: fit.Unnamed, Withheld: fit.Stale}
+	b.Fit.WrongBuild = b.Fit.Unrelated()
+	if b.Fit.WrongBuild {
 		b.Fit.Withheld = 1
 	}
 	for _, f := range layout.Symbols {
@@ -72,7 +72,7 @@ func (a *joining) addContexts() []symbolized.FrameSelector {
 	case binding == nil:
 		a.Symbolized.AddUnattributed(a.absent[part], part.Weight)
 		return nil
-	case binding.Fit.Foreign:
+	case binding.Fit.WrongBuild:
 		a.Symbolized.AddUnattributed(symbolized.Mismatched, part.Weight)
 		return nil
 	}

@@ -49,7 +49,7 @@ func (a *joining) sampledSite(id profile.PlaceID) (symbolized.Ref, symbolized.Re
 
 func (a *joining) sampledSiteAt(p *point, binding *Binding) (symbolized.Ref, symbolized.Reason) {
 	switch {
-	case p.lost == symbolized.Mismatched && p.f != nil && !binding.Fit.Foreign:
+	case p.lost == symbolized.Mismatched && p.f != nil && !binding.Fit.WrongBuild:
 		_, body, _ := a.wholeBodyOf(binding, p.f)
 		body.Withheld = true
 		fallthrough

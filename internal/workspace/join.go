@@ -57,7 +57,7 @@ func (a *attempt) joinOnce() (joined, error) {
 				a.of(m.binding.Build.Input).used, a.of(m.binding.Build.Ran()).used = true, true
 			}
 		}
-		if len(matches) > 0 && matches[0].binding != nil && !matches[0].binding.Fit.Foreign {
+		if len(matches) > 0 && matches[0].binding != nil && !matches[0].binding.Fit.WrongBuild {
 			first = cmp.Or(first, matches[0].binding.Build)
 			if matches[0].binding.IsOtherBuildOf(first) {
 				a.warn(problem.Problem{
@@ -107,10 +107,10 @@ func (a *attempt) add(join *attribute.Join, recording *attribute.Recording, matc
 		}
 		if m.lacksSymbols(part) {
 			a.warn(stripped(recording.Path, module.Path))
-		} else if fit.Foreign || fit.Withheld > 0 {
+		} else if fit.WrongBuild || fit.Withheld > 0 {
 			a.warn(misfit(recording.Path, m.binding))
 		}
-		if !fit.Foreign && fit.Nameless >= noise {
+		if !fit.WrongBuild && fit.UnnamedShare >= noise {
 			a.warn(lacksFunctions(recording.Path, m.binding))
 		}
 		if !m.isSound() {
@@ -121,7 +121,7 @@ func (a *attempt) add(join *attribute.Join, recording *attribute.Recording, matc
 		} else if m.flaw != nil && part.Weight > 0 {
 			a.warnOfFlaw(*m.flaw, recording.Share(part))
 		}
-		if fit.Tangled > 0 && !fit.Foreign {
+		if fit.Mistranslated > 0 && !fit.WrongBuild {
 			a.warn(tangled(recording.Path))
 		}
 		if m.other != nil && m.verified && !a.isOurs(module.Path) && !m.other.Bolted {

@@ -25,7 +25,7 @@ func (m match) compare(other match) int {
 		return order.Bools(m.binding != nil, other.binding != nil)
 	}
 	return cmp.Or(
-		order.Bools(!m.binding.Fit.Foreign, !other.binding.Fit.Foreign),
+		order.Bools(!m.binding.Fit.WrongBuild, !other.binding.Fit.WrongBuild),
 		order.Bools(m.verified, other.verified),
 		cmp.Compare(m.binding.Fit.Score(), other.binding.Fit.Score()),
 		order.Bools(m.flaw == nil, other.flaw == nil),
@@ -35,17 +35,17 @@ func (m match) compare(other match) int {
 func (m match) fitsWholly() bool { return m.binding != nil && m.binding.Fit.Score() == 1 }
 
 func (m match) isSound() bool {
-	return m.binding != nil && !m.binding.Fit.Foreign && m.binding.Fit.Withheld < noise
+	return m.binding != nil && !m.binding.Fit.WrongBuild && m.binding.Fit.Withheld < noise
 }
 
 // lacksSymbols reports whether the part cannot be laid on the binary because the names that it uses were stripped.
 func (m match) lacksSymbols(part *attribute.Part) bool {
-	return m.binding != nil && m.binding.Fit.Foreign && part.BoltNames() && !m.binding.Build.Input.Info().HasSymtab
+	return m.binding != nil && m.binding.Fit.WrongBuild && part.BoltNames() && !m.binding.Build.Input.Info().HasSymtab
 }
 
 // isMismatch reports whether most of the part does not fit the binary.
 func (m match) isMismatch() bool {
-	return m.binding != nil && (m.binding.Fit.Foreign || m.binding.Fit.Withheld >= 0.5)
+	return m.binding != nil && (m.binding.Fit.WrongBuild || m.binding.Fit.Withheld >= 0.5)
 }
 
 // isUnexplained reports whether there is no binary, and no known reason for that.
@@ -90,7 +90,7 @@ func (a *attempt) match(path string, part *attribute.Part) (match, error) {
 			break
 		}
 	}
-	if !named && best.binding != nil && best.binding.Fit.Foreign && len(a.given) == 0 && best.binding.Fit.Unrelated() {
+	if !named && best.binding != nil && best.binding.Fit.WrongBuild && len(a.given) == 0 && best.binding.Fit.Unrelated() {
 		unrelated := best
 		best = (match{})
 		if unrelated.lacksSymbols(part) {
@@ -139,7 +139,7 @@ func (a *attempt) try(part *attribute.Part, info indexer.Info) match {
 	if err != nil {
 		return match{flaw: new(problem.From(err))}
 	}
-	if len(a.given) == 0 && !info.Bolted && part.IsStrangerTo(build.Input) {
+	if len(a.given) == 0 && !info.Bolted && part.IsUnrelatedTo(build.Input) {
 		a.strangers[info.Path] = true
 		return match{}
 	}
@@ -171,7 +171,7 @@ func (a *attempt) try(part *attribute.Part, info indexer.Info) match {
 // tryInputs binds a part to the input of a BOLT output that has no translation, such as an instrumented copy.
 func (a *attempt) tryInputs(part *attribute.Part, output indexer.Info) match {
 	for input := range a.finder.BoltInputs(output, a.given) {
-		if m := a.try(part, input); m.binding != nil && !m.binding.Fit.Foreign {
+		if m := a.try(part, input); m.binding != nil && !m.binding.Fit.WrongBuild {
 			return m
 		}
 	}

@@ -118,7 +118,7 @@ func lacksFunctions(profilePath string, binding *attribute.Binding) problem.Prob
 	path := binding.Build.Ran().Info().Path
 	return problem.Problem{
 		Code: codeMismatch, Path: path, Cure: cureMismatch,
-		Message: fmt.Sprintf("%s of %s is in functions that %s does not have", wording.Percent(min(binding.Fit.Nameless, 1)), profilePath, path),
+		Message: fmt.Sprintf("%s of %s is in functions that %s does not have", wording.Percent(min(binding.Fit.UnnamedShare, 1)), profilePath, path),
 	}
 }
 
