@@ -32,7 +32,7 @@ func (a *app) annotateCommand() *cobra.Command {
 	var around count
 	command.Flags().VarP(&around, "context", "C", "show only what ran, and N lines around it")
 	require(command, "file")
-	command.RunE = running(func(ctx context.Context, profiles []string) error {
+	command.RunE = runE(func(ctx context.Context, profiles []string) error {
 		r, err := a.request(&in, profiles)
 		if err != nil {
 			return err
@@ -40,7 +40,7 @@ func (a *app) annotateCommand() *cobra.Command {
 		if !command.Flags().Changed("context") {
 			around = report.WholeFile
 		}
-		return a.result(ctx, r, func(s *workspace.Snapshot) error {
+		return a.loadAndWrite(ctx, r, func(s *workspace.Snapshot) error {
 			f, err := findFile(s, *name)
 			switch {
 			case err != nil:
@@ -48,7 +48,7 @@ func (a *app) annotateCommand() *cobra.Command {
 			case *asJSON:
 				return report.AnnotateJSON(a.stdout, s, f)
 			case f.Source == nil:
-				return sourceMissing(s, f)
+				return takeMissingSourceWarning(s, f)
 			}
 			return report.Annotate(a.stdout, s, f, int(around), a.stdout.style)
 		})
@@ -66,12 +66,12 @@ func findFile(s *workspace.Snapshot, name string) (*heat.File, error) {
 	if _, err := os.Stat(path); err == nil {
 		return fileOnDisk(s, path)
 	}
-	matches := endingIn(s.Heat, name)
+	matches := pathsEndingIn(s.Heat, name)
 	switch len(matches) {
 	case 0:
 		return nil, problem.Problem{
 			Message: fmt.Sprintf("%s is neither a file nor the end of a path that has counts", name),
-			Cure:    otherFiles(s.Heat, name),
+			Cure:    suggestOtherFiles(s.Heat, name),
 		}
 	case 1:
 		return s.Heat.Files[matches[0]], nil
@@ -97,13 +97,13 @@ func fileOnDisk(s *workspace.Snapshot, path string) (*heat.File, error) {
 	s.Warnings = append(slices.Clip(s.Warnings), problem.Problem{
 		Code: "file-not-profiled", Path: path,
 		Message: "the profile has no counts for " + path,
-		Cure:    otherFiles(s.Heat, path),
+		Cure:    suggestOtherFiles(s.Heat, path),
 	})
 	return &heat.File{Path: path, Found: true, Source: linemap.New(content)}, nil
 }
 
-// endingIn returns the paths in h whose last elements are those of name.
-func endingIn(h *heat.Heat, name string) []string {
+// pathsEndingIn returns the paths in h whose last elements are those of name.
+func pathsEndingIn(h *heat.Heat, name string) []string {
 	suffix := "/" + strings.TrimPrefix(filepath.ToSlash(filepath.Clean(name)), "/")
 	var paths []string
 	for path := range h.Files {
@@ -115,10 +115,10 @@ func endingIn(h *heat.Heat, name string) []string {
 	return paths
 }
 
-// otherFiles is the cure for a name that has no counts.
-func otherFiles(h *heat.Heat, name string) string {
-	if namesakes := endingIn(h, filepath.Base(name)); len(namesakes) > 0 {
-		return fmt.Sprintf("The counts are for %s. Name that, or use --source-map if it is the same file.", alternatives(namesakes))
+// suggestOtherFiles is the cure for a name that has no counts.
+func suggestOtherFiles(h *heat.Heat, name string) string {
+	if sameName := pathsEndingIn(h, filepath.Base(name)); len(sameName) > 0 {
+		return fmt.Sprintf("The counts are for %s. Name that, or use --source-map if it is the same file.", alternatives(sameName))
 	}
 	if hottest := h.HottestLines(1); len(hottest) > 0 {
 		return fmt.Sprintf("The hottest line is in %s; hotlens report lists more.", hottest[0].Path)
@@ -127,15 +127,15 @@ func otherFiles(h *heat.Heat, name string) string {
 }
 
 func alternatives(paths []string) string {
-	const most = 5
-	if len(paths) > most {
-		paths = append(paths[:most:most], fmt.Sprintf("one of %d more", len(paths)-most))
+	const maxAlternatives = 5 // more would bury the message
+	if len(paths) > maxAlternatives {
+		paths = append(paths[:maxAlternatives:maxAlternatives], fmt.Sprintf("one of %d more", len(paths)-maxAlternatives))
 	}
 	return strings.Join(paths, " or ")
 }
 
-// sourceMissing returns the problem of a file that has counts but no text, and takes it from the warnings.
-func sourceMissing(s *workspace.Snapshot, f *heat.File) problem.Problem {
+// takeMissingSourceWarning removes from s the warning that f's source was not found, and returns it.
+func takeMissingSourceWarning(s *workspace.Snapshot, f *heat.File) problem.Problem {
 	i := slices.IndexFunc(s.Warnings, func(w problem.Problem) bool { return w.Path == f.Path })
 	if i < 0 {
 		return problem.Problem{Message: f.Path + " was not found", Cure: "Say where the sources are with --source-map FROM=TO."}

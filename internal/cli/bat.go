@@ -26,7 +26,7 @@ offset in each piece of optimized code to one in the original function.`,
 		},
 	}
 	asJSON := addJSONFlag(command)
-	command.RunE = running(func(_ context.Context, args []string) error {
+	command.RunE = runE(func(_ context.Context, args []string) error {
 		table, err := workspace.ReadBAT(args[0])
 		switch {
 		case err != nil:

@@ -19,9 +19,9 @@ import (
 
 // The exit statuses.
 const (
-	exitResult    = 0
-	exitBadInput  = 1
-	exitWrongCall = 2
+	exitSuccess  = 0
+	exitBadInput = 1
+	exitUsage    = 2
 )
 
 // An app is one run of the program.
@@ -36,24 +36,24 @@ func Main() int {
 	a := &app{stdin: os.Stdin, stdout: newOutput(os.Stdout), stderr: newOutput(os.Stderr)}
 	command, err := a.rootCommand().ExecuteContextC(context.Background())
 	if err == nil {
-		return exitResult
+		return exitSuccess
 	}
 	status, p := exitBadInput, problem.From(err)
 	if _, ok := errors.AsType[inputError](err); !ok {
-		status = exitWrongCall
+		status = exitUsage
 		p.Cure = fmt.Sprintf("Run '%s --help' for usage.", command.CommandPath())
 	}
 	_ = report.Failure(a.stderr, p, a.stderr.style) // there is nowhere left to complain
 	return status
 }
 
-// An inputError comes from a command that was called correctly. Any other error is a wrong call.
+// An inputError comes from a command that was called correctly. Any other error is a usage error.
 type inputError struct{ error }
 
 func (e inputError) Unwrap() error { return e.error }
 
-// running makes a command's action, whose errors are about its input.
-func running(action func(ctx context.Context, args []string) error) func(*cobra.Command, []string) error {
+// runE adapts an action to cobra. It marks the action's errors, and a panic, as inputErrors.
+func runE(action func(ctx context.Context, args []string) error) func(*cobra.Command, []string) error {
 	return func(command *cobra.Command, args []string) (err error) {
 		defer func() {
 			if cause := recover(); cause != nil {

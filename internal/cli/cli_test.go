@@ -11,7 +11,7 @@ import (
 )
 
 func TestPanicBecomesAMessage(t *testing.T) {
-	err := running(func(context.Context, []string) error { panic("oops") })(&cobra.Command{Use: "report"}, nil)
+	err := runE(func(context.Context, []string) error { panic("oops") })(&cobra.Command{Use: "report"}, nil)
 	if _, ok := errors.AsType[inputError](err); !ok || problem.From(err).Message != "report: internal error: oops" {
 		t.Errorf("got %#v", err)
 	}

@@ -33,13 +33,13 @@ through edits, and a change within sampling noise is not called a win.`,
 	base := command.Flags().String("base", "", "the earlier `PROFILE`")
 	baseBinaries := command.Flags().StringArray("base-binary", nil, "`PATH` of the earlier profile's binary")
 	require(command, "base")
-	command.RunE = running(func(ctx context.Context, profiles []string) error {
+	command.RunE = runE(func(ctx context.Context, profiles []string) error {
 		r, err := a.request(&in, profiles)
 		if err != nil {
 			return err
 		}
 		r.Settings.Baseline, r.BaseBinaries = absolute(r.Root, *base), absolutes(r.Root, *baseBinaries)
-		return a.result(ctx, r, func(s *workspace.Snapshot) error {
+		return a.loadAndWrite(ctx, r, func(s *workspace.Snapshot) error {
 			if *asJSON {
 				return report.DiffJSON(a.stdout, s)
 			}

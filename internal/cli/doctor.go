@@ -27,7 +27,7 @@ to do about the rest.`,
 	var in inputFlags
 	in.addProfileFlags(command)
 	profiles := command.Flags().StringArray("profile", nil, "examine this `PROFILE`, not the newest")
-	command.RunE = running(func(ctx context.Context, args []string) error {
+	command.RunE = runE(func(ctx context.Context, args []string) error {
 		r, err := a.request(&in, *profiles)
 		if err != nil {
 			return err

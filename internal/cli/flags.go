@@ -66,13 +66,13 @@ func (a *app) request(in *inputFlags, profiles []string) (workspace.Request, err
 	}, nil
 }
 
-// absolute anchors a path in dir, so that it means the same under any root.
+// absolute resolves a path against dir, so that it means the same under any root.
 func absolute(dir, path string) string {
 	if remote.IsURL(path) || filepath.IsAbs(path) || strings.HasPrefix(path, "~/") {
 		return path
 	}
 	if !filepath.IsLocal(path) {
-		// ".." leads out of the folder itself, not out of the link that the shell came through.
+		// The system resolves ".." from the real folder, even if dir was reached through a symbolic link.
 		dir = fspath.Real(dir)
 	}
 	return filepath.Join(dir, path)
@@ -137,7 +137,7 @@ func (c *count) Set(value string) error {
 	return nil
 }
 
-// require makes leaving out a flag, or its value, a wrong call.
+// require makes leaving out a flag, or its value, a usage error.
 func require(command *cobra.Command, name string) {
 	command.PreRunE = func(command *cobra.Command, _ []string) error {
 		flag := command.Flags().Lookup(name)

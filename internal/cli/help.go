@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/cobra"
 )
 
-// helpCommand stands in for cobra's, which answers for a command that does not exist as if it had been asked nothing.
+// helpCommand replaces cobra's, which prints the general help for an unknown command and reports success.
 func helpCommand(root *cobra.Command) *cobra.Command {
 	return &cobra.Command{
 		Use:   "help [COMMAND]",

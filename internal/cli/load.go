@@ -14,7 +14,7 @@ import (
 
 // load returns a snapshot whose heat is in the lines of the files as they are on disk.
 func (a *app) load(ctx context.Context, r workspace.Request) *workspace.Snapshot {
-	paceCollector()
+	tuneGC()
 	progress := startProgress(a.stderr)
 	defer progress.stop()
 	r.Progress, r.CountsOnly = progress.update, true
@@ -35,9 +35,9 @@ func (a *app) load(ctx context.Context, r workspace.Request) *workspace.Snapshot
 	return s
 }
 
-// result loads, and writes the result and then the warnings, which a long
+// loadAndWrite writes the result of a load and then its warnings, which a long
 // result would otherwise scroll out of sight.
-func (a *app) result(ctx context.Context, r workspace.Request, write func(*workspace.Snapshot) error) error {
+func (a *app) loadAndWrite(ctx context.Context, r workspace.Request, write func(*workspace.Snapshot) error) error {
 	s := a.load(ctx, r)
 	if s.Failure != nil {
 		return errors.Join(a.warn(s.Warnings), *s.Failure)

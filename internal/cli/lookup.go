@@ -38,7 +38,7 @@ from standard input, to its end.`,
 	in.addBinaryFlags(command)
 	asJSON := addJSONFlag(command)
 	require(command, "binary")
-	command.RunE = running(func(ctx context.Context, _ []string) error {
+	command.RunE = runE(func(ctx context.Context, _ []string) error {
 		r, err := a.request(&in, nil)
 		if err == nil && len(addresses) == 0 {
 			addresses, err = readAddresses(a.stdin)

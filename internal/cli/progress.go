@@ -17,7 +17,8 @@ const (
 	clearLine = "\r\x1b[K"
 )
 
-// A progress shows the latest step of a load, once the load has proved long.
+// A progress shows the latest step of a load, once the load has proved long. schollz/progressbar
+// has neither the delay nor a mode for logs, so it would replace only the drawing of the bar.
 type progress struct {
 	out output
 

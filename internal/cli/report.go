@@ -24,12 +24,12 @@ Several profiles of one build are summed. A PROFILE may be a glob or a URL.`,
 	var in inputFlags
 	in.addProfileFlags(command)
 	asJSON, rows := addJSONFlag(command), addRowsFlag(command)
-	command.RunE = running(func(ctx context.Context, profiles []string) error {
+	command.RunE = runE(func(ctx context.Context, profiles []string) error {
 		r, err := a.request(&in, profiles)
 		if err != nil {
 			return err
 		}
-		return a.result(ctx, r, func(s *workspace.Snapshot) error {
+		return a.loadAndWrite(ctx, r, func(s *workspace.Snapshot) error {
 			if *asJSON {
 				return report.JSON(a.stdout, s)
 			}

@@ -18,7 +18,7 @@ func (a *app) serveCommand() *cobra.Command {
 command, and gives it settings; the log goes to standard error.`,
 		Args:              cobra.NoArgs,
 		ValidArgsFunction: cobra.NoFileCompletions,
-		RunE: running(func(ctx context.Context, _ []string) error {
+		RunE: runE(func(ctx context.Context, _ []string) error {
 			parallel.LeaveRoom() // for requests during a load
 			return lsp.Serve(ctx, stdio{a.stdin, a.stdout}, lsp.Options{Version: version(), CacheDir: a.cacheDir(), Log: a.stderr})
 		}),

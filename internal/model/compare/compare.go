@@ -39,7 +39,7 @@ func Heats(base, current *heat.Heat) *heat.Heat {
 	current.BaseTotal = base.Total
 	c := &comparison{
 		base: base, result: current,
-		judge: newJudge(base, current), files: matchFiles(base, current), lineMaps: map[string]lineMap{},
+		test: newSignificanceTest(base, current), files: matchFiles(base, current), lineMaps: map[string]lineMap{},
 	}
 
 	functions := matchFunctions(base.Functions, c.result.Functions, c.files)
@@ -50,7 +50,7 @@ func Heats(base, current *heat.Heat) *heat.Heat {
 
 type comparison struct {
 	base, result *heat.Heat
-	judge        judge
+	test         significanceTest
 	files        fileMatch
 	lineMaps     map[string]lineMap // by the baseline's path
 }
@@ -58,7 +58,7 @@ type comparison struct {
 func (c *comparison) compareFiles(functions functionMatch) {
 	for _, path := range c.files.added {
 		for _, l := range c.result.Files[path].Lines {
-			l.Base = c.judge.absentBefore(lineAmount(l), false)
+			l.Base = c.test.onlyInCurrent(lineAmount(l), false)
 		}
 	}
 	for _, basePath := range slices.Sorted(maps.Keys(c.files.counterpart)) {
@@ -74,52 +74,52 @@ func (c *comparison) compareFiles(functions functionMatch) {
 }
 
 func (c *comparison) compareLines(from, to *heat.File, m lineMap) {
-	before := c.carry(from, m)
+	before := c.baseAmountsByLine(from, m)
 	for _, l := range to.Lines {
 		if was, ok := before[l.Line]; ok {
-			l.Base = c.judge.both(was, lineAmount(l))
+			l.Base = c.test.compare(was, lineAmount(l))
 			delete(before, l.Line)
-		} else if origin := m.origin(l.Line); origin != untraced {
-			l.Base = c.judge.absentBefore(lineAmount(l), origin == inserted)
+		} else if origin := m.origin(l.Line); origin != originUnknown {
+			l.Base = c.test.onlyInCurrent(lineAmount(l), origin == originInserted)
 		}
 	}
 	for n, was := range before {
 		// A line in Unknown still has code, which may run as often as it did.
 		if !to.IsUnknown(n) && was != (amount{}) {
 			at := heat.Position{Path: to.Path, Line: n}
-			to.Lines = append(to.Lines, &heat.Line{Position: at, Gone: true, Base: c.judge.absentNow(was)})
+			to.Lines = append(to.Lines, &heat.Line{Position: at, Gone: true, Base: c.test.onlyInBase(was)})
 		}
 	}
 	slices.SortFunc(to.Lines, func(a, b *heat.Line) int { return cmp.Compare(a.Line, b.Line) })
 }
 
-// carry returns the baseline's amounts by current line. Lines that were joined
+// baseAmountsByLine returns the baseline's amounts by current line. Lines that were joined
 // cost their sum, and ran as often as the busiest of them.
-func (c *comparison) carry(from *heat.File, m lineMap) map[int]amount {
-	carried := make(map[int]amount, len(from.Lines))
+func (c *comparison) baseAmountsByLine(from *heat.File, m lineMap) map[int]amount {
+	amounts := make(map[int]amount, len(from.Lines))
 	for _, l := range from.Lines {
 		n, ok := m.line(l.Line)
 		if !ok {
 			continue
 		}
-		sum := carried[n]
+		sum := amounts[n]
 		saturate.Grow(&sum.weight, l.Weight)
 		if c.base.Metric.Basis == symbolized.Samples {
 			saturate.Grow(&sum.count, l.Count)
 		} else {
 			sum.count = max(sum.count, l.Count)
 		}
-		carried[n] = sum
+		amounts[n] = sum
 	}
-	return carried
+	return amounts
 }
 
 func (c *comparison) compareFunctions(m functionMatch) {
 	for was, f := range m.counterpart {
-		f.Base = c.judge.both(functionAmount(was), functionAmount(f))
+		f.Base = c.test.compare(functionAmount(was), functionAmount(f))
 	}
 	for _, f := range m.added {
-		f.Base = c.judge.absentBefore(functionAmount(f), false)
+		f.Base = c.test.onlyInCurrent(functionAmount(f), false)
 	}
 	for _, was := range m.gone {
 		if was.Weight == 0 {
@@ -127,7 +127,7 @@ func (c *comparison) compareFunctions(m functionMatch) {
 		}
 		f := &heat.Function{
 			Position: c.position(was.Position), Symbol: was.Symbol, Mangled: was.Mangled, Name: was.Name,
-			Gone: true, Base: c.judge.absentNow(functionAmount(was)),
+			Gone: true, Base: c.test.onlyInBase(functionAmount(was)),
 		}
 		c.result.Functions = append(c.result.Functions, f)
 		if file := c.result.Files[f.Path]; file != nil {

@@ -26,7 +26,7 @@ func matchFiles(base, current *heat.Heat) fileMatch {
 	}
 	samePaths := len(m.counterpart)
 
-	before, after := namesakes(base, current), namesakes(current, base)
+	before, after := unmatchedByName(base, current), unmatchedByName(current, base)
 	for name, files := range after {
 		for _, f := range files {
 			was, tied := closest(f, before[name])
@@ -50,8 +50,8 @@ func matchFiles(base, current *heat.Heat) fileMatch {
 	return m
 }
 
-// namesakes groups by base name the files of h that other does not have.
-func namesakes(h, other *heat.Heat) map[string][]*heat.File {
+// unmatchedByName groups by base name the files of h that other does not have.
+func unmatchedByName(h, other *heat.Heat) map[string][]*heat.File {
 	groups := map[string][]*heat.File{}
 	for path, f := range h.Files {
 		if other.Files[path] == nil {
@@ -83,8 +83,8 @@ func closest(f *heat.File, candidates []*heat.File) (best *heat.File, tied bool)
 func unrelated(a, b *heat.File) bool {
 	names := map[string]bool{}
 	for _, f := range a.Functions {
-		names[stem(f.Symbol)], names[f.Name] = true, true
+		names[trimCloneSuffix(f.Symbol)], names[f.Name] = true, true
 	}
 	return len(a.Functions) > 0 && len(b.Functions) > 0 &&
-		!slices.ContainsFunc(b.Functions, func(f *heat.Function) bool { return names[stem(f.Symbol)] || names[f.Name] })
+		!slices.ContainsFunc(b.Functions, func(f *heat.Function) bool { return names[trimCloneSuffix(f.Symbol)] || names[f.Name] })
 }

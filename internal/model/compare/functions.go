@@ -7,8 +7,8 @@ import (
 	"github.com/hotlens/hotlens/internal/model/heat"
 )
 
-// A functionMatch pairs the baseline's functions with the current ones. Those
-// that cannot be told from a namesake are in none of its fields.
+// A functionMatch pairs the baseline's functions with the current ones. A function
+// that cannot be told from another of the same name is in none of its fields.
 type functionMatch struct {
 	counterpart map[*heat.Function]*heat.Function // by the baseline's function
 	gone, added []*heat.Function
@@ -31,23 +31,25 @@ func bySymbol(f *heat.Function, path string) identity {
 	return identity{f.Symbol, heat.Position{Path: path}}
 }
 
-func byStem(f *heat.Function, path string) identity {
-	return identity{stem(f.Symbol), heat.Position{Path: path}}
+func byTrimmedSymbol(f *heat.Function, path string) identity {
+	return identity{trimCloneSuffix(f.Symbol), heat.Position{Path: path}}
 }
 
-// byName sees through the hashes in Rust's symbols, which differ between builds.
+// byName ignores the hashes in Rust's symbols, which differ between builds.
 func byName(f *heat.Function, path string) identity {
 	return identity{f.Name, heat.Position{Path: path}}
 }
 
-func byStemAlone(f *heat.Function, _ string) identity { return identity{name: stem(f.Symbol)} }
+func byTrimmedSymbolAnywhere(f *heat.Function, _ string) identity {
+	return identity{name: trimCloneSuffix(f.Symbol)}
+}
 
-// suffixes matches what compilers append to a clone's name, and BOLT to a local's.
-var suffixes = regexp.MustCompile(
+// cloneSuffix matches what compilers append to a clone's name, and BOLT to a local's.
+var cloneSuffix = regexp.MustCompile(
 	`(\.(llvm|__uniq|constprop|isra|part|lto_priv|specialized|localalias)(\.\d+)?)*((/[^/]+)?/\d+)?(\(\*\d+\))?$`)
 
-func stem(symbol string) string {
-	return symbol[:suffixes.FindStringIndex(symbol)[0]]
+func trimCloneSuffix(symbol string) string {
+	return symbol[:cloneSuffix.FindStringIndex(symbol)[0]]
 }
 
 // matchFunctions pairs functions by ever looser identities.
@@ -58,22 +60,23 @@ func matchFunctions(base, current []*heat.Function, files fileMatch) functionMat
 		added:       slices.Clone(current),
 	}
 	single := func(was, now []*heat.Function) bool { return len(was) == 1 && len(now) == 1 }
-	for _, id := range []identifier{bySymbolAndLine, bySymbol, byStem, byName} {
-		m.settle(id, files, single)
+	for _, id := range []identifier{bySymbolAndLine, bySymbol, byTrimmedSymbol, byName} {
+		m.matchBy(id, files, single)
 	}
-	// Across files a name is no evidence, as statics repeat, unless a build has no debug info.
-	m.settle(byStemAlone, files, func(was, now []*heat.Function) bool {
+	// Static functions in different files may share a name, so match across files only if one side has no file.
+	m.matchBy(byTrimmedSymbolAnywhere, files, func(was, now []*heat.Function) bool {
 		return single(was, now) && (was[0].Path == "" || now[0].Path == "")
 	})
-	m.settle(byStemAlone, files, func(was, now []*heat.Function) bool {
+	// The rest of those that share a name are ambiguous: call them neither gone nor added.
+	m.matchBy(byTrimmedSymbolAnywhere, files, func(was, now []*heat.Function) bool {
 		return !single(was, now) && len(now) > 0
 	})
 	return m
 }
 
-// settle groups the functions still unmatched by identity, and takes the groups that
+// matchBy groups the functions still unmatched by identity, and takes the groups that
 // accept agrees to out of gone and added. A group with one on each side is a pair.
-func (m *functionMatch) settle(id identifier, files fileMatch, accept func(was, now []*heat.Function) bool) {
+func (m *functionMatch) matchBy(id identifier, files fileMatch, accept func(was, now []*heat.Function) bool) {
 	before, after := map[identity][]*heat.Function{}, map[identity][]*heat.Function{}
 	for _, f := range m.gone {
 		path, ok := files.counterpart[f.Path]
@@ -87,7 +90,7 @@ func (m *functionMatch) settle(id identifier, files fileMatch, accept func(was, 
 		key := id(f, f.Path)
 		after[key] = append(after[key], f)
 	}
-	settled := map[*heat.Function]bool{}
+	matched := map[*heat.Function]bool{}
 	for key, was := range before {
 		now := after[key]
 		if !accept(was, now) {
@@ -97,9 +100,9 @@ func (m *functionMatch) settle(id identifier, files fileMatch, accept func(was, 
 			m.counterpart[was[0]] = now[0]
 		}
 		for _, f := range slices.Concat(was, now) {
-			settled[f] = true
+			matched[f] = true
 		}
 	}
-	isSettled := func(f *heat.Function) bool { return settled[f] }
-	m.gone, m.added = slices.DeleteFunc(m.gone, isSettled), slices.DeleteFunc(m.added, isSettled)
+	isMatched := func(f *heat.Function) bool { return matched[f] }
+	m.gone, m.added = slices.DeleteFunc(m.gone, isMatched), slices.DeleteFunc(m.added, isMatched)
 }

@@ -20,17 +20,17 @@ type lineMap interface {
 type origin int
 
 const (
-	untraced origin = iota
-	inherited
-	inserted
+	originUnknown origin = iota
+	originBaseline
+	originInserted
 )
 
 func newLineMap(from, to *heat.File, functions functionMatch) lineMap {
 	if from.Source != nil && to.Source != nil && from.Source.String() != to.Source.String() {
 		return newTextMap(from.Source, to.Source)
 	}
-	// Equal texts do not prove that nothing moved: a baseline whose own sources
-	// are lost is given the current ones.
+	// Equal texts do not prove that nothing moved: when the baseline's version of a
+	// file is not available, it is loaded with the current version.
 	return newShiftMap(from, to, functions)
 }
 
@@ -59,19 +59,22 @@ func (m textMap) line(n int) (int, bool) {
 func (m textMap) origin(n int) origin {
 	switch {
 	case m.lines.Origin(n) != 0:
-		return inherited
+		return originBaseline
 	case n > m.to.Len() || m.removed[strings.TrimSpace(m.to.Line(n))]:
-		return untraced // it may have been moved here
+		return originUnknown // it may have been moved here
 	}
-	return inserted
+	return originInserted
 }
 
-// A shiftMap does without texts: lines move as far as the declaration above them did.
-// It holds, in order, only the spans that show no sign of an edit within them.
+// A shiftMap is used when there are no two texts to compare. Each line moves as far as the function
+// declared above it did. The map holds, in order, only the spans that show no sign of an edit within.
 type shiftMap []span
 
 // A span is the baseline's lines from first up to end, which moved by shift.
 type span struct{ first, end, shift int }
+
+// gainByChance is how many more lines a wrong shift may happen to put on code.
+const gainByChance = 1
 
 func newShiftMap(from, to *heat.File, functions functionMatch) shiftMap {
 	spans := []span{{first: 0, end: math.MaxInt32}}
@@ -86,11 +89,11 @@ func newShiftMap(from, to *heat.File, functions functionMatch) shiftMap {
 	if !slices.ContainsFunc(spans, func(s span) bool { return s.shift != 0 }) {
 		return unmoved
 	}
-	// Declarations can mislead, as assembly has none of its own: the lines must bear them out.
-	switch gain := shiftMap(spans).hits(from, to) - unmoved.hits(from, to); {
+	// Declarations can mislead, as in assembly, which has none. Shift only if more lines then land on code.
+	switch gain := shiftMap(spans).linesOnCode(from, to) - unmoved.linesOnCode(from, to); {
 	case gain < 0:
 		return unmoved
-	case gain <= 1: // one line can land on code by chance
+	case gain <= gainByChance:
 		return nil
 	}
 	var m shiftMap
@@ -121,15 +124,15 @@ func (s span) confirm(from, to *heat.File) (span, bool) {
 	return s, end > 0
 }
 
-// hits returns how many of the baseline's counted lines m puts on current code.
-func (m shiftMap) hits(from, to *heat.File) int {
-	hits := 0
+// linesOnCode returns how many of the baseline's counted lines m puts on current code.
+func (m shiftMap) linesOnCode(from, to *heat.File) int {
+	linesOnCode := 0
 	for _, l := range from.Lines {
 		if n, ok := m.line(l.Line); ok && hasCode(to, n) {
-			hits++
+			linesOnCode++
 		}
 	}
-	return hits
+	return linesOnCode
 }
 
 func hasCode(f *heat.File, n int) bool {
@@ -147,7 +150,7 @@ func (m shiftMap) line(n int) (int, bool) {
 
 func (m shiftMap) origin(n int) origin {
 	if slices.ContainsFunc(m, func(s span) bool { return s.first <= n-s.shift && n-s.shift < s.end }) {
-		return inherited
+		return originBaseline
 	}
-	return untraced
+	return originUnknown
 }

@@ -36,8 +36,8 @@ func prepare(h *heat.Heat) *heat.Heat {
 	return &result
 }
 
-// distinctFunctions returns copies of the functions, hottest first. Those with one
-// symbol and one declaration are summed, as nothing tells which is which in another build.
+// distinctFunctions returns copies of the functions, hottest first. Copies with the same
+// symbol and declaration are summed, because they cannot be told apart in another build.
 func distinctFunctions(functions []*heat.Function) []*heat.Function {
 	var distinct []*heat.Function
 	seen := map[identity]*heat.Function{}

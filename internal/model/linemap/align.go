@@ -7,9 +7,10 @@ import (
 
 // An alignment pairs the rows of two outlines.
 //
-// A shortest diff will not do: it loses moved functions, and gladly takes the
-// "i++;" of new code for one that was deleted. So rows that occur once in each
-// version are paired first, and the others follow from their surroundings.
+// A shortest diff loses moved functions, and matches an "i++;" in new code with one
+// that was deleted. On the edits of TestMapKnowsLines, go-udiff alone gives 6% of the
+// lines a wrong origin and loses 8%. So rows that occur once in each version are paired
+// first, as anchors, and the others follow from their surroundings.
 type alignment struct {
 	old, new side
 	fate     []Fate // by old row
@@ -24,10 +25,10 @@ const none = -1
 
 func newSide(rows outline) side { return side{rows, slices.Repeat([]int{none}, len(rows))} }
 
-func (s side) last() int       { return len(s.rows) - 1 }
-func (s side) free(i int) bool { return s.partner[i] == none }
+func (s side) last() int           { return len(s.rows) - 1 }
+func (s side) unpaired(i int) bool { return s.partner[i] == none }
 
-func align(o *original, edited *Text) *alignment {
+func align(o *indexedText, edited *Text) *alignment {
 	from, to := o.rows, o.outlineOf(edited)
 	a := &alignment{old: newSide(from), new: newSide(to), fate: make([]Fate, len(from))}
 	if slices.EqualFunc(from, to, func(a, b row) bool { return a.first == b.first && a.key == b.key }) {
@@ -38,11 +39,11 @@ func align(o *original, edited *Text) *alignment {
 	}
 	a.link(0, 0, Kept)
 	a.link(a.old.last(), a.new.last(), Kept)
-	a.anchor(a.uniquePairs(o.repeated))
-	a.spread()
+	a.pairAnchors(a.uniquePairs(o.repeated))
+	a.extendAnchors()
 	a.pairSiblings()
 	a.eachGap(a.pairEqual)
-	a.dropCoincidences()
+	a.dropSpuriousMatches()
 	a.eachGap(a.pairSimilar)
 	a.eachGap(a.pairReplaced)
 	return a
@@ -69,28 +70,28 @@ func (a *alignment) sameBlock(i, j int) bool {
 
 // headerEdited reports whether the headers over old row i and new row j both lack a partner.
 func (a *alignment) headerEdited(i, j int) bool {
-	return a.old.free(a.old.rows[i].parent) && a.new.free(a.new.rows[j].parent)
+	return a.old.unpaired(a.old.rows[i].parent) && a.new.unpaired(a.new.rows[j].parent)
 }
 
 type pair struct{ old, new int }
 
-// anchor pairs the rows that occur once in each version. One that is out of
-// order is kept only if it moved in company, or is a declaration of its own.
-func (a *alignment) anchor(unique []pair) {
+// pairAnchors pairs the rows that occur once in each version. A row that is out of order is
+// Kept only if it moved with two neighbours, is a top-level declaration, or stayed in its block.
+func (a *alignment) pairAnchors(unique []pair) {
 	for _, p := range longestAscending(unique) {
 		a.link(p.old, p.new, Kept)
 	}
 	for _, p := range unique {
 		i, j := p.old, p.new
-		if !a.old.free(i) {
+		if !a.old.unpaired(i) {
 			continue
 		}
 		above, below := a.equal(i-1, j-1), a.equal(i+1, j+1)
-		inCompany := above && below || above && a.equal(i-2, j-2) || below && a.equal(i+2, j+2)
-		heads := a.old.rows[i+1].parent == i && a.new.rows[j+1].parent == j
+		movedTogether := above && below || above && a.equal(i-2, j-2) || below && a.equal(i+2, j+2)
+		isHeader := a.old.rows[i+1].parent == i && a.new.rows[j+1].parent == j
 		topLevel := a.old.rows[i].parent == 0 && a.new.rows[j].parent == 0
 		switch distinctive := a.old.rows[i].distinctive(); {
-		case inCompany, topLevel && (heads || distinctive), !topLevel && a.sameBlock(i, j):
+		case movedTogether, topLevel && (isHeader || distinctive), !topLevel && a.sameBlock(i, j):
 			a.link(i, j, Kept)
 		case distinctive:
 			a.link(i, j, Changed)
@@ -139,11 +140,11 @@ func longestAscending(pairs []pair) []pair {
 	return longest
 }
 
-// pairSiblings pairs the rows that occur once, among those left, under a header and under its partner.
+// pairSiblings pairs the unpaired rows whose text occurs once in their block, in both versions.
 func (a *alignment) pairSiblings() {
-	old, edited := a.old.freeChildren(), a.new.freeChildren()
+	old, edited := a.old.unpairedChildren(), a.new.unpairedChildren()
 	for i, r := range a.old.rows {
-		if !a.old.free(i) || old[child{r.parent, r.key}] != i {
+		if !a.old.unpaired(i) || old[child{r.parent, r.key}] != i {
 			continue
 		}
 		if j := edited[child{a.old.partner[r.parent], r.key}]; j > 0 {
@@ -157,12 +158,12 @@ type child struct {
 	key    string
 }
 
-// freeChildren indexes the unpaired rows that have a header. Twins map to none.
-func (s side) freeChildren() map[child]int {
+// unpairedChildren indexes the unpaired rows that have a header. Duplicates within a block map to none.
+func (s side) unpairedChildren() map[child]int {
 	children := map[child]int{}
 	for i, r := range s.rows {
-		if c := (child{r.parent, r.key}); s.free(i) && r.parent != 0 {
-			if _, twin := children[c]; twin {
+		if c := (child{r.parent, r.key}); s.unpaired(i) && r.parent != 0 {
+			if _, duplicate := children[c]; duplicate {
 				i = none
 			}
 			children[c] = i

@@ -13,17 +13,17 @@ type span struct{ start, end int }
 
 func (s span) len() int { return s.end - s.start }
 
-// eachGap visits the gaps that have rows on both sides. A gap hangs from the
-// row above it, or else stands on the row below: after a move the two differ.
+// eachGap visits the gaps that have rows in both versions. The new rows are those after the
+// partner of the row above the gap, or else those before the partner of the row below it.
 func (a *alignment) eachGap(visit func(gap)) {
 	for i := 1; i < a.old.last(); i++ {
-		if !a.old.free(i) {
+		if !a.old.unpaired(i) {
 			continue
 		}
-		old := a.old.freeAfter(i - 1)
-		successor := a.new.freeAfter(a.old.partner[i-1])
+		old := a.old.unpairedAfter(i - 1)
+		successor := a.new.unpairedAfter(a.old.partner[i-1])
 		if successor.len() == 0 {
-			successor = a.new.freeBefore(a.old.partner[old.end])
+			successor = a.new.unpairedBefore(a.old.partner[old.end])
 		}
 		if successor.len() > 0 {
 			visit(gap{old, successor})
@@ -32,17 +32,17 @@ func (a *alignment) eachGap(visit func(gap)) {
 	}
 }
 
-func (s side) freeAfter(i int) span {
+func (s side) unpairedAfter(i int) span {
 	run := span{i + 1, i + 1}
-	for s.free(run.end) {
+	for s.unpaired(run.end) {
 		run.end++
 	}
 	return run
 }
 
-func (s side) freeBefore(i int) span {
+func (s side) unpairedBefore(i int) span {
 	run := span{i, i}
-	for s.free(run.start - 1) {
+	for s.unpaired(run.start - 1) {
 		run.start--
 	}
 	return run
@@ -71,14 +71,14 @@ func (a *alignment) pairEqual(g gap) {
 }
 
 const (
-	lookahead     = 32  // how many new rows an edited row is sought among
-	minSimilarity = 0.5 // of two rows, for one to be an edit of the other
-	maxReplaced   = 3   // the most rows that are taken for edits merely by their place
+	lookahead     = 32  // new rows to search for an edited row; a bound keeps the time linear
+	minSimilarity = 0.5 // a row is an edit of another if they have more in common than not
+	maxReplaced   = 3   // rows to pair by position alone; a longer run is more likely new code
 )
 
 // pairSimilar pairs each old row with the new row that looks like an edit of it.
 func (a *alignment) pairSimilar(g gap) {
-	old, edited := sketches(a.old.keys(g.old)), sketches(a.new.keys(g.new))
+	old, edited := bigramSets(a.old.keys(g.old)), bigramSets(a.new.keys(g.new))
 	next := 0
 	for i, s := range old {
 		best, most := none, 0.0
@@ -91,14 +91,14 @@ func (a *alignment) pairSimilar(g gap) {
 			continue
 		}
 		from, to := g.old.start+i, g.new.start+best
-		if !a.equal(from, to) { // equal rows were judged before
+		if !a.equal(from, to) { // equal rows that are still unpaired were dropped as spurious
 			a.link(from, to, Changed)
 			next = best + 1
 		}
 	}
 }
 
-// pairReplaced pairs a few rows that were written over.
+// pairReplaced pairs a short run of rows with an equally long run that took its place.
 func (a *alignment) pairReplaced(g gap) {
 	if g.old.len() != g.new.len() || g.old.len() > maxReplaced {
 		return
@@ -108,14 +108,14 @@ func (a *alignment) pairReplaced(g gap) {
 	}
 }
 
-// A sketch is the set of a row's pairs of adjacent bytes, hashed.
-type sketch struct {
+// A bigramSet holds a row's pairs of adjacent bytes, hashed to 256 bits.
+type bigramSet struct {
 	set  [4]uint64
 	size int
 }
 
-func sketches(keys []string) []sketch {
-	all := make([]sketch, len(keys))
+func bigramSets(keys []string) []bigramSet {
+	all := make([]bigramSet, len(keys))
 	for k, key := range keys {
 		s, previous := &all[k], uint32(0)
 		for _, c := range []byte(key) {
@@ -131,7 +131,7 @@ func sketches(keys []string) []sketch {
 }
 
 // similarity is Dice's coefficient, from 0 to 1.
-func (s *sketch) similarity(other *sketch) float64 {
+func (s *bigramSet) similarity(other *bigramSet) float64 {
 	common := 0
 	for k, word := range &s.set {
 		common += bits.OnesCount64(word & other.set[k])

@@ -6,7 +6,7 @@ type Fate uint8
 // The fates.
 const (
 	Removed Fate = iota
-	Changed      // it was edited, or cannot be told from a twin
+	Changed      // it was edited, or cannot be told from an identical line
 	Kept         // it is the same line with the same text, white space aside
 )
 
@@ -29,7 +29,7 @@ func NewMap(from, to *Text) *Map {
 		return nil
 	}
 	m := &Map{forward: make([]link, from.Len()+1), origin: make([]int, to.Len()+1)}
-	a := align(from.original(), to)
+	a := align(from.indexed(), to)
 	for i := 1; i < a.old.last(); i++ {
 		if j := a.old.partner[i]; j != none {
 			m.pair(a.old.rows[i].line, a.new.rows[j].line, a.fate[i])
@@ -43,7 +43,7 @@ func (m *Map) pair(from, to int, fate Fate) {
 	m.forward[from], m.origin[to] = link{to, fate}, from
 }
 
-// pairBlanks lets each blank line follow the line above it.
+// pairBlanks pairs each blank line with a blank line under the partner of the line above it.
 func (m *Map) pairBlanks(from, to *Text) {
 	for n := 1; n <= from.Len(); n++ {
 		above := m.forward[n-1]
@@ -55,7 +55,7 @@ func (m *Map) pairBlanks(from, to *Text) {
 }
 
 func blank(line string) bool {
-	for i := len(line) - 1; i >= 0; i-- { // from the end, to pass over no indentation
+	for i := len(line) - 1; i >= 0; i-- { // backwards, so that the indentation of other lines is never read
 		if line[i] > ' ' {
 			return false
 		}

@@ -36,9 +36,9 @@ func lines(first, last int) string {
 	return strings.Join(strings.SplitAfter(program, "\n")[first-1:last], "")
 }
 
-// story tells, for each line of the new text, its old number, with a ~ if it
+// origins tells, for each line of the new text, its old number, with a ~ if it
 // changed; "+" for a new line, and "." for a blank one.
-func story(from, to string) string {
+func origins(from, to string) string {
 	now := New(to)
 	m := NewMap(New(from), now)
 	var words []string
@@ -83,7 +83,7 @@ func TestMap(t *testing.T) {
 		{"line wrapped", replace("    i++;", "    if (ok) {\n      i++;\n    }"), "1 2 3 4 5 + 6 + 7 8 9 ." + check + main},
 		{"emptied", "", ""},
 	} {
-		if got := story(program, c.edited); got != c.want {
+		if got := origins(program, c.edited); got != c.want {
 			t.Errorf("%s:\n got %s\nwant %s", c.name, got, c.want)
 		}
 	}

@@ -15,19 +15,19 @@ type row struct {
 	parent int   // the row that heads its block, judged by indentation; 0 for none
 	root   int   // the outermost of its parents
 	indent int32 // in columns
-	first  int32 // the first row of the original with this key; 0 for none
+	first  int32 // the first row of the old version with this key; 0 for none
 }
 
-// An original is a text that other versions are compared with, after each keystroke.
-type original struct {
+// An indexedText is the old version of a file. Its index is kept, as each keystroke needs a new Map.
+type indexedText struct {
 	text     *Text
 	rows     outline
 	first    map[string]int32 // by key
 	repeated []bool           // by first row: another has the same key
 }
 
-func newOriginal(t *Text) *original {
-	o := &original{text: t, rows: newOutline(t, newRow), first: make(map[string]int32, t.Len())}
+func newIndexedText(t *Text) *indexedText {
+	o := &indexedText{text: t, rows: newOutline(t, newRow), first: make(map[string]int32, t.Len())}
 	o.repeated = make([]bool, len(o.rows))
 	for i := 1; i < len(o.rows)-1; i++ {
 		r := &o.rows[i]
@@ -41,9 +41,9 @@ func newOriginal(t *Text) *original {
 	return o
 }
 
-// outlineOf outlines another version. Most of its lines are the original's
-// next one, byte for byte, and need be neither squeezed nor looked up.
-func (o *original) outlineOf(t *Text) outline {
+// outlineOf outlines another version. Most of its lines equal the old version's
+// next line byte for byte, so that row is reused without normalizing or hashing.
+func (o *indexedText) outlineOf(t *Text) outline {
 	next := 1
 	return newOutline(t, func(line string) row {
 		if next < len(o.rows)-1 && o.text.Line(o.rows[next].line) == line {
@@ -61,7 +61,7 @@ func (o *original) outlineOf(t *Text) outline {
 
 func newRow(line string) row {
 	var buffer [128]byte
-	r := row{key: string(squeeze(buffer[:0], line)), indent: int32(indentation(line))}
+	r := row{key: string(normalizeSpace(buffer[:0], line)), indent: int32(indentation(line))}
 	if r.brace() {
 		r.indent++ // it belongs to the header that it lines up with
 	}
@@ -77,11 +77,11 @@ func newOutline(t *Text, rowOf func(line string) row) outline {
 			continue
 		}
 		r := rowOf(line)
-		for !r.outdented() && rows[open[len(open)-1]].indent >= max(r.indent, 0) {
+		for !r.ignoresIndent() && rows[open[len(open)-1]].indent >= max(r.indent, 0) {
 			open = open[:len(open)-1]
 		}
 		r.line, r.parent, r.root = n, open[len(open)-1], open[min(1, len(open)-1)]
-		if !r.brace() && !r.outdented() {
+		if !r.brace() && !r.ignoresIndent() {
 			open = append(open, len(rows))
 		}
 		rows = append(rows, r)
@@ -89,20 +89,23 @@ func newOutline(t *Text, rowOf func(line string) row) outline {
 	return append(rows, row{line: t.Len() + 1})
 }
 
-func (r *row) brace() bool { return r.key == "{" || r.closes() }
+func (r *row) brace() bool { return r.key == "{" || r.closingBrace() }
 
-func (r *row) closes() bool { return strings.HasPrefix(r.key, "}") }
+func (r *row) closingBrace() bool { return strings.HasPrefix(r.key, "}") }
 
-// outdented reports whether r is a directive, a comment or a label, whose indentation means nothing.
-func (r *row) outdented() bool {
+// ignoresIndent reports whether r is a directive, a comment or a label, whose indentation means nothing.
+func (r *row) ignoresIndent() bool {
 	return r.key[0] == '#' || r.key[0] == '/' || r.key[len(r.key)-1] == ':'
 }
 
-// distinctive reports whether r is too long to turn up in other code by chance.
-func (r *row) distinctive() bool { return len(r.key) >= 16 }
+// distinctiveLength is longer than the statements that any function may have, such as "return false;".
+const distinctiveLength = 16
 
-// squeeze appends line without its white space, but for one space between two words.
-func squeeze(out []byte, line string) []byte {
+// distinctive reports whether r is too long to turn up in other code by chance.
+func (r *row) distinctive() bool { return len(r.key) >= distinctiveLength }
+
+// normalizeSpace appends line without its white space, but for one space between two words.
+func normalizeSpace(out []byte, line string) []byte {
 	spaced := false
 	for _, c := range []byte(line) {
 		if c <= ' ' {

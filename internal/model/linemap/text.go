@@ -13,9 +13,9 @@ const MaxSize = 64 << 20
 
 // A Text is one version of a file. It never changes.
 type Text struct {
-	content  string
-	starts   []int            // of each line, and then the end of the content
-	original func() *original // worked out when a Map first needs it
+	content string
+	starts  []int               // of each line, and then the end of the content
+	indexed func() *indexedText // worked out when a Map first needs it
 }
 
 // New splits content into lines. A byte order mark and line ends are no part of a line.
@@ -28,7 +28,7 @@ func New(content string) *Text {
 		offset += len(line)
 	}
 	t.starts = append(t.starts, offset)
-	t.original = sync.OnceValue(func() *original { return newOriginal(t) })
+	t.indexed = sync.OnceValue(func() *indexedText { return newIndexedText(t) })
 	return t
 }
 

@@ -29,21 +29,21 @@ func Annotate(w io.Writer, s *workspace.Snapshot, f *heat.File, context int, st 
 	p.emit("")
 
 	t := newTable(column{"share", right}, column{}, column{"incl.", right}, column{h.Metric.Name, right}, column{layout: suffix},
-		column{"line", right}, column{layout: cutEnd})
-	remark := func(number, text string) {
+		column{"line", right}, column{layout: truncateEnd})
+	addNote := func(number, text string) {
 		t.add(cell{}, cell{}, cell{}, cell{}, cell{}, cell{number, faint}, cell{text, faint})
 	}
 	functions := slices.DeleteFunc(slices.Clone(f.Functions), func(f *heat.Function) bool { return f.Gone })
 	shown := shownLines(f, context)
 	for i, n := range shown {
 		if i > 0 && n > shown[i-1]+1 {
-			remark("...", "")
+			addNote("...", "")
 		}
 		source := expandTabs(f.Source.Line(n))
 		for _, summary := range p.summaries(h, functions, n) {
-			remark("", source[:len(source)-len(strings.TrimLeft(source, " "))]+summary)
+			addNote("", source[:len(source)-len(strings.TrimLeft(source, " "))]+summary)
 		}
-		t.add(append(p.margin(h, f, n, heaviest), cell{strconv.Itoa(n), faint}, cell{source, sourceInk(h, f.Line(n))})...)
+		t.add(append(p.margin(h, f, n, heaviest), cell{strconv.Itoa(n), faint}, cell{source, sourceStyle(h, f.Line(n))})...)
 	}
 	for _, line := range t.lines(st, "") {
 		p.emit(line)
@@ -74,14 +74,14 @@ func shownLines(f *heat.File, context int) []int {
 	var shown []int
 	next := 1
 	for _, anchor := range anchors {
-		// One line takes no more room than the sign that it was left out.
+		// Do not leave out a single line: the "..." would take as much room.
 		if start := anchor - context; start > next+1 || len(shown) == 0 {
 			next = max(next, start)
 		}
 		for ; next <= min(anchor+context, last); next++ {
 			shown = append(shown, next)
 		}
-		// A count past the end of the file is shown too: nothing vanishes.
+		// A count past the end of the file is shown too, so that the shares still add up.
 		if anchor >= next && f.Line(anchor) != nil {
 			shown = append(shown, anchor)
 			next = anchor + 1
@@ -105,8 +105,8 @@ func (p *page) margin(h *heat.Heat, f *heat.File, n int, heaviest uint64) []cell
 	return []cell{{}, {}, {}, count, {}}
 }
 
-func sourceInk(h *heat.Heat, l *heat.Line) ink {
-	const boldFromLevel = 4
+func sourceStyle(h *heat.Heat, l *heat.Line) textStyle {
+	const boldFromLevel = 4 // the two hottest levels: few enough lines to stand out
 	switch {
 	case l == nil || l.Gone || l.Stale:
 		return normal
@@ -120,7 +120,7 @@ func sourceInk(h *heat.Heat, l *heat.Line) ink {
 
 // summaries describes the functions declared on line n, as a code lens does.
 func (p *page) summaries(h *heat.Heat, functions []*heat.Function, n int) []string {
-	const most = 3 // a template can have hundreds of instances
+	const maxSummaries = 3 // a template can have hundreds of instances
 	first, _ := slices.BinarySearchFunc(functions, n, func(f *heat.Function, n int) int { return f.Line - n })
 	end := first
 	for end < len(functions) && functions[end].Line == n {
@@ -128,8 +128,8 @@ func (p *page) summaries(h *heat.Heat, functions []*heat.Function, n int) []stri
 	}
 	var summaries []string
 	for i, name := range functionNames(functions[first:end]) {
-		if i == most {
-			return append(summaries, fmt.Sprintf("[and %d more]", end-first-most))
+		if i == maxSummaries {
+			return append(summaries, fmt.Sprintf("[and %d more]", end-first-maxSummaries))
 		}
 		f := functions[first+i]
 		summary := name + ": " + wording.Percent(h.Share(f.Weight)) + p.functionMarks(f).text

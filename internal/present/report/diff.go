@@ -29,25 +29,25 @@ func Diff(w io.Writer, s *workspace.Snapshot, rows int, st Style) error {
 		p.emit("")
 		p.paragraph(cell{}, cell{text: "No function or line differs."})
 	}
-	p.unattributed(h, worthCuring)
+	p.unattributed(h, minShareForCure)
 	return p.finish()
 }
 
 // changed returns the items that are better or worse, then the heavy ones that cannot
 // be compared, and then those that differ within noise, each with the largest first.
 func changed[T any](h *heat.Heat, items []T, parts func(T) (*heat.Base, uint64)) []T {
-	const leastUncomparedShare = 0.001
-	var beyond, uncompared, within []T
+	const minUncomparedShare = 0.001 // anything lighter could not hide a change that matters
+	var significant, uncompared, noisy []T
 	for _, item := range items {
 		switch base, weight := parts(item); {
 		case base == nil:
-			if h.Share(weight) >= leastUncomparedShare {
+			if h.Share(weight) >= minUncomparedShare {
 				uncompared = append(uncompared, item)
 			}
 		case base.Trend != heat.Same:
-			beyond = append(beyond, item)
+			significant = append(significant, item)
 		case base.Weight != weight:
-			within = append(within, item)
+			noisy = append(noisy, item)
 		}
 	}
 	size := func(item T) uint64 {
@@ -57,22 +57,22 @@ func changed[T any](h *heat.Heat, items []T, parts func(T) (*heat.Base, uint64))
 		}
 		return max(weight, base.Weight) - min(weight, base.Weight)
 	}
-	for _, group := range [][]T{beyond, uncompared, within} {
+	for _, group := range [][]T{significant, uncompared, noisy} {
 		slices.SortStableFunc(group, func(a, b T) int { return cmp.Compare(size(b), size(a)) })
 	}
-	return slices.Concat(beyond, uncompared, within)
+	return slices.Concat(significant, uncompared, noisy)
 }
 
 func (p *page) changedFunctions(h *heat.Heat, functions []*heat.Function) {
 	if len(functions) == 0 {
 		return
 	}
-	t := newTable(append(changeColumns(), column{"function", cutEnd}, column{"source", cutStart})...)
+	t := newTable(append(changeColumns(), column{"function", truncateEnd}, column{"source", truncateStart})...)
 	for i, name := range functionNames(functions) {
 		f := functions[i]
 		c := change{base: f.Base, weight: f.Weight, gone: f.Gone, after: wording.Short(f.Weight, h.Metric.Unit), marks: p.functionMarks(f)}
 		if f.Base != nil {
-			c.before, c.verdict = wording.Short(f.Base.Weight, h.Metric.Unit), wording.FunctionChange(f)
+			c.before, c.delta = wording.Short(f.Base.Weight, h.Metric.Unit), wording.FunctionChange(f)
 		}
 		t.add(append(p.changeCells(h, c), cell{text: name}, cell{p.position(f.Position), faint})...)
 	}
@@ -83,11 +83,11 @@ func (p *page) changedLines(h *heat.Heat, lines []*heat.Line) {
 	if len(lines) == 0 {
 		return
 	}
-	t := newTable(append(changeColumns(), column{"line", cutStart}, column{layout: cutEnd})...)
+	t := newTable(append(changeColumns(), column{"line", truncateStart}, column{layout: truncateEnd})...)
 	for _, l := range lines {
 		c := change{base: l.Base, weight: l.Weight, gone: l.Gone, after: countText(h.Metric, l.Count), marks: p.lineMarks(l)}
 		if l.Base != nil {
-			c.before, c.verdict = countText(h.Metric, l.Base.Count), wording.LineChange(l)
+			c.before, c.delta = countText(h.Metric, l.Base.Count), wording.LineChange(l)
 		}
 		t.add(append(p.changeCells(h, c), cell{p.position(l.Position), faint}, excerpt(h, l.Position))...)
 	}
@@ -100,7 +100,7 @@ type change struct {
 	weight        uint64
 	gone          bool
 	before, after string
-	verdict       string
+	delta         string
 	marks         cell
 }
 
@@ -117,13 +117,13 @@ func (p *page) changeCells(h *heat.Heat, c change) []cell {
 	trend := cell{string(c.base.Trend), bad}
 	switch c.base.Trend {
 	case heat.Better:
-		trend.ink = good
+		trend.style = good
 	case heat.Same:
-		trend, c.verdict = cell{p.mark(markNoise), faint}, ""
+		trend, c.delta = cell{p.mark(markNoise), faint}, ""
 	}
 	if c.gone {
 		c.after, arrow, share = "-", cell{}, cell{}
 	}
 	baseShare := cell{text: wording.Percent(h.BaseShare(c.base))}
-	return []cell{trend, {c.verdict, trend.ink}, {text: c.before}, {text: c.after}, c.marks, baseShare, arrow, share}
+	return []cell{trend, {c.delta, trend.style}, {text: c.before}, {text: c.after}, c.marks, baseShare, arrow, share}
 }

@@ -45,12 +45,12 @@ func (p *page) offers(s *workspace.Snapshot) {
 		return
 	}
 	p.heading("Profiles found, newest first")
-	t := newTable(column{}, column{layout: cutStart}, column{}, column{})
+	t := newTable(column{}, column{layout: truncateStart}, column{}, column{})
 	for _, offer := range s.Offers {
 		var use cell
-		if among(offer, s.Profiles) {
+		if offerIsIn(offer, s.Profiles) {
 			use = cell{"in use", good}
-		} else if among(offer, s.Baseline) {
+		} else if offerIsIn(offer, s.Baseline) {
 			use = cell{"baseline", good}
 		}
 		t.add(use, cell{text: p.paths(offer.Paths)}, cell{offer.Format, faint}, cell{offer.Modified.Format(time.DateTime), faint})
@@ -67,12 +67,12 @@ func (p *page) modules(modules []workspace.Module) {
 	}
 	for _, m := range modules {
 		label := cell{fmt.Sprintf("%s%-10s%s", indent, m.Status, gap), bad}
-		details := p.companions(m)
+		details := p.relatedFiles(m)
 		switch m.Status {
 		case workspace.Verified:
-			label.ink = good
+			label.style = good
 		case workspace.Assumed:
-			label.ink = caution
+			label.style = caution
 			details = append(details, "chosen by its name and shape, not by an ID")
 		}
 		if m.BuildID != "" {
@@ -102,7 +102,7 @@ func (p *page) missingSources(s *workspace.Snapshot) {
 	}
 }
 
-// missingSystemSources sums up those of one binary: the C library alone has dozens in any profile.
+// missingSystemSources sums up the missing sources of one system binary: the C library alone has dozens in any profile.
 func (p *page) missingSystemSources(h *heat.Heat, group []workspace.MissingSource) {
 	var weight uint64
 	for _, m := range group {

@@ -19,7 +19,7 @@ func Hottest(w io.Writer, s *workspace.Snapshot, rows int, st Style) error {
 	p.hottestFunctions(s.Heat, rows)
 	p.hottestLines(s.Heat, rows)
 	p.coldButHot(s.Heat, rows)
-	p.unattributed(s.Heat, worthCuring)
+	p.unattributed(s.Heat, minShareForCure)
 	return p.finish()
 }
 
@@ -42,7 +42,7 @@ func (p *page) hottestFunctions(h *heat.Heat, rows int) {
 		return
 	}
 	t := newTable(column{"share", right}, column{}, column{weightTitle(h.Metric), right}, column{layout: suffix},
-		column{"incl.", right}, column{"calls", right}, column{"function", cutEnd}, column{"source", cutStart})
+		column{"incl.", right}, column{"calls", right}, column{"function", truncateEnd}, column{"source", truncateStart})
 	for i, name := range functionNames(functions) {
 		f := functions[i]
 		var calls cell
@@ -77,7 +77,7 @@ func (p *page) hottestLines(h *heat.Heat, rows int) {
 		return
 	}
 	t := newTable(column{"share", right}, column{}, column{h.Metric.Name, right}, column{layout: suffix},
-		column{"line", cutStart}, column{layout: cutEnd})
+		column{"line", truncateStart}, column{layout: truncateEnd})
 	for _, l := range lines {
 		t.add(shareCell(h, l.Weight, l.Stale), p.barCell(h, l.Weight, lines[0].Weight, l.Stale),
 			cell{text: countText(h.Metric, l.Count)}, p.lineMarks(l), cell{p.position(l.Position), faint}, excerpt(h, l.Position))
@@ -87,12 +87,12 @@ func (p *page) hottestLines(h *heat.Heat, rows int) {
 
 // excerpt returns the text of a line, if its source was found.
 func excerpt(h *heat.Heat, at heat.Position) cell {
-	const longest = 200 // columns; generated code has lines of megabytes
+	const maxExcerptWidth = 200 // generated code has lines of megabytes
 	f := h.Files[at.Path]
 	if f == nil || f.Source == nil {
 		return cell{}
 	}
-	return cell{text: keepStart(strings.Join(strings.Fields(f.Source.Line(at.Line)), " "), longest)}
+	return cell{text: keepStart(strings.Join(strings.Fields(f.Source.Line(at.Line)), " "), maxExcerptWidth)}
 }
 
 func (p *page) coldButHot(h *heat.Heat, rows int) {
@@ -100,7 +100,7 @@ func (p *page) coldButHot(h *heat.Heat, rows int) {
 	if len(functions) == 0 {
 		return
 	}
-	t := newTable(column{"share", right}, column{layout: suffix}, column{"function", cutEnd}, column{"line", cutStart}, column{layout: cutEnd})
+	t := newTable(column{"share", right}, column{layout: suffix}, column{"function", truncateEnd}, column{"line", truncateStart}, column{layout: truncateEnd})
 	for i, name := range functionNames(functions) {
 		f := functions[i]
 		at := hottestColdLine(h, f)

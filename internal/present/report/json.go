@@ -12,7 +12,7 @@ import (
 // jsonVersion changes only if a field is removed or changes its meaning.
 const jsonVersion = 1
 
-// A document is a snapshot on its way to JSON.
+// A document writes a snapshot as JSON.
 type document struct {
 	*jsonWriter
 	snapshot *workspace.Snapshot

@@ -14,6 +14,7 @@ import (
 
 // A jsonWriter writes one line of JSON piece by piece. A report has a record for
 // every line of a program, and encoding/json would hold them all, several times over.
+// jsontext's encoder streams too, but took three times the CPU on 500,000 such records.
 type jsonWriter struct {
 	out   *bufio.Writer
 	piece []byte // what has not been passed to out yet

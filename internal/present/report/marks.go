@@ -52,7 +52,7 @@ func (p *page) legend() {
 }
 
 func (p *page) qualifiers(derived, shared, partial, stale bool) cell {
-	c := cell{ink: caution}
+	c := cell{style: caution}
 	if derived {
 		c.text += p.mark(markDerived)
 	}
@@ -91,38 +91,42 @@ func (p *page) lineCount(h *heat.Heat, l *heat.Line) cell {
 	case l.Stale || l.Derived:
 		return cell{countText(h.Metric, l.Count), faint}
 	case l.Count == 0:
-		return cell{p.mark(markNever), never}
+		return cell{p.mark(markNever), neverRan}
 	}
-	return cell{countText(h.Metric, l.Count), weightInk(h, l.Weight, false)}
+	return cell{countText(h.Metric, l.Count), weightStyle(h, l.Weight, false)}
 }
 
-func weightInk(h *heat.Heat, weight uint64, stale bool) ink {
+func weightStyle(h *heat.Heat, weight uint64, stale bool) textStyle {
 	if stale {
 		return faint
 	}
-	return heatInk(h.Level(weight))
+	return heatStyle(h.Level(weight))
 }
 
 func shareCell(h *heat.Heat, weight uint64, stale bool) cell {
 	if weight == 0 {
 		return cell{}
 	}
-	return cell{wording.Percent(h.Share(weight)), weightInk(h, weight, stale)}
+	return cell{wording.Percent(h.Share(weight)), weightStyle(h, weight, stale)}
 }
 
 // barCell draws weight against the heaviest in its table, if the terminal has room.
 func (p *page) barCell(h *heat.Heat, weight, heaviest uint64, stale bool) cell {
-	const narrowestWithBars, longestBar, barsPerWidth = 70, 12, 14
-	if p.style.Width < narrowestWithBars || weight == 0 {
+	const (
+		minWidthForBars = 70 // a narrower terminal needs all its room for names
+		maxBarLength    = 12 // in eighths of a column, this resolves 1%
+		widthPerColumn  = 14 // a bar grows by one column for this many of the terminal
+	)
+	if p.style.Width < minWidthForBars || weight == 0 {
 		return cell{}
 	}
-	length := min(p.style.Width/barsPerWidth, longestBar)
-	return cell{bar(float64(weight)/float64(heaviest), length), weightInk(h, weight, stale)}
+	length := min(p.style.Width/widthPerColumn, maxBarLength)
+	return cell{bar(float64(weight)/float64(heaviest), length), weightStyle(h, weight, stale)}
 }
 
-// inclusiveCell shows an inclusive weight where it says more than the own weight does.
-func inclusiveCell(h *heat.Heat, inclusive, own uint64) cell {
-	if inclusive <= own {
+// inclusiveCell shows an inclusive weight if it exceeds the self weight.
+func inclusiveCell(h *heat.Heat, inclusive, self uint64) cell {
+	if inclusive <= self {
 		return cell{}
 	}
 	return cell{text: wording.Percent(h.Share(inclusive))}

@@ -41,7 +41,7 @@ func (p *page) describeModule(m workspace.Module) cell {
 	case workspace.Mismatched, workspace.Missing:
 		look = bad
 	}
-	details := strings.Join(append([]string{status}, p.companions(m)...), "; ")
+	details := strings.Join(append([]string{status}, p.relatedFiles(m)...), "; ")
 	return cell{fmt.Sprintf("%s (%s)", p.modulePath(m), details), look}
 }
 
@@ -49,14 +49,14 @@ func (p *page) describeModule(m workspace.Module) cell {
 func otherOffers(s *workspace.Snapshot) []string {
 	var paths []string
 	for _, offer := range s.Offers {
-		if len(offer.Paths) > 0 && !among(offer, s.Profiles) && !among(offer, s.Baseline) {
+		if len(offer.Paths) > 0 && !offerIsIn(offer, s.Profiles) && !offerIsIn(offer, s.Baseline) {
 			paths = append(paths, offer.Paths[0])
 		}
 	}
 	return paths
 }
 
-func among(offer workspace.Offer, paths []string) bool {
+func offerIsIn(offer workspace.Offer, paths []string) bool {
 	return slices.ContainsFunc(offer.Paths, func(path string) bool { return slices.Contains(paths, path) })
 }
 
@@ -64,8 +64,8 @@ func (p *page) modulePath(m workspace.Module) string {
 	return cmp.Or(p.path(m.Path), "the profiled binary")
 }
 
-// companions names the other files that a module's lines come from.
-func (p *page) companions(m workspace.Module) []string {
+// relatedFiles names the other files that a module's lines come from.
+func (p *page) relatedFiles(m workspace.Module) []string {
 	var phrases []string
 	if m.Input != "" {
 		phrases = append(phrases, "made by BOLT from "+p.path(m.Input))
@@ -135,10 +135,10 @@ func weightText(m symbolized.Metric, weight uint64) string {
 	return wording.Short(weight, m.Unit) + " " + weightTitle(m)
 }
 
-// worthCuring is the share from which a report troubles its reader with a cure.
-const worthCuring = 0.01
+// minShareForCure is the share above which a report prints a cure. Nearly every profile has less on no line.
+const minShareForCure = 0.01
 
-// unattributed lists what is on no line and why, with the cures of the shares above a bound.
+// unattributed lists what is on no line and why, with a cure for each share above cureAbove.
 func (p *page) unattributed(h *heat.Heat, cureAbove float64) {
 	for i, reason := range h.Reasons() {
 		if i == 0 {

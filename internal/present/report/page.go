@@ -47,13 +47,13 @@ func (p *page) table(t *table) {
 
 // paragraph writes label and then body, whose later lines hang under its first.
 func (p *page) paragraph(label, body cell) {
-	lead, limit := p.style.paint(label.text, label.ink), 0
+	lead, limit := p.style.paint(label.text, label.style), 0
 	if p.style.Width > 0 {
-		limit = max(p.style.Width-columns(label.text), narrowestLines)
+		limit = max(p.style.Width-displayWidth(label.text), minWrapWidth)
 	}
 	for _, line := range wrap(wording.Plain(body.text), limit) {
-		p.emit(lead + p.style.paint(line, body.ink))
-		lead = strings.Repeat(" ", columns(label.text))
+		p.emit(lead + p.style.paint(line, body.style))
+		lead = strings.Repeat(" ", displayWidth(label.text))
 	}
 }
 
@@ -63,7 +63,7 @@ func (p *page) field(name string, value cell) {
 	p.paragraph(cell{fmt.Sprintf("%-10s", name), faint}, value)
 }
 
-// problems writes each one's message, and a cure after the last of those in a row that share it.
+// problems writes the messages. Consecutive problems with the same cure have it written once, after the last.
 func (p *page) problems(label cell, list ...problem.Problem) {
 	for i, each := range list {
 		p.paragraph(label, cell{text: each.Message})
@@ -76,7 +76,7 @@ func (p *page) problems(label cell, list ...problem.Problem) {
 // cure writes a cure, if there is one, under the text that follows a label.
 func (p *page) cure(label, cure string) {
 	if cure != "" {
-		p.paragraph(cell{text: strings.Repeat(" ", columns(label))}, cell{cure, advice})
+		p.paragraph(cell{text: strings.Repeat(" ", displayWidth(label))}, cell{cure, advice})
 	}
 }
 
@@ -89,8 +89,8 @@ func (p *page) path(path string) string {
 
 // paths names the first of some paths and counts the rest.
 func (p *page) paths(paths []string) string {
-	const most = 3
-	if len(paths) > most {
+	const maxPaths = 3 // about what fits on one line
+	if len(paths) > maxPaths {
 		return fmt.Sprintf("%s and %d more", p.path(paths[0]), len(paths)-1)
 	}
 	names := make([]string, len(paths))

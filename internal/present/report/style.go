@@ -10,30 +10,30 @@ type Style struct {
 	Color bool // whether to write colour codes
 }
 
-// An ink is the look of a piece of text.
-type ink int
+// A textStyle is the look of a piece of text.
+type textStyle int
 
 const (
-	normal ink = iota
+	normal textStyle = iota
 	strong
 	faint
 	good
 	caution
 	bad
-	never
+	neverRan
 	advice
-	warm // the first of the five heat levels, which follow in order
+	heatLevel1 // the first of the five heat levels, which follow in order
 )
 
-// heatInk returns the ink of a heat.Level.
-func heatInk(level int) ink {
+// heatStyle returns the textStyle of a heat.Level.
+func heatStyle(level int) textStyle {
 	if level == 0 {
 		return normal
 	}
-	return warm + ink(level-1)
+	return heatLevel1 + textStyle(level-1)
 }
 
-func (i ink) attributes() []color.Attribute {
+func (i textStyle) attributes() []color.Attribute {
 	switch i {
 	case strong:
 		return []color.Attribute{color.Bold}
@@ -47,16 +47,16 @@ func (i ink) attributes() []color.Attribute {
 		return []color.Attribute{color.FgRed}
 	case advice:
 		return []color.Attribute{color.FgCyan}
-	case never:
+	case neverRan:
 		return []color.Attribute{color.FgBlue}
 	}
 	// From sand to red in the 256-colour palette: mid-tones, which suit light and dark backgrounds.
 	ramp := [...]color.Attribute{143, 178, 208, 202, 196}
 	const foreground, indexed = 38, 5
-	return []color.Attribute{foreground, indexed, ramp[i-warm]}
+	return []color.Attribute{foreground, indexed, ramp[i-heatLevel1]}
 }
 
-func (st Style) paint(s string, i ink) string {
+func (st Style) paint(s string, i textStyle) string {
 	if !st.Color || i == normal || s == "" {
 		return s
 	}

@@ -11,17 +11,17 @@ import (
 type layout int
 
 const (
-	left     layout = iota
-	right           // for numbers
-	suffix          // follows the column before it without a gap
-	cutEnd          // for names and source text
-	cutStart        // for paths
+	left          layout = iota
+	right                // for numbers
+	suffix               // follows the column before it without a gap
+	truncateEnd          // for names and source text
+	truncateStart        // for paths
 )
 
 const (
-	gap            = "  "
-	narrowestCut   = 12 // columns; with fewer, a name says nothing
-	narrowestLines = 30 // columns; with fewer, wrapping does more harm than good
+	gap               = "  "
+	minTruncatedWidth = 12 // columns; with fewer, a name says nothing
+	minWrapWidth      = 30 // columns; with fewer, wrapping does more harm than good
 )
 
 type column struct {
@@ -30,11 +30,12 @@ type column struct {
 }
 
 type cell struct {
-	text string
-	ink  ink
+	text  string
+	style textStyle
 }
 
 // A table lines up rows of cells. A column whose cells are all empty is left out.
+// text/tabwriter cannot truncate cells to fit a terminal, and counts runes rather than columns.
 type table struct {
 	columns []column
 	rows    [][]cell
@@ -54,7 +55,7 @@ func (t *table) lines(st Style, indent string) []string {
 	widths := t.widths()
 	if st.Width > 0 {
 		t.shrink(widths, st.Width-len(indent))
-		t.cutPaths(widths) // They end up narrower than they had to, which leaves room for the other columns.
+		t.cutPaths(widths) // A path is cut at a separator, which may free room for the other columns.
 		widths = t.widths()
 		t.shrink(widths, st.Width-len(indent))
 	}
@@ -77,7 +78,7 @@ func (t *table) widths() []int {
 	for _, row := range t.rows {
 		for i, c := range row {
 			if c.text != "" {
-				widths[i] = max(widths[i], columns(c.text), columns(wording.Plain(t.columns[i].title)))
+				widths[i] = max(widths[i], displayWidth(c.text), displayWidth(wording.Plain(t.columns[i].title)))
 			}
 		}
 	}
@@ -88,8 +89,8 @@ func (t *table) widths() []int {
 func (t *table) shrink(widths []int, limit int) {
 	total := -len(gap)
 	for i, c := range t.columns {
-		if c.layout >= cutEnd {
-			widths[i] = min(widths[i], max(limit, narrowestCut))
+		if c.layout >= truncateEnd {
+			widths[i] = min(widths[i], max(limit, minTruncatedWidth))
 		}
 		total += widths[i]
 		if widths[i] > 0 && c.layout != suffix {
@@ -99,7 +100,7 @@ func (t *table) shrink(widths []int, limit int) {
 	for ; total > limit; total-- {
 		widest := -1
 		for i, c := range t.columns {
-			if c.layout >= cutEnd && widths[i] > narrowestCut && (widest < 0 || widths[i] > widths[widest]) {
+			if c.layout >= truncateEnd && widths[i] > minTruncatedWidth && (widest < 0 || widths[i] > widths[widest]) {
 				widest = i
 			}
 		}
@@ -113,7 +114,7 @@ func (t *table) shrink(widths []int, limit int) {
 func (t *table) cutPaths(widths []int) {
 	for _, row := range t.rows {
 		for i := range row {
-			if t.columns[i].layout == cutStart {
+			if t.columns[i].layout == truncateStart {
 				row[i].text = keepEnd(row[i].text, widths[i])
 			}
 		}
@@ -131,17 +132,17 @@ func (t *table) line(st Style, row []cell, widths []int) string {
 			b.WriteString(gap)
 		}
 		text := keepStart(c.text, widths[i])
-		if layout == cutStart {
+		if layout == truncateStart {
 			text = keepEnd(c.text, widths[i])
 		}
-		padding := widths[i] - columns(text)
+		padding := widths[i] - displayWidth(text)
 		switch {
 		case layout == right:
-			b.WriteString(strings.Repeat(" ", padding) + st.paint(text, c.ink))
+			b.WriteString(strings.Repeat(" ", padding) + st.paint(text, c.style))
 		case i == len(row)-1:
-			b.WriteString(st.paint(text, c.ink))
+			b.WriteString(st.paint(text, c.style))
 		default:
-			b.WriteString(st.paint(text, c.ink) + strings.Repeat(" ", padding))
+			b.WriteString(st.paint(text, c.style) + strings.Repeat(" ", padding))
 		}
 	}
 	return strings.TrimRight(b.String(), " ")

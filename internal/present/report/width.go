@@ -1,11 +1,9 @@
 package report
 
 import (
-	"slices"
 	"strings"
-	"unicode"
 
-	"golang.org/x/text/width"
+	"github.com/mattn/go-runewidth"
 
 	"github.com/hotlens/hotlens/internal/present/wording"
 )
@@ -15,57 +13,22 @@ const (
 	tabStop  = 4
 )
 
-func runeColumns(r rune) int {
-	switch {
-	case r < unicode.MaxASCII:
-		return 1
-	case unicode.In(r, unicode.Mn, unicode.Me, unicode.Cf):
-		return 0
-	}
-	if kind := width.LookupRune(r).Kind(); kind == width.EastAsianWide || kind == width.EastAsianFullwidth {
-		return 2
-	}
-	return 1
-}
+// widthRules ignores the locale, unlike runewidth's default, which may take a bar's blocks to be two columns wide.
+func widthRules() *runewidth.Condition { return &runewidth.Condition{StrictEmojiNeutral: true} }
 
-// columns returns how wide s is on a terminal.
-func columns(s string) int {
-	n := 0
-	for _, r := range s {
-		n += runeColumns(r)
-	}
-	return n
-}
+// displayWidth returns how many columns s takes on a terminal.
+func displayWidth(s string) int { return widthRules().StringWidth(s) }
 
 // keepStart cuts the end off s if it is wider than limit.
-func keepStart(s string, limit int) string {
-	if columns(s) <= limit {
-		return s
-	}
-	room := limit - 1
-	for i, r := range s {
-		room -= runeColumns(r)
-		if room < 0 {
-			return s[:i] + ellipsis
-		}
-	}
-	return s
-}
+func keepStart(s string, limit int) string { return widthRules().Truncate(s, limit, ellipsis) }
 
-// keepEnd cuts the start off a path if it is wider than limit, between two of its names if it can.
+// keepEnd cuts the start off a path if it is wider than limit, at a separator if it can.
 func keepEnd(s string, limit int) string {
-	if columns(s) <= limit {
+	if displayWidth(s) <= limit {
 		return s
 	}
-	room, runes := limit-1, []rune(s)
-	for i, r := range slices.Backward(runes) {
-		room -= runeColumns(r)
-		if room < 0 {
-			kept := string(runes[i+1:])
-			return ellipsis + kept[max(strings.IndexAny(kept, `/\`), 0):]
-		}
-	}
-	return s
+	kept := widthRules().TruncatePrefix(s, limit-displayWidth(ellipsis), "")
+	return ellipsis + kept[max(strings.IndexAny(kept, `/\`), 0):]
 }
 
 // wrap breaks s at spaces into lines no wider than limit, if it is positive. A
@@ -77,7 +40,7 @@ func wrap(s string, limit int) []string {
 	words := strings.Split(s, " ")
 	lines := []string{words[0]}
 	for _, word := range words[1:] {
-		if last := &lines[len(lines)-1]; columns(*last)+1+columns(word) <= limit {
+		if last := &lines[len(lines)-1]; displayWidth(*last)+1+displayWidth(word) <= limit {
 			*last += " " + word
 		} else {
 			lines = append(lines, word)
@@ -98,7 +61,7 @@ func expandTabs(line string) string {
 		}
 		part = wording.Plain(part)
 		b.WriteString(part)
-		column += columns(part)
+		column += displayWidth(part)
 	}
 	return b.String()
 }
