@@ -20,6 +20,8 @@ type builder struct {
 	siteIDs   map[site]PlaceID
 
 	mappings map[Module][]Mapping
+	labelIDs map[string]uint32
+	labelKey []byte // reused
 }
 
 type site struct {
@@ -33,6 +35,7 @@ func newBuilder(f Format) *builder {
 		scopes:   []Place{{}},
 		scopeIDs: map[Place]uint32{{}: 0},
 		siteIDs:  map[site]PlaceID{},
+		labelIDs: map[string]uint32{},
 		mappings: map[Module][]Mapping{},
 	}
 }

@@ -2,6 +2,7 @@ package profile
 
 import (
 	"strings"
+	"time"
 
 	"github.com/hotlens/hotlens/internal/base/addr"
 	"github.com/hotlens/hotlens/internal/base/saturate"
@@ -14,6 +15,11 @@ type recording struct {
 	*builder
 	sums    []*eventSums
 	byEvent map[string]*eventSums
+
+	// Samples come in runs of one thread.
+	lastTask   task
+	lastLabels uint32
+	tasks      map[task]uint32
 }
 
 // eventSums are the samples of one event, added up.
@@ -23,6 +29,7 @@ type eventSums struct {
 	count, lost uint64 // of samples
 	stacks      stackSet
 	weights     []uint64 // parallel to stacks
+	timeline    timeline
 
 	executions     Series
 	branches, runs map[placePair]int32 // indexes into executions
@@ -40,7 +47,21 @@ type spot struct {
 }
 
 func newRecording(b *builder) *recording {
-	return &recording{builder: b, byEvent: map[string]*eventSums{}}
+	return &recording{builder: b, byEvent: map[string]*eventSums{}, tasks: map[task]uint32{}, lastLabels: b.labelSet(nil)}
+}
+
+// labelsOf returns the index of a task's labels.
+func (r *recording) labelsOf(t task) uint32 {
+	if t != r.lastTask {
+		t.process, t.thread = strings.Clone(t.process), strings.Clone(t.thread)
+		id, ok := r.tasks[t]
+		if !ok {
+			id = r.labelSet(t.labels())
+			r.tasks[t] = id
+		}
+		r.lastTask, r.lastLabels = t, id
+	}
+	return r.lastLabels
 }
 
 // sumsOf returns the sums of an event. A hybrid CPU records one event on each
@@ -59,7 +80,7 @@ func (r *recording) sumsOf(event string) *eventSums {
 }
 
 func (r *recording) newSums(event string) *eventSums {
-	t := &eventSums{event: event, stacks: newStackSet(), branches: map[placePair]int32{}, runs: map[placePair]int32{}}
+	t := &eventSums{event: event, stacks: newStackSet(), timeline: newTimeline(), branches: map[placePair]int32{}, runs: map[placePair]int32{}}
 	r.sums = append(r.sums, t)
 	return t
 }
@@ -72,12 +93,13 @@ func (r *recording) push(stack []PlaceID, id PlaceID) []PlaceID {
 	return append(stack, id)
 }
 
-func (t *eventSums) addStack(stack []PlaceID, weight uint64) {
+func (t *eventSums) addStack(stack []PlaceID, labels uint32, at time.Duration, weight uint64) {
 	i := t.stacks.add(stack)
 	if i == len(t.weights) {
 		t.weights = append(t.weights, 0)
 	}
 	saturate.Grow(&t.weights[i], weight)
+	t.timeline.add(i, labels, at, weight)
 	t.count++
 }
 
@@ -139,6 +161,9 @@ func (r *recording) flush() {
 	var lost uint64
 	for _, t := range r.sums {
 		s := t.series()
+		if r.Elapsed > 0 {
+			s.TimeSlice = t.timeline.slice
+		}
 		if namesakes[s.Metric] > 1 { // such as cycles:u and cycles:k
 			s.Metric = t.event
 		}
@@ -171,7 +196,8 @@ func (r *recording) flushExecutions() {
 }
 
 func (t *eventSums) series() *Series {
-	s := &Series{Metric: metricOf(t.event), Basis: Samples, Unit: unitCount, SampleCount: t.count, Samples: t.stacks.samples(t.weights)}
+	s := &Series{Metric: metricOf(t.event), Basis: Samples, Unit: unitCount, SampleCount: t.count}
+	t.stacks.fill(s, t.weights, t.timeline.observations)
 	if t.nanoseconds {
 		s.Unit = unitNanoseconds
 	}

@@ -56,6 +56,7 @@ func readPerfData(in *input, b *builder) error {
 		places:    new([1 << placeCacheBits]cachedPlace),
 		hops:      map[rawHop]hopCounters{},
 	}
+	r.Elapsed = f.Elapsed
 	r.addEvents(f.Events)
 	if err := f.Samples(r.add); err != nil {
 		return perfDataError(err)
@@ -91,7 +92,8 @@ func (r *perfDataReader) add(s *perfdata.Sample) {
 		r.stack = r.push(r.stack, r.frame(s.Space, f))
 	}
 	t := r.events[s.Event.Index]
-	t.addStack(r.stack, s.Period)
+	who := task{s.Thread.PID, s.Thread.TID, s.Thread.Process, s.Thread.Name}
+	t.addStack(r.stack, r.labelsOf(who), s.Time, s.Period)
 	if len(s.Branches) > 0 {
 		r.addBranches(t, s)
 	}

@@ -3,6 +3,7 @@ package profile
 import (
 	"cmp"
 	"strings"
+	"time"
 )
 
 // detectPerfScript wants a line that little else could have printed.
@@ -44,10 +45,12 @@ func (b *scriptBranch) parses(text string) bool {
 
 type scriptReader struct {
 	*recording
-	maps      *scriptMaps
-	lastEvent string
-	last      *eventSums
-	stack     []PlaceID
+	maps         *scriptMaps
+	lastEvent    string
+	last         *eventSums
+	stack        []PlaceID
+	start        time.Duration // of the first sample
+	processNames map[uint32]string
 
 	foreignLines, firstForeignLine int
 	unplaced, guessed, pathless    bool
@@ -55,7 +58,7 @@ type scriptReader struct {
 
 // readPerfScript makes two passes, like readPerfData.
 func readPerfScript(in *input, b *builder) error {
-	r := scriptReader{recording: newRecording(b), maps: newScriptMaps()}
+	r := scriptReader{recording: newRecording(b), maps: newScriptMaps(), processNames: map[uint32]string{}}
 	if err := in.eachLine(b, func(line string) error { return r.maps.read(line, b.line) }); err != nil {
 		return err
 	}
@@ -101,12 +104,26 @@ func (r *scriptReader) add(s *scriptSample) {
 		r.stack = append(r.stack, r.place(Place{}))
 	}
 	if len(r.stack) > 0 {
-		r.last.addStack(r.stack, s.weight())
+		r.start = cmp.Or(r.start, s.clock)
+		r.Elapsed = max(r.Elapsed, s.clock-r.start)
+		r.last.addStack(r.stack, r.labelsOf(r.complete(s.task)), s.clock-r.start, s.weight())
 	}
 	if len(s.branches) > 0 {
 		r.addBranches(&view, s.branches)
 	}
 	r.line = current
+}
+
+// complete adds what the text says elsewhere of a thread's process, which is named by its first thread.
+func (r *scriptReader) complete(t task) task {
+	t.pid = cmp.Or(t.pid, r.maps.pids[t.tid])
+	if t.pid == t.tid && r.processNames[t.pid] != t.thread {
+		r.processNames[t.pid] = strings.Clone(t.thread)
+	}
+	if t.pid != 0 {
+		t.process = cmp.Or(r.processNames[t.pid], r.maps.programs[t.pid])
+	}
+	return t
 }
 
 func (r *scriptReader) addBranches(view *scriptView, newestFirst []scriptBranch) {

@@ -3,8 +3,10 @@ package profile
 import (
 	"errors"
 	"fmt"
+	"math"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/hotlens/hotlens/internal/base/addr"
 )
@@ -37,6 +39,8 @@ const (
 
 type scriptHeader struct {
 	thread  uint32 // the PID if it was printed, else the TID, else anyProcess
+	task    task   // as far as the line tells; only with a time
+	clock   time.Duration
 	hasTime bool
 	period  uint64 // 0 if not printed
 	event   string
@@ -110,6 +114,7 @@ func (h *scriptHeader) parseHeader(line string) (ip int) {
 		for before := (fields{line: line[:start]}); before.more(); {
 			h.parseThread(before.word())
 		}
+		h.task, h.clock = parseTask(line[:start]), parseClock(line[start:end-1])
 	}
 	ip = -1
 	for afterEvent := false; ; {
@@ -142,6 +147,33 @@ func (h *scriptHeader) parseThread(word string) {
 			h.thread = uint32(n)
 		}
 	}
+}
+
+// parseTask reads "COMM PID/TID [CPU]" from its end, since a thread's name can be any text.
+func parseTask(text string) (t task) {
+	cutLastWord := func() (before, word string) {
+		i := strings.LastIndexByte(text, ' ')
+		return strings.TrimSpace(text[:i+1]), text[i+1:]
+	}
+	text = strings.TrimSpace(text)
+	if before, word := cutLastWord(); len(word) > 2 && word[0] == '[' && consistsOf(word[1:len(word)-1], decimalDigits) {
+		text = before
+	}
+	if before, word := cutLastWord(); word != "" && consistsOf(word, decimalDigits+"/") {
+		pid, tid, both := strings.Cut(word, "/")
+		if !both {
+			pid, tid = "", word
+		}
+		text, t.pid, t.tid = before, pidOf(pid), pidOf(tid)
+	}
+	t.thread = text
+	return t
+}
+
+// parseClock reads seconds. A float64 keeps their microseconds for a century of uptime.
+func parseClock(text string) time.Duration {
+	seconds, _ := strconv.ParseFloat(text, 64) // findTime has checked it
+	return time.Duration(math.Round(seconds * float64(time.Second)))
 }
 
 // findTime finds a word such as "1654.815536:". Its end is 0 if there is none.

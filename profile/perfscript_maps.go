@@ -21,6 +21,7 @@ type scriptMaps struct {
 	changes   []perfdata.Change
 	processes *perfdata.Processes
 	pids      map[uint32]uint32            // by thread
+	programs  map[uint32]string            // by PID: the name that its last exec gave it
 	byPath    map[string]*perfdata.Mapping // the first of each file
 	mappers   map[uint32]bool              // the processes that mapped something
 	lost      uint64
@@ -29,12 +30,12 @@ type scriptMaps struct {
 var (
 	mmapEvent = regexp.MustCompile(`^MMAP2? (-?\d+)/(-?\d+): \[(\w+)\((\w+)\) @ (\w+)(?: <([[:xdigit:]]*)>)?[^\]]*\]: (\S+) ?(.*)`)
 	forkEvent = regexp.MustCompile(`^FORK\((\d+):(\d+)\):\((\d+):\d+\)`)
-	execEvent = regexp.MustCompile(`^COMM exec: .*:(\d+)/\d+$`)
+	execEvent = regexp.MustCompile(`^COMM exec: (.*):(\d+)/\d+$`)
 	lostEvent = regexp.MustCompile(`^LOST lost (\d+)`)
 )
 
 func newScriptMaps() *scriptMaps {
-	return &scriptMaps{pids: map[uint32]uint32{}, byPath: map[string]*perfdata.Mapping{}, mappers: map[uint32]bool{}}
+	return &scriptMaps{pids: map[uint32]uint32{}, programs: map[uint32]string{}, byPath: map[string]*perfdata.Mapping{}, mappers: map[uint32]bool{}}
 }
 
 // read takes in any line, and ignores those that are not events.
@@ -51,7 +52,8 @@ func (s *scriptMaps) read(line string, time int) error {
 		change.Kind, change.PID, change.Parent = perfdata.Fork, pidOf(m[1]), pidOf(m[3])
 		s.pids[pidOf(m[2])] = change.PID
 	} else if m := execEvent.FindStringSubmatch(event); m != nil {
-		change.Kind, change.PID = perfdata.Exec, pidOf(m[1])
+		change.Kind, change.PID = perfdata.Exec, pidOf(m[2])
+		s.programs[change.PID], s.pids[change.PID] = strings.Clone(m[1]), change.PID
 	} else if m := lostEvent.FindStringSubmatch(event); m != nil {
 		n, _ := strconv.ParseUint(m[1], 10, 32) // the largest if it is larger
 		s.lost += n

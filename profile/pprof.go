@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strconv"
+	"time"
 
 	pprof "github.com/google/pprof/profile"
 
@@ -102,7 +104,8 @@ type pprofReader struct {
 	*builder
 	source  *pprof.Profile
 	stacks  stackSet
-	stackOf []int // parallel to source.Sample
+	groups  []Observation // each stack with each set of labels, once
+	groupOf []int         // parallel to source.Sample
 }
 
 func readPprof(in *input, b *builder) error {
@@ -120,6 +123,7 @@ func readPprof(in *input, b *builder) error {
 	for _, m := range p.Mapping {
 		b.mapped(Module{m.File, m.BuildID}, Mapping{m.Offset, saturate.Sub(m.Limit, m.Start)})
 	}
+	b.Elapsed = time.Duration(max(p.DurationNanos, 0))
 	r := pprofReader{builder: b, source: p, stacks: newStackSet()}
 	if err := r.readStacks(); err != nil {
 		return err
@@ -153,7 +157,8 @@ const maxPprofFrames = 1 << 27
 func (r *pprofReader) readStacks() error {
 	frames := map[*pprof.Location][]PlaceID{}
 	var stack []PlaceID
-	total := 0
+	var labels []Label
+	groups, total := map[Observation]int{}, 0
 	for _, s := range r.source.Sample {
 		stack = stack[:0]
 		for _, l := range s.Location {
@@ -171,9 +176,30 @@ func (r *pprofReader) readStacks() error {
 		if len(stack) == 0 {
 			stack = append(stack, r.place(Place{}))
 		}
-		r.stackOf = append(r.stackOf, r.stacks.add(stack))
+		labels = appendLabels(labels[:0], s)
+		group := Observation{Sample: uint32(r.stacks.add(stack)), Labels: r.labelSet(labels)}
+		i, ok := groups[group]
+		if !ok {
+			i, groups[group] = len(r.groups), len(r.groups)
+			r.groups = append(r.groups, group)
+		}
+		r.groupOf = append(r.groupOf, i)
 	}
 	return nil
+}
+
+func appendLabels(labels []Label, s *pprof.Sample) []Label {
+	for key, values := range s.Label {
+		for _, value := range values {
+			labels = append(labels, Label{key, value})
+		}
+	}
+	for key, values := range s.NumLabel {
+		for _, value := range values {
+			labels = append(labels, Label{key, strconv.FormatInt(value, 10)})
+		}
+	}
+	return labels
 }
 
 // framesOf prefers the producer's own lines, but an address to a bare function name.
@@ -221,42 +247,52 @@ func (r *pprofReader) addSeries(index int) {
 	if slices.ContainsFunc(r.Series, func(other *Series) bool { return other.Metric == s.Metric }) {
 		s.Metric = fmt.Sprintf("%s#%d", s.Metric, index+1)
 	}
-	weights, shrunk := r.weights(index)
+	weights, observations, shrunk := r.weigh(index)
 	if shrunk > 0 {
 		r.warn("negative-values", "To see what shrank, compare the two profiles with hotlens diff.",
 			"%s is a difference, and only what grew is shown; stacks with a negative value: %d", s.Metric, shrunk)
 	}
-	s.Samples, s.SampleCount = r.stacks.samples(weights), r.sampleCount()
+	s.SampleCount = r.countSamples(observations)
+	r.stacks.fill(s, weights, observations)
 	r.Series = append(r.Series, s)
 }
 
-// weights returns the net value of each stack, and how many were negative and are now 0.
-func (r *pprofReader) weights(index int) (weights []uint64, shrunk int) {
+// weigh returns the net value of each stack and group, and how many stacks were negative and are now 0.
+func (r *pprofReader) weigh(index int) (weights []uint64, observations []Observation, shrunk int) {
 	weights, losses := make([]uint64, len(r.stacks.stacks)), make([]uint64, len(r.stacks.stacks))
+	observations = slices.Clone(r.groups)
 	for i, s := range r.source.Sample {
+		o := &observations[r.groupOf[i]]
 		if value := s.Value[index]; value >= 0 {
-			saturate.Grow(&weights[r.stackOf[i]], uint64(value))
+			saturate.Grow(&o.Weight, uint64(value))
 		} else {
-			saturate.Grow(&losses[r.stackOf[i]], -uint64(value))
+			saturate.Grow(&losses[o.Sample], -uint64(value))
 		}
 	}
-	for i, loss := range losses {
-		if loss > weights[i] {
+	for i := range observations { // the labels of a difference do not pair up, so a stack's loss is taken from any
+		o := &observations[i]
+		taken := min(o.Weight, losses[o.Sample])
+		o.Weight, losses[o.Sample] = o.Weight-taken, losses[o.Sample]-taken
+		saturate.Grow(&weights[o.Sample], o.Weight)
+	}
+	for _, loss := range losses {
+		if loss > 0 {
 			shrunk++
 		}
-		weights[i] = saturate.Sub(weights[i], loss)
 	}
-	return weights, shrunk
+	return weights, observations, shrunk
 }
 
-// sampleCount is known in CPU profiles, which have it as a type of its own.
-func (r *pprofReader) sampleCount() (count uint64) {
+// countSamples fills in the counts that CPU profiles have as a type of their own, and returns their sum.
+func (r *pprofReader) countSamples(observations []Observation) (total uint64) {
 	index := slices.IndexFunc(r.source.SampleType, func(t *pprof.ValueType) bool { return t.Type == "samples" && t.Unit == unitCount })
 	if index < 0 {
 		return 0
 	}
-	for _, s := range r.source.Sample {
-		saturate.Grow(&count, uint64(max(s.Value[index], 0)))
+	for i, s := range r.source.Sample {
+		o, count := &observations[r.groupOf[i]], uint64(max(s.Value[index], 0))
+		o.Count = uint32(min(uint64(o.Count)+count, math.MaxUint32))
+		saturate.Grow(&total, count)
 	}
-	return count
+	return total
 }

@@ -4,13 +4,17 @@
 // package knows nothing of binaries: what a place means is for its caller to say.
 package profile
 
+import "time"
+
 // A Profile is the content of one file.
 type Profile struct {
 	Format   Format
-	Modules  []ModuleInfo // the binaries that it names, if its format names any
-	Places   []Place      // each one once; records refer to them by index
-	Lines    []int32      // in a text format, the line that first names each of Places, or starts the sample that does
-	Series   []*Series    // one for each metric, the default first
+	Modules  []ModuleInfo  // the binaries that it names, if its format names any
+	Places   []Place       // each one once; records refer to them by index
+	Lines    []int32       // in a text format, the line that first names each of Places, or starts the sample that does
+	Series   []*Series     // one for each metric, the default first
+	Labels   [][]Label     // each set once, sorted; observations refer to them by index
+	Elapsed  time.Duration // the length of the recording by the clock; 0 if unknown
 	Warnings []Warning
 
 	// Translated means that BOLT collected the profile on a binary it had
@@ -124,6 +128,10 @@ type Series struct {
 	Accesses []Access
 	Contexts []Context
 	Graphs   []Graph
+
+	// Observations divide the weight of Samples by label and time, if the format tells either.
+	Observations []Observation
+	TimeSlice    time.Duration // 0 if the observations have no times
 
 	// ContextSensitive means that a Context with a caller need not have been inlined there.
 	ContextSensitive bool

@@ -49,18 +49,23 @@ func (s *stackSet) add(stack []PlaceID) int {
 // goldenRatio spreads the bits of what it multiplies.
 const goldenRatio = 0x9e3779b97f4a7c15
 
+// fill gives a series each stack that has a weight, and the observations of those. It renumbers them in place.
+func (s *stackSet) fill(series *Series, weights []uint64, observations []Observation) {
+	numbers := make([]uint32, len(weights))
+	for i, weight := range weights {
+		if weight > 0 {
+			numbers[i] = uint32(len(series.Samples))
+			series.Samples = append(series.Samples, Sample{Stack: s.stacks[i], Weight: weight})
+		}
+	}
+	series.Observations = slices.DeleteFunc(observations, func(o Observation) bool { return o.Weight == 0 })
+	for i := range series.Observations {
+		o := &series.Observations[i]
+		o.Sample = numbers[o.Sample]
+	}
+}
+
 func (s *stackSet) push(stack []PlaceID) int32 {
 	s.stacks = append(s.stacks, slices.Clip(slices.Clone(stack)))
 	return int32(len(s.stacks) - 1)
-}
-
-// samples pairs each stack with its weight, and leaves out those that have none.
-func (s *stackSet) samples(weights []uint64) []Sample {
-	var samples []Sample
-	for i, weight := range weights {
-		if weight > 0 {
-			samples = append(samples, Sample{s.stacks[i], weight})
-		}
-	}
-	return samples
 }

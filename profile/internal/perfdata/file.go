@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"time"
 
 	"github.com/hotlens/hotlens/internal/base/cursor"
 )
@@ -41,17 +42,21 @@ func fault(f Fault, offset int64, format string, args ...any) *Error {
 type File struct {
 	Events    []*Event
 	Processes *Processes
+	Elapsed   time.Duration // from the first sample to the last; 0 if they have no times
 
 	Unfinished bool   // perf is still writing it, or was killed
 	Stop       *Error // why the records of an unfinished file or a pipe end early, or nil
 	HasTrace   bool   // it holds a hardware trace, which only perf can turn into samples
 
-	r        io.ReaderAt
-	data     section
-	openEnd  bool // the records go on to the end of the file
-	timeless bool // some records have no time
-	eventIDs map[uint64]*Event
-	buildIDs map[string]string // by path
+	r          io.ReaderAt
+	data       section
+	openEnd    bool   // the records go on to the end of the file
+	timeless   bool   // some records have no time
+	start      uint64 // the time of the first sample
+	names      threadNames
+	lastNaming uint64 // when a thread last got a name
+	eventIDs   map[uint64]*Event
+	buildIDs   map[string]string // by path
 }
 
 type section struct{ offset, size uint64 }

@@ -3,6 +3,7 @@ package perfdata
 import (
 	"encoding/binary"
 	"slices"
+	"time"
 
 	"github.com/hotlens/hotlens/internal/base/addr"
 	"github.com/hotlens/hotlens/internal/base/cursor"
@@ -12,6 +13,8 @@ import (
 type Sample struct {
 	Event    *Event
 	Space    Space // what its process had mapped
+	Thread   Thread
+	Time     time.Duration // since the first sample; 0 if not recorded
 	Period   uint64
 	Stack    []Frame  // where the program was, then an address within each call that led there
 	Branches []Branch // the last ones taken, newest first
@@ -69,6 +72,7 @@ type sampleDecoder struct {
 	*File
 	visit    func(*Sample)
 	sample   Sample
+	namedAt  uint64 // when the names of its thread were looked up
 	readings []reading
 	counters map[uint64]uint64 // the last reading of each ID
 }
@@ -122,10 +126,11 @@ func (d *sampleDecoder) decode(r *record, e *Event) bool {
 	}
 	s := &d.sample
 	c.Skip(uint64(e.sizeOf(sampleIdentifier)))
-	ip, pid, time := optional(sampleIP, 0), uint32(optional(sampleTID, 0)), optional(sampleTime, 0)
+	ip, ids, at := optional(sampleIP, 0), optional(sampleTID, 0), optional(sampleTime, d.start)
 	c.Skip(uint64(e.sizeOf(sampleAddr | sampleID | sampleStreamID | sampleCPU)))
 	s.Event, s.Period = e, optional(samplePeriod, max(e.period, 1))
-	s.Space = d.Processes.At(pid, d.timeOf(r, time))
+	pid, tid, order := uint32(ids), uint32(ids>>32), d.timeOf(r, at)
+	s.Space, s.Thread, s.Time = d.Processes.At(pid, order), d.threadAt(pid, tid, order), time.Duration(at-d.start)
 	s.Stack = append(s.Stack[:0], Frame{addr.Runtime(ip), contextOf(r.misc)})
 	s.Branches = s.Branches[:0]
 	d.readings = d.readings[:0]

@@ -3,22 +3,27 @@ package perfdata
 import (
 	"cmp"
 	"encoding/binary"
+	"math"
 	"slices"
+	"time"
 
 	"github.com/hotlens/hotlens/internal/base/addr"
 	"github.com/hotlens/hotlens/internal/base/cursor"
 	"github.com/hotlens/hotlens/internal/base/saturate"
 )
 
-// A survey is the first pass over the records, which reads all but the samples.
+// A survey is the first pass over the records, which reads only the times of the samples.
 type survey struct {
 	*File
 	changes     []Change
+	namings     []naming
+	end         uint64 // the time of the last sample
 	lostRecords map[*Event]uint64
 }
 
 func (s *survey) record(r *record) error {
 	if r.kind == recordSample {
+		s.sample(r)
 		return nil
 	}
 	c := cursor.New(r.body)
@@ -26,9 +31,7 @@ func (s *survey) record(r *record) error {
 	case recordMmap, recordMmap2:
 		s.mmap(r, &c)
 	case recordComm:
-		if pid := c.U32(); r.misc&miscCommExec != 0 {
-			s.change(r, Change{Kind: Exec, PID: pid})
-		}
+		s.comm(r, &c)
 	case recordFork:
 		s.fork(r, &c)
 	case recordLost, recordLostSamples:
@@ -51,6 +54,26 @@ func (s *survey) record(r *record) error {
 		return r.damaged()
 	}
 	return nil
+}
+
+func (s *survey) sample(r *record) {
+	if e := s.eventOf(r.body); e != nil && e.has(sampleTime) && !e.dummy() {
+		at := wordAt(r.body, e.sizeOf(sampleIdentifier|sampleIP|sampleTID))
+		s.start, s.end = min(cmp.Or(s.start, at), at), max(s.end, at)
+	}
+}
+
+func (s *survey) comm(r *record, c *cursor.Cursor) {
+	pid, tid := c.U32(), c.U32()
+	if r.misc&miscCommExec != 0 {
+		s.change(r, Change{Kind: Exec, PID: pid})
+	}
+	s.name(r, naming{tid: tid, name: string(c.CString())})
+}
+
+func (s *survey) name(r *record, n naming) {
+	_, n.time = s.stamp(r)
+	s.namings, s.lastNaming = append(s.namings, n), max(s.lastNaming, n.time)
 }
 
 func (s *survey) attr(r *record) error {
@@ -84,7 +107,9 @@ func (s *survey) mmap(r *record, c *cursor.Cursor) {
 }
 
 func (s *survey) fork(r *record, c *cursor.Cursor) {
-	switch pid, parent := c.U32(), c.U32(); {
+	pid, parent := c.U32(), c.U32()
+	s.name(r, naming{tid: c.U32(), parent: c.U32()})
+	switch {
 	case pid == parent: // a thread
 	case r.misc&miscForkExec != 0: // perf's account of a process that was running already
 		s.change(r, Change{Kind: Exec, PID: pid})
@@ -163,5 +188,6 @@ func (s *survey) finish() {
 			c.Mapping.BuildID = s.buildIDs[c.Mapping.Path]
 		}
 	}
-	s.Processes = Replay(s.changes)
+	s.Processes, s.names = Replay(s.changes), replayNames(s.namings)
+	s.Elapsed = time.Duration(min(s.end-s.start, math.MaxInt64))
 }
