@@ -25,8 +25,8 @@ func link(layout Layout, records []record, symbols []Symbol) (*Table, error) {
 			l.split = append(l.split, r)
 		}
 	}
-	l.describe()
-	if err := l.adopt(layout); err != nil {
+	l.nameFragments()
+	if err := l.linkParents(layout); err != nil {
 		return nil, err
 	}
 	for _, f := range l.mains {
@@ -51,8 +51,8 @@ func (l *linker) symbolsAt(a Address) (at, above []Symbol) {
 	return l.symbols[start:end], l.symbols[end:]
 }
 
-// describe gives each fragment its name and size.
-func (l *linker) describe() {
+// nameFragments gives each fragment its name and size.
+func (l *linker) nameFragments() {
 	for i, f := range l.all {
 		at, above := l.symbolsAt(f.Address)
 		if len(at) > 0 {
@@ -80,8 +80,8 @@ func (l *linker) describe() {
 	}
 }
 
-// adopt ties each split fragment to its main one.
-func (l *linker) adopt(layout Layout) error {
+// linkParents ties each split fragment to its main one.
+func (l *linker) linkParents(layout Layout) error {
 	var parents []*Fragment // parallel to l.split
 	switch layout {
 	case Fixed:
@@ -90,7 +90,7 @@ func (l *linker) adopt(layout Layout) error {
 		// BOLT 22 counts main fragments and 19 counts all. That differs only when
 		// a split fragment lies below a split function; then the names decide.
 		parents = l.parentsByIndex(l.mains)
-		if other := l.parentsByIndex(l.all); l.misfits(other) < l.misfits(parents) {
+		if other := l.parentsByIndex(l.all); l.mismatches(other) < l.mismatches(parents) {
 			parents = other
 		}
 	default:
@@ -129,10 +129,10 @@ func (l *linker) parentsByIndex(counted []*Fragment) []*Fragment {
 }
 
 // parentsByName serves the delta layouts, whose index may be the fragment's own rank
-// and not its parent's. Namesakes pair up in order, which BOLT keeps between sections,
+// and not its parent's. Fragments of one name pair up in order, which BOLT keeps between sections,
 // provided that all of them were split.
 func (l *linker) parentsByName() []*Fragment {
-	if parents := l.parentsByIndex(l.mains); len(l.symbols) > 0 && l.misfits(parents) == 0 {
+	if parents := l.parentsByIndex(l.mains); len(l.symbols) > 0 && l.mismatches(parents) == 0 {
 		return parents
 	}
 	mains := map[string][]*Fragment{}
@@ -142,12 +142,12 @@ func (l *linker) parentsByName() []*Fragment {
 			mains[s.Name] = append(mains[s.Name], f)
 		}
 	}
-	namesakes := map[string][]int{}
+	byName := map[string][]int{}
 	for i, r := range l.split {
-		namesakes[r.Name] = append(namesakes[r.Name], i)
+		byName[r.Name] = append(byName[r.Name], i)
 	}
 	parents := make([]*Fragment, len(l.split))
-	for name, split := range namesakes {
+	for name, split := range byName {
 		if base, ok := parentName(name); ok && len(mains[base]) == len(split) {
 			for k, i := range split {
 				parents[i] = mains[base][k]
@@ -157,7 +157,7 @@ func (l *linker) parentsByName() []*Fragment {
 	return parents
 }
 
-func (l *linker) misfits(parents []*Fragment) int {
+func (l *linker) mismatches(parents []*Fragment) int {
 	n := 0
 	for i, r := range l.split {
 		if !l.fits(r.Fragment, parents[i]) {

@@ -11,8 +11,8 @@ type builder struct {
 	Profile
 	line int // the line being read; 0 in a binary format
 
-	// A Place is large and slow to hash, and most differ only in their offset. So
-	// until finish, each is a site: a scope, which is all the rest, and the numbers.
+	// A Place is large and slow to hash, and most differ only in Index and Offset. So until
+	// finish, each is a site: those two numbers, and the ID of a scope that has the other fields.
 	scopes    []Place
 	scopeIDs  map[Place]uint32
 	lastScope uint32
@@ -42,8 +42,8 @@ func newBuilder(f Format) *builder {
 
 // expect makes room for about n places, before the first is added.
 func (b *builder) expect(n int64) {
-	const most = 1 << 18 // a guess must not cost much memory
-	n = min(n, most)
+	const maxExpected = 1 << 18 // a guess must not cost much memory
+	n = min(n, maxExpected)
 	b.sites, b.siteIDs = make([]site, 0, n), make(map[site]PlaceID, n)
 }
 
@@ -108,7 +108,7 @@ func (b *builder) series(metric string, basis Basis, unit string) *Series {
 	return s
 }
 
-// checkSeries keeps a file from making work without end out of its number of metrics.
+// checkSeries rejects a file with so many metrics that reading it would take too long.
 func checkSeries(n int) error {
 	if n > maxSeries {
 		return &Error{Reason: fmt.Sprintf("there are more than %d events", maxSeries), Cure: "Record fewer events."}

@@ -10,8 +10,8 @@ type Entry struct {
 	Count      uint64 // of its record; in an outline, of all the function's records
 }
 
-// EntryAt returns the entry of a text profile that a byte offset lies in, or
-// failing that the nearest in the same record.
+// EntryAt returns the entry of a text profile that a byte offset lies in.
+// If it lies between entries, the result is the nearest one of the same record.
 func EntryAt(text string, offset int) (Entry, bool) {
 	f, _ := formatOfText(text)
 	if f.entryAt == nil || offset < 0 || offset > len(text) {

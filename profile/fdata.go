@@ -111,7 +111,7 @@ type fdataReader struct {
 	sampled  bool
 	metric   string
 	records  *Series // nil among the headers
-	evidence instrumentation
+	evidence instrumentationEvidence
 }
 
 func readFdata(in *input, b *builder) error {
@@ -172,17 +172,17 @@ func (r *fdataReader) add(record *fdataRecord) {
 	default:
 		s.Branches = append(doubled(s.Branches), Branch{from, r.place(record.to.Place), record.count, record.mispredicted})
 	}
-	r.evidence.weigh(record)
+	r.evidence.observe(record)
 }
 
-// instrumentation is the evidence on whether BOLT's instrumentation wrote a
+// instrumentationEvidence is the evidence on whether BOLT's instrumentation wrote a
 // file, which no header says.
-type instrumentation struct {
+type instrumentationEvidence struct {
 	entered      bool // a function was called from outside, as the first to run must be
 	contradicted bool
 }
 
-func (i *instrumentation) weigh(r *fdataRecord) {
+func (i *instrumentationEvidence) observe(r *fdataRecord) {
 	from, to := &r.from.Place, &r.to.Place
 	i.entered = i.entered || from.Kind == Outside && to.Kind == SymbolOffset
 	// Instrumentation sees no returns, gives every call the offset 0, and leaves the PLT alone.
@@ -193,7 +193,7 @@ func (i *instrumentation) weigh(r *fdataRecord) {
 	i.contradicted = i.contradicted || r.memory || r.mispredicted > 0 || isReturn || fromStub
 }
 
-func (i *instrumentation) plausible() bool { return i.entered && !i.contradicted }
+func (i *instrumentationEvidence) plausible() bool { return i.entered && !i.contradicted }
 
 // entries returns the locations of a record that are code.
 func (r *fdataRecord) entries(sampled bool) []Entry {

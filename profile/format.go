@@ -105,7 +105,7 @@ func (h *head) blank() bool {
 
 // lines yields the first lines that are neither blank nor a comment.
 func (h *head) lines() iter.Seq[string] {
-	const enough = 16
+	const maxLines = 16 // enough that one damaged line does not decide the format
 	return func(yield func(string) bool) {
 		n := 0
 		for _, line := range linesOf(h.text) {
@@ -113,7 +113,7 @@ func (h *head) lines() iter.Seq[string] {
 				continue
 			}
 			n++
-			if n > enough || !yield(line) {
+			if n > maxLines || !yield(line) {
 				return
 			}
 		}

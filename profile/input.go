@@ -14,17 +14,17 @@ import (
 
 const maxZstdWindow = 256 << 20 // twice that of zstd --long
 
-// A growth is how far compressed content may inflate: to some size, and past it by some factor.
-type growth struct{ size, factor int64 }
+// An inflateLimit stops decompression once the content exceeds both size and factor times the compressed bytes.
+type inflateLimit struct{ size, factor int64 }
 
-// growthOf is strict with the formats that hold sums. They shrink by a factor of 5 to 50,
+// inflateLimitOf is strict with the formats that hold sums. They shrink by a factor of 5 to 50,
 // and take many times their size in memory. perf's samples are added up as they
 // are read, and the branch stacks of a tight loop shrink by some hundreds.
-func growthOf(f Format) growth {
+func inflateLimitOf(f Format) inflateLimit {
 	if f == PerfData || f == PerfScript {
-		return growth{256 << 20, 2000}
+		return inflateLimit{256 << 20, 2000}
 	}
-	return growth{16 << 20, 200}
+	return inflateLimit{16 << 20, 200}
 }
 
 // An input is a file, seen through its compression.
@@ -128,9 +128,9 @@ func (s *stream) Read(p []byte) (n int, err error) {
 		s.offset += int64(n)
 	}
 	consumed, _ := s.stored.Seek(0, io.SeekCurrent) // staying in place cannot fail
-	switch most := growthOf(s.in.format); {
-	case s.offset > most.size && s.offset/most.factor > consumed:
-		reason := fmt.Sprintf("the %s data grows more than %d-fold", s.in.compression, most.factor)
+	switch limit := inflateLimitOf(s.in.format); {
+	case s.offset > limit.size && s.offset/limit.factor > consumed:
+		reason := fmt.Sprintf("the %s data grows more than %d-fold", s.in.compression, limit.factor)
 		return 0, &Error{Reason: reason, Cure: "If it is a profile, decompress it first."}
 	case s.err == nil || s.in.compression == "" || errors.Is(s.err, io.EOF):
 		return n, s.err

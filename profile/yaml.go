@@ -53,7 +53,7 @@ func readYAML(in *input, b *builder) error {
 	for _, d := range doc.Descriptors {
 		r.placeAt(d.Span, r.probe(d.GUID, 0))
 	}
-	return r.judge()
+	return r.classify()
 }
 
 func yamlCure(fault boltyaml.Fault) string {
@@ -68,7 +68,7 @@ func yamlCure(fault boltyaml.Fault) string {
 	return cureBadLine
 }
 
-// yamlPlaces spells the places of a document.
+// yamlPlaces makes the Places of a document.
 type yamlPlaces struct {
 	module Module
 	names  map[uint32]string // by function ID; "" for one that several have
@@ -223,8 +223,8 @@ func yamlSamples(doc *boltyaml.Document, b *boltyaml.Block) uint64 {
 	return events/scale + min(events%scale, 1) // BOLT rounded down
 }
 
-// judge says what kind of profile the graphs make.
-func (r *yamlReader) judge() error {
+// classify sets the profile's basis, and warns of what the graphs cannot tell.
+func (r *yamlReader) classify() error {
 	graphs := r.records.Graphs
 	hasOffsets := slices.ContainsFunc(graphs, func(g Graph) bool { return len(g.Blocks) > 0 && g.Blocks[0].HasOffset })
 	switch sampled := r.records.Basis == Samples; {
@@ -260,8 +260,8 @@ func addInnerArrivals(g *Graph) {
 }
 
 // mayBeInstrumented reports whether a profile was converted from fdata, and shows
-// no sign of sampling. The returns that give fdata away are gone; instead, only
-// instrumentation is sure to see the code that runs once at a program's start.
+// no sign of sampling. YAML drops the returns that mark a sampled fdata file, so the
+// test is for start-up code, which runs once and which sampling seldom sees.
 func mayBeInstrumented(doc *boltyaml.Document) bool {
 	started := false
 	for _, f := range doc.Functions {

@@ -1,9 +1,9 @@
-// Package autofdo lays an LLVM sample profile on the machine code of one binary.
+// Package autofdo resolves an LLVM sample profile to the instructions of one binary.
 //
-// Such a profile has no addresses. It names a function, the calls that were
-// inlined into it, and in each of those a line or a pseudo-probe. So the way
-// leads backwards: from each instruction to the name that the profile would
-// have given it. The package opens no files, and knows nothing of BOLT.
+// Such a profile has no addresses. It names a function, the calls that were inlined
+// into it, and in each of those a line (the line form) or a pseudo-probe. So the
+// package works out the name that the profile would give each instruction, and
+// looks its count up. It opens no files, and knows nothing of BOLT.
 package autofdo
 
 import (
@@ -28,11 +28,11 @@ type Debug interface {
 	Probes() (*indexer.Probes, error)
 }
 
-// A Resolved is a profile on a binary.
+// Resolved holds the counts of a profile by instruction.
 type Resolved struct {
-	// Symbolized has one profile, and located bodies of no module.
+	// Symbolized has one input. Its symbols have their source locations, but no module yet.
 	Symbolized symbolized.Profile
-	// Symbols is parallel to the bodies. It has nil for one that is not the whole of a symbol's code.
+	// Symbols is parallel to Symbolized.Symbols, with nil for counts that do not cover a whole symbol.
 	Symbols []*indexer.Symbol
 	Fit     Fit
 }
@@ -48,8 +48,8 @@ type Fit struct {
 	Stale    float64 // the share of the weight that is stale or withheld
 }
 
-// A layer is the state of one call of Lay.
-type layer struct {
+// A resolver is the state of one call of Resolve.
+type resolver struct {
 	Resolved
 	binary Binary
 	places []profile.Place
@@ -65,29 +65,29 @@ type layer struct {
 
 	// rearranged means that the profile does not group the counts as the binary's inlining does.
 	rearranged bool
-	listsZeros bool
+	listsZeros bool // it has records of sites that never ran
 }
 
-// Lay lays a series of contexts on a binary.
+// Resolve turns a series of contexts into counts of the instructions of a binary.
 func Resolve(p *profile.Profile, series *profile.Series, binary Binary) (*Resolved, error) {
-	l := &layer{
+	res := &resolver{
 		binary: binary, places: p.Places, series: series, rearranged: series.ContextSensitive,
 		names: map[uint64]*function{}, aliases: map[uint64]*function{}, inlined: map[uint64][]*frame{},
 	}
-	l.Symbolized.Inputs = []symbolized.Input{{Places: make([]symbolized.Ref, len(p.Places)), Selectors: make([]symbolized.FrameSelector, len(p.Places))}}
-	if err := l.findFunctions(); err != nil {
+	res.Symbolized.Inputs = []symbolized.Input{{Places: make([]symbolized.Ref, len(p.Places)), Selectors: make([]symbolized.FrameSelector, len(p.Places))}}
+	if err := res.findFunctions(); err != nil {
 		return nil, err
 	}
-	targets := l.resolveContexts()
-	if l.probes != nil {
-		l.countProbes()
+	targets := res.resolveContexts()
+	if res.probes != nil {
+		res.countProbes()
 	} else {
-		l.countLines()
+		res.countLines()
 	}
-	l.addCalls()
+	res.addCalls()
 	if p.Lines != nil {
-		l.addPlaces(targets)
+		res.addPlaces(targets)
 	}
-	l.finishBodies()
-	return new(l.Resolved), nil
+	res.storeCounts()
+	return new(res.Resolved), nil
 }

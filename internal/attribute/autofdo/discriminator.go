@@ -47,8 +47,8 @@ func baseDiscriminator(d uint32) uint32 {
 	return d >> 1 & 0x1f
 }
 
-// discriminate narrows the things on one line to those that a profile means by
-// a discriminator. Flow-sensitive ones it has whole. If none fits, the line has to do.
+// discriminate keeps the items of one line that have the wanted discriminator, or all if none has.
+// A profile usually holds the base discriminator, but a flow-sensitive one holds the whole value.
 func discriminate[T any](onLine []T, wanted uint32, discriminatorOf func(T) uint32) []T {
 	for _, decode := range []func(uint32) uint32{baseDiscriminator, func(d uint32) uint32 { return d }} {
 		differs := func(each T) bool { return decode(discriminatorOf(each)) != wanted }

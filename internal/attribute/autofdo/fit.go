@@ -8,70 +8,70 @@ import (
 	"github.com/hotlens/hotlens/profile"
 )
 
-func (l *layer) refute(f *function) {
-	l.Fit.Refuted++
+func (res *resolver) refute(f *function) {
+	res.Fit.Refuted++
 	f.refuted++
 	f.stale = true
 }
 
-func (l *layer) refuteCode(g *group) {
+func (res *resolver) refuteCode(g *group) {
 	for _, f := range g.frames {
-		l.refute(f.routine.function)
+		res.refute(f.routine.function)
 	}
 }
 
 // checksumFits checks the control flow that a context was counted on. If it has
 // changed, all code that shares blocks with it is stale.
-func (l *layer) checksumFits(c *profile.Context, g *group) bool {
+func (res *resolver) checksumFits(c *profile.Context, g *group) bool {
 	if g == nil {
 		return false
 	}
-	d := l.descriptor(g.frames[0].guid)
+	d := res.descriptor(g.frames[0].guid)
 	if d == nil || d.Ambiguous {
 		return false
 	}
 	if d.Checksum != c.Checksum {
-		l.refuteCode(g)
+		res.refuteCode(g)
 	}
 	return d.Checksum == c.Checksum
 }
 
-// judge checks a count against the code of its record, and accounts for it if there is none.
-func (l *layer) judge(t target, at site, r *record, count profile.Count) {
-	calls := func(m mark) bool { return transfers(m.instruction()) }
-	inlined, sensitive := len(t.group.inlinedAt(at)) > 0, l.series.ContextSensitive
+// checkCount checks a count against the code of its record. A count with no code becomes unattributed.
+func (res *resolver) checkCount(t target, at site, r *record, count profile.Count) {
+	calls := func(si siteInstruction) bool { return mayCall(si.decoded()) }
+	inlined, sensitive := len(t.group.inlinedAt(at)) > 0, res.series.ContextSensitive
 	switch {
-	case len(r.marks) > 0 && (len(count.Targets) == 0 || slices.ContainsFunc(r.marks, calls)):
-		l.Fit.Confirmed++
+	case len(r.instructions) > 0 && (len(count.Targets) == 0 || slices.ContainsFunc(r.instructions, calls)):
+		res.Fit.Confirmed++
 		t.function.confirmed++
 	case count.Count == 0 && len(count.Targets) > 0: // llvm-profgen files a call from outside the binary under any site
-	case count.Count == 0 && l.probes != nil: // a probe behind a function's last instruction is not placed
-	case sensitive && inlined: // it infers a count for an inlined call
-	case sensitive && len(r.marks) == 0 && (l.probes != nil || t.group.frames[0].sharesSite()):
-		// It merges copies that kept different probes, and mixes up the calls on one line.
-		l.Symbolized.AddUnattributed(symbolized.NoLine, count.Count)
+	case count.Count == 0 && res.probes != nil: // a probe behind a function's last instruction is not placed
+	case sensitive && inlined: // llvm-profgen infers a count for an inlined call
+	case sensitive && len(r.instructions) == 0 && (res.probes != nil || t.group.frames[0].sharesSite()):
+		// llvm-profgen merges copies that kept different probes, and mixes up the calls on one line.
+		res.Symbolized.AddUnattributed(symbolized.NoLine, count.Count)
 	default:
-		l.refuteCode(t.group)
-		l.rearranged = l.rearranged || inlined
-		if len(r.marks) == 0 {
-			l.Symbolized.AddUnattributed(symbolized.Mismatched, count.Count)
+		res.refuteCode(t.group)
+		res.rearranged = res.rearranged || inlined
+		if len(r.instructions) == 0 {
+			res.Symbolized.AddUnattributed(symbolized.Mismatched, count.Count)
 		}
 	}
 }
 
 // noteUncounted looks for code that the profile has no count for. llvm-profgen
 // lists all of a function that ran, so in a profile with zeros such code is new.
-func (l *layer) noteUncounted() {
-	if l.series.ContextSensitive {
+func (res *resolver) noteUncounted() {
+	if res.series.ContextSensitive {
 		return
 	}
-	for _, r := range l.routines {
+	for _, r := range res.routines {
 		switch {
 		case !slices.ContainsFunc(r.frames, (*frame).hasUncounted):
-		case l.listsZeros:
-			l.refute(r.function)
+		case res.listsZeros:
+			res.refute(r.function)
 		default:
-			l.Fit.Suspect++
+			res.Fit.Suspect++
 		}
 	}
 }
@@ -85,13 +85,18 @@ func (f *frame) hasUncounted() bool {
 		listed[at.index] = true
 	}
 	// BOLT adds and removes jumps and padding.
-	return slices.ContainsFunc(f.marks, func(m mark) bool { return !listed[m.index] && m.instruction().Kind == indexer.Plain })
+	return slices.ContainsFunc(f.instructions, func(si siteInstruction) bool { return !listed[si.index] && si.decoded().Kind == indexer.Plain })
 }
 
-// distrustChanceFits makes the small functions stale as well if much of the profile is. They fit any build.
-func (l *layer) distrustChanceFits() {
+// minConfirmed is how many matching probes vouch for a function in a changed binary.
+// Nearly every function has the first two, so they match in any build.
+const minConfirmed = 3
+
+// distrustChanceMatches marks the functions that may match only by chance as stale, if most others
+// do not match. Line offsets have no checksum, so in the line form that is every function.
+func (res *resolver) distrustChanceMatches() {
 	var checked, failing int
-	for _, f := range l.functions {
+	for _, f := range res.functions {
 		if f.confirmed+f.refuted > 0 {
 			checked++
 		}
@@ -99,8 +104,8 @@ func (l *layer) distrustChanceFits() {
 			failing++
 		}
 	}
-	const small = 3
-	for _, f := range l.functions {
-		f.stale = f.stale || failing*2 > checked && (f.confirmed < small || l.probes == nil)
+	mostFail := failing*2 > checked
+	for _, f := range res.functions {
+		f.stale = f.stale || mostFail && (f.confirmed < minConfirmed || res.probes == nil)
 	}
 }

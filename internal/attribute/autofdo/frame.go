@@ -11,14 +11,14 @@ import (
 // A frame is one copy of a function's code in a routine: the outermost, or an inlined call.
 type frame struct {
 	callKey
-	routine  *routine
-	name     string
-	declared *indexer.Function // nil without debug info
-	sample   int               // an instruction within it, if declared
+	routine     *routine
+	name        string
+	declared    *indexer.Function // nil without debug info
+	instruction int               // an instruction within it, if declared
 
-	marks   []mark   // by index
-	inlined []*frame // by site.index
-	group   *group   // nil if the profile does not mention it
+	instructions []siteInstruction // by index
+	inlined      []*frame          // by site.index
+	group        *group            // nil if the profile does not mention it
 }
 
 // A callKey tells the frames of a routine apart.
@@ -32,15 +32,15 @@ type callKey struct {
 // A site is a probe, or a line's distance from its function's declaration.
 type site struct{ index, discriminator uint32 }
 
-// A mark is an instruction that a profile would count under some site.
-type mark struct {
+// A siteInstruction is an instruction that a profile would count under some site.
+type siteInstruction struct {
 	site
 	frame *frame
 	at    int
 }
 
-func (m mark) instruction() indexer.Instruction { return m.frame.routine.code[m.at] }
-func (m mark) block() *block                    { return m.frame.routine.blocks[m.at] }
+func (si siteInstruction) decoded() indexer.Instruction { return si.frame.routine.code[si.at] }
+func (si siteInstruction) block() *block                { return si.frame.routine.blocks[si.at] }
 
 func (r *routine) frameFor(key callKey, name string) *frame {
 	f := r.byCall[key]
@@ -76,18 +76,18 @@ func (r *routine) readProbes(probes *indexer.Probes) {
 
 func (r *routine) addProbe(p probe) {
 	r.probes = append(r.probes, p)
-	p.frame.marks = append(p.frame.marks, mark{site{index: p.index}, p.frame, p.at})
+	p.frame.instructions = append(p.frame.instructions, siteInstruction{site{index: p.index}, p.frame, p.at})
 }
 
-// readScopes ties the scopes of debug info to frames. In the line form it makes the frames and their marks.
+// readScopes ties the scopes of debug info to frames. In the line form it makes the frames and their instructions.
 func (r *routine) readScopes(probed bool) {
 	for i, location := range r.locations {
 		if f := r.frameOf(location.Scope, i, probed); f != nil && !probed {
-			f.marks = append(f.marks, mark{lineSite(location.Position, f.declared), f, i})
+			f.instructions = append(f.instructions, siteInstruction{lineSite(location.Position, f.declared), f, i})
 		}
 	}
 	for _, f := range r.frames {
-		slices.SortStableFunc(f.marks, func(a, b mark) int { return cmp.Compare(a.index, b.index) })
+		slices.SortStableFunc(f.instructions, func(a, b siteInstruction) int { return cmp.Compare(a.index, b.index) })
 		slices.SortStableFunc(f.inlined, func(a, b *frame) int { return cmp.Compare(a.site.index, b.site.index) })
 	}
 }
@@ -116,26 +116,26 @@ func (r *routine) frameOf(s *indexer.Scope, instruction int, probed bool) *frame
 	}
 	r.byScope[s] = f
 	if f != nil && f.declared == nil {
-		f.declared, f.sample = s.Function, instruction
+		f.declared, f.instruction = s.Function, instruction
 	}
 	return f
 }
 
-// owner returns the innermost frame that holds an instruction. It is nil for one that was borrowed only for its probes.
+// owner returns the innermost frame that holds an instruction. It is nil if the instruction was copied only for its probes.
 func (r *routine) owner(instruction int) *frame {
 	for s := r.locations[instruction].Scope; s != nil; s = s.Parent {
 		if f := r.byScope[s]; f != nil {
 			return f
 		}
 	}
-	if r.borrowed {
+	if r.extracted {
 		return nil
 	}
 	return r.root
 }
 
-// stepsOut returns how many inlined calls lie between an instruction and a frame, if that holds it.
-func (r *routine) stepsOut(instruction int, f *frame) (steps int, ok bool) {
+// inlineDistance returns how many inlined calls lie between an instruction and a frame, if that holds it.
+func (r *routine) inlineDistance(instruction int, f *frame) (steps int, ok bool) {
 	for s := r.locations[instruction].Scope; s != nil; s, steps = s.Parent, steps+1 {
 		if r.byScope[s] == f {
 			return steps, true
@@ -151,7 +151,7 @@ func (f *frame) within(outer *frame) bool {
 	return f != nil
 }
 
-// sameSource reports whether two frames of one name may be of one function, not of namesakes.
+// sameSource reports whether two frames with the same name may come from the same declaration.
 func (f *frame) sameSource(other *frame) bool {
 	a, b := f.declared, other.declared
 	return a == nil || b == nil || a.File == nil || b.File == nil || a.Line == b.Line && a.File.Path == b.File.Path
@@ -162,8 +162,8 @@ func (f *frame) sharesSite() bool {
 	return f.parent != nil && len(f.parent.inlinedAt(f.site.index)) > 1
 }
 
-func (f *frame) marksAt(index uint32) []mark {
-	return equalRange(f.marks, index, func(m mark) uint32 { return m.index })
+func (f *frame) instructionsAt(index uint32) []siteInstruction {
+	return equalRange(f.instructions, index, func(si siteInstruction) uint32 { return si.index })
 }
 
 func (f *frame) inlinedAt(index uint32) []*frame {

@@ -18,11 +18,11 @@ type function struct {
 	name     string
 	routines []*routine // the one with the entry first
 	root     group
-	lost     symbolized.Reason // why its counts cannot be placed
+	unplaced symbolized.Reason // why its counts cannot be placed
 
 	entries            uint64
 	hasEntries         bool
-	headless           bool // some calls of it are not in entries
+	missingEntries     bool // some calls of it are not in entries
 	confirmed, refuted int
 	stale              bool
 }
@@ -37,8 +37,8 @@ func guidOf(name string) uint64 {
 	return indexer.GUID(symname.Unpromoted(name))
 }
 
-// spellings returns the hashes of the names that a profile may have for a symbol.
-func spellings(symbol string) []uint64 {
+// guidsOfSymbol returns the hashes of the names that a profile may have for a symbol.
+func guidsOfSymbol(symbol string) []uint64 {
 	guids := []uint64{indexer.GUID(symbol), indexer.GUID(symname.Unpromoted(symbol))}
 	if plain, _, ok := strings.Cut(symbol, ".__uniq."); ok {
 		guids = append(guids, indexer.GUID(plain))
@@ -47,22 +47,23 @@ func spellings(symbol string) []uint64 {
 }
 
 // findFunctions reads the code of the functions that the profile names.
-func (l *layer) findFunctions() error {
+func (res *resolver) findFunctions() error {
 	wanted := map[uint64]bool{}
-	for _, place := range l.places {
+	for _, place := range res.places {
 		if place.Kind == profile.WholeFunction {
 			wanted[guidOf(place.Symbol)] = true
 		}
 	}
-	symbols := l.symbolsNamed(wanted)
-	// Reading all the debug info of each program in a workspace would take long.
-	const fewNames = 8
-	if len(symbols) == 0 && len(wanted) > fewNames {
+	symbols := res.symbolsNamed(wanted)
+	// A few functions may all have other names in the symbol table, but more mean another program.
+	// Reading the debug info of every program in a workspace to be sure would take long.
+	const maxRenamed = 8
+	if len(symbols) == 0 && len(wanted) > maxRenamed {
 		return nil
 	}
-	find := l.declared
-	if l.series.Basis == profile.Probes {
-		find = l.probed
+	find := res.declared
+	if res.series.Basis == profile.Probes {
+		find = res.probed
 	}
 	known, err := find(wanted)
 	if err != nil {
@@ -75,26 +76,26 @@ func (l *layer) findFunctions() error {
 			renamed[guid] = true
 		}
 	}
-	symbols = slices.Concat(symbols, known, l.symbolsNamed(renamed))
+	symbols = slices.Concat(symbols, known, res.symbolsNamed(renamed))
 	slices.SortFunc(symbols, func(a, b *indexer.Symbol) int { return cmp.Compare(a.Address, b.Address) })
-	if err := l.readRoutines(slices.Compact(symbols)); err != nil {
+	if err := res.readRoutines(slices.Compact(symbols)); err != nil {
 		return err
 	}
-	for _, r := range l.routines {
-		l.register(r)
+	for _, r := range res.routines {
+		res.register(r)
 	}
 	return nil
 }
 
-// symbolsNamed returns the functions whose symbol is wanted, or is so without some of its suffixes.
-func (l *layer) symbolsNamed(wanted map[uint64]bool) (symbols []*indexer.Symbol) {
+// symbolsNamed returns the functions whose symbol is wanted, with or without suffixes such as .cold.
+func (res *resolver) symbolsNamed(wanted map[uint64]bool) (symbols []*indexer.Symbol) {
 	if len(wanted) == 0 {
 		return nil
 	}
-	for _, s := range l.binary.Symbols.All() {
+	for _, s := range res.binary.Symbols.All() {
 		for name := s.Name; name != ""; name = name[:max(strings.LastIndexByte(name, '.'), 0)] {
 			if wanted[indexer.GUID(name)] {
-				symbols = l.appendHolder(symbols, s.Address)
+				symbols = res.appendSymbolAt(symbols, s.Address)
 				break
 			}
 		}
@@ -102,8 +103,8 @@ func (l *layer) symbolsNamed(wanted map[uint64]bool) (symbols []*indexer.Symbol)
 	return symbols
 }
 
-func (l *layer) appendHolder(symbols []*indexer.Symbol, address indexer.Address) []*indexer.Symbol {
-	s := l.binary.Symbols.At(address)
+func (res *resolver) appendSymbolAt(symbols []*indexer.Symbol, address indexer.Address) []*indexer.Symbol {
+	s := res.binary.Symbols.At(address)
 	if s == nil || len(symbols) > 0 && symbols[len(symbols)-1] == s {
 		return symbols
 	}
@@ -111,68 +112,68 @@ func (l *layer) appendHolder(symbols []*indexer.Symbol, address indexer.Address)
 }
 
 // declared returns the functions that debug info calls by a wanted name.
-func (l *layer) declared(wanted map[uint64]bool) (symbols []*indexer.Symbol, err error) {
-	declarations, err := l.binary.Declarations(func(symbol string) bool { return wanted[indexer.GUID(symbol)] })
+func (res *resolver) declared(wanted map[uint64]bool) (symbols []*indexer.Symbol, err error) {
+	declarations, err := res.binary.Declarations(func(symbol string) bool { return wanted[indexer.GUID(symbol)] })
 	for _, d := range declarations {
 		if d.Address != 0 {
-			symbols = l.appendHolder(symbols, d.Address)
+			symbols = res.appendSymbolAt(symbols, d.Address)
 		}
 	}
 	return symbols, err
 }
 
 // probed returns the functions whose probes have a wanted name.
-func (l *layer) probed(wanted map[uint64]bool) (symbols []*indexer.Symbol, err error) {
-	if l.probes, err = l.binary.Probes(); err != nil {
+func (res *resolver) probed(wanted map[uint64]bool) (symbols []*indexer.Symbol, err error) {
+	if res.probes, err = res.binary.Probes(); err != nil {
 		return nil, err
 	}
-	for _, probe := range l.probes.All() {
+	for _, probe := range res.probes.All() {
 		if probe.Scope.Parent == nil && wanted[probe.Scope.GUID] {
-			symbols = l.appendHolder(symbols, probe.Address)
+			symbols = res.appendSymbolAt(symbols, probe.Address)
 		}
 	}
 	return symbols, nil
 }
 
 // functionNamed returns the function with a descriptor's or debug info's name, adding it if it is new.
-func (l *layer) functionNamed(guid uint64, name string) *function {
-	f := l.names[guid]
+func (res *resolver) functionNamed(guid uint64, name string) *function {
+	f := res.names[guid]
 	if f == nil {
-		f = l.newFunction(name)
-		l.names[guid] = f
+		f = res.newFunction(name)
+		res.names[guid] = f
 	}
 	return f
 }
 
-func (l *layer) newFunction(name string) *function {
+func (res *resolver) newFunction(name string) *function {
 	f := &function{name: name}
-	l.functions = append(l.functions, f)
+	res.functions = append(res.functions, f)
 	return f
 }
 
 // register makes a routine known by all its names.
-func (l *layer) register(r *routine) {
+func (res *resolver) register(r *routine) {
 	if r.root == nil {
-		r.function = l.newFunction(symname.Unpromoted(r.symbol.Name))
+		r.function = res.newFunction(symname.Unpromoted(r.symbol.Name))
 	} else {
-		r.function = l.functionNamed(r.root.guid, r.root.name)
+		r.function = res.functionNamed(r.root.guid, r.root.name)
 	}
-	l.addRoutine(r.function, r)
+	res.addRoutine(r.function, r)
 	for _, f := range r.frames {
-		if l.countsAsOutermost(f) {
-			root := &l.functionNamed(f.guid, f.name).root
+		if res.countsAsOutermost(f) {
+			root := &res.functionNamed(f.guid, f.name).root
 			root.frames = append(root.frames, f)
 			f.group = root
 		} else {
-			l.inlined[f.guid] = append(l.inlined[f.guid], f)
+			res.inlined[f.guid] = append(res.inlined[f.guid], f)
 		}
 	}
-	for _, alias := range l.binary.Symbols.Aliases(r.symbol) {
-		for _, guid := range spellings(alias.Name) {
-			if known := l.aliases[guid]; known != nil && known != r.function {
-				l.aliases[guid] = &function{lost: symbolized.Ambiguous}
+	for _, alias := range res.binary.Symbols.Aliases(r.symbol) {
+		for _, guid := range guidsOfSymbol(alias.Name) {
+			if known := res.aliases[guid]; known != nil && known != r.function {
+				res.aliases[guid] = &function{unplaced: symbolized.Ambiguous}
 			} else {
-				l.aliases[guid] = r.function
+				res.aliases[guid] = r.function
 			}
 		}
 	}
@@ -181,15 +182,15 @@ func (l *layer) register(r *routine) {
 // countsAsOutermost reports whether a profile lists a frame under its own function. Besides a routine's
 // root, it does so with what is inlined into a coroutine, and with an inlined call that lost its probe.
 // A context-sensitive one mixes the latter with counts from elsewhere, which the frame cannot stand for.
-func (l *layer) countsAsOutermost(f *frame) bool {
-	return f.parent == nil || l.probes != nil && f.site.index == 0 && !l.series.ContextSensitive
+func (res *resolver) countsAsOutermost(f *frame) bool {
+	return f.parent == nil || res.probes != nil && f.site.index == 0 && !res.series.ContextSensitive
 }
 
-func (l *layer) addRoutine(f *function, r *routine) {
+func (res *resolver) addRoutine(f *function, r *routine) {
 	if slices.ContainsFunc(f.routines, func(other *routine) bool {
-		return other.symbol.Name == r.symbol.Name || l.probes == nil && !other.root.sameSource(r.root)
+		return other.symbol.Name == r.symbol.Name || res.probes == nil && !other.root.sameSource(r.root)
 	}) {
-		f.lost = symbolized.Ambiguous
+		f.unplaced = symbolized.Ambiguous
 	}
 	// Parts and clones have a suffix.
 	f.routines = append(f.routines, r)
@@ -200,35 +201,35 @@ func (l *layer) addRoutine(f *function, r *routine) {
 
 // outOfLine returns the function with a name, if it has code of its own. The
 // name of its descriptor or debug info counts before that of a symbol.
-func (l *layer) outOfLine(guid uint64) *function {
-	if d := l.descriptor(guid); d != nil && d.Ambiguous {
-		return &function{lost: symbolized.Ambiguous}
+func (res *resolver) outOfLine(guid uint64) *function {
+	if d := res.descriptor(guid); d != nil && d.Ambiguous {
+		return &function{unplaced: symbolized.Ambiguous}
 	}
-	return cmp.Or(l.names[guid], l.aliases[guid])
+	return cmp.Or(res.names[guid], res.aliases[guid])
 }
 
-// function is outOfLine, or failing that a function made of one of its inlined copies.
-func (l *layer) function(guid uint64) *function {
-	if f := l.outOfLine(guid); f != nil {
+// function returns the function with a name. If it has no code of its own, its largest inlined copy stands in.
+func (res *resolver) function(guid uint64) *function {
+	if f := res.outOfLine(guid); f != nil {
 		return f
 	}
-	copies := l.inlined[guid]
+	copies := res.inlined[guid]
 	switch {
 	case len(copies) == 0:
-		return &function{lost: symbolized.NoSymbol}
+		return &function{unplaced: symbolized.NoSymbol}
 	case slices.ContainsFunc(copies, func(f *frame) bool { return !f.sameSource(copies[0]) }):
-		return &function{lost: symbolized.Ambiguous}
+		return &function{unplaced: symbolized.Ambiguous}
 	}
-	r := l.borrow(slices.MaxFunc(copies, func(a, b *frame) int { return cmp.Compare(len(a.marks), len(b.marks)) }))
-	r.function = l.functionNamed(guid, r.root.name)
+	r := res.extract(slices.MaxFunc(copies, func(a, b *frame) int { return cmp.Compare(len(a.instructions), len(b.instructions)) }))
+	r.function = res.functionNamed(guid, r.root.name)
 	r.function.routines, r.function.root.frames, r.root.group = []*routine{r}, []*frame{r.root}, &r.function.root
-	l.routines = append(l.routines, r)
+	res.routines = append(res.routines, r)
 	return r.function
 }
 
-func (l *layer) descriptor(guid uint64) *indexer.Descriptor {
-	if l.probes == nil {
+func (res *resolver) descriptor(guid uint64) *indexer.Descriptor {
+	if res.probes == nil {
 		return nil
 	}
-	return l.probes.Descriptor(guid)
+	return res.probes.Descriptor(guid)
 }

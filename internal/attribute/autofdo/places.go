@@ -6,32 +6,32 @@ import (
 )
 
 // addPlaces says where in the code each entry of a text profile is. The first context that has it decides.
-func (l *layer) addPlaces(targets []target) {
-	for id, place := range l.places {
+func (res *resolver) addPlaces(targets []target) {
+	for id, place := range res.places {
 		if place.Kind != profile.WholeFunction {
 			continue
 		}
-		if f := l.callee(profile.PlaceID(id)); f != nil && (f.routines[0].ref.Symbol != 0 || f.hasEntries) {
-			l.aimAtDeclaration(profile.PlaceID(id), &f.root)
+		if f := res.callee(profile.PlaceID(id)); f != nil && (f.routines[0].ref.Symbol != 0 || f.hasEntries) {
+			res.placeAtDeclaration(profile.PlaceID(id), &f.root)
 		}
 	}
-	l.eachSite(targets, l.aimAtSite)
-	// What has no code is best shown at its function.
-	l.eachSite(targets, func(s profile.Site, g *group) { l.aimAtDeclaration(s.At, g) })
-	for i, c := range l.series.Contexts {
+	res.eachSite(targets, res.placeAtSite)
+	// A site with no code is shown at the declaration of its function.
+	res.eachSite(targets, func(s profile.Site, g *group) { res.placeAtDeclaration(s.At, g) })
+	for i, c := range res.series.Contexts {
 		if g := targets[i].group; g != nil {
-			l.aimAtDeclaration(c.Function, g)
+			res.placeAtDeclaration(c.Function, g)
 		}
 	}
 }
 
-func (l *layer) eachSite(targets []target, visit func(profile.Site, *group)) {
+func (res *resolver) eachSite(targets []target, visit func(profile.Site, *group)) {
 	unplaced := func(s profile.Site, g *group) {
-		if g != nil && l.Symbolized.Inputs[0].Places[s.At].Symbol == 0 {
+		if g != nil && res.Symbolized.Inputs[0].Places[s.At].Symbol == 0 {
 			visit(s, g)
 		}
 	}
-	for i, c := range l.series.Contexts {
+	for i, c := range res.series.Contexts {
 		if c.Caller != profile.NoCaller {
 			unplaced(c.Call, targets[c.Caller].group)
 		}
@@ -41,47 +41,47 @@ func (l *layer) eachSite(targets []target, visit func(profile.Site, *group)) {
 	}
 }
 
-func (l *layer) aim(id profile.PlaceID, r *routine, instruction int, aim symbolized.FrameSelector) {
-	if p := &l.Symbolized.Inputs[0]; p.Places[id].Symbol == 0 {
-		p.Places[id], p.Selectors[id] = l.refOf(r).At(instruction), aim
+func (res *resolver) setPlace(id profile.PlaceID, r *routine, instruction int, selector symbolized.FrameSelector) {
+	if p := &res.Symbolized.Inputs[0]; p.Places[id].Symbol == 0 {
+		p.Places[id], p.Selectors[id] = res.refOf(r).At(instruction), selector
 	}
 }
 
-// aimWithin aims at the line that an instruction has in a frame, and reports whether it has one.
-func (l *layer) aimWithin(id profile.PlaceID, f *frame, instruction int) bool {
-	out, ok := f.routine.stepsOut(instruction, f)
+// placeInFrame puts a place on the line that an instruction has in a frame, and reports whether it has one.
+func (res *resolver) placeInFrame(id profile.PlaceID, f *frame, instruction int) bool {
+	out, ok := f.routine.inlineDistance(instruction, f)
 	ok = ok && (out > 0 || f.routine.locations[instruction].Line != 0)
 	if ok {
-		l.aim(id, f.routine, instruction, symbolized.FrameSelector{Out: int32(out)})
+		res.setPlace(id, f.routine, instruction, symbolized.FrameSelector{Out: int32(out)})
 	}
 	return ok
 }
 
-func (l *layer) aimAtSite(s profile.Site, g *group) {
-	at := l.siteOf(s)
-	for _, m := range g.marksAt(at) {
+func (res *resolver) placeAtSite(s profile.Site, g *group) {
+	at := res.siteOf(s)
+	for _, si := range g.instructionsAt(at) {
 		// A probe has no code. The next instruction of its frame, in its block, stands for it.
-		r := m.frame.routine
-		for i := m.at; i < len(r.code) && r.blocks[i] == m.block(); i++ {
-			if l.aimWithin(s.At, m.frame, i) {
+		r := si.frame.routine
+		for i := si.at; i < len(r.code) && r.blocks[i] == si.block(); i++ {
+			if res.placeInFrame(s.At, si.frame, i) {
 				return
-			} else if l.probes == nil {
+			} else if res.probes == nil {
 				break
 			}
 		}
 	}
 	for _, call := range g.inlinedAt(at) {
-		if call.declared != nil && l.aimWithin(s.At, call.parent, call.sample) {
+		if call.declared != nil && res.placeInFrame(s.At, call.parent, call.instruction) {
 			return
 		}
 	}
 }
 
-func (l *layer) aimAtDeclaration(id profile.PlaceID, g *group) {
+func (res *resolver) placeAtDeclaration(id profile.PlaceID, g *group) {
 	for _, f := range g.frames {
 		if f.declared != nil {
-			out, _ := f.routine.stepsOut(f.sample, f)
-			l.aim(id, f.routine, f.sample, symbolized.FrameSelector{Out: int32(out), Declaration: true})
+			out, _ := f.routine.inlineDistance(f.instruction, f)
+			res.setPlace(id, f.routine, f.instruction, symbolized.FrameSelector{Out: int32(out), Declaration: true})
 			return
 		}
 	}

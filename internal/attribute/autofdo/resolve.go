@@ -20,74 +20,74 @@ type group struct {
 
 // A record is the count of one site of a group, summed over the contexts that lead there.
 type record struct {
-	marks   []mark
-	count   uint64
-	targets []profile.Target
-	partial bool // count lacks some calls, which are nested contexts instead
+	instructions []siteInstruction
+	count        uint64
+	targets      []profile.Target
+	partial      bool // count lacks some calls, which are nested contexts instead
 }
 
 // A target is where the counts of a context go.
 type target struct {
 	function *function // whose code it is
-	group    *group    // nil if the function is lost, or nothing describes its code
+	group    *group    // nil if the function is unplaced, or nothing describes its code
 }
 
 // resolveContexts adds the counts of all contexts to the records of their groups.
-func (l *layer) resolveContexts() []target {
-	targets := make([]target, len(l.series.Contexts))
+func (res *resolver) resolveContexts() []target {
+	targets := make([]target, len(res.series.Contexts))
 	checked := 0
-	for i := range l.series.Contexts {
-		c := &l.series.Contexts[i]
-		targets[i] = l.resolve(c, targets)
+	for i := range res.series.Contexts {
+		c := &res.series.Contexts[i]
+		targets[i] = res.resolve(c, targets)
 		if c.Repeated {
 			continue
 		}
-		if c.Checksum != 0 && l.checksumFits(c, targets[i].group) {
+		if c.Checksum != 0 && res.checksumFits(c, targets[i].group) {
 			checked++
 		}
 		for _, count := range c.Counts {
-			l.add(targets[i], count)
+			res.add(targets[i], count)
 		}
 	}
-	l.noteUncounted()
-	l.Fit.Verified = checked > 0 && l.Fit.Refuted+l.Fit.Unnamed == 0
+	res.noteUncounted()
+	res.Fit.Verified = checked > 0 && res.Fit.Refuted+res.Fit.Unnamed == 0
 	return targets
 }
 
-func (l *layer) siteOf(s profile.Site) site {
-	if l.series.Basis == profile.Probes { // the copies of a probe add up
-		return site{index: uint32(l.places[s.At].Offset)}
+func (res *resolver) siteOf(s profile.Site) site {
+	if res.series.Basis == profile.Probes { // the copies of a probe add up
+		return site{index: uint32(res.places[s.At].Offset)}
 	}
-	return site{uint32(l.places[s.At].Offset), s.Discriminator}
+	return site{uint32(res.places[s.At].Offset), s.Discriminator}
 }
 
 // resolve finds a context's code: the call that the binary has inlined into its caller, or else its function.
-func (l *layer) resolve(c *profile.Context, earlier []target) target {
-	guid := guidOf(l.places[c.Function].Symbol)
+func (res *resolver) resolve(c *profile.Context, earlier []target) target {
+	guid := guidOf(res.places[c.Function].Symbol)
 	var caller target
 	if c.Caller != profile.NoCaller {
 		caller = earlier[c.Caller]
-		if inlined := caller.group.call(l.siteOf(c.Call), guid); inlined != nil {
+		if inlined := caller.group.call(res.siteOf(c.Call), guid); inlined != nil {
 			return target{caller.function, inlined}
 		}
-		if caller.group == nil && !l.series.ContextSensitive {
+		if caller.group == nil && !res.series.ContextSensitive {
 			return caller
 		}
 	}
-	f := l.function(guid)
-	if f.lost != "" {
+	f := res.function(guid)
+	if f.unplaced != "" {
 		return target{function: f}
 	}
-	borrowed := len(f.routines) > 0 && f.routines[0].borrowed
-	if (caller.group != nil || borrowed) && !l.series.ContextSensitive {
-		l.refute(cmp.Or(caller.function, f)) // the profiled build inlined otherwise
-		l.rearranged, f.stale = true, true
+	extracted := len(f.routines) > 0 && f.routines[0].extracted
+	if (caller.group != nil || extracted) && !res.series.ContextSensitive {
+		res.refute(cmp.Or(caller.function, f)) // the profiled build inlined otherwise
+		res.rearranged, f.stale = true, true
 	}
 	if !c.Repeated {
 		f.enter(c)
 	}
 	if caller.group != nil {
-		l.restoreCall(c, caller.group)
+		res.restoreCall(c, caller.group)
 	}
 	if len(f.root.frames) == 0 {
 		return target{function: f}
@@ -95,21 +95,21 @@ func (l *layer) resolve(c *profile.Context, earlier []target) target {
 	return target{f, &f.root}
 }
 
-// enter counts the calls of a function that a context stands for.
+// enter adds a context's calls to the entry count of a function.
 func (f *function) enter(c *profile.Context) {
 	saturate.Grow(&f.entries, c.Entries)
-	f.hasEntries, f.headless = true, f.headless || !c.HasEntries && len(c.Counts) > 0
+	f.hasEntries, f.missingEntries = true, f.missingEntries || !c.HasEntries && len(c.Counts) > 0
 }
 
 // restoreCall makes up for the call that LLVM takes out of a caller's counts when it nests the callee there.
-func (l *layer) restoreCall(c *profile.Context, caller *group) {
-	if c.HasEntries || len(c.Counts) == 0 || l.series.Contexts[c.Caller].Repeated {
+func (res *resolver) restoreCall(c *profile.Context, caller *group) {
+	if c.HasEntries || len(c.Counts) == 0 || res.series.Contexts[c.Caller].Repeated {
 		return
 	}
-	r := l.recordOf(caller, l.siteOf(c.Call))
+	r := res.recordOf(caller, res.siteOf(c.Call))
 	r.partial = true
 	// A function's first line may run more often than it is entered. Its first probe does not.
-	if first := c.Counts[0]; l.probes != nil && l.siteOf(first.Site).index == 1 {
+	if first := c.Counts[0]; res.probes != nil && res.siteOf(first.Site).index == 1 {
 		r.targets = append(r.targets, profile.Target{Function: c.Function, Count: first.Count})
 	}
 }
@@ -146,56 +146,56 @@ func (g *group) inlinedAt(at site) (frames []*frame) {
 	return frames
 }
 
-func (g *group) marksAt(at site) (marks []mark) {
+func (g *group) instructionsAt(at site) (instructions []siteInstruction) {
 	for _, f := range g.frames {
-		marks = append(marks, f.marksAt(at.index)...)
+		instructions = append(instructions, f.instructionsAt(at.index)...)
 	}
-	return discriminate(marks, at.discriminator, func(m mark) uint32 { return m.discriminator })
+	return discriminate(instructions, at.discriminator, func(si siteInstruction) uint32 { return si.discriminator })
 }
 
-func (l *layer) recordOf(g *group, at site) *record {
+func (res *resolver) recordOf(g *group, at site) *record {
 	r := g.records[at]
 	if r == nil {
 		if g.records == nil {
 			g.records = map[site]*record{}
 		}
-		r = &record{marks: g.marksAt(at)}
+		r = &record{instructions: g.instructionsAt(at)}
 		g.records[at] = r
-		l.records = append(l.records, r)
+		res.records = append(res.records, r)
 	}
 	return r
 }
 
-func (l *layer) add(t target, count profile.Count) {
+func (res *resolver) add(t target, count profile.Count) {
 	switch {
-	case t.function.lost != "":
-		if t.function.lost == symbolized.NoSymbol {
-			l.Fit.Unnamed++
+	case t.function.unplaced != "":
+		if t.function.unplaced == symbolized.NoSymbol {
+			res.Fit.Unnamed++
 		}
-		l.Symbolized.AddUnattributed(t.function.lost, count.Count)
+		res.Symbolized.AddUnattributed(t.function.unplaced, count.Count)
 		return
 	case t.group == nil:
-		l.Fit.Suspect++
-		l.addUndescribed(t.function, count.Count)
+		res.Fit.Suspect++
+		res.addWithoutLines(t.function, count.Count)
 		return
 	}
-	at := l.siteOf(count.Site)
-	if l.series.ContextSensitive {
-		count = l.withoutInlinedCalls(count, t.group, at)
+	at := res.siteOf(count.Site)
+	if res.series.ContextSensitive {
+		count = res.withoutInlinedCalls(count, t.group, at)
 	}
-	r := l.recordOf(t.group, at)
+	r := res.recordOf(t.group, at)
 	saturate.Grow(&r.count, count.Count)
-	l.listsZeros = l.listsZeros || count.Count == 0
+	res.listsZeros = res.listsZeros || count.Count == 0
 	r.targets = append(r.targets, count.Targets...)
 	t.group.highest = max(t.group.highest, r.count)
 
-	l.judge(t, at, r, count)
+	res.checkCount(t, at, r, count)
 }
 
 // withoutInlinedCalls takes from a count the calls that LLVM infers, in a context-sensitive profile, for inlined code.
-func (l *layer) withoutInlinedCalls(count profile.Count, g *group, at site) profile.Count {
+func (res *resolver) withoutInlinedCalls(count profile.Count, g *group, at site) profile.Count {
 	count.Targets = slices.DeleteFunc(slices.Clone(count.Targets), func(t profile.Target) bool {
-		inlined := g.call(at, guidOf(l.places[t.Function].Symbol)) != nil
+		inlined := g.call(at, guidOf(res.places[t.Function].Symbol)) != nil
 		if inlined {
 			count.Count = saturate.Sub(count.Count, t.Count)
 		}
@@ -204,7 +204,7 @@ func (l *layer) withoutInlinedCalls(count profile.Count, g *group, at site) prof
 	return count
 }
 
-// transfers reports whether an instruction may be a call, or a tail call.
-func transfers(in indexer.Instruction) bool {
+// mayCall reports whether an instruction may be a call, or a tail call.
+func mayCall(in indexer.Instruction) bool {
 	return in.Kind == indexer.Call || in.Kind == indexer.Jump || in.Kind == indexer.ConditionalJump
 }

@@ -10,9 +10,9 @@ import (
 
 // A routine is the code under one symbol, or an inlined copy that stands in for a function with none.
 type routine struct {
-	symbol   *indexer.Symbol
-	borrowed bool // code is only a part of symbol's
-	function *function
+	symbol    *indexer.Symbol
+	extracted bool // code is an inlined call within symbol
+	function  *function
 
 	code      cfg.Code
 	locations []indexer.Location // by instruction
@@ -25,7 +25,7 @@ type routine struct {
 	byCall  map[callKey]*frame
 	byScope map[*indexer.Scope]*frame
 
-	ref symbolized.Ref // zero until it has a body
+	ref symbolized.Ref // zero until it is in the result
 }
 
 // A block is a machine basic block.
@@ -35,7 +35,7 @@ type block struct {
 	probed bool // a probe gives its count
 
 	// In the line form, the most that it can have run, and whether it ran just that often.
-	level          uint64
+	upperBound     uint64
 	bounded, exact bool
 }
 
@@ -48,29 +48,29 @@ type probe struct {
 }
 
 // readRoutines decodes and locates the code of some symbols, which are in address order.
-func (l *layer) readRoutines(symbols []*indexer.Symbol) error {
+func (res *resolver) readRoutines(symbols []*indexer.Symbol) error {
 	var addresses []indexer.Address
 	for _, s := range symbols {
-		code := l.binary.Code(s)
+		code := res.binary.Code(s)
 		if len(code) > 0 && len(addresses) > 0 && code[0].Address <= addresses[len(addresses)-1] {
 			continue // it lies within another
 		}
 		for _, in := range code {
 			addresses = append(addresses, in.Address)
 		}
-		l.routines = append(l.routines, &routine{symbol: s, code: code, blocks: l.blocksOf(code)})
+		res.routines = append(res.routines, &routine{symbol: s, code: code, blocks: res.blocksOf(code)})
 	}
-	locations, err := l.binary.Locate(addresses)
+	locations, err := res.binary.Locate(addresses)
 	if err != nil {
 		return err
 	}
-	for _, r := range l.routines {
+	for _, r := range res.routines {
 		r.locations, locations = slices.Clip(locations[:len(r.code)]), locations[len(r.code):]
 		r.begin()
-		if l.probes != nil {
-			r.readProbes(l.probes)
+		if res.probes != nil {
+			r.readProbes(res.probes)
 		}
-		r.readScopes(l.probes != nil)
+		r.readScopes(res.probes != nil)
 	}
 	return nil
 }
@@ -80,7 +80,7 @@ func (r *routine) begin() {
 }
 
 // blocksOf returns the block of each instruction. It cannot see where jump tables lead.
-func (l *layer) blocksOf(code cfg.Code) []*block {
+func (res *resolver) blocksOf(code cfg.Code) []*block {
 	targets := make([]bool, len(code))
 	for i := range code {
 		if target := code.Target(i); target >= 0 {
@@ -92,7 +92,7 @@ func (l *layer) blocksOf(code cfg.Code) []*block {
 		switch {
 		case i == 0 || targets[i] || blocks[i-1].padding && in.Kind != indexer.Nop:
 			blocks[i] = &block{}
-		case l.stops(code, i-1):
+		case res.cannotFallThrough(code, i-1):
 			blocks[i] = &block{padding: in.Kind == indexer.Nop}
 		case code.EndsBlock(i - 1):
 			blocks[i] = &block{}
@@ -103,15 +103,15 @@ func (l *layer) blocksOf(code cfg.Code) []*block {
 	return blocks
 }
 
-// stops reports whether control cannot go from an instruction to the next one.
-func (l *layer) stops(code cfg.Code, i int) bool {
-	return code.Stops(i) || code[i].Kind == indexer.Call && l.binary.NoReturn(code[i].Target)
+// cannotFallThrough reports whether control cannot go from an instruction to the next one.
+func (res *resolver) cannotFallThrough(code cfg.Code, i int) bool {
+	return code.Stops(i) || code[i].Kind == indexer.Call && res.binary.NoReturn(code[i].Target)
 }
 
-// borrow returns a routine of the code of an inlined call, as if that were a function by itself.
-func (l *layer) borrow(call *frame) *routine {
+// extract returns a routine of the code of an inlined call, as if that were a function by itself.
+func (res *resolver) extract(call *frame) *routine {
 	from := call.routine
-	r := &routine{symbol: from.symbol, borrowed: true}
+	r := &routine{symbol: from.symbol, extracted: true}
 	frames := map[*frame]*frame{}
 	probes := slices.DeleteFunc(slices.Clone(from.probes), func(p probe) bool { return !p.frame.within(call) })
 	blocks, scopes := map[*block]*block{}, map[*indexer.Scope]*indexer.Scope{}
@@ -121,7 +121,7 @@ func (l *layer) borrow(call *frame) *routine {
 			probes[next].at = len(r.code)
 		}
 		var location indexer.Location
-		if out, ok := from.stepsOut(i, call); ok {
+		if out, ok := from.inlineDistance(i, call); ok {
 			location = indexer.Location{Position: from.locations[i].Position, Scope: cutScope(from.locations[i].Scope, out, scopes)}
 		} else if next == first {
 			continue
@@ -140,7 +140,7 @@ func (l *layer) borrow(call *frame) *routine {
 		p.frame = r.copyFrame(p.frame, frames)
 		r.addProbe(p)
 	}
-	r.readScopes(l.probes != nil)
+	r.readScopes(res.probes != nil)
 	return r
 }
 
@@ -153,7 +153,7 @@ func (r *routine) copyFrame(f *frame, copies map[*frame]*frame) *frame {
 	return copies[f]
 }
 
-// cutScope returns a copy of a scope that ends so many steps out.
+// cutScope returns a copy of a scope with only its innermost out callers.
 func cutScope(s *indexer.Scope, out int, copies map[*indexer.Scope]*indexer.Scope) *indexer.Scope {
 	if copies[s] == nil {
 		cut := &indexer.Scope{Function: s.Function}

@@ -15,14 +15,14 @@ type node struct {
 }
 
 // countUnprobed counts the blocks that have no probe, such as those after a call
-// that may throw, from neighbours that have no other way to go or to be reached.
+// that may throw, from predecessors with no other successor, or successors with no other predecessor.
 //
 // It only adds. Differences would give more blocks, but of sampled counts they are mostly noise.
-func (l *layer) countUnprobed(r *routine) {
+func (res *resolver) countUnprobed(r *routine) {
 	if len(r.probes) == 0 {
 		return
 	}
-	work := l.graphOf(r)
+	work := res.graphOf(r)
 	for len(work) > 0 {
 		n := work[len(work)-1]
 		work = work[:len(work)-1]
@@ -58,7 +58,7 @@ func sumOf(nodes []*node, share func(*node) (count uint64, whole bool)) (sum uin
 }
 
 // graphOf returns a routine's blocks, linked by direct jumps and by falling through.
-func (l *layer) graphOf(r *routine) (nodes []*node) {
+func (res *resolver) graphOf(r *routine) (nodes []*node) {
 	of := make([]*node, len(r.code))
 	for i, b := range r.blocks {
 		if i == 0 || b != r.blocks[i-1] {
@@ -79,7 +79,7 @@ func (l *layer) graphOf(r *routine) (nodes []*node) {
 		if target >= 0 {
 			link(target)
 		}
-		if !l.stops(r.code, n.last) && n.last+1 < len(r.code) {
+		if !res.cannotFallThrough(r.code, n.last) && n.last+1 < len(r.code) {
 			link(n.last + 1)
 		}
 		n.open = r.code.IsJump(n.last) && target < 0

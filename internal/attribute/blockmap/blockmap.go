@@ -27,10 +27,10 @@ type Map struct {
 	note   Note
 	first  map[uint32]int // by block index
 	// BOLT makes a block of its own for a conditional jump to another function,
-	// with the offset of the block that the jump ends. Its first is that jump.
+	// with the offset of the block that the jump ends. We place it at that jump.
 	tailCalls map[uint32]bool
-	owners    map[uint32]uint32 // see relabel; nil if each block has its own index
-	starts    []int             // see evidentStarts; nil unless the profile was written through BAT
+	trueIndex map[uint32]uint32 // see relabel; nil if each block has its own index
+	starts    []int             // see visibleStarts; nil unless the profile was written through BAT
 }
 
 // A Note returns the offset that a BOLT output's translation note has for a block of the function.
@@ -52,7 +52,7 @@ func New(p *profile.Profile, g *profile.Graph, f *indexer.Symbol, code cfg.Code,
 	}
 	m.placeListed()
 	if p.Translated {
-		m.starts = m.evidentStarts()
+		m.starts = m.visibleStarts()
 		m.placeByCounting()
 		m.relabel()
 		m.placeTargets()
@@ -67,7 +67,7 @@ func (m *Map) placed(index uint32) bool {
 
 // First returns the first instruction of the block that b's records are about.
 func (m *Map) First(b *profile.Block) (first int, placed bool) {
-	index, relabeled := m.owners[b.Index]
+	index, relabeled := m.trueIndex[b.Index]
 	if !relabeled {
 		index = b.Index
 	}
@@ -113,13 +113,13 @@ func (m *Map) placeByNote() {
 	}
 }
 
-// placeListed places the blocks that have an offset. In a long function that
-// leaves a choice, which the block's length, the jumps to it and its index settle.
+// placeListed places the blocks that have an offset. In a function over 64 KiB an offset
+// has several candidates; the block's length, the jumps to it and its index decide among them.
 func (m *Map) placeListed() {
 	for k := range m.Blocks {
 		if b := &m.Blocks[k]; b.HasOffset && !m.placed(b.Index) {
-			if choices := m.choices(b); len(choices) == 1 {
-				m.first[b.Index] = choices[0]
+			if candidates := m.candidates(b); len(candidates) == 1 {
+				m.first[b.Index] = candidates[0]
 			}
 		}
 	}
@@ -128,9 +128,9 @@ func (m *Map) placeListed() {
 	for k := range m.Blocks {
 		b := &m.Blocks[k]
 		if !m.DepthFirst && b.HasOffset && !m.placed(b.Index) {
-			choices := m.choices(b)
-			if i, _ := slices.BinarySearch(choices, previous+1); i < len(choices) {
-				m.first[b.Index] = choices[i]
+			candidates := m.candidates(b)
+			if i, _ := slices.BinarySearch(candidates, previous+1); i < len(candidates) {
+				m.first[b.Index] = candidates[i]
 				m.followEdges(m.Blocks[k : k+1])
 			}
 		}
@@ -138,33 +138,33 @@ func (m *Map) placeListed() {
 	}
 }
 
-// choices returns the instructions that a block may start at, in order.
-func (m *Map) choices(b *profile.Block) (choices []int) {
+// candidates returns the instructions that a block may start at, in order.
+func (m *Map) candidates(b *profile.Block) (candidates []int) {
 	size := uint64(m.Code.End(len(m.Code)-1) - m.Symbol.Address)
 	for offset := uint64(b.Offset); offset < size; offset += offsetPeriod {
 		i, starts := m.Code.Index(m.Symbol.Address + addr.ELF(offset))
-		if starts && (m.Symbol.Size <= offsetPeriod || m.holds(b, i)) {
-			choices = append(choices, i)
+		if starts && (m.Symbol.Size <= offsetPeriod || m.hasRoomFor(b, i)) {
+			candidates = append(candidates, i)
 		}
 	}
-	return choices
+	return candidates
 }
 
-// holds reports whether the code from instruction first on has a block's length.
-func (m *Map) holds(b *profile.Block, first int) bool {
+// hasRoomFor reports whether the code from instruction first on has a block's length.
+func (m *Map) hasRoomFor(b *profile.Block, first int) bool {
 	last := m.Code.Terminator(first)
-	if m.isPair(last) {
+	if m.isJumpPair(last) {
 		last++
 	}
 	return uint64(b.Instructions) <= uint64(last-first+1)
 }
 
-// isPair reports whether BOLT may take instruction i and the jump after it for the end of one block.
-func (m *Map) isPair(i int) bool {
+// isJumpPair reports whether BOLT may take instruction i and the jump after it for the end of one block.
+func (m *Map) isJumpPair(i int) bool {
 	return m.Code[i].Kind == indexer.ConditionalJump && i+1 < len(m.Code) && m.Code[i+1].Kind == indexer.Jump
 }
 
-// followEdges places the listed blocks that the placed ones among some lead to, and so on.
+// followEdges places the listed blocks that can be reached from those of blocks that are placed.
 func (m *Map) followEdges(blocks []profile.Block) {
 	var work []*profile.Block
 	for k := range blocks {
@@ -183,7 +183,7 @@ func (m *Map) followEdges(blocks []profile.Block) {
 			}
 			if next := &m.Blocks[k]; m.isTailCallBlock(b, next) {
 				m.first[next.Index], m.tailCalls[next.Index] = m.Code.Terminator(from), true
-			} else if next.HasOffset && !m.placed(next.Index) && m.placeAfter(from, next.Index, m.choices(next)) {
+			} else if next.HasOffset && !m.placed(next.Index) && m.placeAfter(from, next.Index, m.candidates(next)) {
 				work = append(work, next)
 			}
 		}
@@ -198,10 +198,10 @@ func (m *Map) isTailCallBlock(from, b *profile.Block) bool {
 	return m.Code[last].Kind == indexer.ConditionalJump && m.Code.Target(last) < 0
 }
 
-// placeAfter places a block if just one of its choices can follow the block at instruction from.
-func (m *Map) placeAfter(from int, index uint32, choices []int) bool {
+// placeAfter places a block if just one of its candidates can follow the block at instruction from.
+func (m *Map) placeAfter(from int, index uint32, candidates []int) bool {
 	var reached []int
-	for _, to := range choices {
+	for _, to := range candidates {
 		if m.Code.Leads(from, to) {
 			reached = append(reached, to)
 		}

@@ -21,20 +21,20 @@ func (m *Map) HasExtraBlocks() bool {
 	return false
 }
 
-// CheckBlock reports whether a block is what the code at its place would give, if that can be known.
+// CheckBlock reports whether a block's offset and length fit the code, and whether that can be known.
 func (m *Map) CheckBlock(b *profile.Block) (fits, known bool) {
 	first, placed := m.First(b)
 	switch {
 	case len(m.Code) == 0 || m.tailCalls[b.Index]:
 		return false, false
 	case !placed:
-		nowhere := b.HasOffset && len(m.choices(b)) == 0
+		nowhere := b.HasOffset && len(m.candidates(b)) == 0
 		return false, nowhere
-	case b.HasOffset && m.owners == nil && uint16(m.Code[first].Address-m.Symbol.Address) != b.Offset:
+	case b.HasOffset && m.trueIndex == nil && uint16(m.Code[first].Address-m.Symbol.Address) != b.Offset:
 		return false, true
 	case b.Instructions == 0:
 		return false, false
-	case !m.holds(b, first):
+	case !m.hasRoomFor(b, first):
 		return false, true
 	}
 	// A block ends in a jump or return, or else the next block starts after it.

@@ -15,35 +15,35 @@ func (m *Map) relabel() {
 	if before == 0 {
 		return
 	}
-	lacking := m.lackingFromNote()
-	m.owners = map[uint32]uint32{}
-	next := m.BlockCount - min(m.BlockCount, uint32(len(lacking)))
+	missing := m.missingFromNote()
+	m.trueIndex = map[uint32]uint32{}
+	next := m.BlockCount - min(m.BlockCount, uint32(len(missing)))
 	for k := range m.Blocks {
 		b := &m.Blocks[k]
 		if b.HasOffset {
-			shift, _ := slices.BinarySearch(lacking, b.Index)
-			m.owners[b.Index] = b.Index - uint32(shift)
+			shift, _ := slices.BinarySearch(missing, b.Index)
+			m.trueIndex[b.Index] = b.Index - uint32(shift)
 			continue
 		}
-		for ; next < m.BlockCount && !m.isOwned(b); next++ {
+		for ; next < m.BlockCount && !m.isRelabeled(b); next++ {
 			if first, placed := m.first[next]; placed && m.fits(b, first) {
-				m.owners[b.Index] = next
+				m.trueIndex[b.Index] = next
 			}
 		}
 	}
 	if m.Misfits() >= before {
-		m.owners = nil
+		m.trueIndex = nil
 	}
 }
 
-func (m *Map) isOwned(b *profile.Block) bool {
-	_, ok := m.owners[b.Index]
+func (m *Map) isRelabeled(b *profile.Block) bool {
+	_, ok := m.trueIndex[b.Index]
 	return ok
 }
 
-// lackingFromNote returns the indexes that the note has no entry for, in order.
+// missingFromNote returns the indexes that the note has no entry for, in order.
 // Without the note they are taken to be those of the padding, which BOLT deletes.
-func (m *Map) lackingFromNote() (indexes []uint32) {
+func (m *Map) missingFromNote() (indexes []uint32) {
 	for index := range min(m.BlockCount, uint32(len(m.Code))) {
 		first, placed := m.first[index]
 		lacks := placed && first > 0 && m.isPadding(first) && m.Code.Stops(first-1)

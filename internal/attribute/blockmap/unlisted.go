@@ -7,7 +7,7 @@ import (
 )
 
 // A profile written through BAT has the blocks that return only as the targets of
-// edges, with no offset. Without the output's note, their indexes must do.
+// edges, with no offset. Without the output's note, they are placed by their indexes.
 
 // A gap is the blocks between two listed ones.
 type gap struct {
@@ -60,15 +60,15 @@ func (m *Map) placeTargets() {
 
 func (m *Map) isPadding(i int) bool { return m.Code[i].Kind == indexer.Nop }
 
-// evidentStarts returns where BOLT starts blocks, but for those that only a jump
-// table, an exception table or a symbol shows, and those after traps, which vary.
-func (m *Map) evidentStarts() []int {
+// visibleStarts returns the block starts that the instructions alone show. It omits those that take a
+// jump table, an exception table or a symbol to find, and those after traps, where BOLT varies.
+func (m *Map) visibleStarts() []int {
 	starts := []int{0}
 	for i := range m.Code {
 		if target := m.Code.Target(i); target >= 0 {
 			starts = append(starts, target)
 		}
-		if i+1 < len(m.Code) && m.Code.EndsBlock(i) && m.Code[i].Kind != indexer.Trap && (!m.isPair(i) || m.Code.Target(i) < 0) {
+		if i+1 < len(m.Code) && m.Code.EndsBlock(i) && m.Code[i].Kind != indexer.Trap && (!m.isJumpPair(i) || m.Code.Target(i) < 0) {
 			starts = append(starts, i+1)
 		}
 	}

@@ -81,8 +81,8 @@ type step struct {
 	taken    bool
 }
 
-// maxDetour bounds the search through padding and jumps, which may loop.
-const maxDetour = 64
+// maxSkipped bounds the search through padding and jumps, which may loop.
+const maxSkipped = 64
 
 // Leads reports whether control can get from the block that holds instruction
 // from to instruction to, with nothing between but padding and plain jumps.
@@ -104,18 +104,18 @@ func (c Code) route(steps []step, from, to int) []step {
 		return append(steps, step{last, to, true})
 	}
 	if falls {
-		if route := c.detour(append(steps, step{last, last + 1, false}), to); route != nil {
+		if route := c.skipPadding(append(steps, step{last, last + 1, false}), to); route != nil {
 			return route
 		}
 	}
 	if target >= 0 {
-		return c.detour(append(steps, step{last, target, true}), to)
+		return c.skipPadding(append(steps, step{last, target, true}), to)
 	}
 	return nil
 }
 
-func (c Code) detour(steps []step, to int) []step {
-	for range maxDetour {
+func (c Code) skipPadding(steps []step, to int) []step {
+	for range maxSkipped {
 		switch at := steps[len(steps)-1].to; {
 		case at == to:
 			return steps

@@ -19,12 +19,12 @@ func (g *Graph) Counts() []uint64 {
 		return counts
 	}
 
-	// Control that has one way to go went that way, with or without a record.
-	// Count each block after those that feed it so, and any cycle of them last.
-	feeders := make([]int, len(g.blocks))
+	// A block with one possible successor passes its count on, with or without a record.
+	// So count each block after such predecessors, and cycles of them last.
+	pending := make([]int, len(g.blocks))
 	for i := range g.blocks {
 		if next := g.unrecordedSuccessor(i); next >= 0 {
-			feeders[next]++
+			pending[next]++
 		}
 	}
 	counted := make([]bool, len(g.blocks))
@@ -38,18 +38,18 @@ func (g *Graph) Counts() []uint64 {
 			}
 			left = saturate.Sub(left, b.out)
 			if g.code[b.last].Kind == indexer.ConditionalJump {
-				b.fell, b.out = left, saturate.Add(b.out, left)
+				b.fellThrough, b.out = left, saturate.Add(b.out, left)
 			}
 			saturate.Grow(&g.blocks[next].in, left)
-			feeders[next]--
-			if feeders[next] > 0 {
+			pending[next]--
+			if pending[next] > 0 {
 				return
 			}
 			i = next
 		}
 	}
 	for i := range g.blocks {
-		if feeders[i] == 0 {
+		if pending[i] == 0 {
 			countChain(i)
 		}
 	}
@@ -57,7 +57,7 @@ func (g *Graph) Counts() []uint64 {
 		countChain(i)
 	}
 	for _, b := range g.blocks {
-		if b.unsure {
+		if b.undercounted {
 			clear(counts[b.first : b.last+1])
 		}
 	}
@@ -113,7 +113,7 @@ func (g *Graph) countBlock(counts []uint64, b *block) uint64 {
 			count = counts[i]
 		}
 		counts[i] = count
-		if g.isFatalCall(i) {
+		if g.isNoReturnCall(i) {
 			count = 0
 		}
 	}

@@ -26,7 +26,7 @@ type Edge struct {
 	Count, Mispredicted uint64
 }
 
-// A Transfer is control crossing the function's border at an instruction.
+// A Transfer is control entering or leaving the function at an instruction.
 type Transfer struct {
 	At                  int
 	Count, Mispredicted uint64
@@ -35,7 +35,7 @@ type Transfer struct {
 // OnlyEntries reports whether all that is known is that the function was entered.
 func (r *Records) OnlyEntries() bool { return len(r.Edges)+len(r.Exits)+len(r.Calls) == 0 }
 
-// A Graph is a function's basic blocks with the records laid on them.
+// A Graph is a function's basic blocks with their counts.
 type Graph struct {
 	code     Code
 	records  *Records
@@ -50,16 +50,16 @@ type block struct {
 	first, last  int
 	in, out      uint64
 	entered      uint64      // the part of in that came from outside the function
-	fell         uint64      // the part of out that fell through
+	fellThrough  uint64      // the part of out that fell through
 	taken        []Successor // the rest, by target
 	mispredicted uint64
-	unsure       bool // it ran, or may have, more often than the records say
+	undercounted bool // it ran, or may have, more often than the records say
 }
 
 // Elsewhere is the target of a jump that leaves the function.
 const Elsewhere = -1
 
-// NewGraph lays records on code. noReturn tells the callees that never come back.
+// NewGraph splits code into blocks and adds up the records. noReturn reports whether a callee never returns.
 func NewGraph(code Code, records *Records, noReturn func(callee indexer.Address) bool) *Graph {
 	g := &Graph{code: code, records: records, noReturn: noReturn, calls: map[int]uint64{}}
 	arrivals := g.split()
@@ -72,13 +72,13 @@ func NewGraph(code Code, records *Records, noReturn func(callee indexer.Address)
 	}
 	for _, exit := range records.Exits {
 		last := code.Terminator(exit.At)
-		g.follow(g.fromPair(nil, last, arrivals), exit.Count)
+		g.follow(g.appendImpliedStep(nil, last, arrivals), exit.Count)
 		g.block(last).jump(Elsewhere, exit.Count)
 		saturate.Grow(&g.block(last).mispredicted, exit.Mispredicted)
 	}
 	var buffer []step
 	for _, edge := range records.Edges {
-		steps := code.route(g.fromPair(buffer[:0], edge.From, arrivals), edge.From, edge.To)
+		steps := code.route(g.appendImpliedStep(buffer[:0], edge.From, arrivals), edge.From, edge.To)
 		if steps == nil {
 			// BOLT made an edge that the input does not have, perhaps between two pieces of one block.
 			if code.Terminator(edge.From) != code.Terminator(edge.To) {
@@ -123,7 +123,7 @@ func (g *Graph) split() (arrivals []bool) {
 		if i == 0 || arrivals[i] || g.code.EndsBlock(i-1) || cutOff && in.Kind != indexer.Nop {
 			last, cutOff = last+1, false
 		}
-		cutOff = cutOff || g.isFatalCall(i)
+		cutOff = cutOff || g.isNoReturnCall(i)
 		g.blockOf[i] = last
 	}
 	g.blocks = make([]block, last+1)
@@ -136,9 +136,9 @@ func (g *Graph) split() (arrivals []bool) {
 	return arrivals
 }
 
-// fromPair appends the step that BOLT leaves out when a record's source is the
+// appendImpliedStep appends the step that BOLT leaves out when a record's source is the
 // jump right after a conditional jump: to BOLT the two are one block.
-func (g *Graph) fromPair(steps []step, i int, arrivals []bool) []step {
+func (g *Graph) appendImpliedStep(steps []step, i int, arrivals []bool) []step {
 	if i > 0 && !arrivals[i] && g.code[i].Kind == indexer.Jump && g.code[i-1].Kind == indexer.ConditionalJump {
 		return append(steps, step{from: i - 1, to: i})
 	}
@@ -153,7 +153,7 @@ func (g *Graph) follow(steps []step, count uint64) {
 			from.jump(s.to, count)
 		case from != to:
 			saturate.Grow(&from.out, count)
-			saturate.Grow(&from.fell, count)
+			saturate.Grow(&from.fellThrough, count)
 		default:
 			continue
 		}
@@ -162,7 +162,7 @@ func (g *Graph) follow(steps []step, count uint64) {
 }
 
 func (b *block) jump(target int, count uint64) {
-	i, ok := b.way(target)
+	i, ok := b.findTaken(target)
 	if !ok {
 		b.taken = slices.Insert(b.taken, i, Successor{To: target})
 	}
@@ -170,13 +170,13 @@ func (b *block) jump(target int, count uint64) {
 	saturate.Grow(&b.out, count)
 }
 
-// way returns where in b.taken a target is, or belongs.
-func (b *block) way(target int) (int, bool) {
-	return slices.BinarySearchFunc(b.taken, target, func(w Successor, target int) int { return cmp.Compare(w.To, target) })
+// findTaken returns where in b.taken a target is, or belongs.
+func (b *block) findTaken(target int) (int, bool) {
+	return slices.BinarySearchFunc(b.taken, target, func(s Successor, target int) int { return cmp.Compare(s.To, target) })
 }
 
 func (b *block) takenTo(target int) uint64 {
-	if i, ok := b.way(target); ok {
+	if i, ok := b.findTaken(target); ok {
 		return b.taken[i].Count
 	}
 	return 0
@@ -186,15 +186,15 @@ func (g *Graph) target(instruction int) int { return int(g.targets[instruction])
 
 func (g *Graph) block(instruction int) *block { return &g.blocks[g.blockOf[instruction]] }
 
-// isFatalCall reports whether instruction i is a call that does not return.
-func (g *Graph) isFatalCall(i int) bool {
+// isNoReturnCall reports whether instruction i is a call that does not return.
+func (g *Graph) isNoReturnCall(i int) bool {
 	return g.code[i].Kind == indexer.Call && g.noReturn(g.code[i].Target)
 }
 
 // StartsBlock reports whether instruction i is the first of a block.
 func (g *Graph) StartsBlock(i int) bool { return g.block(i).first == i }
 
-// A Jump is a jump instruction and the ways that it went.
+// A Jump is a jump instruction and how often it went to each target.
 type Jump struct {
 	At           int
 	Taken        []Successor // by target
@@ -212,10 +212,10 @@ type Successor struct {
 func (g *Graph) Jumps() []Jump {
 	var jumps []Jump
 	for _, b := range g.blocks {
-		if !g.code.IsJump(b.last) || b.out == 0 || b.unsure {
+		if !g.code.IsJump(b.last) || b.out == 0 || b.undercounted {
 			continue
 		}
-		jumps = append(jumps, Jump{At: b.last, Taken: b.taken, Mispredicted: b.mispredicted, FellThrough: b.fell})
+		jumps = append(jumps, Jump{At: b.last, Taken: b.taken, Mispredicted: b.mispredicted, FellThrough: b.fellThrough})
 	}
 	return jumps
 }

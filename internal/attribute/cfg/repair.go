@@ -21,12 +21,12 @@ import (
 //   - If a block starts with a call, the counter of its fall-through lands before
 //     that call, and so counts the jump at its end as well.
 //
-// A Repair infers the tree again, knowing better.
+// A Repair infers the tree's edges again, allowing for all four.
 type Repair struct {
 	*Graph
-	parents []int // by block; -1 for a root
-	hidden  []int // the leaves whose count BOLT could not report
-	fatal   []int // the blocks that end in a call that does not return, and have no count
+	parents        []int // by block; -1 for a root
+	hidden         []int // the leaves whose count BOLT could not report
+	noReturnBlocks []int // the blocks that end in a call that does not return, and have no count
 
 	// Excess is by how much BOLT overestimated the function's entries.
 	Excess uint64
@@ -39,7 +39,7 @@ func (g *Graph) NeedsRepair() bool {
 	}
 	var parents []int
 	for i := range g.blocks {
-		if g.misleads(&g.blocks[i]) {
+		if g.misleadsBOLT(&g.blocks[i]) {
 			return true
 		} else if !g.mayOvercount(i) {
 			continue
@@ -57,34 +57,34 @@ func (g *Graph) NeedsRepair() bool {
 // mayOvercount reports whether block i's fall-through includes its jumps, if it has a counter and so is not in the tree.
 func (g *Graph) mayOvercount(i int) bool {
 	b, first := &g.blocks[i], g.code[g.blocks[i].first]
-	jumped := b.out - b.fell
+	jumped := b.out - b.fellThrough
 	return first.Kind == indexer.Call && first.Target != 0 && g.code[b.last].Kind == indexer.ConditionalJump &&
-		g.target(b.last) >= 0 && 0 < jumped && jumped <= b.fell
+		g.target(b.last) >= 0 && 0 < jumped && jumped <= b.fellThrough
 }
 
-// takeJumpsFromFall corrects the fall-through of a block that overcounts.
-func (r *Repair) takeJumpsFromFall(i int, intoLeaf bool) {
+// fixFallThrough corrects the fall-through of a block that overcounts.
+func (r *Repair) fixFallThrough(i int, intoLeaf bool) {
 	b, next := &r.blocks[i], &r.blocks[i+1]
-	jumped, count := b.out-b.fell, next.in
-	b.out, b.fell, next.in = b.fell, b.fell-jumped, saturate.Sub(next.in, jumped)
+	jumped, count := b.out-b.fellThrough, next.in
+	b.out, b.fellThrough, next.in = b.fellThrough, b.fellThrough-jumped, saturate.Sub(next.in, jumped)
 	switch parent := r.parents[i+1]; {
 	case !intoLeaf || parent < 0 || next.out > 0: // what left it tells its count
 	case r.edge(&r.blocks[parent], next) > 0:
 		r.setEdge(&r.blocks[parent], next, count)
-	default: // BOLT had less than nothing left for the edge from its parent, so its counter is lost
+	default: // BOLT inferred a negative count for the edge from its parent, and dropped it
 		r.hidden = append(r.hidden, i+1)
 	}
 }
 
-func (g *Graph) misleads(b *block) bool {
-	isStart, fatal := b.first == 0, g.fatalCall(b)
+func (g *Graph) misleadsBOLT(b *block) bool {
+	isStart, noReturn := b.first == 0, g.noReturnCall(b)
 	enteredMidway := !isStart && b.entered > 0
-	fatalMiscounted := fatal >= 0 && (b.fell > 0 || !isStart && b.in < g.calls[fatal])
-	entriesVanish := isStart && b.in > max(b.out, g.mostCalls(b)) && g.code[b.last].Kind != indexer.Return
-	return enteredMidway || fatalMiscounted || entriesVanish || g.exitsConditionally(b)
+	callMiscounted := noReturn >= 0 && (b.fellThrough > 0 || !isStart && b.in < g.calls[noReturn])
+	losesEntries := isStart && b.in > max(b.out, g.mostCalls(b)) && g.code[b.last].Kind != indexer.Return
+	return enteredMidway || callMiscounted || losesEntries || g.exitsConditionally(b)
 }
 
-// Repair recounts the tree from its leaves. counted tells the calls that have a counter of their own.
+// Repair recounts the tree from its leaves. counted reports whether a call has a counter of its own.
 func (g *Graph) Repair(counted func(call int) bool) *Repair {
 	order, parents := g.spanningTree()
 	r := &Repair{Graph: g, parents: parents}
@@ -97,13 +97,13 @@ func (g *Graph) Repair(counted func(call int) bool) *Repair {
 	before := max(g.blocks[0].out, g.mostCalls(&g.blocks[0]))
 	for i := range g.blocks {
 		if g.mayOvercount(i) && parents[i+1] != i && !counted(g.blocks[i].first) {
-			r.takeJumpsFromFall(i, !inner[i+1])
+			r.fixFallThrough(i, !inner[i+1])
 		}
 	}
 	for _, i := range slices.Backward(order) {
 		b := &g.blocks[i]
-		fatal := g.fatalCall(b) >= 0 && g.fallsThrough(i)
-		if fatal {
+		noReturn := g.noReturnCall(b) >= 0 && g.fallsThrough(i)
+		if noReturn {
 			g.setEdge(b, &g.blocks[i+1], 0)
 		}
 		exact := !inner[i] || g.anyCall(b, counted)
@@ -116,28 +116,28 @@ func (g *Graph) Repair(counted func(call int) bool) *Repair {
 				r.hidden = append(r.hidden, i)
 			}
 			count = max(count, saturate.Sub(b.in, b.entered))
-		} else if fatal && count == 0 && !exact {
-			r.fatal = append(r.fatal, i)
+		} else if noReturn && count == 0 && !exact {
+			r.noReturnBlocks = append(r.noReturnBlocks, i)
 		}
 		if parents[i] >= 0 {
 			g.setEdge(&g.blocks[parents[i]], b, count)
 		}
 	}
-	r.Excess = saturate.Sub(before, r.left())
+	r.Excess = saturate.Sub(before, r.departures())
 	return r
 }
 
-// left returns how often control is known to have gone on from the function's start.
-func (r *Repair) left() uint64 { return max(r.blocks[0].out, r.mostCalls(&r.blocks[0])) }
+// departures returns how often control is known to have gone on from the function's start.
+func (r *Repair) departures() uint64 { return max(r.blocks[0].out, r.mostCalls(&r.blocks[0])) }
 
-// Finish sends what came in and did not come out to the one block that can have
-// taken it. If there is no telling, the counts that depend on it are withheld.
-// known says that no entry was merely inferred, and possible that a call that
-// does not return may have been made.
+// Finish handles the entries of the function that no edge accounts for. If only one block
+// can have received them, it gets them; otherwise the counts that depend on them are withheld.
+// known says that every entry was counted, not inferred. possible reports whether a callee
+// that does not return may have been called.
 func (r *Repair) Finish(known bool, possible func(callee indexer.Address) bool) {
 	root := &r.blocks[0]
-	surplus, known := saturate.Sub(root.in, r.left()), known && root.in >= r.left()
-	sinks := slices.DeleteFunc(r.fatal, func(i int) bool { return !possible(r.code[r.fatalCall(&r.blocks[i])].Target) })
+	surplus, known := saturate.Sub(root.in, r.departures()), known && root.in >= r.departures()
+	sinks := slices.DeleteFunc(r.noReturnBlocks, func(i int) bool { return !possible(r.code[r.noReturnCall(&r.blocks[i])].Target) })
 	sinks = append(sinks, r.hidden...)
 	if known && surplus > 0 && len(sinks) == 1 {
 		for i := sinks[0]; i >= 0; i = r.parents[i] {
@@ -154,9 +154,9 @@ func (r *Repair) Finish(known bool, possible func(callee indexer.Address) bool) 
 		return
 	}
 	for _, leaf := range r.hidden {
-		r.blocks[leaf].unsure = true // a caller that BOLT did not instrument leaves no trace
+		r.blocks[leaf].undercounted = true // a caller that BOLT did not instrument leaves no trace
 		for i := leaf; i >= 0 && (!known || surplus > 0); i = r.parents[i] {
-			r.blocks[i].unsure = true
+			r.blocks[i].undercounted = true
 		}
 	}
 }
@@ -164,7 +164,7 @@ func (r *Repair) Finish(known bool, possible func(callee indexer.Address) bool) 
 // CallCount returns how often the call at an instruction was made.
 func (g *Graph) CallCount(call int) uint64 { return g.calls[call] }
 
-// Reenter corrects how often the function was entered at its start, by one way in.
+// Reenter replaces one caller's part of the function's entry count.
 func (g *Graph) Reenter(from, to uint64) {
 	root := &g.blocks[0]
 	root.in, root.entered = saturate.Add(saturate.Sub(root.in, from), to), saturate.Add(saturate.Sub(root.entered, from), to)
@@ -174,13 +174,13 @@ func (g *Graph) exitsConditionally(b *block) bool {
 	return g.code[b.last].Kind == indexer.ConditionalJump && g.target(b.last) < 0
 }
 
-// fatalCall returns the call that does not return with which b ends, but for padding, or -1.
-func (g *Graph) fatalCall(b *block) int {
+// noReturnCall returns b's last instruction, ignoring padding, if it is a call that does not return, or else -1.
+func (g *Graph) noReturnCall(b *block) int {
 	i := b.last
 	for i > b.first && g.code[i].Kind == indexer.Nop {
 		i--
 	}
-	if g.isFatalCall(i) {
+	if g.isNoReturnCall(i) {
 		return i
 	}
 	return -1

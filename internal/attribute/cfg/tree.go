@@ -39,14 +39,14 @@ func (g *Graph) spanningTree() (order, parents []int) {
 // successors returns the blocks that BOLT thinks can follow block i, the next one last.
 func (g *Graph) successors(i int) []int {
 	b := &g.blocks[i]
-	ways := b.taken
+	taken := b.taken
 	if target := g.target(b.last); target >= 0 {
-		ways = []Successor{{To: target}}
+		taken = []Successor{{To: target}}
 	}
 	var successors []int
-	for _, way := range ways {
-		if way.To != Elsewhere {
-			successors = append(successors, int(g.blockOf[way.To]))
+	for _, s := range taken {
+		if s.To != Elsewhere {
+			successors = append(successors, int(g.blockOf[s.To]))
 		}
 	}
 	if g.fallsThrough(i) {
@@ -66,22 +66,22 @@ func (g *Graph) fallsInto(from, to *block) bool {
 // edge returns how often control went from one block to another.
 func (g *Graph) edge(from, to *block) uint64 {
 	if g.fallsInto(from, to) {
-		return from.fell
+		return from.fellThrough
 	}
 	return from.takenTo(to.first)
 }
 
-// setEdge makes the edge from parent to b carry what b's other ways in leave of its count.
+// setEdge sets the edge from parent to b, so that the edges into b add up to count.
 func (g *Graph) setEdge(parent, b *block, count uint64) {
 	old := g.edge(parent, b)
 	others := saturate.Sub(b.in, old)
 	edge := saturate.Sub(count, others)
 	b.in, parent.out = saturate.Add(others, edge), saturate.Sub(parent.out, old)
 	if g.fallsInto(parent, b) {
-		parent.fell, parent.out = edge, saturate.Add(parent.out, edge)
+		parent.fellThrough, parent.out = edge, saturate.Add(parent.out, edge)
 		return
 	}
-	parent.taken = slices.DeleteFunc(parent.taken, func(w Successor) bool { return w.To == b.first })
+	parent.taken = slices.DeleteFunc(parent.taken, func(s Successor) bool { return s.To == b.first })
 	if edge > 0 {
 		parent.jump(b.first, edge)
 	}

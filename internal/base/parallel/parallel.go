@@ -10,8 +10,8 @@ import (
 // Processors returns how many goroutines can compute at once.
 func Processors() int { return min(runtime.GOMAXPROCS(0), runtime.NumCPU()) }
 
-// LeaveRoom lets other goroutines run beside the workers. Go would keep them waiting
-// for up to 10 ms, where the operating system gives a thread that wakes its turn at once.
+// LeaveRoom raises GOMAXPROCS by one, so that a request need not wait for busy workers. Go's scheduler
+// preempts them only after 10 ms, while the operating system runs a thread as soon as it wakes.
 func LeaveRoom() {
 	if runtime.GOMAXPROCS(0) == runtime.NumCPU() { // neither the user nor a container has set a limit
 		runtime.GOMAXPROCS(runtime.NumCPU() + 1)

@@ -8,13 +8,13 @@ type Memo struct {
 	earlier map[string]string
 
 	mu    sync.Mutex
-	asked map[string]string
+	used  map[string]string
 	grown bool
 }
 
 // NewMemo returns a memo that knows the names that an earlier one was asked for; they may be nil.
 func NewMemo(earlier map[string]string) *Memo {
-	return &Memo{earlier: earlier, asked: make(map[string]string, len(earlier))}
+	return &Memo{earlier: earlier, used: make(map[string]string, len(earlier))}
 }
 
 // Demangle is the function Demangle. It is safe for concurrent use.
@@ -23,7 +23,7 @@ func (m *Memo) Demangle(symbol string) string {
 		return symbol
 	}
 	m.mu.Lock()
-	name, ok := m.asked[symbol]
+	name, ok := m.used[symbol]
 	m.mu.Unlock()
 	if ok {
 		return name
@@ -33,9 +33,9 @@ func (m *Memo) Demangle(symbol string) string {
 	}
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	m.asked[symbol], m.grown = name, m.grown || !ok
+	m.used[symbol], m.grown = name, m.grown || !ok
 	return name
 }
 
-// Asked returns, once all calls of Demangle are over, its names by symbol, and whether any is new.
-func (m *Memo) Asked() (names map[string]string, grown bool) { return m.asked, m.grown }
+// Asked returns the names that Demangle gave, by symbol, and whether any is new. Call it after the last Demangle.
+func (m *Memo) Asked() (names map[string]string, grown bool) { return m.used, m.grown }

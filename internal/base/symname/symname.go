@@ -75,8 +75,8 @@ func Unpromoted(symbol string) string {
 }
 
 // Original returns the name that a function was compiled under, given its symbol
-// and its name in debug info, which may be "". That is the latter, unless the
-// symbol says the same or more, as that of a clone or a mangled one does.
+// and its name in debug info, which may be "". It prefers the name in debug info,
+// unless the symbol is mangled or contains that name, as the symbol of a clone does.
 func Original(symbol, declared string) string {
 	symbol = Unpromoted(symbol)
 	if strings.Contains(symbol, declared) || strings.Contains(declared, "_"+symbol) || isMangled(symbol) {

@@ -161,8 +161,8 @@ func (d *decoder) function() (f Function) {
 	return f
 }
 
-// orderBlocks sorts the blocks by ID. Those that perf2bolt had no ID and hash left
-// for all have the ID 0, and get ones past the function's last.
+// orderBlocks sorts the blocks by ID. perf2bolt writes the ID 0 for every block that
+// it has no ID and hash for; those get new IDs after the function's last.
 func (f *Function) orderBlocks() {
 	spare := f.BlockCount
 	for i, b := range f.Blocks {

@@ -11,6 +11,9 @@ const maxDepth = 64
 
 // A scanner reads YAML's block and flow styles in one pass, and builds no tree. It
 // rejects anchors, tags and scalars of several lines. The first error sticks.
+//
+// It is written by hand because go.yaml.in/yaml/v3 took 2.5 s and 188 MB for CPython's profile of
+// 7.7 MB, and a scan 0.07 s and 12 MB. What it rejects goes through that library: see simplify.
 type scanner struct {
 	text      string
 	pos       int

@@ -5,24 +5,24 @@ import "github.com/hotlens/hotlens/indexer"
 // MaybeExecuted marks the instructions that have no count and yet may have run under
 // instrumentation.
 //
-// BOLT counts some edges and infers the others from what comes later. Where
-// control vanishes in a call or a jump, through an exception, longjmp or exit,
-// all the code that led there can be left with nothing. vanishes tells the
+// BOLT counts some edges and infers the others from what comes later. Where a
+// call or a jump never comes back, because of an exception, longjmp or exit, all
+// the code that led there can be left with no count. mayUnwindOrExit reports the
 // targets at which that may have happened.
-func (g *Graph) MaybeExecuted(counts []uint64, vanishes func(target indexer.Address) bool) []bool {
-	doubtful := make([]bool, len(g.code))
+func (g *Graph) MaybeExecuted(counts []uint64, mayUnwindOrExit func(target indexer.Address) bool) []bool {
+	maybe := make([]bool, len(g.code))
 	if g.records.OnlyEntries() { // BOLT may have skipped the function
-		for i := range doubtful {
-			doubtful[i] = counts[i] == 0
+		for i := range maybe {
+			maybe[i] = counts[i] == 0
 		}
-		return doubtful
+		return maybe
 	}
 	var work []int
 	for i, in := range g.code {
-		if g.block(i).unsure {
+		if g.block(i).undercounted {
 			work = append(work, i)
 		}
-		if g.target(i) < 0 && counts[i] == 0 && in.Target != 0 && vanishes(in.Target) {
+		if g.target(i) < 0 && counts[i] == 0 && in.Target != 0 && mayUnwindOrExit(in.Target) {
 			work = append(work, i)
 		}
 	}
@@ -35,14 +35,14 @@ func (g *Graph) MaybeExecuted(counts []uint64, vanishes func(target indexer.Addr
 	for len(work) > 0 {
 		i := work[len(work)-1]
 		work = work[:len(work)-1]
-		if doubtful[i] || counts[i] > 0 {
+		if maybe[i] || counts[i] > 0 {
 			continue
 		}
-		doubtful[i] = true
+		maybe[i] = true
 		work = append(work, jumpsTo[i]...)
-		if i > 0 && !g.code.Stops(i-1) && !g.isFatalCall(i-1) {
+		if i > 0 && !g.code.Stops(i-1) && !g.isNoReturnCall(i-1) {
 			work = append(work, i-1)
 		}
 	}
-	return doubtful
+	return maybe
 }
