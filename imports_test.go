@@ -122,6 +122,10 @@ func TestDirectImports(t *testing.T) {
 				rule = "the command only calls internal/cli"
 			case within(imported, "go.lsp.dev") && !within(from, "lsp"):
 				rule = "only lsp knows the protocol"
+			case within(imported, "internal/objfile/elffile") && from != "internal/objfile/formats":
+				rule = "object files are read through the interface of internal/objfile"
+			case imported == "debug/elf" && within(from, "indexer"):
+				rule = "indexer knows no object-file format"
 			case imported == runsPrograms && !within(from, "internal/workspace/repository", "internal/testkit/toolchain"):
 				rule = "hotlens runs no program except git"
 			case within(from, "profile/internal") && imported == "profile":

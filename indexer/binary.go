@@ -8,8 +8,8 @@ import (
 	"sync"
 
 	"github.com/hotlens/hotlens/indexer/internal/dwarf"
-	"github.com/hotlens/hotlens/indexer/internal/symtab"
-	"github.com/hotlens/hotlens/internal/objfile/elffile"
+	"github.com/hotlens/hotlens/internal/objfile"
+	"github.com/hotlens/hotlens/internal/objfile/formats"
 )
 
 // Options say where the debug info is that a binary does not hold itself.
@@ -30,8 +30,8 @@ type Companion struct {
 // A Binary is an open ELF file. Its methods are safe for concurrent use, but for
 // Close. They fail if the file is overwritten, and nothing they return refers to it.
 type Binary struct {
-	file       *elffile.Mapped
-	debug      *elffile.Mapped // file itself if there is no separate one
+	file       *objfile.Mapped
+	debug      *objfile.Mapped // file itself if there is no separate one
 	find       func(Companion) []string
 	info       Info
 	symbols    *Symbols
@@ -44,13 +44,13 @@ type Binary struct {
 
 // Open maps an executable, shared library or separate debug file, and reads its symbols.
 func Open(path string, o Options) (*Binary, error) {
-	file, err := elffile.Map(path)
+	file, err := formats.Map(path)
 	if err != nil {
 		return nil, err
 	}
 	b := &Binary{file: file, debug: file, find: o.Find}
 	if o.DebugFile != "" {
-		if b.debug, err = elffile.Map(o.DebugFile); err != nil {
+		if b.debug, err = formats.Map(o.DebugFile); err != nil {
 			file.Close()
 			return nil, err
 		}
@@ -63,20 +63,29 @@ func Open(path string, o Options) (*Binary, error) {
 }
 
 func (b *Binary) load() error {
-	if err := checkLinked(b.file.File); err != nil {
+	if err := b.file.CheckLinked(); err != nil {
 		return err
 	}
 	b.info = describe(b.file.Path, b.file.File)
-	if id := b.debug.BuildID(); id != "" && b.info.BuildID != "" && id != b.info.BuildID {
+	if id := b.debug.Header().BuildID; id != "" && b.info.BuildID != "" && id != b.info.BuildID {
 		return fmt.Errorf("its build ID is %s, but that of %s is %s; use the debug file of this build", b.info.BuildID, b.debug.Path, id)
 	}
 	b.info.noteDebugInfo(b.debug.File)
-	table, err := symtab.Read(b.file.File, b.debug.File)
+	functions, err := b.symbolFile().Functions()
 	if err != nil {
 		return err
 	}
-	b.symbols = newSymbols(table)
-	return nil
+	stubs, err := b.file.Stubs(functions)
+	b.symbols = newSymbols(append(functions, stubs...))
+	return err
+}
+
+// symbolFile returns the debug file if only that has the full symbol table, and otherwise the binary.
+func (b *Binary) symbolFile() *objfile.Mapped {
+	if b.file.Header().Symbols != objfile.AllSymbols && b.debug.Header().Symbols == objfile.AllSymbols {
+		return b.debug
+	}
+	return b.file
 }
 
 // Close unmaps the binary.
@@ -106,7 +115,7 @@ func (b *Binary) Section(name string) ([]byte, error) {
 	}
 	var data []byte
 	err := b.read(f, func() error {
-		mapped, err := f.Content(context.Background(), f.Section(name))
+		mapped, err := f.Content(context.Background(), name)
 		data = bytes.Clone(mapped)
 		return err
 	})
@@ -135,8 +144,8 @@ func (b *Binary) code(s Symbol) ([]byte, error) {
 
 // read runs a function that reads mapped bytes, and turns a fault into an error that names f.
 // It also fails if what was read may be a mix of two builds.
-func (b *Binary) read(f *elffile.Mapped, read func() error) error {
-	err := elffile.Guard(read)
+func (b *Binary) read(f *objfile.Mapped, read func() error) error {
+	err := objfile.Guard(read)
 	changed := b.file.Unchanged()
 	if changed == nil && b.debug != b.file {
 		changed = b.debug.Unchanged()

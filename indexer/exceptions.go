@@ -4,7 +4,7 @@ import (
 	"context"
 	"sync"
 
-	"github.com/hotlens/hotlens/indexer/internal/unwind"
+	"github.com/hotlens/hotlens/indexer/internal/lsda"
 )
 
 // A Range is the code from Start up to End.
@@ -12,7 +12,7 @@ type Range struct{ Start, End Address }
 
 type lazyTables struct {
 	once   sync.Once
-	tables unwind.Tables
+	tables lsda.Tables
 }
 
 // Guarded returns the parts of a function, in order, where an exception leads to a landing pad of its own.
@@ -23,7 +23,7 @@ func (b *Binary) Guarded(s Symbol) ([]Range, error) {
 		if exceptions.Data == nil {
 			return nil
 		}
-		b.exceptions.once.Do(func() { b.exceptions.tables = unwind.ReadFrames(b.loaded(".eh_frame")) })
+		b.exceptions.once.Do(func() { b.exceptions.tables = lsda.ReadFrames(b.loaded(".eh_frame")) })
 		for _, r := range b.exceptions.tables.Guarded(uint64(s.Address), exceptions) {
 			ranges = append(ranges, Range{Address(r.Start), Address(r.End)})
 		}
@@ -33,11 +33,11 @@ func (b *Binary) Guarded(s Symbol) ([]Range, error) {
 }
 
 // loaded returns the mapped bytes of a section, or none if it is absent or cut. Read them only within b.read.
-func (b *Binary) loaded(name string) unwind.Section {
+func (b *Binary) loaded(name string) lsda.Section {
 	section := b.file.Section(name)
 	if section == nil {
-		return unwind.Section{}
+		return lsda.Section{}
 	}
-	data, _ := b.file.Content(context.Background(), section)
-	return unwind.Section{Address: section.Address, Data: data}
+	data, _ := b.file.Content(context.Background(), name)
+	return lsda.Section{Address: section.Address, Data: data}
 }

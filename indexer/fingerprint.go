@@ -37,14 +37,14 @@ type lazyImage struct {
 func (l *lazyImage) of(b *Binary) (*fingerprint.Image, error) {
 	l.once.Do(func() {
 		l.err = b.read(b.file, func() (err error) {
-			l.image, err = fingerprint.NewImage(b.file.File, b.debug.File, functionFinder(b.symbols))
+			l.image, err = fingerprint.NewImage(b.file, b.symbolFile(), functionFinder(b.symbols))
 			return err
 		})
 	})
 	return l.image, l.err
 }
 
-// functionFinder names each function by its least alias, since links may order aliases differently.
+// functionFinder names each function by its alphabetically first alias, since links may order aliases differently.
 func functionFinder(symbols *Symbols) func(address uint64) (fingerprint.Function, bool) {
 	all := symbols.All()
 	least := make(map[Address]*Symbol, len(all))

@@ -23,9 +23,9 @@ func (b *Binary) AppendInstructions(list []Instruction, s Symbol, restarts []Add
 	return list, nil
 }
 
-// readCode lends the mapped bytes of a function to read.
+// readCode calls read with the mapped bytes of a function, which it must not keep.
 func (b *Binary) readCode(s Symbol, read func(code.Architecture, []byte)) error {
-	architecture, err := code.For(b.file.Machine)
+	architecture, err := code.For(b.file.Header().Architecture)
 	if err != nil {
 		return fmt.Errorf("%s: %w", b.info.Path, err)
 	}

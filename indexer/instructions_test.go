@@ -1,13 +1,13 @@
 package indexer
 
 import (
-	"debug/elf"
 	"fmt"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/hotlens/hotlens/indexer/internal/code"
+	"github.com/hotlens/hotlens/internal/objfile"
 )
 
 func TestInstructionsAgreeWithProfgen(t *testing.T) {
@@ -51,7 +51,7 @@ func TestInstructionsAgreeWithProfgen(t *testing.T) {
 }
 
 func TestDecodingResumesAfterData(t *testing.T) {
-	x86, err := code.For(elf.EM_X86_64)
+	x86, err := code.For(objfile.AMD64)
 	if err != nil {
 		t.Fatal(err)
 	}

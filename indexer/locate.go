@@ -7,7 +7,7 @@ import (
 	"fmt"
 
 	"github.com/hotlens/hotlens/indexer/internal/dwarf"
-	"github.com/hotlens/hotlens/internal/objfile/elffile"
+	"github.com/hotlens/hotlens/internal/objfile"
 )
 
 // Locations are the answers to one batch of addresses.
@@ -106,8 +106,8 @@ func (b *Binary) query(ctx context.Context, ask func(*dwarf.Data) error) error {
 	return cmp.Or(ctx.Err(), err)
 }
 
-func (b *Binary) dwarfFile() *elffile.Mapped {
-	if hasDWARF(b.debug.File) {
+func (b *Binary) dwarfFile() *objfile.Mapped {
+	if b.debug.Header().HasDWARF {
 		return b.debug
 	}
 	return b.file

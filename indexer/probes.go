@@ -98,7 +98,7 @@ func (p *Probes) DescriptorOf(s Symbol) *Descriptor {
 // Probes reads the binary's pseudo-probes. There are none unless Info().HasProbes.
 //
 // It leaves out those that it cannot place for certain: of functions that the linker
-// discarded, of namesakes, and of functions that the compiler split.
+// discarded, of functions that share a name, and of functions that the compiler split.
 func (b *Binary) Probes(ctx context.Context) (*Probes, error) {
 	descriptors, err := decodeSection(b, probe.DescriptorSection, probe.Descriptors)
 	if err != nil {
@@ -195,7 +195,7 @@ func (p *Probes) place(tree *probe.Tree, a anchors) {
 	for _, run := range tree.Runs {
 		base, ok := a.base(run, anchored)
 		for _, each := range run.Probes {
-			// A block with no code can end a function. Its address is then another's.
+			// A block with no code can end a function. Its address then belongs to the next function.
 			if ok && (run.Absolute || each.Offset < base.Size) {
 				p.all = append(p.all, Probe{base.Address + Address(each.Offset), &scopes[each.Node], each.Index, each.Discriminator, ProbeType(each.Type)})
 			}

@@ -1,10 +1,10 @@
 package indexer
 
 import (
-	"debug/elf"
 	"sync"
 
 	"github.com/hotlens/hotlens/indexer/internal/symtab"
+	"github.com/hotlens/hotlens/internal/objfile"
 )
 
 // Symbols are the functions of a binary. They outlive it, and are safe for
@@ -15,10 +15,10 @@ type Symbols struct {
 	byName func() map[string][]*Symbol
 }
 
-func newSymbols(table []symtab.Symbol) *Symbols {
+func newSymbols(table []objfile.Symbol) *Symbols {
 	s := &Symbols{all: make([]Symbol, len(table)), layout: symtab.Arrange(table)}
 	for i, t := range table {
-		s.all[i] = Symbol{Name: t.Name, Address: Address(t.Address), Size: t.Size, Local: t.Binding == elf.STB_LOCAL, File: t.File}
+		s.all[i] = Symbol{Name: t.Name, Address: Address(t.Address), Size: t.Size, Local: t.Binding == objfile.Local, File: t.File}
 	}
 	s.byName = sync.OnceValue(func() map[string][]*Symbol {
 		byName := make(map[string][]*Symbol, len(s.all))
@@ -37,9 +37,9 @@ func (s *Symbols) All() []Symbol { return s.all }
 
 // At returns the function that holds an address, or nil. Of several aliases it is
 // always the same one: a function before a label, then global before weak before
-// local. A label within a function holds nothing.
+// local. It never returns a label that lies within a function.
 func (s *Symbols) At(a Address) *Symbol {
-	if i, ok := s.layout.Holder(uint64(a)); ok {
+	if i, ok := s.layout.At(uint64(a)); ok {
 		return &s.all[i]
 	}
 	return nil

@@ -7,7 +7,7 @@ const (
 	arm64Nop  = 0xd503201f
 )
 
-// An arm64 is one instruction.
+// An arm64 is one instruction. It is decoded by hand because fingerprints need the bit fields that a linker fills in.
 type arm64 uint32
 
 // A bits is a field of an instruction.

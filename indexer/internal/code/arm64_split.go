@@ -79,13 +79,13 @@ func (s *arm64Splitter) step(a arm64, address uint64) arm64 {
 		s.now.guessed &^= 1 << (a & 31)
 		return low.mask() | high.mask()
 	case a&0x9f000000 == 0x10000000: // ADR
-		s.references = append(s.references, Reference{Target: address + distance, Use: Take})
+		s.references = append(s.references, Reference{Target: address + distance, Use: TakeAddress})
 		linked = low.mask() | high.mask()
 	case a&0x3b000000 == 0x18000000: // LDR (literal)
 		s.references = append(s.references, Reference{Target: address + distance&^3, Use: Load, Size: 4 << (a >> 30 % 3)})
 		linked = high.mask()
 	case a&0xffc00000 == 0x91000000: // ADD (immediate)
-		linked = s.complete(a, 1, Reference{Use: Take})
+		linked = s.complete(a, 1, Reference{Use: TakeAddress})
 	case a&0x3b000000 == 0x39000000: // load or store with an unsigned offset
 		size := uint8(1) << (a >> 30)
 		if a&0x04800000 == 0x04800000 {
@@ -106,7 +106,7 @@ func (s *arm64Splitter) complete(a arm64, scale uint8, r Reference) arm64 {
 	p := s.pages[s.now.page[base]-1]
 	s.references[p.reference].Target = 0
 	r.Target = p.address + a.unsigned(offset)*uint64(scale)
-	r.Doubtful = s.now.guessed>>base&1 != 0
+	r.MaybeNumber = s.now.guessed>>base&1 != 0
 	s.references = append(s.references, r)
 	return offset.mask()
 }

@@ -6,8 +6,9 @@
 package code
 
 import (
-	"debug/elf"
 	"fmt"
+
+	"github.com/hotlens/hotlens/internal/objfile"
 )
 
 // A Kind is an instruction's effect on control flow.
@@ -36,20 +37,19 @@ type Architecture struct {
 	// Decode decodes the instruction at the start of text, which lies at address.
 	Decode func(text []byte, address uint64) Instruction
 
-	// Split separates a function that lies at address into a copy of its bytes with
-	// every field zeroed that a linker may have filled in, and what those fields say.
-	// No such field bears on an instruction's size or effect on control flow. From the first bytes that
-	// are no instruction on, the copy is exact.
+	// Split returns a copy of a function's bytes in which every field that a linker may fill in
+	// is zero, and the references that those fields held. No such field changes an instruction's size
+	// or its effect on control flow. After the first bytes that are no instruction, nothing is zeroed.
 	Split func(text []byte, address uint64) ([]byte, []Reference)
 }
 
 // A Reference is an address in an instruction, or a number that may be one.
 type Reference struct {
-	Target   uint64
-	Use      Use
-	Size     uint8 // for a Load, how many bytes it reads at most
-	Absolute bool  // not relative to the instruction, so just a number in position-independent code
-	Doubtful bool  // the instruction would look the same if it were just a number
+	Target      uint64
+	Use         Use
+	Size        uint8 // for a Load, how many bytes it reads at most
+	Absolute    bool  // not relative to the instruction, so just a number in position-independent code
+	MaybeNumber bool  // the instruction would look the same if it were just a number
 }
 
 // A Use is what an instruction does with an address.
@@ -57,19 +57,19 @@ type Use uint8
 
 // The uses of an address.
 const (
-	Unknown Use = iota // it is only part of an address, and the rest was not found
-	Branch             // calls it or jumps to it
-	Load               // reads or writes a value there
-	Take               // keeps it, or indexes from it
+	Unknown     Use = iota // it is only part of an address, and the rest was not found
+	Branch                 // calls it or jumps to it
+	Load                   // reads or writes a value there
+	TakeAddress            // keeps it, or indexes from it
 )
 
-// For returns the architecture of an ELF machine.
-func For(machine elf.Machine) (Architecture, error) {
-	switch machine {
-	case elf.EM_X86_64:
+// For returns the architecture of that name.
+func For(name objfile.Architecture) (Architecture, error) {
+	switch name {
+	case objfile.AMD64:
 		return Architecture{Decode: decodeX86, Split: splitX86}, nil
-	case elf.EM_AARCH64:
+	case objfile.ARM64:
 		return Architecture{Decode: decodeARM64, Split: splitARM64}, nil
 	}
-	return Architecture{}, fmt.Errorf("cannot decode instructions for %v, only for x86-64 and AArch64", machine)
+	return Architecture{}, fmt.Errorf("cannot decode instructions for %v, only for x86-64 and AArch64", name)
 }

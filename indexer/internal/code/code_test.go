@@ -1,14 +1,15 @@
 package code
 
 import (
-	"debug/elf"
 	"math/rand/v2"
 	"strings"
 	"testing"
+
+	"github.com/hotlens/hotlens/internal/objfile"
 )
 
 func TestOtherMachinesAreNamed(t *testing.T) {
-	if _, err := For(elf.EM_RISCV); err == nil || !strings.Contains(err.Error(), "RISCV") {
+	if _, err := For("EM_RISCV"); err == nil || !strings.Contains(err.Error(), "RISCV") {
 		t.Errorf("got %v", err)
 	}
 }
@@ -24,7 +25,7 @@ func textOf(listing string) []byte {
 // checkSplit holds Split to its promise, on which equal fingerprints rest: what
 // it leaves of any bytes decodes to the same sizes and control flow.
 func checkSplit(t *testing.T, text []byte) {
-	for _, machine := range []elf.Machine{elf.EM_X86_64, elf.EM_AARCH64} {
+	for _, machine := range []objfile.Architecture{objfile.AMD64, objfile.ARM64} {
 		architecture, err := For(machine)
 		if err != nil {
 			t.Fatal(err)

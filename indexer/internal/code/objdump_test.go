@@ -1,7 +1,6 @@
 package code
 
 import (
-	"debug/elf"
 	"encoding/hex"
 	"regexp"
 	"slices"
@@ -9,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/hotlens/hotlens/internal/objfile"
 	"github.com/hotlens/hotlens/internal/testkit/toolchain"
 )
 
@@ -56,12 +56,12 @@ func isPrefix(word string) bool {
 	}, word)
 }
 
-func (l listed) kind(machine elf.Machine) Kind {
+func (l listed) kind(machine objfile.Architecture) Kind {
 	is := func(names ...string) bool { return slices.Contains(names, l.words[0]) }
 	starts := func(prefixes ...string) bool {
 		return slices.ContainsFunc(prefixes, func(p string) bool { return strings.HasPrefix(l.words[0], p) })
 	}
-	x86 := machine == elf.EM_X86_64
+	x86 := machine == objfile.AMD64
 	switch {
 	case starts("nop"):
 		return Nop
@@ -79,7 +79,7 @@ func (l listed) kind(machine elf.Machine) Kind {
 	return Plain
 }
 
-func (l listed) want(machine elf.Machine) Instruction {
+func (l listed) want(machine objfile.Architecture) Instruction {
 	in := Instruction{Size: uint8(len(l.text)), Kind: l.kind(machine)}
 	if in.Kind == Call || in.Kind == Jump || in.Kind == ConditionalJump {
 		for _, word := range l.words[1:] {
@@ -103,7 +103,7 @@ var disputed = regexp.MustCompile(`^(` + anyPrefix + `)*(d5..(` + anyPrefix + `|
 const anyPrefix = `26|2e|36|3e|4.|6[4-7]|f[023]`
 
 // checkListing decodes each instruction of a listing, which must have at least that many.
-func checkListing(t *testing.T, machine elf.Machine, listing string, atLeast int) {
+func checkListing(t *testing.T, machine objfile.Architecture, listing string, atLeast int) {
 	t.Helper()
 	architecture, err := For(machine)
 	if err != nil {
@@ -115,7 +115,7 @@ func checkListing(t *testing.T, machine elf.Machine, listing string, atLeast int
 	}
 	failures := 0
 	for _, l := range all {
-		if machine == elf.EM_X86_64 && disputed.MatchString(hex.EncodeToString(l.text)) {
+		if machine == objfile.AMD64 && disputed.MatchString(hex.EncodeToString(l.text)) {
 			continue
 		}
 		want := l.want(machine)
@@ -132,10 +132,10 @@ func checkListing(t *testing.T, machine elf.Machine, listing string, atLeast int
 	t.Logf("%d instructions", len(all))
 }
 
-func listings(t testing.TB) map[elf.Machine]string {
+func listings(t testing.TB) map[objfile.Architecture]string {
 	t.Helper()
-	all := map[elf.Machine]string{}
-	for machine, path := range map[elf.Machine]string{elf.EM_X86_64: "testdata/x86.txt", elf.EM_AARCH64: "testdata/arm64.txt"} {
+	all := map[objfile.Architecture]string{}
+	for machine, path := range map[objfile.Architecture]string{objfile.AMD64: "testdata/x86.txt", objfile.ARM64: "testdata/arm64.txt"} {
 		listing := toolchain.ReadFile(t, path)
 		all[machine] = string(listing)
 	}
@@ -144,6 +144,6 @@ func listings(t testing.TB) map[elf.Machine]string {
 
 func TestDecodeAgreesWithObjdump(t *testing.T) {
 	for machine, listing := range listings(t) {
-		t.Run(machine.String(), func(t *testing.T) { checkListing(t, machine, listing, 40) })
+		t.Run(string(machine), func(t *testing.T) { checkListing(t, machine, listing, 40) })
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/hotlens/hotlens/internal/objfile"
 	"github.com/hotlens/hotlens/internal/testkit/toolchain"
 )
 
@@ -44,5 +45,5 @@ func checkBinary(t *testing.T, path string) {
 	}
 	defer f.Close()
 	// If it finds a separate debug file, llvm-objdump lists that instead, which has no code.
-	checkListing(t, f.Machine, toolchain.Run(t, ".", "llvm-objdump", "-d", "--debug-file-directory="+t.TempDir(), path), 10000)
+	checkListing(t, map[elf.Machine]objfile.Architecture{elf.EM_X86_64: objfile.AMD64, elf.EM_AARCH64: objfile.ARM64}[f.Machine], toolchain.Run(t, ".", "llvm-objdump", "-d", "--debug-file-directory="+t.TempDir(), path), 10000)
 }

@@ -34,7 +34,7 @@ type x86 struct {
 	displacement field
 	immediate    field
 	ripRelative  bool // the displacement counts from the instruction's end
-	branch       bool // so does the immediate
+	branch       bool // the immediate counts from the instruction's end
 }
 
 // A field is a number within an instruction.
@@ -94,7 +94,7 @@ func addressSizes(modrm, next byte) (sib, displacement uint8) {
 	return sib, oneIf(mod == 1) + 4*(oneIf(mod == 2)|noBase)
 }
 
-// oneIf stands in for branches that the processor could not predict.
+// oneIf turns a condition into a number, which spares the decoder a branch that the processor would often mispredict.
 func oneIf(condition bool) uint8 {
 	if condition {
 		return 1

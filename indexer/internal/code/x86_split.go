@@ -26,7 +26,7 @@ func splitX86(text []byte, address uint64) ([]byte, []Reference) {
 		if x.branch {
 			take(x.immediate, Reference{Use: Branch})
 		} else if x.immediate.size >= 4 && x.mayHoldAddress() {
-			take(x.immediate, Reference{Use: Take, Absolute: true, Doubtful: true})
+			take(x.immediate, Reference{Use: TakeAddress, Absolute: true, MaybeNumber: true})
 		}
 	}
 	return fixed, references
@@ -35,7 +35,7 @@ func splitX86(text []byte, address uint64) ([]byte, []Reference) {
 func (x *x86) memoryReference() Reference {
 	const lea = 0x8d
 	if x.opcode == lea || !x.ripRelative {
-		return Reference{Use: Take, Absolute: !x.ripRelative, Doubtful: !x.ripRelative && x.opcode == lea}
+		return Reference{Use: TakeAddress, Absolute: !x.ripRelative, MaybeNumber: !x.ripRelative && x.opcode == lea}
 	}
 	return Reference{Use: Load, Size: x.operandSize()}
 }

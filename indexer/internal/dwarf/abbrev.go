@@ -27,7 +27,7 @@ const (
 type abbrev struct {
 	role        role
 	hasChildren bool
-	// To skip an entry, take each step and then pass tail bytes. Most entries need no step.
+	// To skip an entry, take each step and then skip tail bytes. Most entries need no step.
 	tail  uint32
 	steps []step
 
@@ -42,29 +42,29 @@ type attribute struct {
 	field    field
 }
 
-// A step passes some bytes, then one value whose size varies.
+// A step skips some bytes, then one value whose size varies.
 type step struct {
 	bytes    uint32
 	form     form
 	encoding encoding
 }
 
-// hopCount is above the number of abbreviations in nearly every table.
-const hopCount = 1024
+// fixedSkipCount is above the number of abbreviations in nearly every table.
+const fixedSkipCount = 1024
 
-// A hop is all it takes to pass an entry of fixed size that is of no interest.
-// The next entry cannot be read until its hop is, so hops are kept small and at hand.
-type hop struct {
+// A fixedSkip is what it takes to skip an entry of fixed size. The walk waits for
+// this lookup at every entry, so the table of them is kept small enough for the processor's cache.
+type fixedSkip struct {
 	size     uint8
 	children uint8 // 1 if it has any
 	possible bool
-	inlined  bool // then it is of interest in some functions
+	inlined  bool // an inlined call, which is not skipped within a wanted function
 }
 
 // An abbrevTable is a unit's abbreviations, by ascending code.
 type abbrevTable struct {
 	abbrevs []abbrev
-	hops    [hopCount]hop // by code
+	skips   [fixedSkipCount]fixedSkip // by code
 
 	// The slices of all abbrevs are cut from these.
 	attributes []attribute
@@ -109,7 +109,7 @@ func (t *abbrevTable) parseOne(u *unit, wanted uint64) (uint64, error) {
 }
 
 func (t *abbrevTable) reset() {
-	clear(t.hops[:])
+	clear(t.skips[:])
 	t.abbrevs, t.attributes, t.steps = t.abbrevs[:0], t.attributes[:0], t.steps[:0]
 }
 
@@ -135,10 +135,10 @@ func (t *abbrevTable) add(c *cursor.Cursor, code uint64, f format) {
 	}
 	a.attributes, a.steps = t.attributes[firstAttribute:], t.steps[firstStep:]
 	t.abbrevs = append(t.abbrevs, a)
-	if code < hopCount && a.role != subprogram && len(a.steps) == 0 && a.tail <= math.MaxUint8 {
-		t.hops[code] = hop{size: uint8(a.tail), possible: true, inlined: a.role == inlinedCall}
+	if code < fixedSkipCount && a.role != subprogram && len(a.steps) == 0 && a.tail <= math.MaxUint8 {
+		t.skips[code] = fixedSkip{size: uint8(a.tail), possible: true, inlined: a.role == inlinedCall}
 		if a.hasChildren {
-			t.hops[code].children = 1
+			t.skips[code].children = 1
 		}
 	}
 }

@@ -12,7 +12,8 @@ import (
 	"sync"
 
 	"github.com/hotlens/hotlens/internal/base/cursor"
-	"github.com/hotlens/hotlens/internal/objfile/elffile"
+	"github.com/hotlens/hotlens/internal/objfile"
+	"github.com/hotlens/hotlens/internal/objfile/formats"
 )
 
 // A Search says where to look for the files that debug info refers to.
@@ -23,16 +24,16 @@ type Search struct {
 
 // companions opens .dwo files, packages of them, and dwz's common file.
 type companions struct {
-	main   *elffile.Mapped
+	main   *objfile.Mapped
 	search Search
 
 	nearPackages, farPackages func() []*dwp
 
 	mu   sync.Mutex
-	kept []*elffile.Mapped // open until close
+	kept []*objfile.Mapped // open until close
 }
 
-func newCompanions(main *elffile.Mapped, search Search) *companions {
+func newCompanions(main *objfile.Mapped, search Search) *companions {
 	c := &companions{main: main, search: search}
 	c.search.Beside = withLinkTargets(search.Beside)
 	c.nearPackages = sync.OnceValue(func() []*dwp {
@@ -108,7 +109,7 @@ func (f *firstFailure) note(err error) {
 	}
 }
 
-func (c *companions) keep(file *elffile.Mapped) {
+func (c *companions) keep(file *objfile.Mapped) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.kept = append(c.kept, file)
@@ -134,12 +135,12 @@ func (c *companions) close() (err error) {
 }
 
 // open maps a file and gives it to use. The file stays open only if that succeeds.
-func open(path string, use func(*elffile.Mapped) error) (*elffile.Mapped, error) {
-	file, err := elffile.Map(path)
+func open(path string, use func(*objfile.Mapped) error) (*objfile.Mapped, error) {
+	file, err := formats.Map(path)
 	if err != nil {
 		return nil, err
 	}
-	if err := elffile.Guard(func() error { return use(file) }); err != nil {
+	if err := objfile.Guard(func() error { return use(file) }); err != nil {
 		file.Close()
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
@@ -156,8 +157,8 @@ func (c *companions) openSupplement(ctx context.Context) (supplement *object, lo
 	}
 	var failure firstFailure
 	for path := range c.candidates("", name, id) {
-		file, err := open(path, func(file *elffile.Mapped) error {
-			if _, checksum := supplementLink(ctx, file); id != file.BuildID() && id != checksum {
+		file, err := open(path, func(file *objfile.Mapped) error {
+			if _, checksum := supplementLink(ctx, file); id != file.Header().BuildID && id != checksum {
 				return errOtherBuild
 			}
 			s, err := readSections(ctx, file, "")
@@ -181,12 +182,12 @@ func (c *companions) openSupplement(ctx context.Context) (supplement *object, lo
 }
 
 // supplementLink returns the name and ID of a file's supplement. A DWARF 5 supplement itself has only the ID.
-func supplementLink(ctx context.Context, file *elffile.Mapped) (name, id string) {
-	if link, _ := file.Content(ctx, file.Section(".gnu_debugaltlink")); link != nil {
+func supplementLink(ctx context.Context, file *objfile.Mapped) (name, id string) {
+	if link, _ := file.Content(ctx, ".gnu_debugaltlink"); link != nil {
 		c := cursor.New(link)
 		return string(c.CString()), hex.EncodeToString(c.Rest())
 	}
-	link, _ := file.Debug(ctx, "sup")
+	link, _ := file.DWARF(ctx, "sup")
 	c := cursor.New(link)
 	c.Skip(3) // the version, and whether this is the supplement
 	return string(c.CString()), hex.EncodeToString(c.Bytes(c.ULEB()))

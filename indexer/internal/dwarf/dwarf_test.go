@@ -7,7 +7,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/hotlens/hotlens/internal/objfile/elffile"
+	"github.com/hotlens/hotlens/internal/objfile"
+	"github.com/hotlens/hotlens/internal/objfile/formats"
 )
 
 func TestResolve(t *testing.T) {
@@ -43,7 +44,7 @@ func TestChecksumDoesNotDependOnTheOrderOfUnits(t *testing.T) {
 func seeds(t testing.TB) []sections {
 	var all []sections
 	for _, name := range []string{"gcc", "gcc-dwarf2", "gcc-lto", "clang-block-sections"} {
-		file, err := elffile.Map(filepath.Join("../../testdata/debug/cases", name, "app"))
+		file, err := formats.Map(filepath.Join("../../testdata/debug/cases", name, "app"))
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -60,7 +61,7 @@ func seeds(t testing.TB) []sections {
 const codeEnd = 0x1800
 
 func indexed(t *testing.T, s sections) *Data {
-	d := &Data{code: elffile.Ranges{{Start: 0x200, End: codeEnd}}, companions: newCompanions(nil, Search{Beside: []string{"testdata/absent"}}), release: func([]byte) {}}
+	d := &Data{code: objfile.Ranges{{Start: 0x200, End: codeEnd}}, companions: newCompanions(nil, Search{Beside: []string{"testdata/absent"}}), release: func([]byte) {}}
 	t.Cleanup(func() { d.Close() })
 	d.index(&object{sections: s})
 	return d

@@ -6,7 +6,7 @@ import (
 	"errors"
 
 	"github.com/hotlens/hotlens/internal/base/cursor"
-	"github.com/hotlens/hotlens/internal/objfile/elffile"
+	"github.com/hotlens/hotlens/internal/objfile"
 )
 
 // A dwp is a package of .dwo files.
@@ -21,7 +21,7 @@ func (c *companions) openPackages(paths []string) []*dwp {
 	var packages []*dwp
 	for _, path := range paths {
 		p := &dwp{path: path}
-		file, err := open(path, func(file *elffile.Mapped) (err error) {
+		file, err := open(path, func(file *objfile.Mapped) (err error) {
 			p.sections, err = readSections(context.Background(), file, ".dwo")
 			return err
 		})
@@ -41,7 +41,7 @@ func inPackages(packages []*dwp, skeleton *unit, failure *firstFailure) (split *
 			failure.note(p.err)
 			continue
 		}
-		s, err := p.share(skeleton.id)
+		s, err := p.unitSections(skeleton.id)
 		if err == nil {
 			split, err = join(skeleton, s)
 		}
@@ -64,8 +64,8 @@ const (
 	columnRnglists   = 8
 )
 
-// share returns the parts of the package's sections that belong to one unit.
-func (p *dwp) share(id uint64) (sections, error) {
+// unitSections returns the parts of the package's sections that belong to one unit.
+func (p *dwp) unitSections(id uint64) (sections, error) {
 	c := cursor.New(p.cuIndex)
 	version := uint16(c.U32())
 	columns, units, slots := uint64(c.U32()), uint64(c.U32()), uint64(c.U32())

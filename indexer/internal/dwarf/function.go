@@ -105,7 +105,7 @@ func (r *reader) readTables(u *unit) (*tables, error) {
 	abbrevs := r.otherAbbrevs[u.abbrevKey()]
 	if abbrevs == nil {
 		abbrevs = new(abbrevTable)
-		if err := r.allowance.take(func() (uint64, error) { return abbrevs.parse(u) }); err != nil {
+		if err := r.budget.take(func() (uint64, error) { return abbrevs.parse(u) }); err != nil {
 			return nil, err
 		}
 		r.otherAbbrevs[u.abbrevKey()] = abbrevs
@@ -114,7 +114,7 @@ func (r *reader) readTables(u *unit) (*tables, error) {
 		return &tables{u, abbrevs, r.own.files}, nil
 	}
 	lines := new(lineTable)
-	return &tables{u, abbrevs, &lines.fileTable}, r.allowance.take(func() (uint64, error) {
+	return &tables{u, abbrevs, &lines.fileTable}, r.budget.take(func() (uint64, error) {
 		err := lines.parse(u)
 		return max(lines.program, lines.start) - lines.start, err // only the header is read
 	})

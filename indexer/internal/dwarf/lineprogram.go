@@ -6,7 +6,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/hotlens/hotlens/internal/objfile/elffile"
+	"github.com/hotlens/hotlens/internal/objfile"
 )
 
 // The opcodes of a line program that we act on.
@@ -34,7 +34,7 @@ type row struct {
 
 // A lineMachine runs a line program, and keeps only the rows that hold wanted addresses.
 type lineMachine struct {
-	code      elffile.Ranges
+	code      objfile.Ranges
 	addresses []uint64
 	rows      []row // parallel to addresses
 
@@ -42,9 +42,9 @@ type lineMachine struct {
 	current  row
 	previous row
 
-	started bool   // of the sequence
-	next    int    // the first address that the sequence has not passed
-	horizon uint64 // a row past this address needs attention
+	started   bool   // whether the current sequence has had a row
+	next      int    // the first address that the sequence has not passed
+	threshold uint64 // rows below this address cannot end the row of a wanted address
 }
 
 // A special is the effect of an opcode that advances both address and line.
@@ -140,7 +140,7 @@ func (m *lineMachine) extended(data []byte, at int) int {
 		}
 		address := binary.LittleEndian.Uint64(operand)
 		if address < m.address {
-			m.started, m.horizon = false, 0 // the previous row has no end, so it holds nothing
+			m.started, m.threshold = false, 0 // the previous row has no end, so it holds nothing
 		}
 		m.address = address
 	case opSetDiscriminator:
@@ -152,11 +152,11 @@ func (m *lineMachine) extended(data []byte, at int) int {
 
 func (m *lineMachine) endSequence() {
 	m.address, m.current = 0, row{file: 1, line: 1, found: true}
-	m.started, m.horizon = false, 0
+	m.started, m.threshold = false, 0
 }
 
 func (m *lineMachine) emit() {
-	if m.address >= m.horizon {
+	if m.address >= m.threshold {
 		m.pass()
 	}
 	m.previous = m.current
@@ -173,12 +173,12 @@ func (m *lineMachine) pass() {
 	}
 	for ; m.next < len(m.addresses); m.next++ {
 		if wanted := m.addresses[m.next]; wanted >= m.address {
-			m.horizon = wanted + 1
+			m.threshold = wanted + 1
 			return
 		}
 		if !m.rows[m.next].found {
 			m.rows[m.next] = m.previous
 		}
 	}
-	m.horizon = math.MaxUint64
+	m.threshold = math.MaxUint64
 }

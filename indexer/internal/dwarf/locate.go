@@ -80,12 +80,12 @@ type locator struct {
 	Answers
 	addresses  []uint64 // parallel to Locations, as are the next two
 	rows       []row
-	topmost    []int32 // the scope of the subprogram that holds the address
+	outermost  []int32 // the scope of the subprogram that holds the address
 	functionAt map[reference]int32
 	pending    []pendingScope // parallel to the walker's open frames
 }
 
-// A pendingScope is what it takes to make a scope of an open frame, should an address turn out to be in it.
+// A pendingScope describes an open frame. It becomes a Scope only if a wanted address is in the frame.
 type pendingScope struct {
 	origin                      reference
 	file                        value
@@ -98,12 +98,12 @@ func (l *locator) reset(r *reader, addresses []uint64, share []int) {
 	l.reader = r
 	n := len(share)
 	l.Answers = Answers{slices.Grow(l.Locations[:0], n), l.Scopes[:0], l.Functions[:0]}
-	l.addresses, l.rows, l.topmost = slices.Grow(l.addresses[:0], n), slices.Grow(l.rows[:0], n), slices.Grow(l.topmost[:0], n)
+	l.addresses, l.rows, l.outermost = slices.Grow(l.addresses[:0], n), slices.Grow(l.rows[:0], n), slices.Grow(l.outermost[:0], n)
 	for _, i := range share {
 		l.Locations = append(l.Locations, Location{Index: i, Scope: None})
 		l.addresses = append(l.addresses, addresses[i])
 		l.rows = append(l.rows, row{})
-		l.topmost = append(l.topmost, None)
+		l.outermost = append(l.outermost, None)
 	}
 	clear(l.functionAt)
 }
@@ -170,14 +170,14 @@ func (l *locator) visit(f *frame) error {
 	for _, r := range l.ranges {
 		i, _ := slices.BinarySearch(l.addresses, r.Start)
 		for ; i < len(l.addresses) && l.addresses[i] < r.End; i++ {
-			if f.role == inlinedCall && l.topmost[i] != l.pending[p.subprogram].scope {
+			if f.role == inlinedCall && l.outermost[i] != l.pending[p.subprogram].scope {
 				continue // a call cannot be inlined outside its function
 			}
 			scope, err := l.scope(level)
 			if err != nil {
 				return err
 			}
-			l.Locations[i].Scope, l.topmost[i], f.wanted = scope, l.pending[p.subprogram].scope, true
+			l.Locations[i].Scope, l.outermost[i], f.wanted = scope, l.pending[p.subprogram].scope, true
 		}
 	}
 	return nil

@@ -12,7 +12,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/hotlens/hotlens/internal/base/parallel"
-	"github.com/hotlens/hotlens/internal/objfile/elffile"
+	"github.com/hotlens/hotlens/internal/objfile"
 )
 
 // maxOtherUnits bounds how many units that others refer to a reader keeps open.
@@ -20,10 +20,10 @@ const maxOtherUnits = 4096
 
 // A query is one pass over some units, spread over all processors.
 type query struct {
-	data      *Data
-	allowance *allowance
-	files     *fileSet
-	mu        sync.Mutex // held while results are delivered
+	data   *Data
+	budget *readBudget
+	files  *fileSet
+	mu     sync.Mutex // held while results are delivered
 }
 
 // A reader is one goroutine of a query. Its memory is reused from unit to unit.
@@ -45,7 +45,7 @@ type task func(ctx context.Context, r *reader, i int) error
 
 // each gives the units to tasks, one for each goroutine, and returns an error for each unit or file that is lost.
 func (d *Data) each(ctx context.Context, units []*unit, newTask func() task) (lost []error, err error) {
-	q := &query{data: d, allowance: newAllowance(&d.main.sections), files: newFileSet()}
+	q := &query{data: d, budget: newReadBudget(&d.main.sections), files: newFileSet()}
 	order := largestFirst(units)
 	failures := make([]error, len(units))
 	var taken atomic.Int64
@@ -56,8 +56,8 @@ func (d *Data) each(ctx context.Context, units []*unit, newTask func() task) (lo
 		group.Go(func() error {
 			for n := taken.Add(1); n <= int64(len(order)) && ctx.Err() == nil; n = taken.Add(1) {
 				i := order[n-1]
-				failures[i] = elffile.Guard(func() error { return r.read(ctx, do, units[i], i) })
-				if errors.Is(failures[i], elffile.ErrChanged) {
+				failures[i] = objfile.Guard(func() error { return r.read(ctx, do, units[i], i) })
+				if errors.Is(failures[i], objfile.ErrChanged) {
 					return failures[i]
 				}
 			}
@@ -87,7 +87,7 @@ func (r *reader) read(ctx context.Context, do task, u *unit, i int) error {
 		clear(r.others)
 		clear(r.otherAbbrevs)
 	}
-	err := r.allowance.take(func() (uint64, error) {
+	err := r.budget.take(func() (uint64, error) {
 		err := r.lines.parse(u)
 		return r.lines.end - r.lines.start, err
 	})
@@ -112,7 +112,7 @@ func (r *reader) withEntries(u *unit, read func() error) error {
 		// With -fsplit-dwarf-inlining, the skeleton has the inlined calls too.
 		return cmp.Or(r.withOwn(u, read), missing)
 	}
-	err := elffile.Guard(func() error { return r.withOwn(split, read) })
+	err := objfile.Guard(func() error { return r.withOwn(split, read) })
 	clear(r.others)
 	clear(r.otherAbbrevs)
 	return done(err)
@@ -121,7 +121,7 @@ func (r *reader) withEntries(u *unit, read func() error) error {
 func (r *reader) withOwn(u *unit, read func() error) error {
 	if r.abbrevOf != u.abbrevKey() { // BOLT and LTO give many units one table
 		r.abbrevOf = abbrevKey{}
-		if err := r.allowance.take(func() (uint64, error) { return r.abbrevs.parse(u) }); err != nil {
+		if err := r.budget.take(func() (uint64, error) { return r.abbrevs.parse(u) }); err != nil {
 			return err
 		}
 		r.abbrevOf = u.abbrevKey()

@@ -6,7 +6,7 @@ import (
 
 	"github.com/hotlens/hotlens/internal/base/cursor"
 	"github.com/hotlens/hotlens/internal/base/saturate"
-	"github.com/hotlens/hotlens/internal/objfile/elffile"
+	"github.com/hotlens/hotlens/internal/objfile"
 )
 
 // The kinds of entry in a DWARF 5 range list.
@@ -22,7 +22,7 @@ const (
 )
 
 // A rangeList is a reusable buffer for the addresses of one entry.
-type rangeList []elffile.Range
+type rangeList []objfile.Range
 
 // read replaces the list with the ranges of an entry, in the order recorded.
 func (l *rangeList) read(u *unit, e *entry) error {
@@ -47,14 +47,14 @@ func (l *rangeList) read(u *unit, e *entry) error {
 
 func (l *rangeList) add(start, end uint64) {
 	if start < end {
-		*l = append(*l, elffile.Range{Start: start, End: end})
+		*l = append(*l, objfile.Range{Start: start, End: end})
 	}
 }
 
-// dropDiscarded drops the ranges of code that the linker left out. It moves
-// them to 0 or 1, from where a long one reaches into real code, or to -1 or -2.
-func (l *rangeList) dropDiscarded(code elffile.Ranges) {
-	*l = slices.DeleteFunc(*l, func(r elffile.Range) bool { return !code.Contains(r.Start) })
+// dropDiscarded drops the ranges of code that the linker left out. Linkers set their
+// start to 0, 1, -1 or -2, and a long range from 0 or 1 would overlap real code.
+func (l *rangeList) dropDiscarded(code objfile.Ranges) {
+	*l = slices.DeleteFunc(*l, func(r objfile.Range) bool { return !code.Contains(r.Start) })
 }
 
 func (l *rangeList) readPairs(u *unit, offset uint64) error {

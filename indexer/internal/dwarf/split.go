@@ -5,7 +5,7 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/hotlens/hotlens/internal/objfile/elffile"
+	"github.com/hotlens/hotlens/internal/objfile"
 )
 
 // openSplit finds the unit that a skeleton stands for. The caller passes the
@@ -21,7 +21,7 @@ func (c *companions) openSplit(skeleton *unit) (split *unit, done func(error) er
 		return split, done, nil
 	}
 	for path := range c.candidates(string(dir), string(name), "") {
-		file, err := open(path, func(file *elffile.Mapped) error {
+		file, err := open(path, func(file *objfile.Mapped) error {
 			s, err := readSections(context.Background(), file, ".dwo")
 			if err == nil {
 				split, err = join(skeleton, s)

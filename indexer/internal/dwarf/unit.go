@@ -6,7 +6,7 @@ import (
 
 	"github.com/hotlens/hotlens/internal/base/cursor"
 	"github.com/hotlens/hotlens/internal/base/saturate"
-	"github.com/hotlens/hotlens/internal/objfile/elffile"
+	"github.com/hotlens/hotlens/internal/objfile"
 )
 
 const (
@@ -39,12 +39,12 @@ type unit struct {
 	rangesBase                             uint64 // for the entries of a DWARF 4 split unit
 	baseAddress                            uint64
 
-	code []elffile.Range
+	code []objfile.Range
 }
 
 // readUnits reads the root of each unit and passes it to visit. It returns an error for each unit that is lost.
 func (o *object) readUnits(visit func(*unit, *entry) error) (lost []error) {
-	roots := rootReader{allowance: newAllowance(&o.sections)}
+	roots := rootReader{budget: newReadBudget(&o.sections)}
 	var root entry
 	for c := cursor.New(o.info); c.Len() > 0; {
 		u := &unit{object: o, start: uint64(c.Offset())}
@@ -62,7 +62,7 @@ func (o *object) readUnits(visit func(*unit, *entry) error) (lost []error) {
 		err := u.readHeader()
 		if err == nil && !u.isType && u.first < u.end {
 			if err = roots.read(u, &root); err == nil {
-				u.adopt(&root)
+				u.setRoot(&root)
 				o.units = append(o.units, u)
 				err = visit(u, &root)
 			}
@@ -99,9 +99,9 @@ func (u *unit) readHeader() error {
 
 // A rootReader reads root entries without parsing the rest of each abbreviation table.
 type rootReader struct {
-	table     abbrevTable
-	holds     abbrevKey
-	allowance *allowance
+	table  abbrevTable
+	holds  abbrevKey
+	budget *readBudget
 }
 
 // An abbrevKey identifies a parsed abbreviation table.
@@ -118,7 +118,7 @@ func (r *rootReader) read(u *unit, root *entry) error {
 	ahead := c
 	if code := ahead.ULEB(); r.holds != u.abbrevKey() || r.table.find(code) == nil {
 		r.holds = abbrevKey{}
-		if err := r.allowance.take(func() (uint64, error) { return r.table.parseOne(u, code) }); err != nil {
+		if err := r.budget.take(func() (uint64, error) { return r.table.parseOne(u, code) }); err != nil {
 			return err
 		}
 		r.holds = u.abbrevKey()
@@ -126,7 +126,7 @@ func (r *rootReader) read(u *unit, root *entry) error {
 	return r.table.readEntry(&c, u.format, root)
 }
 
-func (u *unit) adopt(root *entry) {
+func (u *unit) setRoot(root *entry) {
 	u.name, u.compDir, u.dwoName = root[fieldName], root[fieldCompDir], root[fieldDWOName]
 	u.stmtList = root[fieldStmtList]
 	u.strOffsetsBase, u.addrBase = root[fieldStrOffsetsBase].number, root[fieldAddrBase].number

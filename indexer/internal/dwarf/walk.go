@@ -66,7 +66,7 @@ func (w *walker) advance(c *cursor.Cursor, depth int) (frame, *abbrev) {
 	data, at := w.unit.object.info[:w.unit.end], c.Offset()
 	closesAt, wanted := w.innermost()
 	for {
-		at, depth = hopOver(data, at, depth, closesAt, wanted, &w.abbrevs.hops)
+		at, depth = skipFixed(data, at, depth, closesAt, wanted, &w.abbrevs.skips)
 		if at >= len(data) {
 			break
 		}
@@ -103,8 +103,8 @@ func (w *walker) advance(c *cursor.Cursor, depth int) (frame, *abbrev) {
 	return frame{}, nil
 }
 
-// hopOver passes the entries that have a hop, and the ends of lists that close no frame.
-func hopOver(data []byte, at, depth, closesAt int, wanted bool, hops *[hopCount]hop) (next, nextDepth int) {
+// skipFixed is the fast path of advance. It skips entries of fixed size, and ends of child lists that leave no frame.
+func skipFixed(data []byte, at, depth, closesAt int, wanted bool, skips *[fixedSkipCount]fixedSkip) (next, nextDepth int) {
 	for at+1 < len(data) {
 		code, width := uint(data[at]), 1
 		if code == 0 && depth-1 > closesAt {
@@ -114,10 +114,10 @@ func hopOver(data []byte, at, depth, closesAt int, wanted bool, hops *[hopCount]
 		if code >= 0x80 {
 			code, width = code&0x7f|uint(data[at+1])<<7, 2
 		}
-		if code >= hopCount {
+		if code >= fixedSkipCount {
 			break
 		}
-		h := hops[code]
+		h := skips[code]
 		if !h.possible || wanted && h.inlined {
 			break
 		}

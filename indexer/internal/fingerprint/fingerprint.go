@@ -3,8 +3,8 @@
 //
 // Each address in the code is replaced by what lies there: a place in the function
 // itself, a symbol and an offset, or the value of a constant. An address that cannot
-// be explained is hashed as it is, so that doubt makes fingerprints differ. So are
-// the offsets of thread-local variables.
+// be explained is hashed as it is, like the offset of a thread-local variable. Equal code
+// may then have different fingerprints, which is the safe way to be wrong.
 //
 // It does not know what callees do or what variables hold. Nor does it know how long
 // a constant array without a symbol is: of one that is neither text nor an x86-64
@@ -20,7 +20,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/hotlens/hotlens/indexer/internal/code"
-	"github.com/hotlens/hotlens/indexer/internal/symtab"
+	"github.com/hotlens/hotlens/internal/objfile"
 )
 
 const (
@@ -36,7 +36,7 @@ func (m *Image) Of(architecture code.Architecture, f Function, text []byte) uint
 	const usualReferenceSize = 24 // bytes of description
 	d.data = slices.Grow(fixed, usualReferenceSize*len(references))
 	for _, r := range references {
-		if r.Use == code.Take && (!r.Absolute || !m.movable) && d.sectionAt(r.Target) != nil {
+		if r.Use == code.TakeAddress && (!r.Absolute || !m.positionIndependent) && d.sectionAt(r.Target) != nil {
 			d.taken[r.Target] = true
 		}
 	}
@@ -69,23 +69,23 @@ func (d *description) addBytes(label string, content []byte) {
 }
 
 func (d *description) reference(r code.Reference) {
-	justNumber := r.Absolute && (d.movable || r.Doubtful && isRound(r.Target))
-	if r.Use == code.Unknown || justNumber || !d.explain(r) {
+	justNumber := r.Absolute && (d.positionIndependent || r.MaybeNumber && isRound(r.Target))
+	if r.Use == code.Unknown || justNumber || !d.resolve(r) {
 		d.add("number", r.Target)
 	}
 }
 
-// isRound picks out the sizes and masks that happen to lie among a program's addresses.
+// isRound reports whether a number looks like a size or a mask, and so lies among a program's addresses only by chance.
 func isRound(n uint64) bool { return n%0x10000 == 0 || (n+1)%0x10000 == 0 || n%100_000 == 0 }
 
-// explain describes what lies at the target, if it can.
-func (d *description) explain(r code.Reference) bool {
+// resolve describes what lies at the target, if it can.
+func (d *description) resolve(r code.Reference) bool {
 	if r.Target-d.self.Address < d.size {
 		d.add("self", r.Target-d.self.Address)
 		return true
 	}
 	s := d.sectionAt(r.Target)
-	if r.Use == code.Branch || s != nil && s.IsCode() {
+	if r.Use == code.Branch || s != nil && s.Kind == objfile.Code {
 		return d.function(r)
 	}
 	if s == nil {
@@ -95,7 +95,7 @@ func (d *description) explain(r code.Reference) bool {
 		d.add("again", n)
 		return true
 	}
-	if !d.datum(s, r) {
+	if !d.dataAt(s, r) {
 		return false
 	}
 	d.seen[r] = uint64(len(d.seen))
@@ -105,10 +105,10 @@ func (d *description) explain(r code.Reference) bool {
 func (d *description) function(r code.Reference) bool {
 	f, ok := d.functionAt(r.Target)
 	switch {
-	case ok && (!r.Doubtful || f.Address == r.Target):
+	case ok && (!r.MaybeNumber || f.Address == r.Target):
 		d.add(f.File, 0)
 		d.add(stableName(f.Name), r.Target-f.Address)
-	case r.Target == d.self.Address+d.size: // where compilers send what cannot happen
+	case r.Target == d.self.Address+d.size: // compilers let unreachable branches jump to the function's end
 		d.add("self", d.size)
 	default:
 		return false
@@ -116,12 +116,12 @@ func (d *description) function(r code.Reference) bool {
 	return true
 }
 
-func (d *description) datum(s *section, r code.Reference) bool {
+func (d *description) dataAt(s *section, r code.Reference) bool {
 	if s.isOffsetTable() {
-		return !r.Doubtful && d.slot(s, r.Target)
+		return !r.MaybeNumber && d.slot(s, r.Target)
 	}
 	object := d.objectAt(r.Target)
-	if object == nil && r.Use == code.Take && !s.isConstant() {
+	if object == nil && r.Use == code.TakeAddress && !s.isConstant() {
 		object = d.objectAt(r.Target - 1) // the end of an array
 	}
 	switch {
@@ -132,7 +132,7 @@ func (d *description) datum(s *section, r code.Reference) bool {
 		}
 	case s.isConstant():
 		return d.unnamedConstant(s, r)
-	case r.Doubtful || d.stripped:
+	case r.MaybeNumber || d.stripped:
 		return false
 	default:
 		d.add(s.Name, 0) // the compiler's own data, such as a table of pointers
@@ -140,7 +140,7 @@ func (d *description) datum(s *section, r code.Reference) bool {
 	return true
 }
 
-func (d *description) object(o *symtab.Symbol, address uint64) {
+func (d *description) object(o *objfile.Symbol, address uint64) {
 	d.add(stableObjectName(o.Name), address-o.Address)
 }
 
@@ -162,7 +162,7 @@ func (d *description) slot(s *section, address uint64) bool {
 // pointer describes a number in data that may be an address. It follows no further pointers.
 func (d *description) pointer(n uint64) {
 	s := d.sectionAt(n)
-	if s != nil && d.function(code.Reference{Target: n, Doubtful: n-d.self.Address >= d.size}) {
+	if s != nil && d.function(code.Reference{Target: n, MaybeNumber: n-d.self.Address >= d.size}) {
 		return
 	}
 	if object := d.objectAt(n); object != nil {
@@ -172,9 +172,9 @@ func (d *description) pointer(n uint64) {
 	}
 }
 
-// constant describes constant data, which holds addresses unless the binary is movable.
+// constant describes constant data, which holds addresses unless the binary is position-independent.
 func (d *description) constant(content []byte) {
-	for ; !d.movable && len(content) >= 8; content = content[8:] {
+	for ; !d.positionIndependent && len(content) >= 8; content = content[8:] {
 		d.pointer(binary.LittleEndian.Uint64(content))
 	}
 	d.addBytes("bytes", content)
@@ -182,10 +182,10 @@ func (d *description) constant(content []byte) {
 
 func (d *description) unnamedConstant(s *section, r code.Reference) bool {
 	switch {
-	case r.Use == code.Take && (d.jumpTable(s, r.Target, 4) || d.jumpTable(s, r.Target, 8) || d.text(s, r.Target)):
-	case r.Use == code.Take && s.hasEmptyString(r.Target):
+	case r.Use == code.TakeAddress && (d.jumpTable(s, r.Target, 4) || d.jumpTable(s, r.Target, 8) || d.text(s, r.Target)):
+	case r.Use == code.TakeAddress && s.hasEmptyString(r.Target):
 		d.addBytes("text", nil)
-	case r.Doubtful:
+	case r.MaybeNumber:
 		return false
 	case r.Use == code.Load:
 		d.constant(s.from(r.Target, uint64(r.Size)))
@@ -241,15 +241,15 @@ func (d *description) jumpTarget(address uint64) bool {
 		return true
 	}
 	f, ok := d.functionAt(address)
-	if !ok || f.Address == d.self.Address || wholeName(f.Name) != wholeName(d.self.Name) {
+	if !ok || f.Address == d.self.Address || parentName(f.Name) != parentName(d.self.Name) {
 		return false
 	}
 	d.add("part", address-f.Address)
 	return true
 }
 
-// wholeName returns the name of the function that a cold part belongs to.
-func wholeName(name string) string {
+// parentName returns the name of the function that a cold part belongs to.
+func parentName(name string) string {
 	whole, _, _ := strings.Cut(name, ".cold")
 	return whole
 }

@@ -2,77 +2,70 @@ package fingerprint
 
 import (
 	"cmp"
-	"debug/elf"
 	"slices"
 	"sort"
 	"strings"
 
-	"github.com/hotlens/hotlens/indexer/internal/symtab"
-	"github.com/hotlens/hotlens/internal/objfile/elffile"
+	"github.com/hotlens/hotlens/internal/objfile"
 )
 
 // A Function is a piece of code that a symbol names.
 type Function struct {
 	Name    string
-	File    string // tells local namesakes apart
+	File    string // tells apart local functions of one name
 	Address uint64
 }
 
 // An Image says what lies at each address of a binary. It refers to the mapped
 // file, and is safe for concurrent use.
 type Image struct {
-	functionAt func(address uint64) (Function, bool)
-	sections   []section       // by address
-	objects    []symtab.Symbol // by address
-	slots      map[uint64]symtab.Relocation
-	movable    bool // position-independent, so no number in it is an address
-	stripped   bool // so data without a name may well have had one
+	functionAt          func(address uint64) (Function, bool)
+	sections            []section        // by address
+	objects             []objfile.Symbol // by address
+	slots               map[uint64]objfile.Relocation
+	positionIndependent bool // no absolute number in such code is an address
+	stripped            bool // then data without a symbol may be a variable
 }
 
 type section struct {
-	*elffile.Section
+	objfile.Section
 	content []byte // only of constants and offset tables
 }
 
-// NewImage reads a binary's sections, data symbols and offset table. debug is its
-// separate debug file, or itself.
-func NewImage(binary, debug *elffile.File, functionAt func(address uint64) (Function, bool)) (*Image, error) {
+// NewImage reads a binary's sections and offset table, and the variables in the file that has its symbols.
+func NewImage(binary, symbols *objfile.Mapped, functionAt func(address uint64) (Function, bool)) (_ *Image, err error) {
 	m := &Image{
-		functionAt: functionAt,
-		movable:    binary.Type == elf.ET_DYN,
-		stripped:   binary.SectionOfType(elf.SHT_SYMTAB) == nil && debug.SectionOfType(elf.SHT_SYMTAB) == nil,
+		functionAt:          functionAt,
+		positionIndependent: binary.Header().PositionIndependent,
+		stripped:            symbols.Header().Symbols != objfile.AllSymbols,
 	}
-	var err error
-	for i := range binary.Sections {
-		s := section{Section: &binary.Sections[i]}
-		if s.Flags&elf.SHF_ALLOC == 0 || s.Flags&elf.SHF_TLS != 0 || s.Size == 0 {
-			continue
-		}
+	for _, header := range binary.Header().Sections {
+		s := section{Section: header}
 		if s.isConstant() || s.isOffsetTable() {
 			if s.content, err = binary.Bytes(s.Offset, s.Size); err != nil {
 				return nil, err
 			}
 		}
-		m.sections = append(m.sections, s)
+		if s.IsLoaded() {
+			m.sections = append(m.sections, s)
+		}
 	}
 	slices.SortFunc(m.sections, func(a, b section) int { return cmp.Compare(a.Address, b.Address) })
-	if m.objects, err = symtab.ReadObjects(binary, debug); err != nil {
+	if m.objects, err = symbols.Variables(); err != nil {
 		return nil, err
 	}
-	m.slots, err = symtab.ReadRelocations(binary, func(slot uint64) bool {
+	slices.SortFunc(m.objects, func(a, b objfile.Symbol) int {
+		return cmp.Or(cmp.Compare(a.Address, b.Address), strings.Compare(a.Name, b.Name))
+	})
+	m.slots, err = binary.Relocations(func(slot uint64) bool {
 		s := m.sectionAt(slot)
 		return s != nil && s.isOffsetTable()
 	})
 	return m, err
 }
 
-func (s *section) isConstant() bool {
-	return s.Type == elf.SHT_PROGBITS && s.Flags&(elf.SHF_WRITE|elf.SHF_EXECINSTR) == 0
-}
-
-func (s *section) isOffsetTable() bool {
-	return s.Type == elf.SHT_PROGBITS && (s.Name == ".got" || s.Name == ".got.plt")
-}
+func (s *section) isConstant() bool    { return s.Kind == objfile.Constants }
+func (s *section) isOffsetTable() bool { return s.Kind == objfile.OffsetTable }
 
 // from returns up to limit bytes from an address in the section on.
 func (s *section) from(address, limit uint64) []byte {
@@ -89,7 +82,7 @@ func (m *Image) sectionAt(address uint64) *section {
 }
 
 // objectAt returns the object that holds an address, or nil.
-func (m *Image) objectAt(address uint64) *symtab.Symbol {
+func (m *Image) objectAt(address uint64) *objfile.Symbol {
 	i := sort.Search(len(m.objects), func(i int) bool { return m.objects[i].Address > address })
 	if i == 0 || address-m.objects[i-1].Address >= m.objects[i-1].Size {
 		return nil

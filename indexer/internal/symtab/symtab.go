@@ -1,118 +1,151 @@
-// Package symtab lists the code symbols of an ELF file and says which one holds
-// each address. It knows nothing of debug info or of what names mean.
+// Package symtab says which symbol holds each address of code, where symbols overlap,
+// have aliases or lack a size. It knows nothing of debug info or of what names mean.
 package symtab
 
 import (
-	"debug/elf"
-	"fmt"
-	"strings"
+	"cmp"
+	"math"
+	"slices"
+	"sort"
 
-	"github.com/hotlens/hotlens/internal/objfile/elffile"
+	"github.com/hotlens/hotlens/internal/base/saturate"
+	"github.com/hotlens/hotlens/internal/objfile"
 )
 
-// A Symbol is a function, a label in code or a PLT stub.
-type Symbol struct {
-	Name    string
-	File    string
-	Address uint64
-	Size    uint64
-	Binding elf.SymBind
-	Untyped bool // a label, unless no function covers it
-
-	indirect   bool // an ifunc
-	sectionEnd uint64
+// A Layout is where symbols lie in memory. It refers to them by index.
+type Layout struct {
+	byAddress []entry // aliases side by side, the preferred one first
+	spans     []span  // disjoint and ascending
 }
 
-// Read returns the code symbols of a binary in table order, then its PLT stubs.
-// They come from the best table there is; debug may be nil.
-func Read(binary, debug *elffile.File) ([]Symbol, error) {
-	symbols, err := readBest(binary, debug)
-	if err != nil {
-		return nil, err
-	}
-	stubs, err := readStubs(binary, symbols)
-	return append(symbols, stubs...), err
+type entry struct {
+	address uint64
+	rank    int32
+	symbol  int32
 }
 
-func readBest(binary, debug *elffile.File) ([]Symbol, error) {
-	for _, f := range []*elffile.File{binary, debug} {
-		if f != nil && f.SectionOfType(elf.SHT_SYMTAB) != nil {
-			return readCode(f, elf.SHT_SYMTAB)
-		}
-	}
-	exported, err := readCode(binary, elf.SHT_DYNSYM)
-	if err != nil {
-		return nil, err
-	}
-	mini, err := binary.MiniDebugInfo()
-	if err != nil {
-		return nil, fmt.Errorf("section .gnu_debugdata: %w; build or copy the file again", err)
-	}
-	if mini == nil {
-		return exported, nil
-	}
-	// MiniDebugInfo holds the functions that .dynsym lacks.
-	rest, err := readCode(mini, elf.SHT_SYMTAB)
-	return append(rest, exported...), err
+// A span is the addresses from start up to end, which one symbol holds.
+type span struct {
+	start, end uint64
+	symbol     int32
 }
 
-func readCode(f *elffile.File, kind elf.SectionType) ([]Symbol, error) {
-	t, err := readTable(f, kind)
-	if err != nil {
-		return nil, err
+// Arrange gives a size to each symbol that has none, and returns their layout.
+func Arrange(symbols []objfile.Symbol) *Layout {
+	l := &Layout{byAddress: make([]entry, len(symbols)), spans: make([]span, 0, len(symbols))}
+	for i := range symbols {
+		l.byAddress[i] = entry{symbols[i].Address, rank(&symbols[i]), int32(i)}
 	}
-	symbols := make([]Symbol, 0, t.len())
-	code := f.CodeRanges()
-	file := ""
-	for i := range t.len() {
-		e := t.at(i)
-		kind := elf.ST_TYPE(e.Info)
-		if kind == elf.STT_FILE {
-			file = t.name(e)
+	slices.SortFunc(l.byAddress, func(a, b entry) int {
+		if a.address != b.address {
+			return cmp.Compare(a.address, b.address)
 		}
-		end, ok := codeEnd(f, code, e)
-		if !ok {
-			continue
-		}
-		s := Symbol{
-			Name: t.name(e), Address: e.Value, Size: min(e.Size, end-e.Value), Binding: elf.ST_BIND(e.Info),
-			Untyped: kind == elf.STT_NOTYPE, indirect: kind == elf.STT_GNU_IFUNC, sectionEnd: end,
-		}
-		if s.Binding == elf.STB_LOCAL {
-			s.File = file
-		}
-		if s.Name != "" && !isMappingSymbol(f.Machine, s.Name) {
-			symbols = append(symbols, s)
-		}
-	}
-	return symbols, nil
+		return cmp.Or(cmp.Compare(a.rank, b.rank), cmp.Compare(a.symbol, b.symbol))
+	})
+	l.fill(symbols)
+	return l
 }
 
-// codeEnd reports whether a symbol names code, and where that stretch of code ends.
-func codeEnd(f *elffile.File, code elffile.Ranges, e elf.Sym64) (uint64, bool) {
-	index := elf.SectionIndex(e.Shndx)
-	switch elf.ST_TYPE(e.Info) {
-	case elf.STT_FUNC, elf.STT_GNU_IFUNC:
-		if index == elf.SHN_UNDEF {
-			return 0, false
+// rank orders the aliases of one address, best first.
+func rank(s *objfile.Symbol) int32 {
+	var r int32
+	if s.Untyped {
+		r += 8
+	}
+	if s.Size == 0 {
+		r += 4
+	}
+	return r + int32(s.Binding)
+}
+
+func (l *Layout) fill(symbols []objfile.Symbol) {
+	var open []span // the functions that hold the current address, outermost first
+	for rest := l.byAddress; len(rest) > 0; {
+		var aliases []entry
+		aliases, rest = cutAliases(rest)
+		first := &symbols[aliases[0].symbol]
+		open = l.advance(open, first.Address)
+
+		var size uint64
+		for _, p := range aliases {
+			size = max(size, symbols[p.symbol].Size)
 		}
-	case elf.STT_NOTYPE:
-		// Markers such as _etext belong to one section and may point at the start of the next.
-		if int(index) >= len(f.Sections) {
-			return 0, false
+		isLabel := len(open) > 0 && (size == 0 || first.Untyped)
+		switch {
+		case size > 0:
+		case isLabel:
+			size = open[len(open)-1].end - first.Address
+			if len(rest) > 0 {
+				size = min(size, rest[0].address-first.Address)
+			}
+		default:
+			size = unsizedEnd(symbols, rest, first.SectionEnd) - first.Address
 		}
-		if s := &f.Sections[index]; !s.IsCode() || e.Value-s.Address >= s.Size {
-			return 0, false
+		for _, p := range aliases {
+			symbols[p.symbol].Size = cmp.Or(symbols[p.symbol].Size, size)
 		}
-	default:
+		if !isLabel {
+			open = append(open, span{first.Address, saturate.Add(first.Address, size), aliases[0].symbol})
+		}
+	}
+	l.advance(open, math.MaxUint64)
+}
+
+func cutAliases(all []entry) (aliases, rest []entry) {
+	n := 1
+	for n < len(all) && all[n].address == all[0].address {
+		n++
+	}
+	return all[:n], all[n:]
+}
+
+// unsizedEnd returns where a function without a size ends. BOLT does not let a local label end it, so neither does this.
+func unsizedEnd(symbols []objfile.Symbol, following []entry, sectionEnd uint64) uint64 {
+	for _, p := range following {
+		if p.address >= sectionEnd {
+			break
+		}
+		if s := &symbols[p.symbol]; !s.Untyped || s.Size > 0 || s.Binding != objfile.Local {
+			return p.address
+		}
+	}
+	return sectionEnd
+}
+
+// advance records the spans of the open functions up to an address, and returns those still open there.
+func (l *Layout) advance(open []span, to uint64) []span {
+	for len(open) > 0 {
+		inner := open[len(open)-1]
+		part := span{inner.start, min(inner.end, to), inner.symbol}
+		if n := len(l.spans); n > 0 {
+			part.start = max(part.start, l.spans[n-1].end)
+		}
+		if part.start < part.end {
+			l.spans = append(l.spans, part)
+		}
+		if inner.end > to {
+			break
+		}
+		open = open[:len(open)-1]
+	}
+	return open
+}
+
+// At returns the innermost function that holds an address.
+func (l *Layout) At(address uint64) (symbol int, ok bool) {
+	i := sort.Search(len(l.spans), func(i int) bool { return l.spans[i].end > address })
+	if i == len(l.spans) || address < l.spans[i].start {
 		return 0, false
 	}
-	r, ok := code.Find(e.Value)
-	return r.End, ok
+	return int(l.spans[i].symbol), true
 }
 
-// isMappingSymbol reports whether a name only marks where code or data begins.
-// BOLT gives these suffixes too, as in $x.cold.0.
-func isMappingSymbol(machine elf.Machine, name string) bool {
-	return machine != elf.EM_X86_64 && (strings.HasPrefix(name, "$x") || strings.HasPrefix(name, "$d"))
+// StartingAt returns the symbols whose address is the given one, the preferred one first.
+func (l *Layout) StartingAt(address uint64) []int {
+	var symbols []int
+	i := sort.Search(len(l.byAddress), func(i int) bool { return l.byAddress[i].address >= address })
+	for ; i < len(l.byAddress) && l.byAddress[i].address == address; i++ {
+		symbols = append(symbols, int(l.byAddress[i].symbol))
+	}
+	return symbols
 }

@@ -1,8 +1,7 @@
-// Package elffile reads the headers and sections of a linked, 64-bit,
-// little-endian ELF file. It does not know what the sections mean.
+// Package elffile implements [objfile.File] for 64-bit, little-endian ELF.
 //
-// Unlike debug/elf it checks every length against the file's size before it
-// allocates, and hands out sections without copying them.
+// It stands in for debug/elf, which trusts the lengths in a damaged file and copies each section
+// to the heap: 1.6 GB for the debug info of ceph-osd, before the first query.
 package elffile
 
 import (
@@ -11,10 +10,10 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
-	"io"
 	"strings"
 
 	"github.com/hotlens/hotlens/internal/base/cursor"
+	"github.com/hotlens/hotlens/internal/objfile"
 )
 
 const (
@@ -30,85 +29,55 @@ const (
 	maxOverlap = 8
 )
 
-// A File is the headers of an ELF file and a way to its content.
-type File struct {
-	Type     elf.Type
-	Machine  elf.Machine
-	Sections []Section
-	Segments []elf.ProgHeader
-
-	reader io.ReaderAt
-	size   uint64
-	image  []byte // the whole file, if it is in memory
-	mapped bool
+// A file is the headers of an ELF file and a way to its content.
+type file struct {
+	*objfile.Source
+	header   objfile.Header
+	fileType elf.Type
+	sections []section
+	segments []elf.ProgHeader
 }
 
-// A Section is a section header.
-type Section struct {
-	Name    string
-	Type    elf.SectionType
-	Flags   elf.SectionFlag
-	Address uint64
-	Offset  uint64
-	Size    uint64 // as stored, so compressed if the section is
-	Link    uint32
+// A section adds to a section's header what only ELF has.
+type section struct {
+	objfile.Section
+	Type  elf.SectionType
+	Flags elf.SectionFlag
+	Link  uint32
 }
 
-// IsCode reports whether the section holds instructions, or stands for one that does in a debug file.
-func (s *Section) IsCode() bool {
-	const code = elf.SHF_ALLOC | elf.SHF_EXECINSTR
-	return s.Flags&code == code && s.Size > 0
-}
-
-// Read reads the headers of a file of the given size. Content is read from r on demand.
-func Read(r io.ReaderAt, size int64) (*File, error) {
-	f := &File{reader: r, size: uint64(size)}
+// Parse reads the headers and notes of an ELF file.
+func Parse(source *objfile.Source) (objfile.File, error) {
+	f := &file{Source: source}
 	return f, f.readHeaders()
 }
 
-// Parse reads the headers of a file that is in memory. Content is shared with image.
-func Parse(image []byte) (*File, error) {
-	f := &File{size: uint64(len(image)), image: image}
-	return f, f.readHeaders()
+func (f *file) Section(name string) *objfile.Section {
+	if s := f.section(name); s != nil {
+		return &s.Section
+	}
+	return nil
 }
 
-// Section returns the first section of that name that has content in this file, or nil.
-func (f *File) Section(name string) *Section {
-	for i := range f.Sections {
-		if s := &f.Sections[i]; s.Name == name && s.Type != elf.SHT_NOBITS {
+func (f *file) section(name string) *section {
+	return f.firstSection(func(s *section) bool { return s.Name == name && s.InFile })
+}
+
+func (f *file) sectionOfType(t elf.SectionType) *section {
+	return f.firstSection(func(s *section) bool { return s.Type == t })
+}
+
+func (f *file) firstSection(matches func(*section) bool) *section {
+	for i := range f.sections {
+		if s := &f.sections[i]; matches(s) {
 			return s
 		}
 	}
 	return nil
 }
 
-// SectionOfType returns the first section of that type, or nil.
-func (f *File) SectionOfType(t elf.SectionType) *Section {
-	for i := range f.Sections {
-		if s := &f.Sections[i]; s.Type == t {
-			return s
-		}
-	}
-	return nil
-}
-
-// Bytes returns a part of the file, which the caller must not change.
-func (f *File) Bytes(offset, size uint64) ([]byte, error) {
-	if offset > f.size || size > f.size-offset {
-		return nil, fmt.Errorf("%d bytes at byte %d lie past the end at byte %d: the file is cut short or damaged; build or copy it again", size, offset, f.size)
-	}
-	if f.reader == nil {
-		return f.image[offset : offset+size : offset+size], nil
-	}
-	data := make([]byte, size)
-	if n, err := f.reader.ReadAt(data, int64(offset)); n < len(data) {
-		return nil, fmt.Errorf("byte %d: %w", offset, err)
-	}
-	return data, nil
-}
-
-func (f *File) readHeaders() error {
-	head, err := f.Bytes(0, min(f.size, fileHeaderSize))
+func (f *file) readHeaders() error {
+	head, err := f.Bytes(0, min(f.Size(), fileHeaderSize))
 	if err != nil {
 		return err
 	}
@@ -116,13 +85,13 @@ func (f *File) readHeaders() error {
 	if err := decodeHeader(head, &h); err != nil {
 		return err
 	}
-	f.Type, f.Machine = elf.Type(h.Type), elf.Machine(h.Machine)
 	if err := f.readSegments(&h); err != nil {
 		return fmt.Errorf("program headers: %w", err)
 	}
 	if err := f.readSections(&h); err != nil {
 		return fmt.Errorf("section headers: %w", err)
 	}
+	f.describe(&h)
 	return nil
 }
 
@@ -146,7 +115,7 @@ func decodeHeader(head []byte, h *elf.Header64) error {
 	return nil
 }
 
-func (f *File) table(offset, count, entrySize uint64) ([]byte, error) {
+func (f *file) table(offset, count, entrySize uint64) ([]byte, error) {
 	if count > maxTableSize/entrySize {
 		return nil, fmt.Errorf("the table at byte %d is over the limit of %d bytes: the file is damaged; build or copy it again", offset, maxTableSize)
 	}
@@ -156,10 +125,10 @@ func (f *File) table(offset, count, entrySize uint64) ([]byte, error) {
 	return f.Bytes(offset, count*entrySize)
 }
 
-func (f *File) readSegments(h *elf.Header64) error {
+func (f *file) readSegments(h *elf.Header64) error {
 	table, err := f.table(h.Phoff, uint64(h.Phnum), segmentHeaderSize)
 	for c := cursor.New(table); c.Len() > 0; {
-		f.Segments = append(f.Segments, elf.ProgHeader{
+		f.segments = append(f.segments, elf.ProgHeader{
 			Type: elf.ProgType(c.U32()), Flags: elf.ProgFlag(c.U32()),
 			Off: c.U64(), Vaddr: c.U64(), Paddr: c.U64(), Filesz: c.U64(), Memsz: c.U64(), Align: c.U64(),
 		})
@@ -167,7 +136,7 @@ func (f *File) readSegments(h *elf.Header64) error {
 	return err
 }
 
-func (f *File) readSections(h *elf.Header64) error {
+func (f *file) readSections(h *elf.Header64) error {
 	if h.Shoff == 0 {
 		return nil
 	}
@@ -186,29 +155,22 @@ func (f *File) readSections(h *elf.Header64) error {
 			return err
 		}
 	}
-	f.Sections = make([]Section, count)
+	f.sections = make([]section, count)
 	text := string(names)
-	for i := range f.Sections {
-		f.Sections[i] = decodeSection(table[i*sectionHeaderSize:], text)
+	for i := range f.sections {
+		f.sections[i] = decodeSection(table[i*sectionHeaderSize:], text)
 	}
 	return f.checkOverlap()
 }
 
-// Extent returns the part of a section that lies within the file.
-func (f *File) Extent(s Section) (offset, size uint64) {
-	offset = min(s.Offset, f.size)
-	return offset, min(s.Size, f.size-offset)
-}
-
-// checkOverlap keeps a small file from making work without end out of many headers for the same bytes.
-func (f *File) checkOverlap() error {
+// checkOverlap rejects a file in which many headers point at the same bytes, since reading them all could take hours.
+func (f *file) checkOverlap() error {
 	var total uint64
-	for _, s := range f.Sections {
-		if s.Type != elf.SHT_NOBITS {
-			_, size := f.Extent(s)
-			total += size
+	for _, s := range f.sections {
+		if s.InFile {
+			total += min(s.Size, f.Size()-min(s.Offset, f.Size()))
 		}
-		if total/maxOverlap > f.size {
+		if total/maxOverlap > f.Size() {
 			return fmt.Errorf("the sections hold the file more than %d times over: it is damaged; build or copy it again", maxOverlap)
 		}
 	}
@@ -217,7 +179,7 @@ func (f *File) checkOverlap() error {
 
 // sectionCount returns the number of sections and the index of their name
 // table. Values too large for the file header are kept in section 0.
-func (f *File) sectionCount(h *elf.Header64) (count, namesIndex uint64, err error) {
+func (f *file) sectionCount(h *elf.Header64) (count, namesIndex uint64, err error) {
 	count, namesIndex = uint64(h.Shnum), uint64(h.Shstrndx)
 	if count != 0 && namesIndex != uint64(elf.SHN_XINDEX) {
 		return count, namesIndex, nil
@@ -236,16 +198,33 @@ func (f *File) sectionCount(h *elf.Header64) (count, namesIndex uint64, err erro
 	return count, namesIndex, nil
 }
 
-func decodeSection(header []byte, names string) Section {
+func decodeSection(header []byte, names string) section {
 	c := cursor.New(header)
-	return Section{
-		Name: StringAt(names, c.U32(), maxSectionName), Type: elf.SectionType(c.U32()), Flags: elf.SectionFlag(c.U64()),
-		Address: c.U64(), Offset: c.U64(), Size: c.U64(), Link: c.U32(),
-	}
+	var s section
+	s.Name, s.Type, s.Flags = stringAt(names, c.U32(), maxSectionName), elf.SectionType(c.U32()), elf.SectionFlag(c.U64())
+	s.Address, s.Offset, s.Size, s.Link = c.U64(), c.U64(), c.U64(), c.U32()
+	s.Kind, s.InFile = s.kind(), s.Type != elf.SHT_NOBITS
+	return s
 }
 
-// StringAt returns up to limit bytes of the entry of a string table at an offset, or "" if there is none.
-func StringAt(table string, offset uint32, limit int) string {
+func (s *section) kind() objfile.SectionKind {
+	switch {
+	case s.Flags&elf.SHF_ALLOC == 0 && s.Type == elf.SHT_RELA: //nolint:misspell // ELF's own name
+		return objfile.StaticRelocations
+	case s.Flags&elf.SHF_ALLOC == 0, s.Flags&elf.SHF_TLS != 0, s.Size == 0:
+		return objfile.OtherSection
+	case s.Flags&elf.SHF_EXECINSTR != 0:
+		return objfile.Code
+	case s.Type == elf.SHT_PROGBITS && (s.Name == ".got" || s.Name == ".got.plt"):
+		return objfile.OffsetTable
+	case s.Type == elf.SHT_PROGBITS && s.Flags&elf.SHF_WRITE == 0:
+		return objfile.Constants
+	}
+	return objfile.Data
+}
+
+// stringAt returns up to limit bytes of the entry of a string table at an offset, or "" if there is none.
+func stringAt(table string, offset uint32, limit int) string {
 	if uint64(offset) >= uint64(len(table)) {
 		return ""
 	}

@@ -1,7 +1,6 @@
 package history
 
 import (
-	"debug/elf"
 	"fmt"
 	"hash"
 	"hash/crc32"
@@ -11,7 +10,8 @@ import (
 
 	"github.com/hotlens/hotlens/indexer"
 	"github.com/hotlens/hotlens/internal/base/regular"
-	"github.com/hotlens/hotlens/internal/objfile/elffile"
+	"github.com/hotlens/hotlens/internal/objfile"
+	"github.com/hotlens/hotlens/internal/objfile/formats"
 )
 
 // A digest is two CRCs and a length. It guards against accidents, not forgery,
@@ -70,21 +70,20 @@ func identify(info indexer.Info) (string, error) {
 		return "", err
 	}
 	defer file.Close()
-	binary, err := elffile.Read(file, regular.StampOf(info.Path).Size)
+	size := uint64(regular.StampOf(info.Path).Size)
+	binary, err := formats.Parse(objfile.FromReader(file, int64(size)))
 	if err != nil {
 		return "", fmt.Errorf("%s: %w", info.Path, err)
 	}
 	d, buffer := newDigest(), make([]byte, 256<<10)
-	for _, s := range binary.Sections {
+	for _, s := range binary.Header().Sections {
 		fmt.Fprintln(d, s.Name, s.Address, s.Size)
 		bulk := strings.Contains(s.Name, "debug_") && !strings.HasSuffix(s.Name, "debug_line")
-		staticRelocations := s.Type == elf.SHT_RELA && s.Flags&elf.SHF_ALLOC == 0 //nolint:misspell // ELF's own name
 		vouchedFor := bulk && info.BuildID != ""
-		if s.Type == elf.SHT_NOBITS || staticRelocations || vouchedFor {
+		if !s.InFile || s.Kind == objfile.StaticRelocations || vouchedFor {
 			continue
 		}
-		offset, size := binary.Extent(s)
-		if _, err := io.CopyBuffer(d, io.NewSectionReader(file, int64(offset), int64(size)), buffer); err != nil {
+		if _, err := io.CopyBuffer(d, io.NewSectionReader(file, int64(min(s.Offset, size)), int64(min(s.Size, size))), buffer); err != nil {
 			return "", fmt.Errorf("%s: %w", info.Path, err)
 		}
 	}

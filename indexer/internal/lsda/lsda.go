@@ -1,6 +1,6 @@
-// Package unwind reads from the exception tables which calls of a function have
-// a landing pad. It knows nothing of ELF, nor of how to unwind a stack.
-package unwind
+// Package lsda finds which calls of a function have a landing pad, from the language-specific
+// data area (LSDA) that its FDE in .eh_frame points to. It does not unwind stacks.
+package lsda
 
 import (
 	"bytes"
@@ -17,7 +17,7 @@ type Section struct {
 // A Range is code whose exceptions the function handles itself.
 type Range struct{ Start, End uint64 }
 
-// Tables maps the address of each function that has a call-site table to that of the table.
+// Tables maps the address of each function that has an LSDA to the address of the LSDA.
 type Tables map[uint64]uint64
 
 // How a pointer is encoded: the low bits say how it is stored, the high ones what it counts from.
@@ -26,11 +26,11 @@ const (
 	pcRelative = 0x10
 )
 
-// ReadFrames finds the call-site tables that .eh_frame refers to. It stops at the first damaged record.
+// ReadFrames finds the LSDAs that .eh_frame refers to. It stops at the first damaged record.
 func ReadFrames(frames Section) Tables {
 	tables := Tables{}
-	type common struct{ address, table byte } // encodings
-	commons := map[int]common{}
+	type encodings struct{ address, table byte }
+	cies := map[int]encodings{}
 	for c := cursor.New(frames.Data); c.Len() > 0; {
 		start := c.Offset()
 		length := uint64(c.U32())
@@ -38,14 +38,14 @@ func ReadFrames(frames Section) Tables {
 			continue
 		}
 		end := uint64(c.Offset()) + length
-		if back := int(c.U32()); back == 0 {
-			address, table := readCommon(&c)
-			commons[start] = common{address, table}
-		} else if in, ok := commons[start+4-back]; ok && in.table != omitted {
-			function := readPointer(&c, in.address, frames.Address)
-			readNumber(&c, in.address) // its size
-			c.ULEB()                   // that of the augmentation
-			if table := readPointer(&c, in.table, frames.Address); table != 0 && c.Err() == nil {
+		if ciePointer := int(c.U32()); ciePointer == 0 {
+			address, table := readCIE(&c)
+			cies[start] = encodings{address, table}
+		} else if cie, ok := cies[start+4-ciePointer]; ok && cie.table != omitted {
+			function := readPointer(&c, cie.address, frames.Address)
+			readNumber(&c, cie.address) // the function's size
+			c.ULEB()                    // the size of the FDE's augmentation
+			if table := readPointer(&c, cie.table, frames.Address); table != 0 && c.Err() == nil {
 				tables[function] = table
 			}
 		}
@@ -54,8 +54,8 @@ func ReadFrames(frames Section) Tables {
 	return tables
 }
 
-// readCommon reads a CIE's encodings of a function's address and of its table's.
-func readCommon(c *cursor.Cursor) (address, table byte) {
+// readCIE returns how the FDEs of a CIE encode the addresses of their function and of its LSDA.
+func readCIE(c *cursor.Cursor) (address, table byte) {
 	version := c.U8()
 	augmentation, ok := bytes.CutPrefix(c.CString(), []byte("z"))
 	table = omitted
@@ -63,7 +63,7 @@ func readCommon(c *cursor.Cursor) (address, table byte) {
 		return address, table
 	}
 	c.ULEB() // alignment of code
-	c.SLEB() // and of data
+	c.SLEB() // alignment of data
 	if version == 1 {
 		c.U8() // the return address's register
 	} else {
@@ -92,10 +92,10 @@ func (t Tables) Guarded(function uint64, exceptions Section) []Range {
 	c := cursor.New(exceptions.Data)
 	c.MoveTo(table - exceptions.Address)
 	if encoding := c.U8(); encoding != omitted {
-		readNumber(&c, encoding) // where the pads count from
+		readNumber(&c, encoding) // the base of the landing pads
 	}
 	if c.U8() != omitted {
-		c.ULEB() // where the types are
+		c.ULEB() // the offset of the type table
 	}
 	encoding := c.U8()
 	sites := cursor.New(c.Bytes(c.ULEB()))

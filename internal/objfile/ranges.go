@@ -1,4 +1,4 @@
-package elffile
+package objfile
 
 import (
 	"cmp"
@@ -22,10 +22,10 @@ func (rs Ranges) Find(address uint64) (Range, bool) {
 }
 
 // CodeRanges returns the addresses of the sections of code.
-func (f *File) CodeRanges() Ranges {
+func (h *Header) CodeRanges() Ranges {
 	var code Ranges
-	for i := range f.Sections {
-		if s := &f.Sections[i]; s.IsCode() {
+	for _, s := range h.Sections {
+		if s.Kind == Code {
 			code = append(code, Range{s.Address, s.Address + s.Size})
 		}
 	}

@@ -1,4 +1,4 @@
-package elffile
+package objfile
 
 import "golang.org/x/sys/unix"
 

@@ -1,4 +1,4 @@
-package unwind
+package lsda
 
 import (
 	"debug/elf"

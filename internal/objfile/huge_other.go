@@ -1,5 +1,5 @@
 //go:build unix && !linux
 
-package elffile
+package objfile
 
 func preferHugePages([]byte) {}

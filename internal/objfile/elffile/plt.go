@@ -1,21 +1,20 @@
-package symtab
+package elffile
 
 import (
 	"bytes"
 	"cmp"
 	"context"
-	"debug/elf"
 	"encoding/binary"
 	"slices"
 
-	"github.com/hotlens/hotlens/internal/objfile/elffile"
+	"github.com/hotlens/hotlens/internal/objfile"
 )
 
 // A stub is PLT code that jumps through a slot of the global offset table.
 type stub struct{ address, size, slot uint64 }
 
-// readStubs names each PLT stub after the function that its slot is relocated to.
-func readStubs(f *elffile.File, functions []Symbol) ([]Symbol, error) {
+// Stubs names each PLT stub after the function that its slot is relocated to.
+func (f *file) Stubs(functions []objfile.Symbol) ([]objfile.Symbol, error) {
 	stubs, err := findStubs(f)
 	if err != nil || len(stubs) == 0 {
 		return nil, err
@@ -24,45 +23,45 @@ func readStubs(f *elffile.File, functions []Symbol) ([]Symbol, error) {
 	for _, s := range stubs {
 		slots[s.slot] = true
 	}
-	relocations, err := ReadRelocations(f, func(slot uint64) bool { return slots[slot] })
+	relocations, err := f.Relocations(func(slot uint64) bool { return slots[slot] })
 	if err != nil {
 		return nil, err
 	}
 	ifuncs := map[uint64]string{} // the slot of an ifunc names no symbol, only its resolver's address
 	for i := range functions {
-		if s := &functions[i]; s.indirect {
+		if s := &functions[i]; s.Indirect {
 			ifuncs[s.Address] = s.Name
 		}
 	}
-	var symbols []Symbol
+	var symbols []objfile.Symbol
 	for _, s := range stubs {
 		r := relocations[s.slot]
 		if name := cmp.Or(r.Symbol, ifuncs[r.Addend]); name != "" {
-			symbols = append(symbols, Symbol{Name: name + "@PLT", Address: s.address, Size: s.size, Binding: elf.STB_GLOBAL})
+			symbols = append(symbols, objfile.Symbol{Name: name + "@PLT", Address: s.address, Size: s.size})
 		}
 	}
 	return symbols, nil
 }
 
-func findStubs(f *elffile.File) ([]stub, error) {
+func findStubs(f *file) ([]stub, error) {
 	var stubs []stub
 	for _, name := range []string{".plt", ".plt.got", ".plt.sec", ".iplt"} {
-		s := f.Section(name)
-		code, err := f.Content(context.Background(), s)
+		s := f.section(name)
+		code, err := f.Content(context.Background(), name)
 		switch {
 		case err != nil:
 			return nil, err
 		case s == nil:
-		case f.Machine == elf.EM_X86_64:
+		case f.header.Architecture == objfile.AMD64:
 			stubs = append(stubs, x86Stubs(s, code)...)
-		case f.Machine == elf.EM_AARCH64:
+		case f.header.Architecture == objfile.ARM64:
 			stubs = append(stubs, arm64Stubs(s, code)...)
 		}
 	}
 	return stubs, nil
 }
 
-func x86Stubs(s *elffile.Section, code []byte) []stub {
+func x86Stubs(s *section, code []byte) []stub {
 	const (
 		endbr64      = "\xf3\x0f\x1e\xfa"
 		bnd          = "\xf2"
@@ -86,7 +85,7 @@ func x86Stubs(s *elffile.Section, code []byte) []stub {
 	return stubs
 }
 
-func arm64Stubs(s *elffile.Section, code []byte) []stub {
+func arm64Stubs(s *section, code []byte) []stub {
 	const (
 		btiC                = 0xd503245f
 		adrpMask, adrpX16   = 0x9f00001f, 0x90000010

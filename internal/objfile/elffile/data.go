@@ -1,0 +1,58 @@
+package elffile
+
+import (
+	"context"
+	"debug/elf"
+
+	"github.com/hotlens/hotlens/internal/base/cursor"
+	"github.com/hotlens/hotlens/internal/objfile"
+)
+
+func (f *file) Variables() ([]objfile.Symbol, error) {
+	kind := elf.SHT_DYNSYM
+	if f.header.Symbols == objfile.AllSymbols {
+		kind = elf.SHT_SYMTAB
+	}
+	t, err := readTable(f, kind)
+	if err != nil {
+		return nil, err
+	}
+	var objects []objfile.Symbol
+	for i := range t.len() {
+		e := t.at(i)
+		if elf.ST_TYPE(e.Info) != elf.STT_OBJECT || elf.SectionIndex(e.Shndx) == elf.SHN_UNDEF {
+			continue
+		}
+		// Symbols without a size are linker markers. Ordinary code refers only to __dso_handle, for C++'s static destructors.
+		if name := t.name(e); e.Size > 0 || name == "__dso_handle" {
+			objects = append(objects, objfile.Symbol{Name: name, Address: e.Value, Size: max(e.Size, 1)})
+		}
+	}
+	return objects, nil
+}
+
+func (f *file) Relocations(wanted func(address uint64) bool) (map[uint64]objfile.Relocation, error) {
+	dynamic, err := readTable(f, elf.SHT_DYNSYM)
+	if err != nil {
+		return nil, err
+	}
+	relocations := map[uint64]objfile.Relocation{}
+	for _, name := range []string{".rela.dyn", ".rela.plt", ".rela.iplt"} {
+		content, err := f.Content(context.Background(), name)
+		if err != nil {
+			return nil, err
+		}
+		for c := cursor.New(content); c.Len() > 0; {
+			slot, info, addend := c.U64(), c.U64(), c.U64()
+			if !wanted(slot) {
+				continue
+			}
+			r := objfile.Relocation{Type: elf.R_TYPE64(info), Addend: addend}
+			if index := int(elf.R_SYM64(info)); index > 0 && index < dynamic.len() {
+				r.Symbol = dynamic.name(dynamic.at(index))
+			}
+			relocations[slot] = r
+		}
+	}
+	return relocations, nil
+}
