@@ -53,26 +53,26 @@ func newClient(capabilities []byte) client {
 	}
 }
 
-// call asks the client and waits, so a handler must step aside first.
+// call asks the client and waits, so a handler must call jsonrpc2.Async first, or the reply is never read.
 func (s *server) call(method string, params, result any) error {
-	const patience = time.Minute
-	ctx, cancel := context.WithTimeout(s.life, patience)
+	const timeout = time.Minute
+	ctx, cancel := context.WithTimeout(s.lifetime, timeout)
 	defer cancel()
 	_, err := s.conn.Call(ctx, method, params, result)
 	return err
 }
 
-// moment is a wait that a user would not notice.
-const moment = 50 * time.Millisecond
+// unnoticedWait is short enough that a user does not see the delay.
+const unnoticedWait = 50 * time.Millisecond
 
-// ask sends a request whose outcome changes nothing. It waits a moment for the
+// callIgnoringResult sends a request whose outcome changes nothing. It waits briefly for the
 // answer, so that a prompt client gets our messages in order.
-func (s *server) ask(method string, params any) {
-	s.spawnAndWait(moment, func() { _ = s.call(method, params, nil) })
+func (s *server) callIgnoringResult(method string, params any) {
+	s.spawnAndWait(unnoticedWait, func() { _ = s.call(method, params, nil) })
 }
 
 func (s *server) notify(method string, params any) {
-	if err := s.conn.Notify(s.life, method, params); err != nil && s.life.Err() == nil {
+	if err := s.conn.Notify(s.lifetime, method, params); err != nil && s.lifetime.Err() == nil {
 		s.log.Printf("%s: %v", method, err)
 	}
 }
@@ -81,7 +81,7 @@ func (s *server) show(kind protocol.MessageType, message string) {
 	s.notify("window/showMessage", &protocol.ShowMessageParams{Type: kind, Message: "hotlens: " + wording.Label(message)})
 }
 
-func sentence(p problem.Problem) string {
+func withCure(p problem.Problem) string {
 	if p.Cure == "" {
 		return p.Message
 	}

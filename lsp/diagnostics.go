@@ -17,21 +17,21 @@ type diagnostics struct {
 // A publication is what a file's diagnostics were made from.
 type publication struct {
 	document *document
-	load     *load
+	snapshot *shownSnapshot
 }
 
 // publishDiagnostics brings the client up to date, for the open documents whose folder asks for it.
 func (s *server) publishDiagnostics() {
 	s.diagnostics.mu.Lock()
 	defer s.diagnostics.mu.Unlock()
-	sc, before, shown := s.scene(), s.diagnostics.shown, map[string]publication{}
-	if sc.wantsDiagnostics() {
-		for path, d := range sc.documents {
-			src := sc.source(d.uri)
+	state, before, shown := s.state(), s.diagnostics.shown, map[string]publication{}
+	if state.wantsDiagnostics() {
+		for path, d := range state.documents {
+			src := state.source(d.uri)
 			if src == nil || !src.wantsDiagnostics() {
 				continue
 			}
-			shown[path] = publication{d, src.load}
+			shown[path] = publication{d, src.shownSnapshot}
 			if shown[path] != before[path] {
 				s.notify("textDocument/publishDiagnostics", &protocol.PublishDiagnosticsParams{
 					URI: d.uri, Version: protocol.NewOptional(d.version), Diagnostics: src.hotLines(),
@@ -47,16 +47,16 @@ func (s *server) publishDiagnostics() {
 	s.diagnostics.shown = shown
 }
 
-func (sc scene) wantsDiagnostics() bool {
-	for _, f := range sc.folders {
-		if f.load != nil && f.load.wantsDiagnostics() {
+func (state sessionState) wantsDiagnostics() bool {
+	for _, f := range state.folders {
+		if f.shown != nil && f.shown.wantsDiagnostics() {
 			return true
 		}
 	}
 	return false
 }
 
-func (l *load) wantsDiagnostics() bool {
+func (l *shownSnapshot) wantsDiagnostics() bool {
 	return l.Settings.Diagnostics != nil && *l.Settings.Diagnostics
 }
 
@@ -67,7 +67,7 @@ func (s *source) hotLines() []protocol.Diagnostic {
 			continue
 		}
 		// An empty range at the line's end leaves the code without an underline.
-		end := codeRange(s.now.text, l.Line).End
+		end := codeRange(s.current.text, l.Line).End
 		hot = append(hot, protocol.Diagnostic{
 			Range:    protocol.Range{Start: end, End: end},
 			Severity: protocol.DiagnosticSeverityHint,

@@ -72,7 +72,7 @@ func (s *server) didClose(p *protocol.DidCloseTextDocumentParams) {
 	s.mu.Lock()
 	delete(s.documents, path)
 	s.mu.Unlock()
-	s.sideLoads.forget(path)
+	s.onDemandLoads.forget(path)
 	s.publishDiagnostics()
 }
 

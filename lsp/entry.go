@@ -15,15 +15,15 @@ import (
 
 // An entry is the part of a text profile under the cursor, traced to the current source.
 type entry struct {
-	*viewpoint
+	*requestView
 	wording.Entry
 	span protocol.Range
 }
 
-// entryAt returns nil if there is no entry. It may step aside to load the profile.
-func (s *server) entryAt(ctx context.Context, sc scene, p protocol.TextDocumentPositionParams) (*entry, error) {
+// entryAt returns nil if there is no entry. It may have to load the profile, and lets other messages pass meanwhile.
+func (s *server) entryAt(ctx context.Context, state sessionState, p protocol.TextDocumentPositionParams) (*entry, error) {
 	path := pathOf(p.TextDocument.URI)
-	t := sc.profileText(path)
+	t := state.profileText(path)
 	if t == nil {
 		return nil, nil
 	}
@@ -31,15 +31,15 @@ func (s *server) entryAt(ctx context.Context, sc scene, p protocol.TextDocumentP
 	if !ok {
 		return nil, nil
 	}
-	l, err := s.loadOf(ctx, sc, path)
+	l, err := s.loadOf(ctx, state, path)
 	if err != nil {
 		return nil, err
 	}
-	e := &entry{sc.view(l), wording.Entry{Name: displayName(found), Count: found.Count}, spanOf(t, found)}
+	e := &entry{state.view(l), wording.Entry{Name: displayName(found), Count: found.Count}, spanOf(t, found)}
 	profiled, ok := l.Place(found.Place)
 	if !ok {
 		if failure := failureOf(l.Snapshot); failure != nil {
-			e.Why = sentence(*failure)
+			e.Why = withCure(*failure)
 		}
 		return e, nil
 	}
@@ -55,8 +55,8 @@ func (s *server) entryAt(ctx context.Context, sc scene, p protocol.TextDocumentP
 }
 
 // profileText returns the text of an open file, or of a profile on disk; else nil.
-func (sc scene) profileText(path string) *linemap.Text {
-	if d := sc.documents[path]; d != nil {
+func (state sessionState) profileText(path string) *linemap.Text {
+	if d := state.documents[path]; d != nil {
 		return d.text
 	}
 	f, err := regular.Open(path)
@@ -81,9 +81,9 @@ func spanOf(t *linemap.Text, e profile.Entry) protocol.Range {
 	return protocol.Range{Start: positionOf(t, e.Start), End: positionOf(t, e.End)}
 }
 
-// definition leads from a profile to source. In source it is the main server's to answer.
+// definition leads from a profile to source. In a source file it answers nothing, and leaves that to the language's own server.
 func (s *server) definition(ctx context.Context, p *protocol.DefinitionParams) (any, error) {
-	e, err := s.entryAt(ctx, s.scene(), p.TextDocumentPositionParams)
+	e, err := s.entryAt(ctx, s.state(), p.TextDocumentPositionParams)
 	if e == nil {
 		return nil, err
 	}

@@ -4,6 +4,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"sync"
 	"time"
 
 	"go.lsp.dev/protocol"
@@ -21,12 +22,15 @@ type folder struct {
 
 	// Guarded by server.mu.
 	pulled, settings section
-	live             *workspace.Live // nil until its settings are known
-	load             *load           // nil until the first load ends
+	live             *workspace.Live     // nil until its settings are known
+	loaded           *workspace.Snapshot // nil until the first load ends
+	shown            *shownSnapshot      // loaded, as the selection asks to see it
+
+	showing sync.Mutex // held while shown is made, so that the latest selection is applied last
 
 	// For the loading goroutine alone, and after it has ended.
 	progress *progress
-	told     []problem.Problem // the failures shown since the last good load
+	reported []problem.Problem // the failures shown since the last good load
 }
 
 // addFolder needs s.mu. The next configure starts the folder.
@@ -91,30 +95,32 @@ func (s *server) didChangeWorkspaceFolders(p *protocol.DidChangeWorkspaceFolders
 }
 
 // adopt makes a folder of the project around a file, for a client that named no folder.
+// A file that a folder holds, or has counts for, brings none of its own.
 func (s *server) adopt(path string) {
-	root := projectOf(path)
-	if root == filepath.Dir(root) {
-		return // a whole disk is no project
+	if f, ok := s.state().folderOf(path); ok && (fspath.Holds(f.root, path) || f.hasCounts(path)) {
+		return
 	}
-	s.mu.Lock()
-	known := slices.ContainsFunc(s.folders, func(f *folder) bool { return fspath.Holds(f.root, path) })
-	if !known {
+	if root := rootOf(path); root != filepath.Dir(root) { // a whole disk is no project
+		s.mu.Lock()
 		s.addFolder(root)
-	}
-	s.mu.Unlock()
-	if !known {
+		s.mu.Unlock()
 		s.configure()
 	}
 }
 
-// projectOf returns the nearest folder above path that looks like a project's root, or else path's own.
-func projectOf(path string) string {
-	for dir := filepath.Dir(path); dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-		for _, marker := range []string{config.FileName, ".git"} {
+// rootOf returns the root of the project around a file: the nearest folder with a settings file, or else
+// with a repository. Without either, it is the working directory if the file is below that, or the file's own folder.
+func rootOf(path string) string {
+	for _, marker := range []string{config.FileName, ".git"} {
+		for dir := filepath.Dir(path); dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
 			if _, err := os.Lstat(filepath.Join(dir, marker)); err == nil {
 				return dir
 			}
 		}
+	}
+	home, _ := os.UserHomeDir() // an editor that is started from a menu works there, or in the disk's root
+	if dir, err := os.Getwd(); err == nil && dir != home && dir != filepath.Dir(dir) && fspath.Holds(dir, path) {
+		return dir
 	}
 	return filepath.Dir(path)
 }

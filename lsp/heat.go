@@ -24,6 +24,8 @@ type lineHeat struct {
 	Line    int     `json:"line"`
 	State   string  `json:"state"`
 	Label   string  `json:"label"`
+	Display string  `json:"display"`
+	Hot     bool    `json:"hot,omitzero"`
 	Level   int     `json:"level"`
 	Count   uint64  `json:"count"`
 	Share   float64 `json:"share"`
@@ -39,28 +41,33 @@ type change struct {
 }
 
 func (s *server) fileHeat(_ context.Context, p *fileHeatParams) (*fileHeat, error) {
-	src := s.scene().source(p.TextDocument.URI)
+	src := s.state().source(p.TextDocument.URI)
 	if src == nil {
 		return nil, nil
 	}
 	h, result := src.Heat, new(fileHeat)
-	if d := src.now.document; d != nil {
+	if d := src.current.document; d != nil {
 		result.Version = &d.version
 	}
 	for _, l := range src.allLines() {
 		result.Lines = append(result.Lines, lineHeat{
-			Line: l.Line - 1, State: stateOf(l), Label: wording.Count(h, l), Level: h.Level(l.Weight),
+			Line: l.Line - 1, State: stateOf(l), Label: wording.Count(h, l), Display: wording.MarkedCount(h, l),
+			Level: h.Level(l.Weight), Hot: isHot(h, l.Weight),
 			Count: l.Count, Share: h.Share(l.Weight), Derived: l.Derived, Change: lineChange(h, l),
 		})
 	}
 	for _, profiled := range src.file.Unknown {
 		if n, _ := src.follow(profiled); n > 0 && src.file.Line(profiled) == nil {
-			result.Lines = append(result.Lines, lineHeat{Line: n - 1, State: "unknown"})
+			result.Lines = append(result.Lines, lineHeat{Line: n - 1, State: "unknown", Display: wording.UnknownCount})
 		}
 	}
 	slices.SortFunc(result.Lines, func(a, b lineHeat) int { return cmp.Compare(a.Line, b.Line) })
 	return result, nil
 }
+
+// isHot reports whether a weight is worth a stop when stepping through a file, and a colour in a list.
+// Below the third level, which is 0.5%, removing the code altogether would hardly be measurable.
+func isHot(h *heat.Heat, weight uint64) bool { return h.Level(weight) >= 3 }
 
 func stateOf(l *heat.Line) string {
 	switch {

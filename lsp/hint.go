@@ -11,7 +11,7 @@ import (
 )
 
 func (s *server) inlayHint(_ context.Context, p *protocol.InlayHintParams) ([]protocol.InlayHint, error) {
-	src := s.scene().source(p.TextDocument.URI)
+	src := s.state().source(p.TextDocument.URI)
 	if src == nil || src.Settings.InlayHints != nil && !*src.Settings.InlayHints {
 		return nil, nil
 	}
@@ -25,7 +25,7 @@ func (s *server) inlayHint(_ context.Context, p *protocol.InlayHintParams) ([]pr
 	lines := src.lines(first, last)
 	hints, padded := make([]protocol.InlayHint, 0, len(lines)), new(true)
 	add := func(n int, label string) {
-		hints = append(hints, protocol.InlayHint{Position: codeRange(src.now.text, n).End, Label: protocol.String(label), PaddingLeft: padded})
+		hints = append(hints, protocol.InlayHint{Position: codeRange(src.current.text, n).End, Label: protocol.String(label), PaddingLeft: padded})
 	}
 	for _, l := range lines {
 		label := wording.Hint(src.Heat, l)

@@ -3,6 +3,7 @@ package lsp
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"maps"
 	"math"
 	"slices"
@@ -10,6 +11,7 @@ import (
 
 	"go.lsp.dev/jsonrpc2"
 	"go.lsp.dev/protocol"
+	"go.lsp.dev/uri"
 
 	"github.com/hotlens/hotlens/internal/model/heat"
 	"github.com/hotlens/hotlens/internal/present/wording"
@@ -21,8 +23,9 @@ const (
 )
 
 type hotspotsParams struct {
-	Limit    int  `json:"limit"`
-	ByChange bool `json:"byChange"`
+	Folder   uri.URI `json:"folder"`
+	Limit    int     `json:"limit"`
+	ByChange bool    `json:"byChange"`
 }
 
 type hotspots struct {
@@ -31,49 +34,54 @@ type hotspots struct {
 	Cold      []hotFunction `json:"cold"`
 }
 
-type hotFunction struct {
-	Name     string             `json:"name"`
-	Symbol   string             `json:"symbol"`
+// A hotspot is what a function and a line have in common.
+type hotspot struct {
 	Location *protocol.Location `json:"location,omitzero"`
 	Label    string             `json:"label"`
 	Share    float64            `json:"share"`
-	Entries  *uint64            `json:"entries,omitzero"`
 	Stale    bool               `json:"stale,omitzero"`
 	Change   *change            `json:"change,omitzero"`
-	Lines    []hotLine          `json:"lines"`
+	Hot      bool               `json:"hot,omitzero"`
+	Display  string             `json:"display"`
+	Row      string             `json:"row"`
+	Tooltip  string             `json:"tooltip"`
+}
+
+type hotFunction struct {
+	hotspot
+	Name    string    `json:"name"`
+	Symbol  string    `json:"symbol"`
+	Entries *uint64   `json:"entries,omitzero"`
+	Lines   []hotLine `json:"lines"`
 }
 
 type hotLine struct {
-	Path     string             `json:"path"`
-	Line     int                `json:"line"`
-	Location *protocol.Location `json:"location,omitzero"`
-	Text     string             `json:"text,omitempty"`
-	Label    string             `json:"label"`
-	Count    uint64             `json:"count"`
-	Share    float64            `json:"share"`
-	Stale    bool               `json:"stale,omitzero"`
-	Change   *change            `json:"change,omitzero"`
+	hotspot
+	Path  string `json:"path"`
+	Line  int    `json:"line"`
+	Text  string `json:"text,omitempty"`
+	Count uint64 `json:"count"`
 }
 
 // A candidate is a function or a line of some folder, and how high it ranks.
 type candidate[T any] struct {
-	*viewpoint
+	*requestView
 	item T
 	rank float64
 }
 
 func (s *server) hotspots(ctx context.Context, p *hotspotsParams) (hotspots, error) {
-	sc := s.scene()
+	state := s.state()
 	jsonrpc2.Async(ctx)
 	var (
 		functions, cold []candidate[*heat.Function]
 		lines           []candidate[*heat.Line]
 	)
-	for _, f := range sc.folders {
-		if f.load == nil || f.load.Heat == nil {
+	for _, f := range state.only(p.Folder) {
+		if f.shown == nil || f.shown.Heat == nil {
 			continue
 		}
-		v, h := sc.view(f.load), f.load.Heat
+		v, h := state.view(f.shown), f.shown.Heat
 		for _, fn := range h.Functions {
 			functions = append(functions, candidate[*heat.Function]{v, fn, p.rank(h, fn.Weight, fn.Base)})
 		}
@@ -88,13 +96,13 @@ func (s *server) hotspots(ctx context.Context, p *hotspotsParams) (hotspots, err
 	}
 	limit := cmp.Or(max(p.Limit, 0), defaultHotspots)
 	return hotspots{
-		Functions: best(functions, limit, (*viewpoint).hotFunction),
-		Lines:     best(lines, limit, (*viewpoint).hotLine),
-		Cold:      best(cold, limit, (*viewpoint).hotFunction),
+		Functions: best(functions, limit, (*requestView).hotFunction),
+		Lines:     best(lines, limit, (*requestView).hotLine),
+		Cold:      best(cold, limit, (*requestView).hotFunction),
 	}, nil
 }
 
-// rank is a share; or, by change, the size of a change that is more than noise.
+// rank is the share of the total. When ranking by change it is the size of the change, and 0 for one within noise.
 func (p *hotspotsParams) rank(h *heat.Heat, weight uint64, base *heat.Base) float64 {
 	switch {
 	case !p.ByChange || h.BaseTotal == 0:
@@ -107,8 +115,8 @@ func (p *hotspotsParams) rank(h *heat.Heat, weight uint64, base *heat.Base) floa
 	return math.Abs(float64(weight)-float64(base.Weight)) / float64(h.BaseTotal)
 }
 
-// best describes the highest candidates, passing over those that describe refuses.
-func best[T, R any](candidates []candidate[T], limit int, describe func(*viewpoint, T) (R, bool)) []R {
+// best describes the highest candidates, and skips those for which describe returns false.
+func best[T, R any](candidates []candidate[T], limit int, describe func(*requestView, T) (R, bool)) []R {
 	candidates = slices.DeleteFunc(candidates, func(c candidate[T]) bool { return c.rank == 0 })
 	slices.SortStableFunc(candidates, func(a, b candidate[T]) int { return cmp.Compare(b.rank, a.rank) })
 	var described []R
@@ -116,43 +124,65 @@ func best[T, R any](candidates []candidate[T], limit int, describe func(*viewpoi
 		if len(described) == limit {
 			break
 		}
-		if r, ok := describe(c.viewpoint, c.item); ok {
+		if r, ok := describe(c.requestView, c.item); ok {
 			described = append(described, r)
 		}
 	}
 	return described
 }
 
-func (v *viewpoint) hotFunction(profiled *heat.Function) (hotFunction, bool) {
+func (v *requestView) hotFunction(profiled *heat.Function) (hotFunction, bool) {
 	h, fn := v.Heat, v.edits().Function(profiled)
-	hot := hotFunction{
-		Name: fn.Name, Symbol: fn.Symbol, Location: v.location(fn.Position),
-		Label: wording.Short(fn.Weight, h.Metric.Unit), Share: h.Share(fn.Weight), Stale: fn.Stale, Change: functionChange(h, fn),
-	}
+	hot := hotFunction{Name: fn.Name, Symbol: fn.Symbol, hotspot: hotspot{
+		Location: v.location(fn.Position), Label: wording.Short(fn.Weight, h.Metric.Unit), Stale: fn.Stale, Change: functionChange(h, fn),
+	}}
+	heading := fn.Name
 	if fn.HasEntries {
-		hot.Entries = &fn.Entries
+		hot.Entries, heading = &fn.Entries, heading+"\n"+wording.Plural(fn.Entries, "call")
 	}
+	hot.describe(h, fn.Weight, fn.Name, heading)
 	for _, share := range profiled.Lines {
 		file := h.Files[share.Path]
 		if len(hot.Lines) == linesPerFunction || file == nil || file.Line(share.Line) == nil {
 			continue
 		}
-		if line, ok := v.hotLine(file.Line(share.Line)); ok {
-			line.Share = h.Share(share.Weight)
+		if line, ok := v.partOfLine(file.Line(share.Line), share.Weight); ok {
 			hot.Lines = append(hot.Lines, line)
 		}
 	}
 	return hot, true
 }
 
-// hotLine refuses a line that has been removed.
-func (v *viewpoint) hotLine(profiled *heat.Line) (hotLine, bool) {
+func (v *requestView) hotLine(profiled *heat.Line) (hotLine, bool) {
+	return v.partOfLine(profiled, profiled.Weight)
+}
+
+// partOfLine describes a line with the given part of its weight. It returns false if the line has been removed.
+func (v *requestView) partOfLine(profiled *heat.Line, weight uint64) (hotLine, bool) {
 	h, l := v.Heat, v.edits().Line(profiled)
 	if l == nil {
 		return hotLine{}, false
 	}
-	return hotLine{
-		Path: l.Path, Line: l.Line - 1, Location: v.location(l.Position), Text: strings.TrimSpace(v.textAt(l.Position)),
-		Label: wording.Count(h, l), Count: l.Count, Share: h.Share(l.Weight), Stale: l.Stale, Change: lineChange(h, l),
-	}, true
+	hot := hotLine{Path: l.Path, Line: l.Line - 1, Text: strings.TrimSpace(v.textAt(l.Position)), Count: l.Count, hotspot: hotspot{
+		Location: v.location(l.Position), Label: wording.Count(h, l), Stale: l.Stale, Change: lineChange(h, l),
+	}}
+	place := fmt.Sprintf("%s:%d", l.Path, l.Line)
+	hot.describe(h, weight, cmp.Or(hot.Text, place), place)
+	return hot, true
+}
+
+// describe sets the share, and the texts that clients show as they are.
+func (hot *hotspot) describe(h *heat.Heat, weight uint64, name, heading string) {
+	hot.Share, hot.Hot = h.Share(weight), isHot(h, weight)
+	hot.Display = wording.MarkedShare(hot.Share, hot.Stale)
+	figure := hot.Label
+	hot.Tooltip = fmt.Sprintf("%s\n%s, %s of the total", heading, hot.Label, wording.Percent(hot.Share))
+	if c := hot.Change; c != nil && c.Trend != heat.Same {
+		figure += " " + c.Label
+		hot.Tooltip += fmt.Sprintf("\n%s: %s than the baseline", c.Label, c.Trend)
+	}
+	if hot.Stale {
+		hot.Tooltip += "\nStale: the code has changed since it was profiled"
+	}
+	hot.Row = fmt.Sprintf("%6s %7s  %s", hot.Display, figure, wording.Plain(strings.ReplaceAll(name, "\t", " ")))
 }

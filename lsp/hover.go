@@ -9,29 +9,29 @@ import (
 )
 
 func (s *server) hover(ctx context.Context, p *protocol.HoverParams) (*protocol.Hover, error) {
-	sc := s.scene()
-	if src := sc.source(p.TextDocument.URI); src != nil {
-		story := wording.Hover(src.Heat, src.subject(int(p.Position.Line)+1), s.style(src.viewpoint))
-		return s.hoverOf(story, nil), nil
+	state := s.state()
+	if src := state.source(p.TextDocument.URI); src != nil {
+		text := wording.Hover(src.Heat, src.subject(int(p.Position.Line)+1), s.style(src.requestView))
+		return s.hoverOf(text, nil), nil
 	}
-	e, err := s.entryAt(ctx, sc, p.TextDocumentPositionParams)
+	e, err := s.entryAt(ctx, state, p.TextDocumentPositionParams)
 	if e == nil {
 		return nil, err
 	}
-	return s.hoverOf(wording.EntryHover(e.Heat, e.Entry, s.style(e.viewpoint)), &e.span), nil
+	return s.hoverOf(wording.EntryHover(e.Heat, e.Entry, s.style(e.requestView)), &e.span), nil
 }
 
-func (s *server) style(v *viewpoint) wording.Style {
+func (s *server) style(v *requestView) wording.Style {
 	return wording.Style{Markdown: s.client.markdown, URL: func(path string) string { return string(v.uri(path)) }}
 }
 
-func (s *server) hoverOf(story string, span *protocol.Range) *protocol.Hover {
-	if story == "" {
+func (s *server) hoverOf(text string, span *protocol.Range) *protocol.Hover {
+	if text == "" {
 		return nil
 	}
 	kind := protocol.MarkupKindPlainText
 	if s.client.markdown {
 		kind = protocol.MarkupKindMarkdown
 	}
-	return &protocol.Hover{Contents: &protocol.MarkupContent{Kind: kind, Value: story}, Range: span}
+	return &protocol.Hover{Contents: &protocol.MarkupContent{Kind: kind, Value: text}, Range: span}
 }

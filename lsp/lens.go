@@ -18,19 +18,19 @@ import (
 const showHottestLine = "hotlens.showHottestLine"
 
 func (s *server) codeLens(_ context.Context, p *protocol.CodeLensParams) ([]protocol.CodeLens, error) {
-	src := s.scene().source(p.TextDocument.URI)
+	src := s.state().source(p.TextDocument.URI)
 	if src == nil {
 		return nil, nil
 	}
 	var lenses []protocol.CodeLens
-	declared := src.declarations(1, src.now.text.Len())
+	declared := src.declarations(1, src.current.text.Len())
 	for _, n := range slices.Sorted(maps.Keys(declared)) {
 		target := src.hottestLine(declared[n][0])
 		file, err := protocol.Marshal(src.uri(target.Path))
 		if err != nil {
 			return nil, err
 		}
-		lenses = append(lenses, protocol.CodeLens{Range: codeRange(src.now.text, n), Command: protocol.Command{
+		lenses = append(lenses, protocol.CodeLens{Range: codeRange(src.current.text, n), Command: protocol.Command{
 			Title:     wording.Lens(src.Heat, declared[n]),
 			Tooltip:   new("Go to its hottest line"),
 			Command:   showHottestLine,
@@ -41,7 +41,7 @@ func (s *server) codeLens(_ context.Context, p *protocol.CodeLensParams) ([]prot
 }
 
 // hottestLine returns the heaviest line of fn that the editor can open.
-func (v *viewpoint) hottestLine(fn *heat.Function) heat.Position {
+func (v *requestView) hottestLine(fn *heat.Function) heat.Position {
 	for _, share := range fn.Lines {
 		if share.Line > 0 && v.uri(share.Path) != "" {
 			return share.Position
@@ -56,15 +56,15 @@ func (s *server) executeCommand(ctx context.Context, p *protocol.ExecuteCommandP
 		return nil, jsonrpc2.Errorf(jsonrpc2.InvalidParams, "the only command is %s, with a file's URI and a line", showHottestLine)
 	}
 	start := protocol.Position{Line: line}
-	if src := s.scene().source(target); src != nil {
-		start = codeRange(src.now.text, int(line)+1).Start
+	if src := s.state().source(target); src != nil {
+		start = codeRange(src.current.text, int(line)+1).Start
 	}
 	if !s.client.showDocument {
 		s.show(protocol.MessageTypeInfo, fmt.Sprintf("its hottest line is %s:%d", pathOf(target), line+1))
 		return nil, nil
 	}
 	jsonrpc2.Async(ctx)
-	s.ask("window/showDocument", &protocol.ShowDocumentParams{URI: target, TakeFocus: new(true), Selection: &protocol.Range{Start: start, End: start}})
+	s.callIgnoringResult("window/showDocument", &protocol.ShowDocumentParams{URI: target, TakeFocus: new(true), Selection: &protocol.Range{Start: start, End: start}})
 	return nil, nil
 }
 

@@ -4,8 +4,11 @@ import (
 	"context"
 	"errors"
 	"io"
+	"maps"
 	"os"
 	"runtime"
+	"slices"
+	"strings"
 	"syscall"
 	"time"
 
@@ -23,7 +26,7 @@ const (
 	shutDown
 )
 
-// handle holds each message to the phase that the server is in.
+// handle refuses the messages that LSP does not allow in the current phase, and routes the others.
 func (s *server) handle(ctx context.Context, r *jsonrpc2.Request) (any, error) {
 	switch method := r.Method(); {
 	case method == "exit" && s.phase == shutDown:
@@ -33,7 +36,7 @@ func (s *server) handle(ctx context.Context, r *jsonrpc2.Request) (any, error) {
 		s.stop(errors.New("the editor sent exit without shutdown"))
 		return nil, nil
 	case method == "initialize" && s.phase == created:
-		return answer(ctx, r, s.initialize)
+		return request(s.initialize)(ctx, r)
 	case s.phase == created:
 		return nil, jsonrpc2.NewError(jsonrpc2.Code(protocol.ErrorCodesServerNotInitialized), "initialize must come first")
 	case s.phase == shutDown:
@@ -46,12 +49,15 @@ func (s *server) handle(ctx context.Context, r *jsonrpc2.Request) (any, error) {
 		s.closeFolders()
 		return nil, nil
 	case s.phase == initialized:
-		// Whatever this message is, the client has our answer and may be spoken to.
+		// Any message shows that the client has the answer to initialize, so the server may now send its own.
 		s.phase = running
 		s.registerForSettings()
 		s.configure()
 	}
-	return s.route(ctx, r)
+	if handler := s.handlers[r.Method()]; handler != nil {
+		return handler(ctx, r)
+	}
+	return nil, jsonrpc2.Errorf(jsonrpc2.MethodNotFound, "hotlens does not answer %q", r.Method())
 }
 
 type initializeParams struct {
@@ -68,6 +74,7 @@ func (s *server) initialize(_ context.Context, p *initializeParams) (*protocol.I
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.settings.initial = readSection(p.InitializationOptions)
+	s.restoreSelections(p.InitializationOptions)
 	for _, f := range p.WorkspaceFolders {
 		s.addFolder(pathOf(f.URI))
 	}
@@ -84,6 +91,8 @@ func (s *server) initialize(_ context.Context, p *initializeParams) (*protocol.I
 	}
 	s.exitWith(p.ProcessID)
 
+	methods := slices.DeleteFunc(slices.Sorted(maps.Keys(s.handlers)), func(m string) bool { return !strings.HasPrefix(m, "hotlens/") })
+	experimental, err := protocol.Marshal(map[string]any{"hotlens": map[string]any{"methods": methods}})
 	return &protocol.InitializeResult{
 		ServerInfo: protocol.ServerInfo{Name: "hotlens", Version: protocol.NewOptional(s.options.Version)},
 		Capabilities: protocol.ServerCapabilities{
@@ -97,12 +106,13 @@ func (s *server) initialize(_ context.Context, p *initializeParams) (*protocol.I
 			DefinitionProvider:     protocol.Boolean(true), // in profiles only
 			DocumentSymbolProvider: protocol.Boolean(true), // in profiles only
 			ExecuteCommandProvider: protocol.ExecuteCommandOptions{Commands: []string{showHottestLine}},
+			Experimental:           experimental,
 			Workspace: &protocol.WorkspaceOptions{WorkspaceFolders: &protocol.WorkspaceFoldersServerCapabilities{
 				Supported:           new(true),
 				ChangeNotifications: protocol.Boolean(true),
 			}},
 		},
-	}, nil
+	}, err
 }
 
 // exitWith ends the server when a process ends, since another child of the editor
@@ -112,7 +122,7 @@ func (s *server) exitWith(pid int) {
 		return
 	}
 	editor, err := os.FindProcess(pid)
-	if err != nil || gone(editor) {
+	if err != nil || hasExited(editor) {
 		return
 	}
 	s.spawn(func() {
@@ -122,9 +132,9 @@ func (s *server) exitWith(pid int) {
 				return
 			}
 		}
-		for !gone(editor) {
+		for !hasExited(editor) {
 			select {
-			case <-s.life.Done():
+			case <-s.lifetime.Done():
 				return
 			case <-time.After(2 * time.Second):
 			}
@@ -132,4 +142,4 @@ func (s *server) exitWith(pid int) {
 	})
 }
 
-func gone(p *os.Process) bool { return errors.Is(p.Signal(syscall.Signal(0)), os.ErrProcessDone) }
+func hasExited(p *os.Process) bool { return errors.Is(p.Signal(syscall.Signal(0)), os.ErrProcessDone) }

@@ -29,49 +29,53 @@ type Options struct {
 // then closes rw. It returns an error if the stream was not LSP, or if the
 // client exited without asking for a shutdown.
 func Serve(ctx context.Context, rw io.ReadWriteCloser, o Options) error {
-	life, stop := context.WithCancelCause(ctx)
+	lifetime, stop := context.WithCancelCause(ctx)
 	s := &server{
-		options:   o,
-		log:       log.New(cmp.Or(o.Log, io.Discard), "hotlens: ", 0),
-		life:      life,
-		stop:      stop,
-		documents: map[string]*document{},
+		options:    o,
+		log:        log.New(cmp.Or(o.Log, io.Discard), "hotlens: ", 0),
+		lifetime:   lifetime,
+		stop:       stop,
+		documents:  map[string]*document{},
+		selections: map[string]selection{},
 	}
+	s.handlers = s.routes()
 	s.conn = jsonrpc2.NewConn(newStream(rw, stop), jsonrpc2.WithCodec(codec{}))
-	s.conn.Go(life, s.guard(s.handle))
-	<-life.Done()
+	s.conn.Go(lifetime, s.guard(s.handle))
+	<-lifetime.Done()
 
-	_ = rw.Close() // nothing more is to be said; this frees whoever is reading or writing
+	_ = rw.Close() // only to unblock the goroutines that are reading or writing
 	s.closeFolders()
-	if err := context.Cause(life); ctx.Err() == nil && !errors.Is(err, io.EOF) {
+	if err := context.Cause(lifetime); ctx.Err() == nil && !errors.Is(err, io.EOF) {
 		return err
 	}
 	return nil
 }
 
 // A server's handlers run one at a time, in the order of the messages. Those
-// that may be slow first take a scene, and then step aside with jsonrpc2.Async.
+// that may be slow first take a sessionState, and then call jsonrpc2.Async to let later messages pass.
 //
-// That is all that a handler's context is good for. The library recycles it, so
+// A handler must use its context for nothing else. The library recycles it, so
 // a context derived from it, as by the library's own CancelHandler, can crash
 // the process later. A cancelled request is simply answered.
 type server struct {
-	options Options
-	log     *log.Logger
-	conn    jsonrpc2.Conn
-	life    context.Context
-	stop    context.CancelCauseFunc // io.EOF is the cause of a clean end
+	options  Options
+	log      *log.Logger
+	conn     jsonrpc2.Conn
+	handlers map[string]jsonrpc2.Handler // by method
+	lifetime context.Context
+	stop     context.CancelCauseFunc // io.EOF is the cause of a clean end
 
 	phase  phase  // for the handlers alone
 	client client // set once, by initialize
 
-	mu        sync.Mutex // never held while talking to the client
-	folders   []*folder
-	documents map[string]*document // the open ones, by path
-	settings  editorSettings
+	mu         sync.Mutex // never held while talking to the client
+	folders    []*folder
+	documents  map[string]*document // the open ones, by path
+	settings   editorSettings
+	selections map[string]selection // by root; one outlives its folder, which may be opened again
 
-	diagnostics diagnostics
-	sideLoads   sideLoads
+	diagnostics   diagnostics
+	onDemandLoads onDemandLoads
 }
 
 // spawn runs work in the background, where a panic must not end the server.

@@ -1,6 +1,7 @@
 package lsp_test
 
 import (
+	"fmt"
 	"io"
 	"net"
 	"path/filepath"
@@ -99,9 +100,10 @@ func TestLifecycle(t *testing.T) {
 	var result struct{ Capabilities object }
 	e.Call("initialize", object{"processId": nil, "rootUri": nil, "workspaceFolders": nil, "capabilities": []any{}}, &result)
 	for capability := range result.Capabilities {
-		ours := "textDocumentSync hoverProvider codeLensProvider inlayHintProvider definitionProvider documentSymbolProvider executeCommandProvider workspace"
+		ours := "textDocumentSync hoverProvider codeLensProvider inlayHintProvider definitionProvider documentSymbolProvider executeCommandProvider workspace experimental"
 		contains(t, ours, capability)
 	}
+	contains(t, fmt.Sprint(result.Capabilities["experimental"]), "hotlens/heat", "hotlens/select")
 	e.Notify("initialized", nil)
 	refused("initialize", object{}, -32600)
 	refused("textDocument/completion", object{}, -32601)

@@ -34,8 +34,9 @@ func (f *folder) Loaded(snapshot *workspace.Snapshot) {
 	s := f.server
 	defer func() { s.logPanic(recover()) }()
 	s.mu.Lock()
-	f.load = &load{Snapshot: snapshot}
+	f.loaded = snapshot
 	s.mu.Unlock()
+	snapshot = f.applySelection()
 	if snapshot.Partial {
 		s.refresh()
 		s.notify("hotlens/didPreview", s.status())
@@ -43,18 +44,18 @@ func (f *folder) Loaded(snapshot *workspace.Snapshot) {
 	}
 	f.endProgress()
 	if !snapshot.Transient() {
-		f.tell(cmp.Or(failureOf(snapshot), snapshot.BaseFailure))
+		f.reportFailure(cmp.Or(failureOf(snapshot), snapshot.BaseFailure))
 	}
 	s.announce()
 }
 
-// tell shows a failure, unless it has been shown since the last good load.
-func (f *folder) tell(failure *problem.Problem) {
+// reportFailure shows a failure, unless it has been shown since the last good load.
+func (f *folder) reportFailure(failure *problem.Problem) {
 	if failure == nil {
-		f.told = nil
-	} else if !slices.Contains(f.told, *failure) {
-		f.told = append(f.told, *failure)
-		f.server.show(protocol.MessageTypeWarning, sentence(*failure))
+		f.reported = nil
+	} else if !slices.Contains(f.reported, *failure) {
+		f.reported = append(f.reported, *failure)
+		f.server.show(protocol.MessageTypeWarning, withCure(*failure))
 	}
 }
 
@@ -75,9 +76,9 @@ func (s *server) announce() {
 func (s *server) refresh() {
 	s.publishDiagnostics()
 	if s.client.refreshLenses {
-		s.ask("workspace/codeLens/refresh", nil)
+		s.callIgnoringResult("workspace/codeLens/refresh", nil)
 	}
 	if s.client.refreshHints {
-		s.ask("workspace/inlayHint/refresh", nil)
+		s.callIgnoringResult("workspace/inlayHint/refresh", nil)
 	}
 }

@@ -13,9 +13,9 @@ import (
 
 // documentSymbol lists the functions of a profile.
 func (s *server) documentSymbol(ctx context.Context, p *protocol.DocumentSymbolParams) (any, error) {
-	sc := s.scene()
+	state := s.state()
 	jsonrpc2.Async(ctx)
-	t := sc.profileText(pathOf(p.TextDocument.URI))
+	t := state.profileText(pathOf(p.TextDocument.URI))
 	if t == nil {
 		return nil, nil
 	}

@@ -30,7 +30,7 @@ type progressValue struct {
 
 func (s *server) beginProgress(step workspace.Progress) *progress {
 	p := &progress{server: s, token: "hotlens/" + rand.Text(), step: step}
-	s.spawnAndWait(moment, func() {
+	s.spawnAndWait(unnoticedWait, func() {
 		params := &protocol.WorkDoneProgressCreateParams{Token: protocol.String(p.token)}
 		if s.call("window/workDoneProgress/create", params, nil) != nil {
 			return

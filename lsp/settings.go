@@ -45,7 +45,7 @@ func (s *server) registerForSettings() {
 	if s.client.registerSettings {
 		registration := protocol.Registration{ID: "hotlens.settings", Method: "workspace/didChangeConfiguration"}
 		s.spawn(func() {
-			s.ask("client/registerCapability", &protocol.RegistrationParams{Registrations: []protocol.Registration{registration}})
+			s.callIgnoringResult("client/registerCapability", &protocol.RegistrationParams{Registrations: []protocol.Registration{registration}})
 		})
 	}
 }
@@ -72,7 +72,7 @@ func (s *server) configure() {
 		return
 	}
 	s.spawn(func() {
-		// A client that is slow to answer costs a second load, not the counts.
+		// If the client is slow to answer, load without its settings, and again once they come.
 		fallback := time.AfterFunc(time.Second, func() { s.applySettings(round, nil) })
 		defer fallback.Stop()
 		s.applySettings(round, s.pullSettings(folders))
@@ -96,7 +96,7 @@ func (s *server) pullSettings(folders []*folder) map[*folder]section {
 }
 
 func (s *server) applySettings(round int, pulled map[*folder]section) {
-	var news []problem.Problem
+	var newProblems []problem.Problem
 	s.mu.Lock()
 	for _, f := range s.folders {
 		if round != s.settings.round {
@@ -108,19 +108,19 @@ func (s *server) applySettings(round int, pulled map[*folder]section) {
 		before := f.settings
 		f.settings = f.pulled.over(s.settings.pushed.over(s.settings.initial))
 		for _, p := range f.settings.problems {
-			if !slices.Contains(before.problems, p) && !slices.Contains(news, p) {
-				news = append(news, p)
+			if !slices.Contains(before.problems, p) && !slices.Contains(newProblems, p) {
+				newProblems = append(newProblems, p)
 			}
 		}
 		if f.live == nil {
-			f.live = workspace.Watch(s.life, s.request(f.root, f.settings.Settings), f)
-		} else if !reflect.DeepEqual(before.Settings, f.settings.Settings) {
-			f.live.Configure(f.settings.Settings)
+			f.live = workspace.Watch(s.lifetime, s.request(f.root, f.chosenSettings()), f)
+		} else {
+			f.live.Configure(f.chosenSettings())
 		}
 	}
 	s.mu.Unlock()
-	for _, p := range news {
-		s.show(protocol.MessageTypeWarning, sentence(p))
+	for _, p := range newProblems {
+		s.show(protocol.MessageTypeWarning, withCure(p))
 	}
 }
 

@@ -13,23 +13,23 @@ import (
 
 // A source is a file that has counts. Its methods answer in its current lines.
 type source struct {
-	*viewpoint
-	file *heat.File
-	now  *version
+	*requestView
+	file    *heat.File
+	current *fileVersion
 }
 
 // source returns nil if no folder has counts for the file.
-func (sc scene) source(u uri.URI) *source {
+func (state sessionState) source(u uri.URI) *source {
 	path := pathOf(u)
-	for _, f := range sc.nearest(path) {
-		if path == "" || f.load == nil || f.load.Heat == nil {
+	for _, f := range state.nearest(path) {
+		if path == "" || f.shown == nil || f.shown.Heat == nil {
 			continue
 		}
-		// Without the text that was profiled, no line can be vouched for.
-		if file := f.load.File(path); file != nil && file.Source != nil {
-			v := sc.view(f.load)
-			if now := v.versionIn(file.Path, sc.documents[path]); now.text != nil {
-				return &source{v, file, now}
+		// Without the text that was profiled, the counts cannot be matched to today's lines.
+		if file := f.shown.File(path); file != nil && file.Source != nil {
+			v := state.view(f.shown)
+			if current := v.versionIn(file.Path, state.documents[path]); current.text != nil {
+				return &source{v, file, current}
 			}
 		}
 	}
@@ -38,14 +38,14 @@ func (sc scene) source(u uri.URI) *source {
 
 // follow returns where a profiled line is now, or 0.
 func (s *source) follow(line int) (n int, changed bool) {
-	n, fate := s.now.edits.Line(line)
-	if n > s.now.text.Len() {
+	n, fate := s.current.edits.Line(line)
+	if n > s.current.text.Len() {
 		return 0, false
 	}
 	return n, fate == linemap.Changed
 }
 
-// lines returns the counts from line first to last, ascending. Their links have not been moved.
+// lines returns the counts from line first to last, ascending. The calls and branches in them still have the profiled line numbers.
 func (s *source) lines(first, last int) []*heat.Line {
 	var lines []*heat.Line
 	for _, l := range s.file.Lines {
@@ -63,7 +63,7 @@ func (s *source) lines(first, last int) []*heat.Line {
 	return lines
 }
 
-func (s *source) allLines() []*heat.Line { return s.lines(1, s.now.text.Len()) }
+func (s *source) allLines() []*heat.Line { return s.lines(1, s.current.text.Len()) }
 
 // declarations returns the functions that are declared from line first to last, by line.
 func (s *source) declarations(first, last int) map[int][]*heat.Function {
@@ -78,8 +78,8 @@ func (s *source) declarations(first, last int) map[int][]*heat.Function {
 
 func (s *source) subject(n int) wording.Subject {
 	subject := wording.Subject{Position: heat.Position{Path: s.file.Path, Line: n}, Functions: s.declarations(n, n)[n]}
-	profiled := s.now.edits.Origin(n)
-	if l := s.file.Line(profiled); l != nil && n <= s.now.text.Len() {
+	profiled := s.current.edits.Origin(n)
+	if l := s.file.Line(profiled); l != nil && n <= s.current.text.Len() {
 		subject.Counts = s.edits().Line(l)
 	}
 	subject.Unknown = s.file.IsUnknown(profiled)

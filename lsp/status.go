@@ -21,21 +21,23 @@ type status struct {
 }
 
 type folderStatus struct {
-	URI      uri.URI           `json:"uri"`
-	State    string            `json:"state"`
-	Profiles []string          `json:"profiles"`
-	Baseline []string          `json:"baseline,omitempty"`
-	Offers   []offer           `json:"offers"`
-	Metric   string            `json:"metric,omitempty"`
-	Basis    symbolized.Basis  `json:"basis,omitempty"`
-	Unit     string            `json:"unit,omitempty"`
-	Metrics  []string          `json:"metrics"`
-	Total    uint64            `json:"total"`
-	Placed   float64           `json:"placed"`
-	Stale    float64           `json:"stale"`
-	Modules  []module          `json:"modules"`
-	Warnings []problem.Problem `json:"warnings"`
-	Error    *problem.Problem  `json:"error,omitzero"`
+	URI       uri.URI           `json:"uri"`
+	Selection selection         `json:"selection"`
+	Summary   *summary          `json:"summary,omitzero"`
+	State     string            `json:"state"`
+	Profiles  []string          `json:"profiles"`
+	Baseline  []string          `json:"baseline,omitempty"`
+	Offers    []offer           `json:"offers"`
+	Metric    string            `json:"metric,omitempty"`
+	Basis     symbolized.Basis  `json:"basis,omitempty"`
+	Unit      string            `json:"unit,omitempty"`
+	Metrics   []string          `json:"metrics"`
+	Total     uint64            `json:"total"`
+	Placed    float64           `json:"placed"`
+	Stale     float64           `json:"stale"`
+	Modules   []module          `json:"modules"`
+	Warnings  []problem.Problem `json:"warnings"`
+	Error     *problem.Problem  `json:"error,omitzero"`
 }
 
 type offer struct {
@@ -55,13 +57,14 @@ func (s *server) status() status {
 	defer s.mu.Unlock()
 	var all status
 	for _, f := range s.folders {
-		one := folderStatus{URI: uri.File(f.root), Warnings: slices.Clone(f.settings.problems)}
-		if f.load != nil {
-			one.describe(f.load.Snapshot)
+		one := folderStatus{URI: uri.File(f.root), Selection: s.selections[f.root], Warnings: slices.Clone(f.settings.problems)}
+		if f.shown != nil {
+			one.describe(f.shown.Snapshot)
 		}
-		if f.load == nil || f.live.Loading() || f.live.Snapshot() != f.load.Snapshot {
+		if f.shown == nil || f.live.Loading() || f.live.Snapshot() != f.shown.loaded {
 			one.State = "loading"
 		}
+		one.Summary = one.summarize()
 		all.Folders = append(all.Folders, one)
 	}
 	return all
@@ -96,7 +99,7 @@ type doctorReport struct {
 
 func (s *server) doctor() (doctorReport, error) {
 	var out strings.Builder
-	folders := s.scene().folders
+	folders := s.state().folders
 	if len(folders) == 0 {
 		out.WriteString("No folder is open. Open the one that holds your profile, or a file in it.\n")
 	}
@@ -104,9 +107,9 @@ func (s *server) doctor() (doctorReport, error) {
 		if i > 0 {
 			out.WriteString("\n")
 		}
-		if f.load == nil {
+		if f.shown == nil {
 			fmt.Fprintf(&out, "%s is still loading.\n", wording.Plain(f.root))
-		} else if err := report.Doctor(&out, f.load.Snapshot, report.Style{}); err != nil {
+		} else if err := report.Doctor(&out, f.shown.Snapshot, report.Style{}); err != nil {
 			return doctorReport{}, err
 		}
 	}

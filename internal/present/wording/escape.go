@@ -52,8 +52,8 @@ func codeSpan(s string) string {
 	return fence + s + fence
 }
 
-// inert reports whether a file name can stand in Markdown unquoted.
-func inert(name string) bool {
+// isPlainMarkdown reports whether a file name can stand in Markdown unquoted.
+func isPlainMarkdown(name string) bool {
 	for word := range strings.SplitSeq(name, "_") {
 		special := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '.' && r != '-' }
 		if word == "" || strings.Trim(word, ".-") != word || strings.ContainsFunc(word, special) {

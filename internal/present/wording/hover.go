@@ -19,7 +19,7 @@ type Subject struct {
 	Functions []*heat.Function // those declared on it, hottest first
 }
 
-// Hover tells the story of a line, or returns "" if there is none.
+// Hover describes a line, or returns "" if the profile says nothing of it.
 func Hover(h *heat.Heat, s Subject, style Style) string {
 	const maxFunctions = 3
 	p := &page{Style: style, heat: h, here: s.Path}
@@ -28,40 +28,40 @@ func Hover(h *heat.Heat, s Subject, style Style) string {
 		p.line(l)
 		record = l.Record
 	} else if s.Unknown && len(s.Functions) == 0 {
-		p.say(p.strong("No count"), "this line has code, but the profile does not tell how often it ran")
+		p.paragraph(p.strong("No count"), "this line has code, but the profile does not tell how often it ran")
 	}
 	for i, fn := range s.Functions {
 		if i == maxFunctions {
-			p.say(fmt.Sprintf("And %d more declared here", len(s.Functions)-i))
+			p.paragraph(fmt.Sprintf("And %d more declared here", len(s.Functions)-i))
 			break
 		}
 		p.function(fn, s.Counts == nil)
 		record = cmp.Or(record, fn.Record)
 	}
 	if s.Counts != nil || len(s.Functions) > 0 {
-		p.say(p.provenance(), p.place(record))
+		p.paragraph(p.provenance(), p.place(record))
 	}
 	return p.String()
 }
 
 func (p *page) line(l *heat.Line) {
 	const maxBranches = 3
-	p.say(p.headline(l))
+	p.paragraph(p.headline(l))
 	if l.Inclusive > l.Count {
-		p.say("With what it inlined and called: "+p.amount(l.Inclusive), p.share(l.Inclusive))
+		p.paragraph("With what it inlined and called: "+p.amount(l.Inclusive), p.share(l.Inclusive))
 	}
 	if l.Base != nil {
 		p.baseline(p.amount(l.Base.Count), l.Base, LineChange(l))
 	}
-	p.say(when(l.Derived, "Derived: the line's only code is an inlined call, and this is how often that was entered."))
-	p.say(when(l.Shared, "Shared: this machine code also serves other source, and the count covers both."))
-	p.say(when(l.Partial, "At least: the line has code in a function that BOLT did not instrument."))
+	p.paragraph(when(l.Derived, "Derived: the line's only code is an inlined call, and this is how often that was entered."))
+	p.paragraph(when(l.Shared, "Shared: this machine code also serves other source, and the count covers both."))
+	p.paragraph(when(l.Partial, "At least: the line has code in a function that BOLT did not instrument."))
 	if l.Cold {
 		p.cold(l.ColdWeight, l.Weight)
 	}
 	for i, b := range l.Branches {
 		if i == maxBranches {
-			p.say(fmt.Sprintf("And %d more on this line", len(l.Branches)-i))
+			p.paragraph(fmt.Sprintf("And %d more on this line", len(l.Branches)-i))
 			break
 		}
 		p.branch(l.Position, b)
@@ -102,17 +102,17 @@ func (p *page) baseline(before string, base *heat.Base, change string) {
 	case "gone":
 		verdict = ""
 	}
-	p.say("Baseline: "+before, Percent(p.heat.BaseShare(base)), verdict)
+	p.paragraph("Baseline: "+before, Percent(p.heat.BaseShare(base)), verdict)
 }
 
 func (p *page) cold(coldWeight, weight uint64) {
 	switch {
 	case coldWeight == 0:
-		p.say("BOLT moved code of this line to a cold fragment.")
+		p.paragraph("BOLT moved code of this line to a cold fragment.")
 	case coldWeight >= weight:
-		p.say("BOLT moved this code to a cold fragment, yet it ran.")
+		p.paragraph("BOLT moved this code to a cold fragment, yet it ran.")
 	default:
-		p.say("BOLT moved some of this code to a cold fragment, which has " + fraction(coldWeight, weight) + " of its cost.")
+		p.paragraph("BOLT moved some of this code to a cold fragment, which has " + fraction(coldWeight, weight) + " of its cost.")
 	}
 }
 
@@ -172,7 +172,7 @@ func (p *page) access(a heat.Access) string {
 	return Digits(a.Count) + "× " + p.name(a.Name, "the heap or the stack")
 }
 
-// function describes fn. Below a line's count it avoids the word "stale", which speaks of that count.
+// function describes fn. Unless it leads the hover, it avoids the word "stale", which would seem to be about the line's count above.
 func (p *page) function(fn *heat.Function, leads bool) {
 	state := when(fn.Stale, "its code has changed since")
 	if fn.Stale && leads {
@@ -186,10 +186,10 @@ func (p *page) function(fn *heat.Function, leads bool) {
 		cost = append(cost, p.amount(fn.Weight))
 	}
 	cost = append(cost, p.share(fn.Weight))
-	p.say(p.strong(join(cost...))+" in "+p.code(fn.Name),
+	p.paragraph(p.strong(join(cost...))+" in "+p.code(fn.Name),
 		when(fn.Inclusive > fn.Weight, p.share(fn.Inclusive)+" with callees"),
 		when(fn.Shared, "shared with other functions"), state)
-	p.say(when(fn.Partial, "BOLT did not instrument this function, so most of its cost is unknown."))
+	p.paragraph(when(fn.Partial, "BOLT did not instrument this function, so most of its cost is unknown."))
 	if fn.Base != nil {
 		p.baseline(Short(fn.Base.Weight, p.heat.Metric.Unit)+when(p.heat.Metric.Basis != symbolized.Samples, " in all"), fn.Base, FunctionChange(fn))
 	}

@@ -19,18 +19,18 @@ type Entry struct {
 // EntryHover tells where an entry of a profile leads. h may be nil if the entry has no Counts.
 func EntryHover(h *heat.Heat, e Entry, style Style) string {
 	p := &page{Style: style, heat: h}
-	p.say(p.strong(Digits(e.Count)), p.code(e.Name), p.place(e.At))
+	p.paragraph(p.strong(Digits(e.Count)), p.code(e.Name), p.place(e.At))
 	if text := strings.TrimSpace(e.Text); text != "" {
-		p.say(p.code(strings.ReplaceAll(text, "\t", " ")))
+		p.paragraph(p.code(strings.ReplaceAll(text, "\t", " ")))
 	}
 	if e.Counts != nil && !e.Counts.Gone {
-		p.say("The whole line: " + p.headline(e.Counts))
+		p.paragraph("The whole line: " + p.headline(e.Counts))
 	}
 	if e.At.Line == 0 {
-		p.say("No source line is known for this entry.")
+		p.paragraph("No source line is known for this entry.")
 	}
 	if e.Why != "" {
-		p.say(p.message(e.Why))
+		p.paragraph(p.message(e.Why))
 	}
 	return p.String()
 }

@@ -9,7 +9,10 @@ import (
 	"github.com/hotlens/hotlens/internal/model/symbolized"
 )
 
-const separator = " · "
+const (
+	separator = " · "
+	staleMark = "~"
+)
 
 // Count is a line's short count. A line whose whole cost lies in what it
 // inlined or called shows that cost, after a Σ.
@@ -24,6 +27,23 @@ func Count(h *heat.Heat, l *heat.Line) string {
 	}
 	return Short(l.Count, h.Metric.Unit)
 }
+
+// UnknownCount stands in for the count of a line that has code, but of which the profile tells nothing.
+const UnknownCount = "?"
+
+// MarkedCount is Count for a narrow column, with a mark if the count is stale or shared.
+func MarkedCount(h *heat.Heat, l *heat.Line) string {
+	switch {
+	case l.Gone:
+		return UnknownCount
+	case l.Stale:
+		return staleMark + Count(h, l)
+	}
+	return when(l.Shared, "≤") + Count(h, l)
+}
+
+// MarkedShare is Percent, with a mark if the share is stale.
+func MarkedShare(share float64, stale bool) string { return when(stale, staleMark) + Percent(share) }
 
 // Hint is what stands at the end of a line.
 func Hint(h *heat.Heat, l *heat.Line) string {
@@ -56,7 +76,7 @@ func Lens(h *heat.Heat, functions []*heat.Function) string {
 		sum.Partial = sum.Partial || fn.Partial
 	}
 	var parts []string
-	// Sampling misses the one call of a function that runs for long.
+	// Do not say "0 calls" of a function that ran: sampling easily misses the only call of one that runs for long.
 	if sum.HasEntries && (sum.Entries > 0 || sum.Weight == 0) {
 		parts = append(parts, when(sum.Partial, "≥")+Plural(sum.Entries, "call"))
 	}
@@ -121,7 +141,7 @@ func change(before, after uint64, trend heat.Trend, gone bool) string {
 	return Change(before, after)
 }
 
-// Change says how a number differs from an earlier one, be that noise or not.
+// Change says how a number differs from an earlier one, whether or not the difference is noise.
 func Change(before, after uint64) string {
 	ratio := float64(after) / float64(max(before, 1))
 	switch {

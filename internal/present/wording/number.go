@@ -60,7 +60,7 @@ func Digits(n uint64) string {
 	return b.String()
 }
 
-// Percent writes a share from 0 to 1. Only nothing is 0%, and only everything 100%.
+// Percent writes a share from 0 to 1. It never rounds to 0% or to 100%.
 func Percent(share float64) string {
 	switch {
 	case share == 0:

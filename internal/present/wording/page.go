@@ -15,7 +15,7 @@ type Style struct {
 	URL func(path string) string
 }
 
-// A page is a hover in the making. Users' text gets onto it through code and place only.
+// A page collects the paragraphs of a hover. Symbols and paths must be added through code or place, which escape them.
 type page struct {
 	Style
 	heat       *heat.Heat
@@ -25,8 +25,8 @@ type page struct {
 
 func (p *page) String() string { return strings.Join(p.paragraphs, "\n\n") }
 
-// say adds a paragraph made of the parts that are not empty.
-func (p *page) say(parts ...string) {
+// paragraph adds a paragraph made of the parts that are not empty.
+func (p *page) paragraph(parts ...string) {
 	if paragraph := join(parts...); paragraph != "" {
 		p.paragraphs = append(p.paragraphs, paragraph)
 	}
@@ -57,7 +57,7 @@ func list[T any](p *page, heading string, items []T, word func(T) string) {
 		}
 		lines = append(lines, word(item))
 	}
-	p.say(strings.Join(lines, "\n- "))
+	p.paragraph(strings.Join(lines, "\n- "))
 }
 
 func (p *page) strong(s string) string {
@@ -75,7 +75,7 @@ func (p *page) code(s string) string {
 	return codeSpan(s)
 }
 
-// place names a position, as a link where it can be opened; "" for nowhere.
+// place names a position, as a link if its file can be opened. It returns "" for an unknown position.
 func (p *page) place(at heat.Position) string {
 	if at.Line == 0 {
 		return ""
@@ -94,7 +94,7 @@ func (p *page) place(at heat.Position) string {
 		return p.code(full)
 	case at.Path == p.here:
 		return link(line)
-	case inert(name):
+	case isPlainMarkdown(name):
 		return link(full)
 	}
 	// Renderers disagree about code spans within links.
