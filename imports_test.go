@@ -96,6 +96,7 @@ func TestLayersKnowNothingOfThoseAbove(t *testing.T) {
 		"internal/attribute":        append([]string{"internal/model/heat"}, aboveJoin...),
 		"internal/model/heat":       append([]string{"bat", "profile"}, aboveModel...),
 		"internal/model/symbolized": append([]string{"bat", "profile", "internal/model/heat"}, aboveModel...),
+		"internal/model/calltree":   append([]string{"bat", "profile"}, aboveModel...),
 		"internal/workspace":        fronts,
 		"internal/present/wording":  fronts,
 		"internal/testkit/truth":    append([]string{"bat", "indexer", "profile"}, aboveReaders...),

@@ -123,7 +123,7 @@ func readPprof(in *input, b *builder) error {
 	for _, m := range p.Mapping {
 		b.mapped(Module{m.File, m.BuildID}, Mapping{m.Offset, saturate.Sub(m.Limit, m.Start)})
 	}
-	b.Elapsed = time.Duration(max(p.DurationNanos, 0))
+	b.Elapsed, b.SourceModules = time.Duration(max(p.DurationNanos, 0)), map[string]string{}
 	r := pprofReader{builder: b, source: p, stacks: newStackSet()}
 	if err := r.readStacks(); err != nil {
 		return err
@@ -211,7 +211,11 @@ func (r *pprofReader) framesOf(l *pprof.Location) (ids []PlaceID) {
 	for _, line := range l.Line {
 		f := line.Function
 		source := SourceLine{f.Filename, lineNumber(line.Line), lineNumber(f.StartLine)}
-		ids = append(ids, r.place(Place{Kind: Source, Symbol: cmp.Or(f.SystemName, f.Name), Source: source}))
+		symbol := cmp.Or(f.SystemName, f.Name)
+		ids = append(ids, r.place(Place{Kind: Source, Symbol: symbol, Source: source}))
+		if l.Mapping != nil {
+			r.SourceModules[symbol] = l.Mapping.File
+		}
 	}
 	return ids
 }

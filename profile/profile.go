@@ -17,6 +17,9 @@ type Profile struct {
 	Elapsed  time.Duration // the length of the recording by the clock; 0 if unknown
 	Warnings []Warning
 
+	// SourceModules has the path of the binary that each function of the Source places is in, where the profile tells.
+	SourceModules map[string]string
+
 	// Translated means that BOLT collected the profile on a binary it had
 	// optimized, and has already turned the offsets into those of the input.
 	Translated bool

@@ -63,9 +63,9 @@ func (j *Join) Add(r *Recording, bindings map[*Part]*Binding, absent map[*Part]s
 	if j.recorded == 1 || metric.Basis == symbolized.Branches {
 		j.Symbolized.Metric = metric
 	}
-	saturate.Grow(&j.Symbolized.Samples, r.series.SampleCount)
+	saturate.Grow(&j.Symbolized.SampleCount, r.series.SampleCount)
 	j.Symbolized.AddUnattributed(symbolized.Lost, r.series.Lost)
-	added := symbolized.Input{Path: r.Path}
+	added := symbolized.Input{Path: r.Path, Elapsed: r.profile.Elapsed, TimeSlice: r.series.TimeSlice}
 	if r.profile.Lines != nil {
 		added.Places, added.Selectors, added.Lines = a.refs, aims, r.profile.Lines
 	}

@@ -1,7 +1,8 @@
 package attribute
 
 import (
-	"github.com/hotlens/hotlens/internal/base/saturate"
+	"slices"
+
 	"github.com/hotlens/hotlens/internal/model/symbolized"
 	"github.com/hotlens/hotlens/profile"
 )
@@ -13,36 +14,54 @@ type sampledKey struct {
 }
 
 func (a *joining) addSamples() {
-	lost := make([]symbolized.Reason, len(a.refs))
 	a.eachPlace(func(id profile.PlaceID, _ uint64) {
-		if a.refs[id].Symbol == 0 && lost[id] == "" {
-			a.refs[id], lost[id] = a.sampledSite(id)
+		if a.refs[id] == (symbolized.Ref{}) {
+			a.refs[id] = a.frameOf(id)
 		}
 	})
+	p := a.Symbolized
+	firstStack, firstLabels := uint32(len(p.Stacks)), uint32(len(p.Labels))
+	p.Stacks = slices.Grow(p.Stacks, len(a.series.Samples))
 	for _, sample := range a.series.Samples {
-		if len(sample.Stack) == 0 {
-			a.Symbolized.AddUnattributed(symbolized.Outside, sample.Weight)
-			continue
+		frames := make([]symbolized.Ref, max(len(sample.Stack), 1))
+		for i, id := range sample.Stack {
+			frames[i] = a.refs[id]
 		}
-		if leaf := a.refs[sample.Stack[0]]; leaf.Symbol != 0 {
-			saturate.Grow(&a.Symbolized.Symbol(leaf).Sites[leaf.Site].Count, sample.Weight)
-		} else {
-			a.Symbolized.AddUnattributed(lost[sample.Stack[0]], sample.Weight)
-		}
-		if len(sample.Stack) > 1 {
-			frames := make([]symbolized.Ref, len(sample.Stack))
-			for i, id := range sample.Stack {
-				frames[i] = a.refs[id]
-			}
-			a.Symbolized.Stacks = append(a.Symbolized.Stacks, symbolized.Stack{Frames: frames, Weight: sample.Weight})
-		}
+		p.AddStack(symbolized.Stack{Frames: frames, Weight: sample.Weight})
 	}
+	a.addLabels()
+	p.Samples = slices.Grow(p.Samples, len(a.series.Observations))
+	for _, o := range a.series.Observations {
+		p.Samples = append(p.Samples, symbolized.Sample{
+			Stack: firstStack + o.Sample, Labels: firstLabels + o.Labels, Slice: o.Slice, Count: o.Count, Weight: o.Weight,
+		})
+	}
+}
+
+func (a *joining) addLabels() {
+	for _, set := range a.profile.Labels {
+		labels := symbolized.Labels{Input: len(a.Symbolized.Inputs)}
+		for _, label := range set {
+			labels.List = append(labels.List, symbolized.Label(label))
+		}
+		a.Symbolized.Labels = append(a.Symbolized.Labels, labels)
+	}
+}
+
+// frameOf returns the site of a place, or else an unresolved frame that keeps what the profile says of it.
+func (a *joining) frameOf(id profile.PlaceID) symbolized.Ref {
+	ref, reason := a.sampledSite(id)
+	if ref.Symbol != 0 {
+		return ref
+	}
+	place := &a.profile.Places[id]
+	return a.Symbolized.AddUnresolved(symbolized.Unresolved{Module: place.Module.Path, Symbol: place.Symbol, Offset: place.Offset, Reason: reason})
 }
 
 // sampledSite returns the site of a place, adding it if it is new, or else why there is none.
 func (a *joining) sampledSite(id profile.PlaceID) (symbolized.Ref, symbolized.Reason) {
 	if place := a.profile.Places[id]; place.Kind == profile.Source {
-		return a.named.site(a.Symbolized, place), ""
+		return a.named.site(a.Symbolized, place, a.profile.SourceModules[place.Symbol]), ""
 	}
 	return a.sampledSiteAt(a.resolve(id))
 }

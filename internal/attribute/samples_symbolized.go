@@ -15,7 +15,7 @@ type namedSource struct {
 	sites  map[profile.Place]symbolized.Ref
 }
 
-func (n *namedSource) site(t *symbolized.Profile, place profile.Place) symbolized.Ref {
+func (n *namedSource) site(t *symbolized.Profile, place profile.Place, module string) symbolized.Ref {
 	if n.sites == nil {
 		*n = namedSource{map[string]*indexer.File{"": nil}, map[[2]string]symbolized.Ref{}, map[profile.Place]symbolized.Ref{}}
 	}
@@ -31,7 +31,7 @@ func (n *namedSource) site(t *symbolized.Profile, place profile.Place) symbolize
 	key := [2]string{place.Symbol, source.File}
 	if _, ok := n.bodies[key]; !ok {
 		symbol := indexer.Symbol{Name: place.Symbol, File: source.File}
-		n.bodies[key] = t.AddSymbol(&symbolized.SymbolCounts{Module: symbolized.NoModule, Symbol: symbol, Function: symbol})
+		n.bodies[key] = t.AddSymbol(&symbolized.SymbolCounts{Module: symbolized.NoModule, ModulePath: module, Symbol: symbol, Function: symbol})
 	}
 	body := t.Symbol(n.bodies[key])
 	location := indexer.Location{Position: indexer.Position{File: file, Line: uint32(max(source.Line, 0))}}

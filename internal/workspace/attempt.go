@@ -70,9 +70,17 @@ func (a *attempt) run(paths, binaries []string, metric string) error {
 	if err := a.ctx.Err(); err != nil {
 		return err
 	}
+	a.tally.Sources = sources
+	for _, o := range a.origins {
+		a.tally.Modules = append(a.tally.Modules, o.path)
+	}
 	var places [][]heat.Position
-	parallel.Do(a.store.Encode, func() { a.snapshot.Heat, places = heat.Of(a.tally, sources, a.names, !a.CountsOnly) })
+	parallel.Do(a.store.Encode, func() {
+		a.snapshot.Heat, places = heat.Of(a.tally, heat.Options{Names: a.names, Details: !a.CountsOnly})
+	})
 	keepNames()
+	a.snapshot.Profile = a.tally
+	a.snapshot.names, _ = a.names.Asked()
 	a.snapshot.index(a.files, places)
 	a.reportSources()
 	a.reportUninstrumented()

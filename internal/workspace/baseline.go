@@ -4,11 +4,13 @@ import (
 	"github.com/hotlens/hotlens/internal/base/problem"
 	"github.com/hotlens/hotlens/internal/model/compare"
 	"github.com/hotlens/hotlens/internal/model/heat"
+	"github.com/hotlens/hotlens/internal/model/symbolized"
 	"github.com/hotlens/hotlens/internal/workspace/config"
 )
 
 // A loaded is the heat of some profiles, compared with nothing.
 type loaded struct {
+	profile  *symbolized.Profile
 	heat     *heat.Heat
 	profiles []string
 }
@@ -16,7 +18,7 @@ type loaded struct {
 // addBaseline compares a snapshot's heat with the baseline, if one is set. In
 // an editor a baseline that cannot be had costs only the comparison.
 func (l *loader) addBaseline(s *Snapshot) error {
-	s.current, s.earlier = loaded{s.Heat, s.Profiles}, l.previous.earlier
+	s.current, s.earlier = loaded{s.Profile, s.Heat, s.Profiles}, l.previous.earlier
 	if s.profileKey != l.previous.profileKey {
 		s.earlier = l.previous.current
 	}
@@ -31,7 +33,7 @@ func (l *loader) addBaseline(s *Snapshot) error {
 		s.BaseFailure = new(inBaseline(problem.From(err)))
 		s.Warnings = append([]problem.Problem{*s.BaseFailure}, s.Warnings...)
 	case base.heat != nil:
-		s.Heat, s.Baseline = compare.Heats(base.heat, s.Heat), base.profiles
+		s.Heat, s.Baseline, s.base = compare.Heats(base.heat, s.Heat), base.profiles, base
 		s.Warnings = append(s.Warnings, newsOfBaseline(warnings, s.Warnings)...)
 	}
 	return nil
@@ -65,7 +67,7 @@ func (l *loader) baseline(s *Snapshot) (loaded, []problem.Problem, error) {
 		return loaded{}, nil, err
 	}
 	s.Inputs = append(s.Inputs, base.Inputs...)
-	return loaded{base.Heat, base.Profiles}, base.Warnings, nil
+	return loaded{base.Profile, base.Heat, base.Profiles}, base.Warnings, nil
 }
 
 // newsOfBaseline returns those of a baseline's warnings that the profile's own do not repeat.

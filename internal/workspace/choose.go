@@ -36,6 +36,7 @@ func (s *Snapshot) WithBaseline(baseline string) *Snapshot {
 	}
 	other := *s
 	other.Settings.Baseline, other.Heat, other.Baseline, other.BaseFailure = baseline, s.current.heat, nil, nil
+	other.Profile, other.base = s.current.profile, loaded{}
 	other.Warnings = slices.DeleteFunc(slices.Clone(s.Warnings), func(w problem.Problem) bool {
 		return strings.HasPrefix(w.Message, inBaseline(problem.Problem{}).Message)
 	})
@@ -44,7 +45,7 @@ func (s *Snapshot) WithBaseline(baseline string) *Snapshot {
 			other.BaseFailure = new(inBaseline(problem.From(err)))
 			other.Warnings = slices.Insert(other.Warnings, 0, *other.BaseFailure)
 		} else {
-			other.Heat, other.Baseline = compare.Heats(base.heat, other.Heat), base.profiles
+			other.Heat, other.Baseline, other.base = compare.Heats(base.heat, other.Heat), base.profiles, base
 		}
 	}
 	if s.Failure != nil && s.programs == nil { // the binaries have been replaced since the last good load

@@ -57,7 +57,7 @@ func (a *attempt) preview() {
 		a.describe()
 		partial := *a.snapshot
 		partial.Root, partial.Settings, partial.Partial = a.Root, a.Settings, true
-		partial.Heat, _ = heat.Of(a.tally, nil, a.names, false)
+		partial.Heat, _ = heat.Of(a.tally, heat.Options{Names: a.names})
 		a.Preview(&partial)
 	}
 }

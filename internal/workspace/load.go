@@ -150,7 +150,7 @@ func (l *loader) checkUnchanged(paths []string) error {
 // failedWith returns a snapshot that keeps the counts of s, with what a failed attempt found.
 func (s *Snapshot) failedWith(failure problem.Problem, attempt *Snapshot) *Snapshot {
 	kept := *attempt
-	kept.Heat = nil
+	kept.Profile, kept.Heat = nil, nil
 	if s.Heat != nil && !s.Partial {
 		kept = *s
 		kept.Offers, kept.Warnings = attempt.Offers, attempt.Warnings

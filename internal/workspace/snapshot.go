@@ -8,6 +8,7 @@ import (
 	"github.com/hotlens/hotlens/internal/base/problem"
 	"github.com/hotlens/hotlens/internal/base/regular"
 	"github.com/hotlens/hotlens/internal/model/heat"
+	"github.com/hotlens/hotlens/internal/model/symbolized"
 	"github.com/hotlens/hotlens/internal/workspace/config"
 	"github.com/hotlens/hotlens/internal/workspace/history"
 	"github.com/hotlens/hotlens/profile"
@@ -38,13 +39,14 @@ type Snapshot struct {
 	Root     string
 	Settings config.Settings // those in force, .hotlens.toml included
 
-	Heat     *heat.Heat // nil if no profile has been loaded
-	Partial  bool       // Heat has functions only: the load is still reading debug info
-	Metrics  []string   // those that the profiles offer
-	Profiles []string   // absolute paths, or URLs
-	Indexed  []string   // those of them whose entries Place knows
-	Baseline []string   // the profiles that Heat is compared with
-	Offers   []Offer    // the profiles that discovery found, newest first
+	Profile  *symbolized.Profile // nil if none has been loaded, or if Partial
+	Heat     *heat.Heat          // of Profile; nil if none has been loaded
+	Partial  bool                // Heat has functions only: the load is still reading debug info
+	Metrics  []string            // those that the profiles offer
+	Profiles []string            // absolute paths, or URLs
+	Indexed  []string            // those of them whose entries Place knows
+	Baseline []string            // the profiles that Heat is compared with
+	Offers   []Offer             // the profiles that discovery found, newest first
 	Modules  []Module
 	Missing  []MissingSource // heaviest first
 	Warnings []problem.Problem
@@ -59,6 +61,8 @@ type Snapshot struct {
 	// Folders are where a new profile or binary would be noticed, likeliest first.
 	Folders []string
 
+	names     map[string]string // demangled, by symbol
+	base      loaded            // what Heat is compared with
 	places    func() map[profile.Place]heat.Position
 	realPaths func() map[string]string // the keys of Heat.Files, by path without symbolic links
 

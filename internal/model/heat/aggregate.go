@@ -9,55 +9,61 @@ import (
 	"github.com/hotlens/hotlens/internal/model/symbolized"
 )
 
-// A aggregator sums a tally by line and by function.
+// An aggregator sums a profile by line and by function.
 type aggregator struct {
 	profile     *symbolized.Profile
 	heat        *Heat
 	withDetails bool
 
 	files     map[string]*file
-	versions  map[*indexer.File]*version
+	versions  map[*indexer.File]version
 	lines     slab[line]
 	inlined   slab[scope]
 	functions map[symbolized.FunctionKey]*function
 	guids     map[*indexer.Function]uint64
 
-	functionOf []*function       // by body
-	linesOf    [][]*line         // by body and site; nil for a site with no line
+	functionOf []*function       // by symbol
+	linesOf    [][]*line         // by symbol and site; nil for a site with no line
 	scopesOf   [][]*scope        // likewise
 	nextLines  map[int32][]*line // by Ref.Symbol and site, once needed: the first line from there on
 	visit      int32             // numbers the stacks, so that each counts once on a line, and then the functions
 
-	// For the body that is being added.
+	// For the symbol that is being added.
 	inlineTree inlineTree
 	copies     counter[lineCopy]
 }
 
-// Of returns the heat of a profile. With details it also has the branches, calls
-// and copies of each line, and comes with the source of each place of each profile.
-func Of(t *symbolized.Profile, sources []symbolized.Source, names *symname.Memo, withDetails bool) (*Heat, [][]Position) {
+// Options say how to sum a profile.
+type Options struct {
+	Names *symname.Memo
+	// Details asks for the branches, calls and copies of each line, and for the source of each entry of a text profile.
+	Details bool
+}
+
+// Of returns the heat of a profile and, with details, the source of each place of each of its inputs.
+func Of(p *symbolized.Profile, options Options) (*Heat, [][]Position) {
 	s := &aggregator{
-		profile:     t,
-		withDetails: withDetails,
+		profile:     p,
+		withDetails: options.Details,
 		heat: &Heat{
-			Metric:       t.Metric,
-			Samples:      t.Samples,
+			Metric:       p.Metric,
+			Samples:      p.SampleCount,
 			Unattributed: map[symbolized.Reason]uint64{},
 			Files:        map[string]*File{},
 		},
 		files:     map[string]*file{},
-		versions:  map[*indexer.File]*version{},
+		versions:  map[*indexer.File]version{},
 		functions: map[symbolized.FunctionKey]*function{},
 		nextLines: map[int32][]*line{},
 		guids:     map[*indexer.Function]uint64{},
 	}
-	for reason, weight := range t.Unattributed {
-		s.lose(reason, weight)
+	for reason, weight := range p.Unattributed {
+		s.addUnattributed(reason, weight)
 		saturate.Grow(&s.heat.Total, weight)
 	}
-	s.addFiles(sources)
-	for i, body := range t.Symbols {
-		s.addBody(body)
+	s.addFiles()
+	for i, symbol := range p.Symbols {
+		s.addSymbol(symbol)
 		s.addCopies(i)
 	}
 	if s.executions() {
@@ -66,34 +72,34 @@ func Of(t *symbolized.Profile, sources []symbolized.Source, names *symname.Memo,
 		s.addStacks()
 	}
 	var places [][]Position
-	if withDetails {
+	if s.withDetails {
 		s.addJumps()
 		s.addCalls()
 		s.addAccesses()
 		places = s.addPlaces()
 	}
 	s.finishFiles()
-	s.finishFunctions(names)
+	s.finishFunctions(options.Names)
 	return s.heat, places
 }
 
 func (s *aggregator) executions() bool { return s.profile.Metric.Basis != symbolized.Samples }
 
-func (s *aggregator) lose(reason symbolized.Reason, weight uint64) {
+func (s *aggregator) addUnattributed(reason symbolized.Reason, weight uint64) {
 	if weight > 0 {
 		s.heat.Unattributed[reason] = saturate.Add(s.heat.Unattributed[reason], weight)
 	}
 }
 
-func (s *aggregator) addBody(body *symbolized.SymbolCounts) {
-	f := s.functionFor(body)
-	saturate.Grow(&f.Weight, body.Unplaced)
-	saturate.Grow(&s.heat.Total, body.Unplaced)
-	s.lose(symbolized.FunctionOnly, body.Unplaced)
+func (s *aggregator) addSymbol(symbol *symbolized.SymbolCounts) {
+	f := s.functionFor(symbol)
+	saturate.Grow(&f.Weight, symbol.Unplaced)
+	saturate.Grow(&s.heat.Total, symbol.Unplaced)
+	s.addUnattributed(symbolized.FunctionOnly, symbol.Unplaced)
 	root := &scope{}
-	s.inlineTree.begin(body, root)
-	f.bodies = append(f.bodies, len(s.linesOf))
-	lines, scopes := make([]*line, len(body.Sites)), make([]*scope, len(body.Sites))
+	s.inlineTree.begin(symbol, root)
+	f.symbols = append(f.symbols, len(s.linesOf))
+	lines, scopes := make([]*line, len(symbol.Sites)), make([]*scope, len(symbol.Sites))
 	s.functionOf = append(s.functionOf, f)
 	s.linesOf = append(s.linesOf, lines)
 	s.scopesOf = append(s.scopesOf, scopes)
@@ -103,8 +109,8 @@ func (s *aggregator) addBody(body *symbolized.SymbolCounts) {
 		reason   = symbolized.NoDebugInfo
 		in       = root
 	)
-	for i, site := range body.Sites {
-		at := body.Location(i)
+	for i, site := range symbol.Sites {
+		at := symbol.Location(i)
 		if at.File != previous.File || at.Line != previous.Line {
 			l, reason = s.lineAt(at.File, at.Line)
 		}
@@ -115,11 +121,11 @@ func (s *aggregator) addBody(body *symbolized.SymbolCounts) {
 		saturate.Grow(&s.heat.Total, site.Count)
 		f.add(site)
 		if l != nil {
-			l.add(body, site, s.executions())
+			l.add(symbol, site, s.executions())
 		} else if reason == symbolized.NoDebugInfo {
-			s.lose(cmp.Or(body.NoLineReason, reason), site.Count)
+			s.addUnattributed(cmp.Or(symbol.NoLineReason, reason), site.Count)
 		} else {
-			s.lose(reason, site.Count)
+			s.addUnattributed(reason, site.Count)
 		}
 	}
 }

@@ -5,14 +5,12 @@ import (
 	"slices"
 
 	"github.com/hotlens/hotlens/indexer"
-	"github.com/hotlens/hotlens/internal/model/linemap"
 	"github.com/hotlens/hotlens/internal/model/symbolized"
 )
 
-// A file gathers the lines of one path. Binaries may have been built from
-// different versions of it; all counts are carried to the lines of one.
+// A file gathers the lines of one path.
 type file struct {
-	source symbolized.Source
+	source *symbolized.Source
 	pages  map[int]*page // by line number / pageSize
 	last   *page         // the one that was asked for last
 }
@@ -49,45 +47,25 @@ func (f *file) lines(yield func(*line) bool) {
 
 // A version is a file as one binary knew it.
 type version struct {
-	file   *file
-	unsure bool
-	moves  *linemap.Map // to the file's lines; nil if they are the same
+	*symbolized.Version
+	file *file
 }
 
-func (s *aggregator) addFiles(sources []symbolized.Source) {
-	for _, source := range sources {
-		switch f := s.files[source.Path]; {
-		case f == nil:
-			s.files[source.Path] = &file{source: source, pages: map[int]*page{}}
-		case f.source.Outdated && !source.Outdated:
-			f.source = source
+func (s *aggregator) addFiles() {
+	for recorded, v := range s.profile.Versions() {
+		if s.files[v.Shown.Path] == nil {
+			s.files[v.Shown.Path] = &file{source: v.Shown, pages: map[int]*page{}}
 		}
-	}
-	for _, source := range sources {
-		f := s.files[source.Path]
-		v := &version{file: f, unsure: source.Unsure}
-		if source.Text != nil && f.source.Text != nil && source.Text.String() != f.source.Text.String() {
-			v.moves = linemap.NewMap(source.Text, f.source.Text)
-		}
-		s.versions[source.Recorded] = v
+		s.versions[recorded] = version{v, s.files[v.Shown.Path]}
 	}
 }
 
 // lineAt returns the line at a position in debug info, or nil and the reason why there is none.
 func (s *aggregator) lineAt(recorded *indexer.File, number uint32) (*line, symbolized.Reason) {
 	v := s.versions[recorded]
-	if v == nil {
-		return nil, symbolized.NoDebugInfo
-	}
-	if number == 0 {
-		return nil, symbolized.NoLine
-	}
-	n, fate := int(number), linemap.Kept
-	if v.moves != nil {
-		n, fate = v.moves.Line(n)
-		if fate == linemap.Removed {
-			return nil, symbolized.LineRemoved
-		}
+	n, stale, missing := v.Line(number)
+	if missing != "" {
+		return nil, missing
 	}
 	slot := v.file.slot(n)
 	if *slot == nil {
@@ -95,7 +73,7 @@ func (s *aggregator) lineAt(recorded *indexer.File, number uint32) (*line, symbo
 		(*slot).Position = Position{Path: v.file.source.Path, Line: n}
 	}
 	l := *slot
-	l.Stale = l.Stale || v.unsure || fate == linemap.Changed
+	l.Stale = l.Stale || stale
 	return l, ""
 }
 

@@ -11,50 +11,38 @@ import (
 	"github.com/hotlens/hotlens/internal/model/symbolized"
 )
 
-// A function is a function, with all its bodies, while it is being summed.
+// A function is a function, with all its symbols, while it is being summed.
 type function struct {
 	Function
-	bodies  []int
+	symbols []int
 	callers counter[callKey]
 	visit   int32
 }
 
-func (s *aggregator) functionFor(body *symbolized.SymbolCounts) *function {
-	key := body.FunctionKey()
+func (s *aggregator) functionFor(symbol *symbolized.SymbolCounts) *function {
+	key := symbol.FunctionKey()
 	f := s.functions[key]
 	if f == nil {
 		f = &function{}
-		f.Symbol, f.Mangled = key.Symbol.Name, symname.Original(key.Symbol.Name, declaredName(body))
+		f.Symbol, f.Mangled = key.Symbol.Name, symname.Original(key.Symbol.Name, symbol.DeclaredName())
 		s.functions[key] = f
 	}
 	if f.Path == "" {
-		declaration := s.declaration(body)
+		declaration := s.declaration(symbol)
 		f.Position, f.Stale = declaration.position(), f.Stale || declaration != nil && declaration.Stale
 	}
-	saturate.Grow(&f.Entries, body.Entries)
-	f.Partial = f.Partial || body.Uncounted && body.Symbol.Name == body.Function.Name
-	f.HasEntries = f.HasEntries || body.HasEntries
-	f.Shared, f.Stale = f.Shared || body.Shared, f.Stale || body.Stale || body.Withheld
+	saturate.Grow(&f.Entries, symbol.Entries)
+	f.Partial = f.Partial || symbol.Uncounted && symbol.Symbol.Name == symbol.Function.Name
+	f.HasEntries = f.HasEntries || symbol.HasEntries
+	f.Shared, f.Stale = f.Shared || symbol.Shared, f.Stale || symbol.Stale || symbol.Withheld
 	return f
 }
 
-// declaredName returns what debug info calls a body's function, or "" if it does not tell.
-func declaredName(b *symbolized.SymbolCounts) string {
-	outer := b.Location(0).Scope
-	if outer == nil || b.Shared {
-		return ""
-	}
-	for outer.Parent != nil {
-		outer = outer.Parent
-	}
-	return outer.Function.Symbol
-}
-
-// declaration returns the line that declares a body's function. Where debug info
+// declaration returns the line that declares a symbol's function. Where debug info
 // has lines only, that of its first instruction stands in.
-func (s *aggregator) declaration(body *symbolized.SymbolCounts) *line {
+func (s *aggregator) declaration(symbol *symbolized.SymbolCounts) *line {
 	var first *line
-	for i, at := range body.Locations {
+	for i, at := range symbol.Locations {
 		outer, position := at.Scope, at.Position
 		for outer != nil && outer.Parent != nil {
 			outer, position = outer.Parent, outer.Call
@@ -64,7 +52,7 @@ func (s *aggregator) declaration(body *symbolized.SymbolCounts) *line {
 				return l
 			}
 		}
-		if first == nil && body.Sites[i].Offset == 0 && body.Symbol.Name == body.Function.Name {
+		if first == nil && symbol.Sites[i].Offset == 0 && symbol.Symbol.Name == symbol.Function.Name {
 			first, _ = s.lineAt(position.File, position.Line)
 		}
 	}
@@ -82,7 +70,7 @@ func (f *function) add(site symbolized.Site) {
 func (s *aggregator) sharesOf(f *function, room []Share) []Share {
 	s.visit++
 	shares := room[:0]
-	for _, index := range f.bodies {
+	for _, index := range f.symbols {
 		for i, site := range s.profile.Symbols[index].Sites {
 			l := s.linesOf[index][i]
 			if l == nil || site.Count == 0 {
@@ -111,7 +99,7 @@ func (s *aggregator) finishFunctions(names *symname.Memo) {
 		stub := s.executions() && strings.HasSuffix(f.Symbol, "@PLT")
 		counted := f.Weight > 0 || f.Inclusive > 0 || f.Entries > 0
 		ranUncounted := f.Partial && f.Path != ""
-		if f.bodies[0] != i || stub || !counted && !ranUncounted {
+		if f.symbols[0] != i || stub || !counted && !ranUncounted {
 			continue
 		}
 		out := f.Function

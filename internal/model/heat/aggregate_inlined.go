@@ -19,9 +19,9 @@ func (s *aggregator) addInlinedCall(in *scope, count uint64) {
 // interleaves its code. But outside its own loops no instruction runs more than
 // once an entry, so the highest count there is the number of entries.
 func (s *aggregator) addInlinedCalls() {
-	for i, body := range s.profile.Symbols {
+	for i, symbol := range s.profile.Symbols {
 		loops := s.loopDepths(i)
-		for j, site := range body.Sites {
+		for j, site := range symbol.Sites {
 			if site.Count == 0 || s.linesOf[i][j] == nil {
 				continue
 			}

@@ -25,15 +25,15 @@ type lineCopy struct {
 	in   *scope
 }
 
-// addCopies gives the lines their counts from the copies in one body: for
+// addCopies gives the lines their counts from the copies in one symbol: for
 // executions that of a copy's most executed instruction, for samples their sum.
 func (s *aggregator) addCopies(index int) {
-	body, lines, scopes := s.profile.Symbols[index], s.linesOf[index], s.scopesOf[index]
+	symbol, lines, scopes := s.profile.Symbols[index], s.linesOf[index], s.scopesOf[index]
 	copies := &s.copies
 	copies.reset()
 	var previous lineCopy
 	var count *uint64
-	for i, site := range body.Sites {
+	for i, site := range symbol.Sites {
 		if site.Count == 0 || lines[i] == nil {
 			continue
 		}
@@ -68,11 +68,11 @@ func (l *line) position() Position {
 	return l.Position
 }
 
-func (l *line) add(body *symbolized.SymbolCounts, site symbolized.Site, executions bool) {
-	l.Stale = l.Stale || body.Stale || body.Withheld
-	l.Shared = l.Shared || body.Shared
+func (l *line) add(symbol *symbolized.SymbolCounts, site symbolized.Site, executions bool) {
+	l.Stale = l.Stale || symbol.Stale || symbol.Withheld
+	l.Shared = l.Shared || symbol.Shared
 	l.Cold = l.Cold || site.Cold
-	l.Partial = l.Partial || body.Uncounted // even its entries lack those through a pointer
+	l.Partial = l.Partial || symbol.Uncounted // even its entries lack those through a pointer
 	if site.Count == 0 {
 		l.never = l.never || site.Never
 		l.unknown = l.unknown || !site.Never && executions

@@ -14,7 +14,7 @@ type loopDepth struct {
 	possible int32 // its first and last instructions are
 }
 
-// loopDepths returns the depth of each site of a body. Loops may overlap without
+// loopDepths returns the depth of each site of a symbol. Loops may overlap without
 // end, as an interpreter's do, so no step here visits the sites of each loop.
 func (s *aggregator) loopDepths(index int) []loopDepth {
 	loops := s.inlinedLoops(index)
@@ -53,7 +53,7 @@ func (r *reach) depthAt(site int32) int32 {
 
 // inlinedLoops returns the loops that ran and may be an inlined call's own, by their last site.
 func (s *aggregator) inlinedLoops(index int) []loop {
-	body, lines, scopes := s.profile.Symbols[index], s.linesOf[index], s.scopesOf[index]
+	symbol, lines, scopes := s.profile.Symbols[index], s.linesOf[index], s.scopesOf[index]
 	var (
 		loops   []loop
 		counted []int32 // the sites so far that ran and have a line
@@ -61,9 +61,9 @@ func (s *aggregator) inlinedLoops(index int) []loop {
 		since   []int32 // for it and the scopes around it, from depth 1 on: the site since which all have been within
 		next    int32
 	)
-	for _, jump := range body.Jumps {
+	for _, jump := range symbol.Jumps {
 		for ; next <= jump.Site; next++ {
-			if body.Sites[next].Count == 0 || lines[next] == nil {
+			if symbol.Sites[next].Count == 0 || lines[next] == nil {
 				continue
 			}
 			if last != nil {

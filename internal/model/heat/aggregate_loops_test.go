@@ -9,9 +9,9 @@ import (
 	"github.com/hotlens/hotlens/internal/model/symbolized"
 )
 
-// randomBody returns a aggregator with one body of nested scopes and overlapping loops.
+// randomBody returns a aggregator with one symbol of nested scopes and overlapping loops.
 func randomBody(r *rand.Rand, sites int) *aggregator {
-	body, in := &symbolized.SymbolCounts{}, &scope{}
+	symbol, in := &symbolized.SymbolCounts{}, &scope{}
 	var lines []*line
 	var scopes []*scope
 	for i := range sites {
@@ -23,25 +23,25 @@ func randomBody(r *rand.Rand, sites int) *aggregator {
 		case step == 2 && i > 0: // the compiler interleaves the code of calls
 			in = scopes[max(0, i-1-r.IntN(8))]
 		}
-		body.Sites = append(body.Sites, symbolized.Site{Count: r.Uint64N(5)})
+		symbol.Sites = append(symbol.Sites, symbolized.Site{Count: r.Uint64N(5)})
 		lines, scopes = append(lines, []*line{nil, {}, {}, {}}[r.IntN(4)]), append(scopes, in)
 		if r.IntN(8) == 0 {
 			to := symbolized.Ref{1, int32(r.IntN(sites))}
-			body.Jumps = append(body.Jumps, symbolized.Jump{Site: int32(i), Edges: []symbolized.Edge{{To: to, Count: r.Uint64N(4)}}})
+			symbol.Jumps = append(symbol.Jumps, symbolized.Jump{Site: int32(i), Edges: []symbolized.Edge{{To: to, Count: r.Uint64N(4)}}})
 		}
 	}
-	return &aggregator{profile: &symbolized.Profile{Symbols: []*symbolized.SymbolCounts{body}}, linesOf: [][]*line{lines}, scopesOf: [][]*scope{scopes}}
+	return &aggregator{profile: &symbolized.Profile{Symbols: []*symbolized.SymbolCounts{symbol}}, linesOf: [][]*line{lines}, scopesOf: [][]*scope{scopes}}
 }
 
 // depthsByDefinition visits every site of every loop.
 func depthsByDefinition(s *aggregator) []loopDepth {
-	body := s.profile.Symbols[0]
-	depths := make([]loopDepth, len(body.Sites))
-	for _, jump := range body.Jumps {
+	symbol := s.profile.Symbols[0]
+	depths := make([]loopDepth, len(symbol.Sites))
+	for _, jump := range symbol.Jumps {
 		var first, last, all *scope
 		way := jump.Edges[0]
 		for i := way.To.Site; i <= jump.Site && way.Count > 0; i++ {
-			if body.Sites[i].Count > 0 && s.linesOf[0][i] != nil {
+			if symbol.Sites[i].Count > 0 && s.linesOf[0][i] != nil {
 				last = s.scopesOf[0][i]
 				first, all = cmp.Or(first, last), enclosing(cmp.Or(all, last), last)
 			}

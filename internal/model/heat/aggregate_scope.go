@@ -5,7 +5,7 @@ import (
 	"github.com/hotlens/hotlens/internal/model/symbolized"
 )
 
-// A scope is one copy of a function's code: a body, or an inlined call in one.
+// A scope is one copy of a function's code: a symbol, or an inlined call in one.
 type scope struct {
 	parent   *scope // nil for the outermost
 	child    *scope // the first call that was inlined into it, and most often the only one
@@ -31,22 +31,22 @@ type callSite struct {
 	call   indexer.Position
 }
 
-// An inlineTree is the scopes of the body that is being added.
+// An inlineTree is the scopes of the symbol that is being added.
 type inlineTree struct {
-	body      *symbolized.SymbolCounts
+	symbol    *symbolized.SymbolCounts
 	stack     symbolized.InlineStack
 	open      []*scope                  // parallel to the stack, but never without the outermost
 	instances scratch[callSite, *scope] // but for each scope's child
 }
 
-func (n *inlineTree) begin(body *symbolized.SymbolCounts, outermost *scope) {
-	n.body = body
+func (n *inlineTree) begin(symbol *symbolized.SymbolCounts, outermost *scope) {
+	n.symbol = symbol
 	n.open = append(n.open[:0], outermost)
 	n.stack.MoveTo(nil)
 	n.instances.reset()
 }
 
-// enter returns the scope of a location in the body that is being added.
+// enter returns the scope of a location in the symbol that is being added.
 func (s *aggregator) enter(recorded *indexer.Scope) *scope {
 	n := &s.inlineTree
 	n.open = n.open[:max(n.stack.MoveTo(recorded), 1)]
@@ -72,10 +72,10 @@ func (s *aggregator) instance(parent *scope, recorded *indexer.Scope) *scope {
 			return in
 		}
 	}
-	body, in := s.inlineTree.body, s.inlined.add()
+	symbol, in := s.inlineTree.symbol, s.inlined.add()
 	*in = scope{
 		parent: parent, twin: twin, recorded: recorded, depth: parent.depth + 1,
-		stale: body.Stale || body.Withheld, shared: body.Shared,
+		stale: symbol.Stale || symbol.Withheld, shared: symbol.Shared,
 	}
 	in.call, _ = s.lineAt(recorded.Call.File, recorded.Call.Line)
 	if first == nil {

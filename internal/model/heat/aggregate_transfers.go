@@ -10,8 +10,8 @@ import (
 
 // addJumps gives the lines their branches.
 func (s *aggregator) addJumps() {
-	for i, body := range s.profile.Symbols {
-		for _, jump := range body.Jumps {
+	for i, symbol := range s.profile.Symbols {
+		for _, jump := range symbol.Jumps {
 			l := s.linesOf[i][jump.Site]
 			if l == nil || len(jump.Edges) < 2 {
 				continue
@@ -34,15 +34,15 @@ func (s *aggregator) beyond(l *line, from symbolized.Ref) symbolized.Ref {
 	const maxSteps = 16
 	at := from
 	for range maxSteps {
-		body := s.profile.Symbol(at)
-		if next := s.lineOf(at); body == nil || next != nil && next != l {
+		symbol := s.profile.Symbol(at)
+		if next := s.lineOf(at); symbol == nil || next != nil && next != l {
 			return at
 		}
-		i, jumps := slices.BinarySearchFunc(body.Jumps, at.Site, func(j symbolized.Jump, site int32) int { return cmp.Compare(j.Site, site) })
+		i, jumps := slices.BinarySearchFunc(symbol.Jumps, at.Site, func(j symbolized.Jump, site int32) int { return cmp.Compare(j.Site, site) })
 		switch next := int(at.Site) + 1; {
-		case jumps && len(body.Jumps[i].Edges) == 1:
-			at = body.Jumps[i].Edges[0].To
-		case !jumps && next < len(body.Sites) && body.Sites[next].Count == body.Sites[at.Site].Count && body.Sites[at.Site].Count > 0:
+		case jumps && len(symbol.Jumps[i].Edges) == 1:
+			at = symbol.Jumps[i].Edges[0].To
+		case !jumps && next < len(symbol.Sites) && symbol.Sites[next].Count == symbol.Sites[at.Site].Count && symbol.Sites[at.Site].Count > 0:
 			at = at.At(next)
 		default:
 			return from
@@ -62,10 +62,10 @@ func (s *aggregator) addCall(call symbolized.Call) {
 	if call.From.Symbol != 0 {
 		caller = callKey{symbol: s.functionOf[call.From.Symbol-1].Symbol, at: s.positionOf(call.From)}
 	}
-	if body := s.profile.Symbol(call.To); body != nil {
+	if symbol := s.profile.Symbol(call.To); symbol != nil {
 		f := s.functionOf[call.To.Symbol-1]
 		callee = callKey{symbol: f.Symbol, at: f.Position}
-		if secondaryEntry := s.executions() && (call.To.Site != 0 || body.Symbol.Name != body.Function.Name); secondaryEntry {
+		if secondaryEntry := s.executions() && (call.To.Site != 0 || symbol.Symbol.Name != symbol.Function.Name); secondaryEntry {
 			callee.at = s.positionOf(call.To)
 		}
 		saturate.Grow(f.callers.at(caller), call.Count)
@@ -77,19 +77,8 @@ func (s *aggregator) addCall(call symbolized.Call) {
 
 // addStacks gives lines and functions their inclusive weights, and the calls that samples were taken in.
 func (s *aggregator) addStacks() {
-	// What is in no stack was sampled without its callers.
-	stacked := map[symbolized.Ref]uint64{}
-	for _, stack := range s.profile.Stacks {
-		stacked[stack.Frames[0]] = saturate.Add(stacked[stack.Frames[0]], stack.Weight)
+	for stack := range s.profile.AllStacks() {
 		s.addStack(stack.Frames, stack.Weight)
-	}
-	for i, body := range s.profile.Symbols {
-		for j, site := range body.Sites {
-			ref := symbolized.Ref{int32(i + 1), int32(j)}
-			if weight := saturate.Sub(site.Count, stacked[ref]); weight > 0 {
-				s.addStack([]symbolized.Ref{ref}, weight)
-			}
-		}
 	}
 	for in := range s.inlined.all() {
 		if in.call != nil && in.weight > 0 {

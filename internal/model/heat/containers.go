@@ -66,7 +66,7 @@ func (s *slab[T]) all() iter.Seq[*T] {
 	}
 }
 
-// A scratch is a map that serves one body after another.
+// A scratch is a map that serves one symbol after another.
 type scratch[K comparable, V any] map[K]V
 
 // reset empties the map. Clearing takes as long as the map has ever been large, so a large one is let go.

@@ -14,7 +14,7 @@ type Build interface {
 	Fingerprint(indexer.Symbol) (uint64, error)
 }
 
-// Identify notes what the code of a module's bodies looks like, for Carry.
+// Identify notes what the code of a module's symbols looks like, for Carry.
 func (p *Profile) Identify(module int, build Build) {
 	parallel.Each(p.Symbols, func(b *SymbolCounts) {
 		if b.Module != module || b.Identity != (FunctionIdentity{}) {
@@ -23,38 +23,38 @@ func (p *Profile) Identify(module int, build Build) {
 		namesakes := build.Symbols().Named(b.Symbol.Name)
 		b.Identity.Namesakes = len(namesakes)
 		b.Identity.Rank = slices.IndexFunc(namesakes, func(s *indexer.Symbol) bool { return *s == b.Symbol })
-		b.Identity.Fingerprint, _ = build.Fingerprint(b.Symbol) // without one the body goes stale at any rebuild
+		b.Identity.Fingerprint, _ = build.Fingerprint(b.Symbol) // without one the symbol goes stale at any rebuild
 	})
 }
 
-// Carry moves the marked bodies of a module to a later build, numbered next.
+// Carry moves the identified symbols of a module to a later build, numbered next.
 //
 // A function whose machine code is unchanged keeps its counts, and has to be
 // located again. Any other stays on the lines that it had, and is stale.
 func (p *Profile) Carry(module, next int, build Build) Moves {
-	bodies := slices.DeleteFunc(slices.Clone(p.Symbols), func(b *SymbolCounts) bool { return b.Module != module })
-	successors := parallel.Map(bodies, func(b *SymbolCounts) *indexer.Symbol { return b.successor(build) })
+	symbols := slices.DeleteFunc(slices.Clone(p.Symbols), func(b *SymbolCounts) bool { return b.Module != module })
+	successors := parallel.Map(symbols, func(b *SymbolCounts) *indexer.Symbol { return b.successor(build) })
 	changed := map[indexer.Symbol]bool{}
-	for i, b := range bodies {
+	for i, b := range symbols {
 		changed[b.Function] = changed[b.Function] || successors[i] == nil
 	}
 	var moves Moves
-	for i, b := range bodies {
+	for i, b := range symbols {
 		if changed[b.Function] {
 			b.Stale = true
 		} else {
-			moves = append(moves, move{body: b, before: *b})
+			moves = append(moves, move{symbol: b, before: *b})
 			b.Module, b.Symbol, b.Locations = next, *successors[i], nil
 		}
 	}
 	return moves
 }
 
-// Moves are the bodies that Carry moved to a later build.
+// Moves are the symbols that Carry moved to a later build.
 type Moves []move
 
 type move struct {
-	body   *SymbolCounts
+	symbol *SymbolCounts
 	before SymbolCounts
 }
 
@@ -67,35 +67,35 @@ func (m Moves) UndoUnsure(sources []Source) bool {
 	}
 	undone := map[FunctionKey]bool{}
 	for _, move := range m {
-		if slices.ContainsFunc(move.body.Locations, func(l indexer.Location) bool { return unsure[l.File] }) {
+		if slices.ContainsFunc(move.symbol.Locations, func(l indexer.Location) bool { return unsure[l.File] }) {
 			undone[FunctionKey{move.before.Module, move.before.Function}] = true
 		}
 	}
 	for _, move := range m {
 		if undone[FunctionKey{move.before.Module, move.before.Function}] {
-			*move.body = move.before
+			*move.symbol = move.before
 		}
 	}
 	return len(undone) > 0
 }
 
-// successor returns the symbol that has the body's code in a later build, or nil.
+// successor returns the symbol that has the symbol's code in a later build, or nil.
 func (b *SymbolCounts) successor(build Build) *indexer.Symbol {
 	namesakes := build.Symbols().Named(b.Symbol.Name)
 	if b.Identity.Fingerprint == 0 || b.Identity.Rank < 0 || len(namesakes) != b.Identity.Namesakes {
 		return nil
 	}
-	symbol := namesakes[b.Identity.Rank]
-	if len(namesakes) > 1 && symbol.File != b.Symbol.File {
+	next := namesakes[b.Identity.Rank]
+	if len(namesakes) > 1 && next.File != b.Symbol.File {
 		return nil
 	}
-	if fingerprint, err := build.Fingerprint(*symbol); err != nil || fingerprint != b.Identity.Fingerprint {
+	if fingerprint, err := build.Fingerprint(*next); err != nil || fingerprint != b.Identity.Fingerprint {
 		return nil
 	}
-	return symbol
+	return next
 }
 
-// Stale returns how many of a module's functions are stale, and their share of all the bodies' weight.
+// Stale returns how many of a module's functions are stale, and their share of all the symbols' weight.
 func (p *Profile) Stale(module int) (functions int, share float64) {
 	stale := map[indexer.Symbol]bool{}
 	var weight, total float64

@@ -11,68 +11,88 @@ import (
 	"github.com/hotlens/hotlens/internal/base/cursor"
 )
 
-// A stored tally has its long lists as varints, and then all the rest as a gob.
+// A stored profile has its long lists as varints, since gob is slow on millions of
+// small structs, and then all the rest as a gob.
 // The readers name no fields, so that they stop compiling when a type gains one.
 
-// AppendBinary appends the tally without its locations.
-func (t *Profile) AppendBinary(data []byte) ([]byte, error) {
-	rest, e := *t, &encoder{slices.Grow(data, t.likelySize())}
-	rest.Calls, rest.Stacks, rest.Symbols, rest.Inputs = nil, nil, nil, nil
-	writeList(e, t.Calls, e.call)
-	writeList(e, t.Stacks, e.stack)
-	writeList(e, t.Symbols, func(b *SymbolCounts) {
+// AppendBinary appends the profile without its locations, modules and sources.
+func (p *Profile) AppendBinary(data []byte) ([]byte, error) {
+	e := &encoder{slices.Grow(data, p.likelySize())}
+	rest := remainder{p.Metric, p.SampleCount, nil, nil, p.Unresolved, p.Accesses, p.Unattributed, p.Labels}
+	writeList(e, p.Calls, e.call)
+	writeList(e, p.Stacks, e.stack)
+	writeList(e, p.Samples, e.sample)
+	writeList(e, p.Symbols, func(b *SymbolCounts) {
 		writeList(e, b.Sites, e.site)
 		writeList(e, b.Jumps, e.jump)
 		b = new(*b)
 		b.Sites, b.Jumps, b.Locations = nil, nil, nil
 		rest.Symbols = append(rest.Symbols, b)
 	})
-	writeList(e, t.Inputs, func(p Input) {
-		writeList(e, p.Places, e.ref)
-		p.Places = nil
-		rest.Inputs = append(rest.Inputs, p)
+	writeList(e, p.Inputs, func(in Input) {
+		writeList(e, in.Places, e.ref)
+		in.Places = nil
+		rest.Inputs = append(rest.Inputs, in)
 	})
 	out := bytes.NewBuffer(e.data)
-	err := gob.NewEncoder(out).Encode((*plain)(&rest))
+	err := gob.NewEncoder(out).Encode(rest)
 	return out.Bytes(), err
 }
 
 // likelySize is a generous guess, which spares a buffer of many megabytes from being copied as it grows.
-func (t *Profile) likelySize() int {
-	size := 12*len(t.Calls) + 64*len(t.Stacks)
-	for _, b := range t.Symbols {
+func (p *Profile) likelySize() int {
+	size := 12*len(p.Calls) + 16*len(p.Stacks) + 12*len(p.Samples)
+	for _, s := range p.Stacks {
+		size += 4 * len(s.Frames)
+	}
+	for _, b := range p.Symbols {
 		size += 64 + 2*len(b.Symbol.Name) + 7*len(b.Sites) + 20*len(b.Jumps)
 	}
-	for _, p := range t.Inputs {
-		size += 8 * len(p.Places)
+	for _, in := range p.Inputs {
+		size += 8 * len(in.Places)
 	}
 	return size
 }
 
 // UnmarshalBinary reads what AppendBinary wrote.
-func (t *Profile) UnmarshalBinary(data []byte) error {
+func (p *Profile) UnmarshalBinary(data []byte) error {
 	d := decoder{new(cursor.New(data))}
-	calls, stacks := readList(d, d.call), readList(d, d.stack)
-	bodies := readList(d, func() *SymbolCounts { return &SymbolCounts{Sites: readList(d, d.site), Jumps: readList(d, d.jump)} })
-	profiles := readList(d, func() Input { return Input{Places: readList(d, d.ref)} })
-	if err := cmp.Or(d.Err(), gob.NewDecoder(bytes.NewReader(data[d.Offset():])).Decode((*plain)(t))); err != nil {
+	calls, stacks, samples := readList(d, d.call), readList(d, d.stack), readList(d, d.sample)
+	symbols := readList(d, func() *SymbolCounts { return &SymbolCounts{Sites: readList(d, d.site), Jumps: readList(d, d.jump)} })
+	inputs := readList(d, func() Input { return Input{Places: readList(d, d.ref)} })
+	var rest remainder
+	if err := cmp.Or(d.Err(), gob.NewDecoder(bytes.NewReader(data[d.Offset():])).Decode(&rest)); err != nil {
 		return err
 	}
-	if len(t.Symbols) != len(bodies) || len(t.Inputs) != len(profiles) {
-		return errors.New("the two parts of a stored tally disagree")
+	if len(rest.Symbols) != len(symbols) || len(rest.Inputs) != len(inputs) {
+		return errors.New("the two parts of a stored profile disagree")
 	}
-	t.Calls, t.Stacks = calls, stacks
-	for i, b := range bodies {
-		t.Symbols[i].Sites, t.Symbols[i].Jumps = b.Sites, b.Jumps
+	*p = Profile{
+		rest.Metric, rest.SampleCount, rest.Inputs,
+		rest.Symbols, rest.Unresolved, calls, rest.Accesses, rest.Unattributed,
+		stacks, samples, rest.Labels,
+		nil, nil,
 	}
-	for i, p := range profiles {
-		t.Inputs[i].Places = p.Places
+	for i, b := range symbols {
+		p.Symbols[i].Sites, p.Symbols[i].Jumps = b.Sites, b.Jumps
+	}
+	for i, in := range inputs {
+		p.Inputs[i].Places = in.Places
 	}
 	return nil
 }
 
-// A plain is a Profile without the methods that gob would call.
-type plain Profile
+// A remainder is what is stored of a Profile besides its long lists.
+type remainder struct {
+	Metric       Metric
+	SampleCount  uint64
+	Inputs       []Input
+	Symbols      []*SymbolCounts
+	Unresolved   []Unresolved
+	Accesses     []Access
+	Unattributed map[Reason]uint64
+	Labels       []Labels
+}
 
 type encoder struct{ data []byte }
 
@@ -122,6 +142,10 @@ func (e *encoder) stack(s Stack) {
 	e.numbers(s.Weight)
 }
 
+func (e *encoder) sample(s Sample) {
+	e.numbers(uint64(s.Stack), uint64(s.Labels), uint64(s.Slice), uint64(s.Count), s.Weight)
+}
+
 type decoder struct{ *cursor.Cursor }
 
 func readList[T any](d decoder, read func() T) []T {
@@ -149,3 +173,7 @@ func (d decoder) way() Edge { return Edge{d.ref(), d.ULEB(), d.bit()} }
 func (d decoder) call() Call { return Call{d.ref(), d.ref(), d.ULEB()} }
 
 func (d decoder) stack() Stack { return Stack{readList(d, d.ref), d.ULEB()} }
+
+func (d decoder) u32() uint32 { return uint32(d.ULEB()) }
+
+func (d decoder) sample() Sample { return Sample{d.u32(), d.u32(), d.u32(), d.u32(), d.ULEB()} }

@@ -10,19 +10,19 @@ import (
 // A Locator returns the source of each of some ascending, distinct addresses of one binary.
 type Locator func([]indexer.Address) ([]indexer.Location, error)
 
-// Locate gives the bodies of a module that lack them their locations, in one batch.
-func (t *Profile) Locate(module int, locate Locator) error {
-	var bodies []*SymbolCounts
+// Locate gives the symbols of a module that lack them their locations, in one batch.
+func (p *Profile) Locate(module int, locate Locator) error {
+	var symbols []*SymbolCounts
 	sites := 0
-	for _, b := range t.Symbols {
+	for _, b := range p.Symbols {
 		if b.Module == module && b.Locations == nil && len(b.Sites) > 0 {
-			bodies = append(bodies, b)
+			symbols = append(symbols, b)
 			sites += len(b.Sites)
 		}
 	}
-	slices.SortFunc(bodies, func(a, b *SymbolCounts) int { return cmp.Compare(a.Symbol.Address, b.Symbol.Address) })
+	slices.SortFunc(symbols, func(a, b *SymbolCounts) int { return cmp.Compare(a.Symbol.Address, b.Symbol.Address) })
 	addresses := make([]indexer.Address, 0, sites)
-	for _, b := range bodies {
+	for _, b := range symbols {
 		for i := range b.Sites {
 			addresses = append(addresses, b.Address(i))
 		}
@@ -36,13 +36,13 @@ func (t *Profile) Locate(module int, locate Locator) error {
 	if err != nil {
 		return err
 	}
-	for _, b := range bodies {
+	for _, b := range symbols {
 		b.Locations = b.pick(addresses, locations)
 	}
 	return nil
 }
 
-// pick returns the body's own locations from a batch: where it can, without a copy.
+// pick returns the symbol's own locations from a batch: where it can, without a copy.
 func (b *SymbolCounts) pick(addresses []indexer.Address, locations []indexer.Location) []indexer.Location {
 	start, _ := slices.BinarySearch(addresses, b.Address(0))
 	n := 0
@@ -64,11 +64,11 @@ type FileUse struct {
 }
 
 // Files returns the source files that the locations refer to, each once.
-func (t *Profile) Files() []FileUse {
+func (p *Profile) Files() []FileUse {
 	var uses []FileUse
 	var stack InlineStack
 	files := map[*indexer.File]bool{nil: true}
-	for _, b := range t.Symbols {
+	for _, b := range p.Symbols {
 		add := func(f *indexer.File) {
 			if !files[f] {
 				files[f] = true
@@ -94,9 +94,9 @@ func (t *Profile) Files() []FileUse {
 }
 
 // Positions returns the distinct lines and columns that have code, in each file that is wanted.
-func (t *Profile) Positions(wanted func(*indexer.File) bool) map[*indexer.File][]indexer.Position {
+func (p *Profile) Positions(wanted func(*indexer.File) bool) map[*indexer.File][]indexer.Position {
 	packed := map[*indexer.File]*[]uint64{nil: nil}
-	for _, b := range t.Symbols {
+	for _, b := range p.Symbols {
 		var previous indexer.Position
 		var list *[]uint64
 		for _, l := range b.Locations {
@@ -122,8 +122,8 @@ func (t *Profile) Positions(wanted func(*indexer.File) bool) map[*indexer.File][
 			continue
 		}
 		slices.Sort(*list)
-		for _, p := range slices.Compact(*list) {
-			positions[file] = append(positions[file], indexer.Position{File: file, Line: uint32(p >> 32), Column: uint32(p)})
+		for _, n := range slices.Compact(*list) {
+			positions[file] = append(positions[file], indexer.Position{File: file, Line: uint32(n >> 32), Column: uint32(n)})
 		}
 	}
 	return positions
