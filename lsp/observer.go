@@ -61,7 +61,7 @@ func (f *folder) reportFailure(failure *problem.Problem) {
 
 // failureOf returns why a load that had a profile put no count on any line, or nil.
 func failureOf(snapshot *workspace.Snapshot) *problem.Problem {
-	if failure := snapshot.Obstacle(); failure != nil && failure.Code != workspace.CodeNoProfile {
+	if failure := snapshot.Cause(); failure != nil && failure.Code != workspace.CodeNoProfile {
 		return failure
 	}
 	return nil

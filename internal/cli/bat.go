@@ -7,7 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/hotlens/hotlens/internal/present/report"
-	"github.com/hotlens/hotlens/internal/workspace"
+	"github.com/hotlens/hotlens/internal/workspace/binaries"
 )
 
 func (a *app) batCommand() *cobra.Command {
@@ -27,7 +27,7 @@ offset in each piece of optimized code to one in the original function.`,
 	}
 	asJSON := addJSONFlag(command)
 	command.RunE = runE(func(_ context.Context, args []string) error {
-		table, err := workspace.ReadBAT(args[0])
+		table, err := binaries.ReadBAT(args[0])
 		switch {
 		case err != nil:
 			return err

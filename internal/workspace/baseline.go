@@ -34,7 +34,7 @@ func (l *loader) addBaseline(s *Snapshot) error {
 		s.Warnings = append([]problem.Problem{*s.BaseFailure}, s.Warnings...)
 	case base.heat != nil:
 		s.Heat, s.Baseline, s.base = compare.Heats(base.heat, s.Heat), base.profiles, base
-		s.Warnings = append(s.Warnings, newsOfBaseline(warnings, s.Warnings)...)
+		s.Warnings = append(s.Warnings, baselineWarnings(warnings, s.Warnings)...)
 	}
 	return nil
 }
@@ -46,22 +46,23 @@ func (l *loader) baseline(s *Snapshot) (loaded, []problem.Problem, error) {
 	case config.PreviousProfile:
 		return s.earlier, nil, nil
 	}
-	l.Preview = nil
+	quiet := *l
+	quiet.Preview = nil
 	load := func(binaries []string) (*Snapshot, error) {
-		return l.loadNamed([]string{l.Settings.Baseline}, binaries, s.Heat.Metric.Name)
+		return quiet.loadNamed([]string{l.Settings.Baseline}, binaries, s.Heat.Metric.Name)
 	}
 	var base *Snapshot
 	var err error
 	if len(l.BaseBinaries) > 0 {
 		base, err = load(l.BaseBinaries)
-	} else if base, err = load(l.Settings.Binaries); len(l.Settings.Binaries) > 0 && (err != nil || base.blocker() != nil) {
+	} else if base, err = load(l.Settings.Binaries); len(l.Settings.Binaries) > 0 && (err != nil || causeIn(base.Warnings) != nil) {
 		// The binaries that were named are the new build; the old one may lie beside its profile.
 		if found, foundErr := load(nil); foundErr == nil && found.placesLines() {
 			base, err = found, nil
 		}
 	}
-	if err == nil && !base.placesLines() && base.blocker() != nil {
-		err = *base.blocker()
+	if err == nil && base.Cause() != nil {
+		err = *base.Cause()
 	}
 	if err != nil {
 		return loaded{}, nil, err
@@ -70,19 +71,19 @@ func (l *loader) baseline(s *Snapshot) (loaded, []problem.Problem, error) {
 	return loaded{base.Profile, base.Heat, base.Profiles}, base.Warnings, nil
 }
 
-// newsOfBaseline returns those of a baseline's warnings that the profile's own do not repeat.
-// Its sources are not shown, so it is no news that one is missing.
-func newsOfBaseline(warnings, own []problem.Problem) (news []problem.Problem) {
+// baselineWarnings returns those of a baseline's warnings that the profile's own do not repeat.
+// Its sources are not shown, so a missing one does not matter.
+func baselineWarnings(warnings, own []problem.Problem) (kept []problem.Problem) {
 	changed := map[string]bool{}
 	for _, w := range own {
 		changed[w.Path] = changed[w.Path] || w.Code == codeSourceChanged
 	}
 	for _, w := range warnings {
 		if w.Code != codeSourceMissing && (w.Code != codeSourceChanged || !changed[w.Path]) {
-			news = append(news, inBaseline(w))
+			kept = append(kept, inBaseline(w))
 		}
 	}
-	return news
+	return kept
 }
 
 func inBaseline(p problem.Problem) problem.Problem {

@@ -19,6 +19,7 @@ import (
 	"github.com/hotlens/hotlens/indexer"
 	"github.com/hotlens/hotlens/internal/base/problem"
 	"github.com/hotlens/hotlens/internal/base/saturate"
+	"github.com/hotlens/hotlens/internal/workspace/binaries"
 	"github.com/hotlens/hotlens/internal/workspace/config"
 )
 
@@ -351,11 +352,11 @@ func TestDiscoveryNamesABrokenFile(t *testing.T) {
 		{"app.fdata", "profile-empty", nil}, {"app.fdata", "profile-invalid", fdata[:5]}, {"app.fdata", "profile-invalid", fdata[:305]},
 		{"app.fdata", "profile-invalid", []byte("<html>\n")}, {"cpu.pprof", "profile-empty", nil},
 		{"perf.data", "profile-empty", nil}, {"perf.data", "profile-invalid", perf[:4]}, {"perf.data", "profile-invalid", perf[:900]},
-		{"app", codeBinaryUnreadable, nil}, {"app", codeBinaryUnreadable, app[:10]}, {"app", codeBinaryUnreadable, app[:40]},
-		{"build/server", codeBinaryUnreadable, app[:len(app)-1]},
+		{"app", binaries.CodeUnreadable, nil}, {"app", binaries.CodeUnreadable, app[:10]}, {"app", binaries.CodeUnreadable, app[:40]},
+		{"build/server", binaries.CodeUnreadable, app[:len(app)-1]},
 	} {
 		f := newFolder(t)
-		if test.code == codeBinaryUnreadable {
+		if test.code == binaries.CodeUnreadable {
 			f.write("app.fdata", fdata)
 		} else {
 			f.write("app", app)
@@ -372,7 +373,7 @@ func TestCutBinaryIsNamedBesideOthers(t *testing.T) {
 	for _, others := range [][]string{{"app.O0", "branch.fdata"}, {"app.bolt", "app.bolt.preagg"}, {"app.bolt", "bat.fdata"}} {
 		f := newFolder(t, others...)
 		f.write("app", f.read("original", "app")[:9000])
-		if p := f.load().Obstacle(); p == nil || p.Path != f.path("app") {
+		if p := f.load().Cause(); p == nil || p.Path != f.path("app") {
 			t.Errorf("beside %v: %#v", others, p)
 		}
 	}

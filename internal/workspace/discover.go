@@ -19,7 +19,7 @@ func (l *loader) offers() []Offer {
 }
 
 // loadNewest loads the newest profile that puts counts on lines. If none does,
-// it returns what came of the newest.
+// it returns the outcome of loading the newest.
 func (l *loader) loadNewest() (*Snapshot, error) {
 	l.progress(0, 0, "Looking for profiles")
 	offers := l.offers()
@@ -32,7 +32,7 @@ func (l *loader) loadNewest() (*Snapshot, error) {
 		if newestErr == nil && offer.Paths[0] == offers[0].Paths[0]+".old" {
 			continue // the user has just replaced it, and wants to know what is wrong with the new one
 		}
-		s, err := l.loadFiles(offer.Paths, l.Settings.Binaries, l.Settings.Metric)
+		s, err := l.loadProfiles(localFiles(offer.Paths), l.Settings.Binaries, l.Settings.Metric)
 		if i == 0 {
 			newest, newestErr = s, err
 		}
@@ -56,7 +56,7 @@ func (l *loader) checkShown(offers []Offer) error {
 	for _, path := range l.previous.Profiles {
 		stamp := regular.StampOf(path)
 		if stamp.Modified != 0 && (len(offers) == 0 || stamp.Time().After(offers[0].Modified)) {
-			if _, err := l.readProfile(path); err != nil {
+			if _, err := l.readProfile(localFile(path)); err != nil {
 				return err
 			}
 		}
@@ -76,8 +76,8 @@ func skippedProfile(path string, s *Snapshot, err error) problem.Problem {
 	why := problem.Problem{Message: "none of it is on a source line", Cure: "Name it, to see why."}
 	if err != nil {
 		why = problem.From(err)
-	} else if blocker := s.blocker(); blocker != nil {
-		why = *blocker
+	} else if cause := s.Cause(); cause != nil {
+		why = *cause
 	}
 	return problem.Problem{
 		Code: "profile-skipped", Path: path, Cure: why.Cure,

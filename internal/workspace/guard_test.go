@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 	"testing"
@@ -22,15 +23,17 @@ func TestPanicCostsOnlyItsModule(t *testing.T) {
 		fmt.Fprintf(&profile, "S %s:%x %d\n", b.Info().BuildID, b.Symbols().Named("main")[0].Address, samples)
 	}
 	f.write("profile", []byte(profile.String()))
-	f.Settings.Profiles = []string{"profile"}
 
-	l := newLoader(t.Context(), f.Request, nil)
-	file, err := indexer.Open(f.path("app.O0"), indexer.Options{})
-	if err != nil {
+	l, _, configErr := newLoader(t.Context(), f.Request, nil)
+	files, _, readErr := l.readProfiles(localFiles([]string{f.path("profile")}))
+	profiles, _, metricErr := chooseMetric(files, "", false)
+	set, setErr := l.newBinarySet(nil)
+	broken, openErr := set.Open(indexer.Info{Path: f.path("app.O0"), HasDWARF: true})
+	if err := errors.Join(configErr, readErr, metricErr, setErr, openErr); err != nil {
 		t.Fatal(err)
 	}
-	l.opened[f.path("app.O0")] = &binary{file: file, used: true} // half made, so that using it panics
-	s, err := l.load()
+	broken.Binary, broken.Pinned = nil, true // half made, so that using it panics
+	s, err := l.snapshotOf(profiles, set)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -3,152 +3,185 @@ package workspace
 import (
 	"cmp"
 	"fmt"
-	"time"
+	"maps"
+	"slices"
 
 	"github.com/hotlens/hotlens/indexer"
 	"github.com/hotlens/hotlens/internal/attribute"
 	"github.com/hotlens/hotlens/internal/base/problem"
+	"github.com/hotlens/hotlens/internal/base/symname"
 	"github.com/hotlens/hotlens/internal/model/symbolized"
-	"github.com/hotlens/hotlens/internal/workspace/history"
+	"github.com/hotlens/hotlens/internal/workspace/binaries"
 	"github.com/hotlens/hotlens/profile"
 )
 
-// A joined is the outcome of laying the profiles on the binaries that are there now.
+// joined is the outcome of joining profiles with the binaries that are there now.
 type joined struct {
-	sound      bool                     // all that has a binary fits it
-	successors map[*binary]indexer.Info // later builds of binaries that were found in perf's cache
+	counts
+	sound       bool                              // every part that has a binary fits it
+	laterBuilds map[*binaries.Binary]indexer.Info // of binaries that were found in perf's cache
 }
 
-// join matches each recording with its binaries, and makes the tally. If a
-// binary makes it panic, it starts again without that one.
-func (a *attempt) join() (joined, error) {
-	before := *a.snapshot
+// join matches each recording with its binaries, and adds them up. If a binary
+// makes it panic, it starts again without that one.
+func (l *loader) join(p profileSet, set *binaries.Set, names *symname.Memo) (joined, error) {
+	excluded := map[string]error{}
 	for {
-		faults := len(a.faults)
-		outcome, err := a.joinOnce()
-		if len(a.faults) == faults {
-			return outcome, err
+		j, panics, err := l.joinWith(p, binaries.NewMatcher(set, excluded), names)
+		before := len(excluded)
+		if maps.Copy(excluded, panics); len(excluded) == before {
+			return j, err
 		}
-		*a.snapshot = before
 	}
 }
 
-func (a *attempt) joinOnce() (joined, error) {
-	join := attribute.NewJoin(a.names)
-	outcome := joined{sound: true, successors: map[*binary]indexer.Info{}}
+func (l *loader) joinWith(p profileSet, matcher *binaries.Matcher, names *symname.Memo) (j joined, panics map[string]error, err error) {
+	set, sum := matcher.Set, attribute.NewJoin(names)
+	j = joined{sound: true, laterBuilds: map[*binaries.Binary]indexer.Info{}}
+	j.profiles = profileSet{metric: p.metric, metrics: p.metrics}
 	var first *attribute.Build // of the first recording's heaviest part
-	var files []*profileFile
-	for i, file := range a.files {
-		if len(a.files) > 1 {
-			a.progress(i, len(a.files), "Adding up the profiles")
+	for i, file := range p.files {
+		if len(p.files) > 1 {
+			l.progress(i, len(p.files), "Adding up the profiles")
 		}
-		recording, err := a.recordingOf(file)
+		recording, err := l.recordingOf(file)
 		if err != nil {
-			return outcome, err
+			return j, nil, err
 		}
-		matches := make([]match, len(recording.Parts))
-		for j, part := range recording.Parts {
-			m, err := a.match(recording.Path, part)
-			if err != nil {
-				return outcome, err
-			}
-			matches[j] = m
-			if m.binding != nil {
-				a.of(m.binding.Build.Input).used, a.of(m.binding.Build.Ran()).used = true, true
-			}
+		matches, err := matchParts(matcher, recording)
+		if err != nil {
+			return j, nil, err
 		}
-		if len(matches) > 0 && matches[0].binding != nil && !matches[0].binding.Fit.WrongBuild {
-			first = cmp.Or(first, matches[0].binding.Build)
-			if matches[0].binding.IsOtherBuildOf(first) {
-				a.warn(problem.Problem{
+		j.warnings.Add(set.Warnings()...)
+		if len(matches) > 0 && matches[0].Binding != nil && !matches[0].Binding.Fit.WrongBuild {
+			first = cmp.Or(first, matches[0].Binding.Build)
+			if matches[0].Binding.IsOtherBuildOf(first) {
+				j.warnings.Add(problem.Problem{
 					Code: codeNotMerged, Path: recording.Path, Cure: "Load it by itself, or compare the two with `hotlens diff`.",
 					Message: fmt.Sprintf("left out %s: it is from another build than %s", recording.Path, first.Input.Info().Path),
 				})
 				continue
 			}
 		}
-		if err := guarded(recording.Path, func() error { a.add(join, recording, matches, &outcome); return nil }); err != nil {
-			a.findFaults(recording, matches)
-			return outcome, err
+		if err := problem.Guard(recording.Path, func() error { j.add(sum, set, recording, matches); return nil }); err != nil {
+			return j, findPanics(recording, matches, names), err
 		}
-		files = append(files, file)
+		j.profiles.files = append(j.profiles.files, file)
 	}
-	a.files, a.tally, a.origins = files, join.Symbolized, nil
-	for _, b := range join.Binaries {
-		a.origins = append(a.origins, a.originOf(a.of(b)))
+	j.symbolized = sum.Symbolized
+	for _, b := range sum.Binaries {
+		j.origins = append(j.origins, newOrigin(set, set.Of(b)))
 	}
-	a.warnOfUnusedBinaries()
-	if len(a.tally.Symbols) == 0 && len(a.snapshot.Modules) == 0 && a.snapshot.blocker() != nil {
-		return outcome, *a.snapshot.blocker()
+	j.warnings.Add(unusedBinaries(set.Given, j.modules, j.warnings)...)
+	if cause := causeIn(j.warnings); cause != nil && len(j.symbolized.Symbols) == 0 && len(j.modules) == 0 {
+		return j, nil, *cause
 	}
-	return outcome, nil
+	return j, nil, nil
 }
 
-func (a *attempt) originOf(b *binary) origin {
-	// Stripping writes the binary again, at any time after its debug file was split off.
-	made := time.Unix(0, min(a.note(b.Info().Path).Modified, a.note(b.debugPath()).Modified))
-	return origin{Origin: history.Origin{Identity: a.identity(b), Made: made}, path: b.Info().Path, binary: b}
+func matchParts(matcher *binaries.Matcher, recording *attribute.Recording) (matches []binaries.Match, err error) {
+	for _, part := range recording.Parts {
+		m, err := matcher.Match(recording.Path, part)
+		if err != nil {
+			return nil, err
+		}
+		if m.Binding != nil {
+			matcher.Of(m.Binding.Build.Input).Pinned, matcher.Of(m.Binding.Build.Ran()).Pinned = true, true
+		}
+		matches = append(matches, m)
+	}
+	return matches, nil
 }
 
-// add adds one recording to the join, and says in the snapshot what became of each of its parts.
-func (a *attempt) add(join *attribute.Join, recording *attribute.Recording, matches []match, outcome *joined) {
+// findPanics joins each part of a recording by itself, and returns the binaries with which that panics.
+func findPanics(recording *attribute.Recording, matches []binaries.Match, names *symname.Memo) map[string]error {
+	panics := map[string]error{}
+	for i, m := range matches {
+		if m.Binding == nil {
+			continue
+		}
+		path := m.Binding.Build.Ran().Info().Path
+		if err := problem.Guard(path, func() error {
+			attribute.NewJoin(names).Add(recording, map[*attribute.Part]*attribute.Binding{recording.Parts[i]: m.Binding}, nil)
+			return nil
+		}); err != nil {
+			panics[path] = err
+		}
+	}
+	return panics
+}
+
+// add adds one recording to the sum, and notes what became of each of its parts.
+func (j *joined) add(sum *attribute.Join, set *binaries.Set, recording *attribute.Recording, matches []binaries.Match) {
 	bindings, absent := map[*attribute.Part]*attribute.Binding{}, map[*attribute.Part]symbolized.Reason{}
 	for i, part := range recording.Parts {
 		m := matches[i]
-		if m.binding == nil {
-			absent[part] = a.reportAbsent(recording.Path, part, m)
+		if m.Binding == nil {
+			absent[part] = j.addAbsent(set.Root, recording.Path, part, m)
 			continue
 		}
-		bindings[part] = m.binding
-		module := a.moduleOf(m.binding.Build)
-		fit := m.binding.Fit
-		if m.verified {
+		bindings[part] = m.Binding
+		module := moduleOf(set, m.Binding.Build)
+		if m.IsMismatch() {
+			module.Status = Mismatched
+		} else if m.Verified {
 			module.Status = Verified
 		}
-		if m.lacksSymbols(part) {
-			a.warn(stripped(recording.Path, module.Path))
-		} else if fit.WrongBuild || fit.Withheld > 0 {
-			a.warn(misfit(recording.Path, m.binding))
+		if m.Other != nil && m.Verified && !set.IsOurs(module.Path) && !m.Other.Bolted {
+			j.laterBuilds[set.Of(m.Binding.Build.Input)] = *m.Other
 		}
-		if !fit.WrongBuild && fit.UnnamedShare >= noise {
-			a.warn(lacksFunctions(recording.Path, m.binding))
-		}
-		if !m.isSound() {
-			outcome.sound = false
-		}
-		if m.isMismatch() {
-			module.Status = Mismatched
-		} else if m.flaw != nil && part.Weight > 0 {
-			a.warnOfFlaw(*m.flaw, recording.Share(part))
-		}
-		if fit.Mistranslated > 0 && !fit.WrongBuild {
-			a.warn(tangled(recording.Path))
-		}
-		if m.other != nil && m.verified && !a.isOurs(module.Path) && !m.other.Bolted {
-			outcome.successors[a.of(m.binding.Build.Input)] = *m.other
-		}
-		a.addModule(module)
+		j.sound = j.sound && m.IsSound()
+		j.warnings.Add(matchWarnings(set, recording, part, m)...)
+		j.addModule(module)
 	}
-	join.Add(recording, bindings, absent)
+	sum.Add(recording, bindings, absent)
 }
 
-// noise is the share of a sampled profile that may fail to fit the right binary.
-const noise = 0.01
-
-// reportAbsent warns of a part that has no binary, and returns the reason for its weight.
-func (a *attempt) reportAbsent(path string, part *attribute.Part, m match) symbolized.Reason {
-	if m.other != nil {
-		a.warn(otherBuild(path, part.Module, *m.other))
-		a.addModule(Module{Path: m.other.Path, BuildID: m.other.BuildID, Status: Mismatched})
+// addAbsent warns of a part that has no binary, and returns the reason for its weight.
+func (j *joined) addAbsent(root, path string, part *attribute.Part, m binaries.Match) symbolized.Reason {
+	if m.Other != nil {
+		j.warnings.Add(otherBuild(path, part.Module, *m.Other))
+		j.addModule(Module{Path: m.Other.Path, BuildID: m.Other.BuildID, Status: Mismatched})
 		return symbolized.Mismatched
 	}
-	if m.flaw != nil {
-		a.warn(*m.flaw)
+	if m.Cause != nil {
+		j.warnings.Add(*m.Cause)
 	} else if part.Weight > 0 {
-		a.warn(missingBinary(path, part.Module, "in "+a.Root))
+		j.warnings.Add(missingBinary(path, part.Module, root))
 	}
 	if part.Module != (profile.Module{}) {
-		a.addModule(Module{Path: part.Module.Path, BuildID: part.Module.BuildID, Status: Missing})
+		j.addModule(Module{Path: part.Module.Path, BuildID: part.Module.BuildID, Status: Missing})
 	}
 	return symbolized.BinaryMissing
+}
+
+func (j *joined) addModule(m Module) {
+	if !slices.Contains(j.modules, m) {
+		j.modules = append(j.modules, m)
+	}
+}
+
+// matchWarnings says what is wrong with the binary that a part was bound to.
+func matchWarnings(set *binaries.Set, recording *attribute.Recording, part *attribute.Part, m binaries.Match) (warnings problem.List) {
+	fit := m.Binding.Fit
+	if m.LacksSymbols(part) {
+		warnings.Add(binaries.Stripped(recording.Path, m.Binding.Build.Ran().Info().Path))
+	} else if fit.WrongBuild || fit.Withheld > 0 {
+		warnings.Add(misfit(recording.Path, m.Binding))
+	}
+	if !fit.WrongBuild && fit.UnnamedShare >= binaries.Noise {
+		warnings.Add(lacksFunctions(recording.Path, m.Binding))
+	}
+	if !m.IsMismatch() && m.Cause != nil && part.Weight > 0 {
+		if cause := *m.Cause; cause.Code != binaries.CodeNoDebugInfo || !set.IsSystem(cause.Path) {
+			warnings.Add(cause)
+		} else if recording.Share(part) >= binaries.Noise {
+			cause.Cure = "To see its lines, install the package with its debug info, or name a debuginfod server."
+			warnings.Add(cause)
+		}
+	}
+	if fit.Mistranslated > 0 && !fit.WrongBuild {
+		warnings.Add(mistranslated(recording.Path))
+	}
+	return warnings
 }

@@ -161,8 +161,8 @@ func (l *Live) loadOnce(ctx context.Context, previous *Snapshot) *Snapshot {
 			s = withPollingWarning(s, err)
 		}
 	}
-	patience := previous.patienceWith(s)
-	stands := asked || patience == 0 || l.settle(ctx, s, patience)
+	grace := previous.gracePeriod(s)
+	stands := asked || grace == 0 || l.settle(ctx, s, grace)
 
 	l.mu.Lock()
 	defer l.mu.Unlock()
@@ -207,7 +207,7 @@ func (l *Live) tell(ctx context.Context, call func()) {
 
 // loadSafely turns a panic into a failure that keeps the last good counts.
 func (l *Live) loadSafely(ctx context.Context, r Request, previous *Snapshot) (s *Snapshot) {
-	if err := guarded(r.Root, func() error { s = l.load(ctx, r, previous); return nil }); err != nil {
+	if err := problem.Guard(r.Root, func() error { s = l.load(ctx, r, previous); return nil }); err != nil {
 		s = &Snapshot{Root: r.Root, Settings: r.Settings, Folders: []string{r.Root}}
 		if previous != nil {
 			*s = *previous

@@ -227,7 +227,7 @@ func TestPatienceWhenAProfileComesBackRightAfterALoad(t *testing.T) {
 	}
 	next := Load(t.Context(), f.Request, shown)
 	f.write("branch.fdata", nil)
-	if shown.patienceWith(next) == 0 {
+	if shown.gracePeriod(next) == 0 {
 		t.Errorf("it would show %v at once", next.Profiles)
 	}
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/hotlens/hotlens/internal/model/symbolized"
 	"github.com/hotlens/hotlens/internal/testkit/toolchain"
 	"github.com/hotlens/hotlens/internal/testkit/truth"
+	"github.com/hotlens/hotlens/internal/workspace/binaries"
 	"github.com/hotlens/hotlens/internal/workspace/config"
 )
 
@@ -213,7 +214,7 @@ func TestProfilesThatCannotBeSummed(t *testing.T) {
 func TestOptimizedBinaryWithoutItsInput(t *testing.T) {
 	f := newFolder(t, "app.bolt", "app.O0", "app.bolt.preagg")
 	s := f.load()
-	f.warns(s, codeBoltInputMissing)
+	f.warns(s, binaries.CodeBoltInputMissing)
 	if s.placesLines() || len(s.Heat.Functions) == 0 {
 		t.Errorf("want counts for functions alone, got %+v", s.Heat)
 	}
@@ -303,7 +304,7 @@ func TestReplacedProfileDoesNotStandIn(t *testing.T) {
 	f.write("perf.data.old", f.read("original", "instr.fdata"))
 	f.write("perf.data", []byte("app 7 1.000001: 5 cycles: 401000 main+0x0 (/gone/program)\n"))
 	s := f.load()
-	f.warns(s, codeBinaryMissing)
+	f.warns(s, binaries.CodeMissing)
 	if s.placesLines() {
 		t.Errorf("%s is shown", s.Profiles)
 	}
@@ -337,14 +338,14 @@ func TestBranchLeadsBeyondItsOwnLine(t *testing.T) {
 	}
 }
 
-func TestShelvedProfilesAddUpTheSame(t *testing.T) {
+func TestEvictedProfilesAddUpTheSame(t *testing.T) {
 	f := newFolder(t, "app", "instr.fdata", "second-instr.fdata")
 	f.Settings.Profiles = []string{"instr.fdata", "second-instr.fdata"}
 	whole := Load(t.Context(), f.Request, nil)
 	f.placesAtOnce = 1
-	shelved := Load(t.Context(), f.Request, nil)
-	if len(whole.Indexed) != 2 || !slices.Equal(shelved.Indexed, whole.Indexed[:1]) {
-		t.Errorf("the entries of %v are known, and before shelving those of %v", shelved.Indexed, whole.Indexed)
+	evicted := Load(t.Context(), f.Request, nil)
+	if len(whole.Indexed) != 2 || !slices.Equal(evicted.Indexed, whole.Indexed[:1]) {
+		t.Errorf("the entries of %v are known, and before eviction those of %v", evicted.Indexed, whole.Indexed)
 	}
 	want, err := truth.ReadCounts(f.fixture("truth", "first"), f.Root)
 	second, secondErr := truth.ReadCounts(f.fixture("truth", "second"), f.Root)
@@ -352,7 +353,7 @@ func TestShelvedProfilesAddUpTheSame(t *testing.T) {
 		t.Fatal(err)
 	}
 	for line, count := range want.Lines {
-		if got := shelved.File(line.Path).Line(line.Number); got == nil || got.Count != count+second.Lines[line] {
+		if got := evicted.File(line.Path).Line(line.Number); got == nil || got.Count != count+second.Lines[line] {
 			t.Errorf("%v: %+v, want %d", line, got, count+second.Lines[line])
 		}
 	}

@@ -10,6 +10,8 @@ import (
 	"github.com/hotlens/hotlens/internal/base/order"
 	"github.com/hotlens/hotlens/internal/base/problem"
 	"github.com/hotlens/hotlens/internal/base/symname"
+	"github.com/hotlens/hotlens/internal/workspace/binaries"
+	"github.com/hotlens/hotlens/internal/workspace/discover"
 )
 
 // An Answer is the source of one address.
@@ -34,24 +36,44 @@ type Frame struct {
 // Lookup returns the source of addresses in the binary that the request names,
 // which may come with its debug file or its BOLT input.
 func Lookup(ctx context.Context, r Request, addresses []uint64) ([]Answer, []problem.Problem, error) {
-	a := &attempt{loader: newLoader(ctx, r, nil), snapshot: &Snapshot{}}
-	defer a.closeExcept(nil)
-	answers, err := a.lookup(addresses)
-	if err == nil {
-		err = a.checkUnchanged(a.snapshot.Inputs)
-	}
+	l, warnings, err := newLoader(ctx, r, nil)
 	if err != nil {
 		return nil, nil, err
 	}
-	a.store.Commit()
-	return answers, a.snapshot.Warnings, nil
+	set, err := l.newBinarySet(l.Settings.Binaries)
+	if err != nil {
+		return nil, nil, err
+	}
+	defer set.Close()
+	build, err := openNamed(set)
+	if err != nil {
+		return nil, nil, err
+	}
+	module := moduleOf(set, build.Build)
+	answers, more, err := lookup(ctx, set, build, addresses)
+	if err := cmp.Or(err, l.checkUnchanged(module.files())); err != nil {
+		return nil, nil, err
+	}
+	l.store.Commit()
+	if build.Cause != nil {
+		warnings = append(warnings, *build.Cause)
+	}
+	warnings = slices.Concat(warnings, set.Warnings(), more)
+	return answers, append(warnings, unusedBinaries(set.Given, []Module{module}, warnings)...), nil
 }
 
-func (a *attempt) lookup(addresses []uint64) ([]Answer, error) {
-	build, err := a.openNamed()
-	if err != nil {
-		return nil, err
+// openNamed opens the most derived of the named files: a BOLT output rather than its input, a binary rather than its debug file.
+func openNamed(set *binaries.Set) (binaries.Build, error) {
+	if len(set.Given) == 0 {
+		return binaries.Build{}, problem.Problem{Code: binaries.CodeMissing, Message: "no binary to look in", Cure: "Name one with --binary."}
 	}
+	return set.OpenBuild(slices.MaxFunc(set.Given, func(x, y indexer.Info) int {
+		return cmp.Or(order.Bools(x.HasCode, y.HasCode), order.Bools(x.Bolted, y.Bolted))
+	}))
+}
+
+func lookup(ctx context.Context, set *binaries.Set, build binaries.Build, addresses []uint64) ([]Answer, problem.List, error) {
+	input := set.Of(build.Input)
 	answers := make([]Answer, len(addresses))
 	functions, translated := make([]*indexer.Symbol, len(addresses)), make([]indexer.Address, len(addresses))
 	for i, address := range addresses {
@@ -63,30 +85,27 @@ func (a *attempt) lookup(addresses []uint64) ([]Answer, error) {
 		}
 	}
 	distinct := slices.Compact(slices.Sorted(slices.Values(translated)))
-	locations, err := a.locate(a.of(build.Input), distinct)
+	locations, err := set.Locate(input, distinct)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	paths := a.sourcePaths(locations)
+	paths := sourcePaths(set.Finder, locations)
 	for i := range answers {
 		k, _ := slices.BinarySearch(distinct, translated[i])
 		answers[i].Frames = framesOf(locations[k], functions[i], build.Input.Symbols(), paths)
 	}
-	return answers, a.nameByDescriptors(a.of(build.Input), answers, functions)
+	if input.Info().HasProbes {
+		probes, err := input.File.Probes(ctx)
+		if err != nil {
+			return answers, problem.List{binaries.Unreadable(input.Info().Path, err)}, ctx.Err()
+		}
+		nameByDescriptors(probes, answers, functions)
+	}
+	return answers, nil, nil
 }
 
 // nameByDescriptors gives the outermost frames the names that the binary's pseudo-probes have for their functions.
-func (a *attempt) nameByDescriptors(b *binary, answers []Answer, functions []*indexer.Symbol) error {
-	if !b.Info().HasProbes {
-		return nil
-	}
-	probes, err := b.file.Probes(a.ctx)
-	if isCancelled(err) {
-		return err
-	} else if err != nil {
-		a.warn(unreadableBinary(b.Info().Path, err))
-		return nil
-	}
+func nameByDescriptors(probes *indexer.Probes, answers []Answer, functions []*indexer.Symbol) {
 	descriptors := map[*indexer.Symbol]*indexer.Descriptor{nil: nil}
 	for i, f := range functions {
 		if _, ok := descriptors[f]; !ok {
@@ -96,40 +115,10 @@ func (a *attempt) nameByDescriptors(b *binary, answers []Answer, functions []*in
 			frames[len(frames)-1].Symbol = descriptors[f].Name
 		}
 	}
-	return nil
-}
-
-// openNamed opens the last in the line of the named files: a BOLT output before its input, a binary before its debug file.
-func (a *attempt) openNamed() (build, error) {
-	warnings, err := a.configure()
-	if err != nil {
-		return build{}, err
-	}
-	a.snapshot.Warnings = warnings
-	if err := a.identifyGiven(a.Settings.Binaries); err != nil {
-		return build{}, err
-	}
-	if len(a.given) == 0 {
-		return build{}, problem.Problem{Code: codeBinaryMissing, Message: "no binary to look in", Cure: "Name one with --binary."}
-	}
-	named := slices.MaxFunc(a.given, func(x, y indexer.Info) int {
-		return cmp.Or(order.Bools(x.HasCode, y.HasCode), order.Bools(x.Bolted, y.Bolted))
-	})
-	b, err := a.openBuild(named)
-	if err != nil {
-		return build{}, err
-	}
-	if b.flaw != nil {
-		a.warn(*b.flaw)
-	}
-	a.addModule(a.moduleOf(b.Build))
-	a.snapshot.Inputs = a.snapshot.Modules[0].files()
-	a.warnOfUnusedBinaries()
-	return b, nil
 }
 
 // sourcePaths returns where the files of some locations are on this machine.
-func (a *attempt) sourcePaths(locations []indexer.Location) map[*indexer.File]string {
+func sourcePaths(finder *discover.Finder, locations []indexer.Location) map[*indexer.File]string {
 	paths := map[*indexer.File]string{nil: ""}
 	var files []*indexer.File
 	var recorded []indexer.File
@@ -142,7 +131,7 @@ func (a *attempt) sourcePaths(locations []indexer.Location) map[*indexer.File]st
 			}
 		}
 	}
-	for i, source := range a.finder.Sources(recorded) {
+	for i, source := range finder.Sources(recorded) {
 		paths[files[i]] = source.Path
 	}
 	return paths

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/hotlens/hotlens/internal/base/problem"
+	"github.com/hotlens/hotlens/internal/workspace/binaries"
 )
 
 func TestMisfitIsGivenWithItsShare(t *testing.T) {
@@ -20,7 +21,9 @@ func TestMisfitIsGivenWithItsShare(t *testing.T) {
 		f.write("app.fdata", []byte("no_lbr\n"+records))
 		f.Settings.Binaries = []string{"app"}
 		warnings := f.load().Warnings
-		if !slices.ContainsFunc(warnings, func(w problem.Problem) bool { return w.Code == codeMismatch && strings.HasPrefix(w.Message, want) }) {
+		if !slices.ContainsFunc(warnings, func(w problem.Problem) bool {
+			return w.Code == binaries.CodeMismatch && strings.HasPrefix(w.Message, want)
+		}) {
 			t.Errorf("%q: warnings %v, want a mismatch of %s the profile", records, warnings, want)
 		}
 	}
@@ -60,7 +63,7 @@ func TestDebugFileAloneCannotGiveExecutions(t *testing.T) {
 	f := newFolder(t, "branch.fdata")
 	f.write("app.debug", debugFile(t, f.read("original", "app")))
 	f.Settings.Binaries = []string{"app.debug"}
-	f.warns(f.load(), codeBinaryMissing)
+	f.warns(f.load(), binaries.CodeMissing)
 }
 
 func TestBaseIsReadInTheSourcesOfItsOwnFolder(t *testing.T) {

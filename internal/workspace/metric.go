@@ -11,36 +11,37 @@ import (
 )
 
 // chooseMetric picks a series of each profile. Only those of one metric and basis can be summed.
-func (a *attempt) chooseMetric(wanted string) error {
-	metrics := &a.snapshot.Metrics
-	for _, file := range a.files {
+// If lenient, an unknown metric is only a warning.
+func chooseMetric(files []*profileFile, wanted string, lenient bool) (profileSet, problem.List, error) {
+	var metrics []string
+	var warnings problem.List
+	for _, file := range files {
 		for _, series := range file.Series {
-			if !slices.Contains(*metrics, series.Metric) {
-				*metrics = append(*metrics, series.Metric)
+			if !slices.Contains(metrics, series.Metric) {
+				metrics = append(metrics, series.Metric)
 			}
 		}
 	}
-	i := slices.IndexFunc(*metrics, func(m string) bool { return strings.EqualFold(m, wanted) })
+	i := slices.IndexFunc(metrics, func(m string) bool { return strings.EqualFold(m, wanted) })
 	if wanted != "" && i < 0 {
 		unknown := problem.Problem{
-			Code: "metric-unknown", Path: a.files[0].path,
-			Message: fmt.Sprintf("%s has no metric %q", a.files[0].path, wanted),
-			Cure:    "Choose one of: " + strings.Join(*metrics, ", ") + ".",
+			Code: "metric-unknown", Path: files[0].path,
+			Message: fmt.Sprintf("%s has no metric %q", files[0].path, wanted),
+			Cure:    "Choose one of: " + strings.Join(metrics, ", ") + ".",
 		}
-		if !a.live { // an editor's setting outlives the profile that it was chosen for
-			return unknown
+		if !lenient {
+			return profileSet{metrics: metrics}, nil, unknown
 		}
-		a.warn(unknown)
+		warnings.Add(unknown)
 	}
-	metric := (*metrics)[max(i, 0)]
-	a.metric = metric
+	metric := metrics[max(i, 0)]
 
 	var first *profile.Series
-	a.files = slices.DeleteFunc(a.files, func(file *profileFile) bool {
+	files = slices.DeleteFunc(files, func(file *profileFile) bool {
 		i := slices.IndexFunc(file.Series, func(s *profile.Series) bool { return s.Metric == metric })
 		series := file.Series[max(i, 0)]
 		if i < 0 || first != nil && (series.Basis != first.Basis || series.Unit != first.Unit) {
-			a.warn(problem.Problem{
+			warnings.Add(problem.Problem{
 				Code: codeNotMerged, Path: file.path,
 				Message: fmt.Sprintf("left out %s: its %s (%s) cannot be added to the others' %s", file.path, series.Metric, series.Basis, metric),
 				Cure:    "Load it by itself.",
@@ -51,5 +52,5 @@ func (a *attempt) chooseMetric(wanted string) error {
 		file.series = i
 		return false
 	})
-	return nil
+	return profileSet{files, metric, metrics}, warnings, nil
 }

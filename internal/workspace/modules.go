@@ -6,22 +6,17 @@ import (
 	"github.com/hotlens/hotlens/indexer"
 	"github.com/hotlens/hotlens/internal/attribute"
 	"github.com/hotlens/hotlens/internal/base/problem"
+	"github.com/hotlens/hotlens/internal/workspace/binaries"
 	"github.com/hotlens/hotlens/internal/workspace/discover"
 )
 
-func (a *attempt) moduleOf(build *attribute.Build) Module {
+func moduleOf(set *binaries.Set, build *attribute.Build) Module {
 	ran := build.Ran().Info()
-	module := Module{Path: ran.Path, BuildID: ran.BuildID, Status: Assumed, Debug: a.of(build.Input).debug}
+	module := Module{Path: ran.Path, BuildID: ran.BuildID, Status: Assumed, Debug: set.Of(build.Input).Debug}
 	if build.Output != nil {
 		module.Input = build.Input.Info().Path
 	}
 	return module
-}
-
-func (a *attempt) addModule(m Module) {
-	if !slices.Contains(a.snapshot.Modules, m) {
-		a.snapshot.Modules = append(a.snapshot.Modules, m)
-	}
 }
 
 // files returns the files that a module was read from.
@@ -32,20 +27,22 @@ func (m Module) files() []string {
 	return slices.DeleteFunc([]string{m.Path, m.Input, m.Debug}, func(path string) bool { return path == "" })
 }
 
-func (a *attempt) warnOfUnusedBinaries() {
-	for _, info := range a.given {
-		used := slices.ContainsFunc(a.snapshot.Modules, func(m Module) bool {
+// unusedBinaries warns of the given binaries that are neither among the modules nor in another warning.
+func unusedBinaries(given []indexer.Info, modules []Module, warnings problem.List) (unused problem.List) {
+	for _, info := range given {
+		used := slices.ContainsFunc(modules, func(m Module) bool {
 			return slices.Contains(m.files(), info.Path) || info.Bolted && isMadeFrom(info, m)
 		})
-		blamed := slices.ContainsFunc(a.snapshot.Warnings, func(w problem.Problem) bool { return w.Path == info.Path })
+		blamed := slices.ContainsFunc(warnings, func(w problem.Problem) bool { return w.Path == info.Path })
 		if !used && !blamed {
-			a.warn(problem.Problem{
+			unused.Add(problem.Problem{
 				Code: "binary-unused", Path: info.Path,
 				Message: info.Path + " matches nothing in the profile",
 				Cure:    "Leave it out, or name the binary that was profiled.",
 			})
 		}
 	}
+	return unused
 }
 
 func isMadeFrom(output indexer.Info, m Module) bool {

@@ -8,7 +8,9 @@ import (
 	"github.com/hotlens/hotlens/indexer"
 	"github.com/hotlens/hotlens/internal/attribute"
 	"github.com/hotlens/hotlens/internal/base/problem"
+	"github.com/hotlens/hotlens/internal/model/heat"
 	"github.com/hotlens/hotlens/internal/present/wording"
+	"github.com/hotlens/hotlens/internal/workspace/binaries"
 	"github.com/hotlens/hotlens/profile"
 )
 
@@ -22,51 +24,10 @@ const (
 	codeSourceChanged = "source-changed"
 )
 
-// The codes of the problems that keep a binary from giving lines.
-const (
-	codeBinaryMissing    = "binary-missing"
-	codeBinaryUnreadable = "binary-unreadable"
-	codeMismatch         = "profile-mismatch"
-	codeNoDebugInfo      = "no-debug-info"
-	codeDebugUnreadable  = "debug-info-unreadable"
-	codeBoltInputMissing = "bolt-input-missing"
-	codeNoBAT            = "no-bat"
-)
-
-const (
-	cureNoBAT     = "Run llvm-bolt with -enable-bat, and keep the note when stripping (strip -g does)."
-	cureBoltInput = "Put the binary that was given to llvm-bolt beside it, or name it with --binary or the binaries setting."
-)
-
-// flawOf returns what keeps a binary, taken by itself, from giving true lines, or nil.
-func flawOf(info indexer.Info) *problem.Problem {
-	p := &problem.Problem{Path: info.Path}
-	switch {
-	case info.HasBAT && !info.HasDWARF:
-		p.Code, p.Cure = codeBoltInputMissing, cureBoltInput
-		p.Message = info.Path + " was optimized by BOLT, and its input, which has the line tables, was not found"
-	case info.Bolted && info.HasDWARF:
-		p.Code, p.Cure = "bolt-debug-info", cureNoBAT
-		if info.HasBAT {
-			p.Cure = cureBoltInput
-		}
-		p.Message = info.Path + ": using the debug info that BOLT rewrote, in which code from gcc can have the wrong file names"
-	case info.Bolted:
-		p.Code, p.Cure = codeNoBAT, cureNoBAT
-		p.Message = info.Path + " was optimized by BOLT with neither address translation nor debug info, so only its functions have counts"
-	case !info.HasDWARF:
-		p.Code, p.Cure = codeNoDebugInfo, "Build it with -g, or put its debug file beside it."
-		p.Message = info.Path + " has no DWARF debug info, so none of its lines has a count"
-	default:
-		return nil
-	}
-	return p
-}
-
-func missingBinary(profilePath string, m profile.Module, searched string) problem.Problem {
+func missingBinary(profilePath string, m profile.Module, root string) problem.Problem {
 	p := problem.Problem{
-		Code: codeBinaryMissing, Path: cmp.Or(m.Path, profilePath),
-		Message: fmt.Sprintf("%s: no binary %s has the code that this profile is about", profilePath, searched),
+		Code: binaries.CodeMissing, Path: cmp.Or(m.Path, profilePath),
+		Message: fmt.Sprintf("%s: no binary in %s has the code that this profile is about", profilePath, root),
 		Cure:    "Build the program that was profiled, or name it with --binary or the binaries setting.",
 	}
 	if m != (profile.Module{}) {
@@ -80,7 +41,7 @@ const cureMismatch = "Profile this build again, or name the binary that was prof
 
 func otherBuild(profilePath string, m profile.Module, found indexer.Info) problem.Problem {
 	return problem.Problem{
-		Code: codeMismatch, Path: found.Path, Cure: cureMismatch,
+		Code: binaries.CodeMismatch, Path: found.Path, Cure: cureMismatch,
 		Message: fmt.Sprintf("%s is not the build that %s was recorded on (build ID %s, not %s), so its counts are withheld",
 			found.Path, profilePath, found.BuildID, m.BuildID),
 	}
@@ -93,12 +54,12 @@ func misfit(profilePath string, binding *attribute.Binding) problem.Problem {
 		fate = "marked stale"
 	}
 	return problem.Problem{
-		Code: codeMismatch, Path: path, Cure: cureMismatch,
+		Code: binaries.CodeMismatch, Path: path, Cure: cureMismatch,
 		Message: fmt.Sprintf("%s of %s does not fit the code of %s, and is %s", wording.Percent(binding.Fit.Withheld), profilePath, path, fate),
 	}
 }
 
-func tangled(profilePath string) problem.Problem {
+func mistranslated(profilePath string) problem.Problem {
 	return problem.Problem{
 		Code: "bolt-output-missing", Path: profilePath,
 		Message: profilePath + ": perf2bolt mistranslated the samples in cold fragments, and only the optimized binary that ran can put them right",
@@ -106,52 +67,53 @@ func tangled(profilePath string) problem.Problem {
 	}
 }
 
-func stripped(profilePath, path string) problem.Problem {
-	return problem.Problem{
-		Code: codeNoDebugInfo, Path: path,
-		Message: fmt.Sprintf("%s is stripped, so the functions that %s names cannot be found in it", path, profilePath),
-		Cure:    "Put its debug file beside it, or name the unstripped binary with --binary or the binaries setting.",
-	}
-}
-
 func lacksFunctions(profilePath string, binding *attribute.Binding) problem.Problem {
 	path := binding.Build.Ran().Info().Path
 	return problem.Problem{
-		Code: codeMismatch, Path: path, Cure: cureMismatch,
+		Code: binaries.CodeMismatch, Path: path, Cure: cureMismatch,
 		Message: fmt.Sprintf("%s of %s is in functions that %s does not have", wording.Percent(min(binding.Fit.UnnamedShare, 1)), profilePath, path),
 	}
 }
 
-// reportUninstrumented warns of the functions that ran and that BOLT's instrumentation skipped.
-func (a *attempt) reportUninstrumented() {
+// uninstrumented warns of the functions that ran and that BOLT's instrumentation skipped.
+func uninstrumented(h *heat.Heat, profilePath string) problem.List {
 	const mostNamed = 3
 	var skipped []string
-	for _, f := range a.snapshot.Heat.Functions {
+	for _, f := range h.Functions {
 		if f.Partial {
 			skipped = append(skipped, f.ShortName())
 		}
 	}
 	if len(skipped) == 0 {
-		return
+		return nil
 	}
 	names := strings.Join(skipped[:min(len(skipped), mostNamed)], ", ")
 	if others := len(skipped) - mostNamed; others > 0 {
 		names += " and " + wording.Plural(others, "other function")
 	}
-	a.warn(problem.Problem{
-		Code: "not-instrumented", Path: a.files[0].path,
+	return problem.List{{
+		Code: "not-instrumented", Path: profilePath,
 		Message: fmt.Sprintf("BOLT did not instrument %s: what ran there is unknown, and not in the total", names),
 		Cure:    "Sample with perf to see that code. With gcc, -fno-reorder-blocks-and-partition lets BOLT instrument more.",
-	})
+	}}
 }
 
-// reportNoCounts explains an empty result from profiles that do have records, such as memory records alone.
-func (a *attempt) reportNoCounts() {
-	if path := a.files[0].path; a.snapshot.Heat.Total == 0 && len(a.snapshot.Warnings) == 0 {
-		a.warn(problem.Problem{
-			Code: codeEmptyProfile, Path: path,
-			Message: path + " has no branch or sample with a count above zero",
-			Cure:    "Record it again, with branches or samples.",
-		})
+// noCounts explains an empty result from a profile that does have records, such as memory records alone.
+func noCounts(path string) problem.Problem {
+	return problem.Problem{
+		Code: codeEmptyProfile, Path: path,
+		Message: path + " has no branch or sample with a count above zero",
+		Cure:    "Record it again, with branches or samples.",
 	}
+}
+
+// causeIn returns the first warning that explains why a binary gave no lines, or nil.
+func causeIn(warnings []problem.Problem) *problem.Problem {
+	for i, warning := range warnings {
+		switch warning.Code {
+		case binaries.CodeMissing, binaries.CodeUnreadable, binaries.CodeMismatch, binaries.CodeNoDebugInfo, binaries.CodeBoltInputMissing, binaries.CodeNoBAT, problem.CodeInternal:
+			return &warnings[i]
+		}
+	}
+	return nil
 }

@@ -1,45 +1,54 @@
 package workspace
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
-	"iter"
 	"os"
 	"path/filepath"
 	"slices"
 	"time"
 
+	"github.com/hotlens/hotlens/internal/attribute"
 	"github.com/hotlens/hotlens/internal/base/parallel"
 	"github.com/hotlens/hotlens/internal/base/problem"
-	"github.com/hotlens/hotlens/internal/base/regular"
 	"github.com/hotlens/hotlens/internal/workspace/discover"
 	"github.com/hotlens/hotlens/internal/workspace/history"
-	"github.com/hotlens/hotlens/internal/workspace/remote"
 	"github.com/hotlens/hotlens/profile"
 )
+
+// defaultPlacesAtOnce is how many places, over all the profiles of a sum, stay in memory with their
+// records: about 100 MB. A build with an instrumented compiler leaves a profile for each of thousands of runs.
+const defaultPlacesAtOnce = 400_000
 
 // A profileFile is a profile and where it came from.
 type profileFile struct {
 	*profile.Profile
-	path     string // or URL
+	source   profileSource
+	path     string // the source's name
 	digest   string // "" if there is no history to look it up in
 	modified time.Time
 	series   int  // the index of the one that is shown
-	shelved  bool // its records were let go, and are read again when their turn comes
+	evicted  bool // its records were freed, and are read again when their turn comes
+}
+
+// A profileSet is the profiles that are added up.
+type profileSet struct {
+	files   []*profileFile
+	metric  string   // the chosen one
+	metrics []string // all that they offer
 }
 
 // loadNamed loads the profiles that paths, globs and URLs name.
 func (l *loader) loadNamed(patterns, binaries []string, metric string) (*Snapshot, error) {
-	urls := slices.DeleteFunc(slices.Clone(patterns), func(p string) bool { return !remote.IsURL(p) })
-	paths, unmatched := discover.Expand(l.Root, slices.DeleteFunc(slices.Clone(patterns), remote.IsURL))
+	patterns, urls := splitURLs(patterns)
+	paths, unmatched := discover.Expand(l.Root, patterns)
 	var missing []problem.Problem
 	for _, pattern := range unmatched {
 		path := discover.Absolute(l.Root, pattern)
-		l.note(path)
+		l.stamps.Note(path)
 		if _, err := os.Stat(path); errors.Is(err, fs.ErrPermission) {
 			missing = append(missing, problem.From(unreadableProfile(path, err)))
 			continue
@@ -53,93 +62,95 @@ func (l *loader) loadNamed(patterns, binaries []string, metric string) (*Snapsho
 	if len(missing) > 0 && (len(paths)+len(urls) == 0 || !l.live) {
 		return &Snapshot{}, missing[0]
 	}
-	s, err := l.loadFiles(append(paths, urls...), binaries, metric)
+	s, err := l.loadProfiles(append(localFiles(paths), urls...), binaries, metric)
 	s.Warnings = append(missing, s.Warnings...)
 	return s, err
 }
 
-// readProfiles reads profiles. An empty one among others, as an idle process leaves, is only a warning.
-func (a *attempt) readProfiles(paths []string) error {
-	var empty []problem.Problem
-	places := 0
-	for file, err := range a.readEach(paths) {
-		if err != nil && slices.Contains([]string{codeEmptyProfile, codeUnfinished}, problem.From(err).Code) {
-			empty = append(empty, problem.From(err))
-			continue
-		} else if err != nil {
-			return err
-		}
-		places += len(file.Places)
-		if places > cmp.Or(a.placesAtOnce, defaultPlacesAtOnce) && len(a.files) > 0 && !remote.IsURL(file.path) {
-			file.shelve()
-		}
-		a.files = append(a.files, file)
-		for _, w := range file.Warnings {
-			a.warn(problem.Problem{Code: w.Code, Path: file.path, Message: file.path + ": " + w.Message, Cure: w.Cure})
-		}
-	}
-	if len(a.files) == 0 {
-		return empty[0]
-	}
-	a.snapshot.Warnings = append(a.snapshot.Warnings, empty...)
-	return nil
-}
-
-// readEach yields the profiles in order, having read as many at a time as there are processors.
-func (l *loader) readEach(paths []string) iter.Seq2[*profileFile, error] {
+// readProfiles reads as many profiles at a time as there are processors.
+// An empty one among others, as an idle process leaves, is only a warning.
+func (l *loader) readProfiles(sources []profileSource) (files []*profileFile, warnings problem.List, err error) {
 	type outcome struct {
 		file *profileFile
 		err  error
 	}
-	read := func(path string) (o outcome) {
-		o.file, o.err = l.readProfile(path)
+	read := func(source profileSource) (o outcome) {
+		o.file, o.err = l.readProfile(source)
 		return o
 	}
-	return func(yield func(*profileFile, error) bool) {
-		done := 0
-		for batch := range slices.Chunk(paths, parallel.Processors()) {
-			l.progress(done, len(paths), "Reading %s", filepath.Base(batch[0]))
-			for _, path := range batch {
-				if !remote.IsURL(path) {
-					l.note(path) // now, since only a second note is safe in parallel
-				}
+	var empty []problem.Problem
+	places := 0
+	for batch := range slices.Chunk(sources, parallel.Processors()) {
+		l.progress(len(files)+len(empty), len(sources), "Reading %s", filepath.Base(batch[0].name()))
+		for _, o := range parallel.Map(batch, read) {
+			if o.err != nil && slices.Contains([]string{codeEmptyProfile, codeUnfinished}, problem.From(o.err).Code) {
+				empty = append(empty, problem.From(o.err))
+				continue
+			} else if o.err != nil {
+				return nil, warnings, o.err
 			}
-			for _, o := range parallel.Map(batch, read) {
-				done++
-				if !yield(o.file, o.err) {
-					return
-				}
+			file := o.file
+			places += len(file.Places)
+			if places > cmp.Or(l.placesAtOnce, defaultPlacesAtOnce) && len(files) > 0 && file.source.isFile() {
+				file.evict()
+			}
+			files = append(files, file)
+			for _, w := range file.Warnings {
+				warnings.Add(problem.Problem{Code: w.Code, Path: file.path, Message: file.path + ": " + w.Message, Cure: w.Cure})
 			}
 		}
 	}
+	if len(files) == 0 {
+		return nil, nil, empty[0]
+	}
+	return files, append(warnings, empty...), nil
 }
 
-func (l *loader) readProfile(path string) (*profileFile, error) {
-	file := &profileFile{path: path, modified: time.Now()}
-	var content *io.SectionReader
-	if remote.IsURL(path) {
-		data, err := remote.Get(l.ctx, path)
+func (l *loader) readProfile(source profileSource) (*profileFile, error) {
+	file := &profileFile{source: source, path: source.name()}
+	err := source.read(l.ctx, l.stamps, func(content *io.SectionReader, modified time.Time) (err error) {
+		file.modified = modified
+		if file.Profile, err = profile.Read(l.ctx, content, content.Size()); err == nil && l.store != nil {
+			file.digest, err = history.Digest(content)
+		}
 		if err != nil {
+			return unreadableProfile(file.path, err)
+		}
+		return nil
+	})
+	return file, err
+}
+
+// evict keeps of a profile only what it takes to choose a metric.
+func (f *profileFile) evict() {
+	kept := &profile.Profile{Format: f.Format, Warnings: f.Warnings}
+	for _, s := range f.Series {
+		kept.Series = append(kept.Series, &profile.Series{Metric: s.Metric, Basis: s.Basis, Unit: s.Unit})
+	}
+	f.Profile, f.evicted = kept, true
+}
+
+// recordingOf returns the records of a profile's chosen series.
+func (l *loader) recordingOf(file *profileFile) (*attribute.Recording, error) {
+	p := file.Profile
+	if file.evicted {
+		again, err := l.readProfile(file.source)
+		if err := cmp.Or(l.checkUnchanged([]string{file.path}), err); err != nil {
 			return nil, err
 		}
-		content = io.NewSectionReader(bytes.NewReader(data), 0, int64(len(data)))
-	} else {
-		stamp := l.note(path)
-		f, err := regular.Open(path)
-		if err != nil {
-			return nil, unreadableProfile(path, err)
+		p, again.Lines = again.Profile, nil // mapping its text lines to source would take as much memory again
+	}
+	return attribute.NewRecording(file.path, p, p.Series[file.series]), nil
+}
+
+// dropRecords frees what only the join needed.
+func (p profileSet) dropRecords(keepPlaces bool) {
+	for _, file := range p.files {
+		file.Series = nil
+		if !keepPlaces || file.Lines == nil {
+			file.Places = nil
 		}
-		defer f.Close()
-		content, file.modified = io.NewSectionReader(f, 0, stamp.Size), stamp.Time()
 	}
-	var err error
-	if file.Profile, err = profile.Read(l.ctx, content, content.Size()); err == nil && l.store != nil {
-		file.digest, err = history.Digest(content)
-	}
-	if err != nil {
-		return nil, unreadableProfile(path, err)
-	}
-	return file, nil
 }
 
 func unreadableProfile(path string, err error) error {

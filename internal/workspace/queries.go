@@ -13,7 +13,7 @@ import (
 func (s *Snapshot) index(files []*profileFile, positions [][]heat.Position) {
 	places := make([][]profile.Place, len(positions))
 	for i := range positions {
-		if !files[i].shelved {
+		if !files[i].evicted {
 			s.Indexed = append(s.Indexed, files[i].path)
 		}
 		if positions[i] != nil {
@@ -55,13 +55,13 @@ func (s *Snapshot) Place(p profile.Place) (heat.Position, bool) {
 	return position, ok
 }
 
-// Obstacle returns why the load put no count on any line: its Failure, or else
+// Cause returns why the load put no count on any line: its Failure, or else
 // the warning about a binary that explains it. It returns nil if there is neither.
-func (s *Snapshot) Obstacle() *problem.Problem {
+func (s *Snapshot) Cause() *problem.Problem {
 	if s.Failure != nil || s.placesLines() {
 		return s.Failure
 	}
-	return s.blocker()
+	return causeIn(s.Warnings)
 }
 
 // File returns the heat of a source file, by any path that leads to it, or nil.

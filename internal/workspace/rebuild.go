@@ -2,73 +2,101 @@ package workspace
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/hotlens/hotlens/indexer"
 	"github.com/hotlens/hotlens/internal/base/problem"
+	"github.com/hotlens/hotlens/internal/base/symname"
 	"github.com/hotlens/hotlens/internal/present/wording"
+	"github.com/hotlens/hotlens/internal/workspace/binaries"
 	"github.com/hotlens/hotlens/internal/workspace/discover"
 )
 
-// count makes the tally, with all its locations. If a binary has been built
-// again since the profiles were first seen with it, their old addresses are not
-// read against the new code: the tally from then is carried over.
-func (a *attempt) count() error {
-	a.dropOutdatedProfiles()
-	key, seen := a.key(), a.recall()
-	rebuilt, changed := a.rebuiltSince(seen)
-	if changed && !a.profiledAgain(seen, rebuilt) && a.restore(seen) {
-		return a.carry(rebuilt)
-	}
+// successors are the later builds of some binaries, by their index among the origins.
+type successors map[int]*binaries.Binary
 
-	outcome, err := a.join()
-	if onlyTouched := changed && !isCancelled(err) && (err != nil || !outcome.sound); onlyTouched && a.restore(seen) {
-		return a.carry(rebuilt)
+// count returns the located counts of the profiles, for the binaries that are there now.
+//
+// Suppose that app is profiled, loaded, edited and built again. The profile's addresses mean
+// nothing in the new app, so the counts that history kept from the first load are restored.
+// Each function whose code is unchanged takes its counts to the new build, and the rest are stale.
+func (l *loader) count(p profileSet, set *binaries.Set, names *symname.Memo) (counts, error) {
+	record := l.recall(p)
+	join := sync.OnceValues(func() (joined, error) { return l.join(p, set, names) })
+	if next, ok := replacedBuilds(set, record, p, join); ok {
+		if kept, ok := l.restore(p, record); ok {
+			return l.carry(kept, set, next, names)
+		}
 	}
+	j, err := join()
 	if err != nil {
-		return err
+		return j.counts, err
 	}
-	if moved := a.successorElsewhere(seen, outcome); moved != nil && !a.profiledAgain(seen, moved) && a.restore(seen) {
-		return a.carry(moved)
+	c, err := l.locate(j.counts, set, names)
+	if err != nil {
+		return c, err
 	}
-	if err := a.locateAll(); err != nil {
-		return err
+	if j.sound && len(c.profiles.files) == len(p.files) {
+		l.remember(c, set, record)
 	}
-	if outcome.sound && key == a.key() {
-		a.remember(seen)
+	next := successors{}
+	for module, o := range c.origins {
+		if info, ok := j.laterBuilds[o.binary]; ok {
+			if b, err := set.Open(info); err == nil {
+				c.symbolized.Identify(module, o.binary.File)
+				next[module] = b
+			}
+		}
 	}
-	return a.carry(a.successorsOf(outcome))
+	return l.carry(c, set, next, names)
 }
 
-// rebuiltSince returns, by module, the binaries that now stand where those of a
-// sighting stood, and whether any binary has been replaced, BOLT's outputs included.
-func (a *attempt) rebuiltSince(seen sighting) (rebuilt map[int]*binary, changed bool) {
-	if len(a.given) > 0 && !slices.ContainsFunc(a.given, func(info indexer.Info) bool {
-		return slices.ContainsFunc(seen.Modules, func(m Module) bool { return slices.Contains(m.files(), info.Path) })
+// replacedBuilds reports whether the profiles belong to recorded builds that have been
+// replaced since, and by what. It joins the profiles only if the record does not settle that.
+func replacedBuilds(set *binaries.Set, record buildRecord, p profileSet, join func() (joined, error)) (successors, bool) {
+	rebuilt, changed := rebuiltSince(set, record)
+	if changed && !profiledAgain(set, record, p, rebuilt) {
+		return rebuilt, true
+	}
+	j, err := join()
+	if err != nil || changed && !j.sound { // the profiles were only touched
+		return rebuilt, changed && !isCancelled(err)
+	}
+	moved := successorElsewhere(set, record, j)
+	return moved, moved != nil && !profiledAgain(set, record, p, moved)
+}
+
+// rebuiltSince returns the binaries that are now at the paths of a
+// record's inputs, and whether any binary has been replaced, BOLT's outputs included.
+func rebuiltSince(set *binaries.Set, record buildRecord) (rebuilt successors, changed bool) {
+	if len(set.Given) > 0 && !slices.ContainsFunc(set.Given, func(info indexer.Info) bool {
+		return slices.ContainsFunc(record.Modules, func(m Module) bool { return slices.Contains(m.files(), info.Path) })
 	}) {
 		return nil, false // the user asks about other binaries
 	}
-	rebuilt = map[int]*binary{}
-	for i, then := range slices.Concat(seen.Inputs, seen.Outputs) {
-		if a.note(then.Path).Modified == 0 {
+	rebuilt = successors{}
+	for i, then := range slices.Concat(record.Inputs, record.Outputs) {
+		if set.Stamps.Note(then.Path).Modified == 0 {
 			continue // a clean build leaves out BOLT's output, say
 		}
 		info, err := indexer.Identify(then.Path)
 		if err != nil {
 			return nil, false
 		}
-		now, err := a.open(info)
+		now, err := set.Open(info)
 		if err != nil {
 			return nil, false
 		}
-		if i < len(seen.Inputs) && info.Bolted && programOf(a.identity(now)) != programOf(then.Identity) {
-			now = a.inputOf(now, then)
+		if i < len(record.Inputs) && info.Bolted && programOf(set.Identity(now)) != programOf(then.Identity) {
+			now = inputOf(set, now, then)
 		}
-		now.used = true
-		if programOf(a.identity(now)) != programOf(then.Identity) {
+		now.Pinned = true
+		if programOf(set.Identity(now)) != programOf(then.Identity) {
 			changed = true
-			if i < len(seen.Inputs) {
+			if i < len(record.Inputs) {
 				rebuilt[i] = now
 			}
 		}
@@ -78,14 +106,14 @@ func (a *attempt) rebuiltSince(seen sighting) (rebuilt map[int]*binary, changed 
 
 // inputOf returns the input of a BOLT output that has taken a binary's place:
 // that very binary under another name, or a later build. Failing both, it returns the output.
-func (a *attempt) inputOf(output *binary, then seenBinary) *binary {
-	for info := range a.finder.BoltInputs(output.Info(), a.given) {
-		if input, err := a.open(info); err == nil && programOf(a.identity(input)) == programOf(then.Identity) {
+func inputOf(set *binaries.Set, output *binaries.Binary, then recordedBinary) *binaries.Binary {
+	for info := range set.Finder.BoltInputs(output.Info(), set.Given) {
+		if input, err := set.Open(info); err == nil && programOf(set.Identity(input)) == programOf(then.Identity) {
 			return input
 		}
 	}
-	if build, err := a.openBuild(output.Info()); err == nil {
-		return a.of(build.Input)
+	if build, err := set.OpenBuild(output.Info()); err == nil {
+		return set.Of(build.Input)
 	}
 	return output
 }
@@ -94,7 +122,7 @@ func (a *attempt) inputOf(output *binary, then seenBinary) *binary {
 // is for counts that outlive their profile, and so cannot be carried over.
 func (l *loader) anyReplaced(programs map[string]string) bool {
 	for path, then := range programs {
-		l.note(path)
+		l.stamps.Note(path)
 		if info, err := indexer.Identify(path); err == nil && then != "" {
 			if now, err := l.store.Identity(info); err == nil && now != then {
 				return true
@@ -104,25 +132,25 @@ func (l *loader) anyReplaced(programs map[string]string) bool {
 	return false
 }
 
-// successorElsewhere returns, as the successor of the one binary of a sighting,
-// the one that the profiles fit now, if that is another build and either the old
-// one is gone, or only the old one can have been there when they were written.
-func (a *attempt) successorElsewhere(seen sighting, outcome joined) map[int]*binary {
-	if len(seen.Inputs) != 1 || len(a.origins) != 1 {
+// successorElsewhere handles a rebuild to another path. It returns the binary that the
+// profiles fit now, if that is another build than the recorded one, and the recorded one
+// either is gone or is the only one that existed when the profiles were written.
+func successorElsewhere(set *binaries.Set, record buildRecord, j joined) successors {
+	if len(record.Inputs) != 1 || len(j.origins) != 1 {
 		return nil
 	}
-	then, now, written := seen.Inputs[0], a.origins[0], slices.Min(a.written())
+	then, now, written := record.Inputs[0], j.origins[0], slices.Min(j.profiles.written())
 	if programOf(then.Identity) == programOf(now.Identity) {
 		return nil
 	}
-	if a.note(then.Path).Modified != 0 {
+	if set.Stamps.Note(then.Path).Modified != 0 {
 		old, err := indexer.Identify(then.Path)
 		sameBuild := old.Bolted || discover.SameBuildID(old.BuildID, now.binary.Info().BuildID) // its input, or a copy
-		if err != nil || sameBuild || !outcome.sound || then.Made.UnixNano() > written || written >= now.Made.UnixNano() {
+		if err != nil || sameBuild || !j.sound || then.Made.UnixNano() > written || written >= now.Made.UnixNano() {
 			return nil
 		}
 	}
-	return map[int]*binary{0: now.binary}
+	return successors{0: now.binary}
 }
 
 // programOf drops the debug file's part of an identity: finding one is no rebuild.
@@ -133,67 +161,47 @@ func programOf(identity string) string {
 
 // profiledAgain reports whether the profiles were written anew after the rebuild.
 // A deterministic program can give the very same bytes again.
-func (a *attempt) profiledAgain(seen sighting, rebuilt map[int]*binary) bool {
-	written := a.written()
+func profiledAgain(set *binaries.Set, record buildRecord, p profileSet, rebuilt successors) bool {
+	written := p.written()
 	for _, b := range rebuilt {
-		if a.note(b.Info().Path).Modified > slices.Min(written) {
+		if set.Stamps.Note(b.Info().Path).Modified > slices.Min(written) {
 			return false
 		}
 	}
-	return !slices.Equal(written, seen.Written)
+	return !slices.Equal(written, record.Written)
 }
 
-func (a *attempt) successorsOf(outcome joined) map[int]*binary {
-	successors := map[int]*binary{}
-	for module, o := range a.origins {
-		if info, ok := outcome.successors[o.binary]; ok {
-			if next, err := a.open(info); err == nil {
-				a.tally.Identify(module, o.binary.file)
-				successors[module] = next
+// carry moves counts on to the later builds of some of their binaries.
+func (l *loader) carry(c counts, set *binaries.Set, next successors, names *symname.Memo) (counts, error) {
+	if len(next) == 0 {
+		return c, nil
+	}
+	l.store.Encode() // history keeps the counts as they were profiled
+	c.modules, c.origins = slices.Clone(c.modules), slices.Clone(c.origins)
+	for _, module := range slices.Sorted(maps.Keys(next)) {
+		b, info := next[module], next[module].Info()
+		if !info.HasDWARF {
+			c.warnings.Add(*binaries.CauseOf(info))
+		}
+		c.moves = append(c.moves, c.symbolized.Carry(module, len(c.origins), b.File)...)
+		c.origins[module].outdated = true
+		c.origins = append(c.origins, newOrigin(set, b))
+		stale, share := c.symbolized.Stale(module)
+		if stale > 0 {
+			c.warnings.Add(problem.Problem{
+				Code: "binary-rebuilt", Path: info.Path, Cure: "Profile it again.",
+				Message: fmt.Sprintf("%s was built again after it was profiled: the counts of %s, %s of the profile, are stale",
+					info.Path, wording.Plural(stale, "changed function"), wording.Percent(share)),
+			})
+		}
+		for i, m := range c.modules {
+			if old := c.origins[module].path; m.Path == old || m.Input == old {
+				if stale > 0 { // otherwise the profile fits this build as surely as it did the old one
+					m.Status = Mismatched
+				}
+				c.modules[i] = Module{Path: info.Path, BuildID: info.BuildID, Status: m.Status, Debug: b.Debug}
 			}
 		}
 	}
-	return successors
-}
-
-// carry moves the tally on to the later builds of some of its modules.
-func (a *attempt) carry(rebuilt map[int]*binary) error {
-	for module := range len(a.origins) {
-		next := rebuilt[module]
-		if next == nil {
-			continue
-		}
-		a.store.Encode() // the tally as it was profiled
-		if flaw := flawOf(next.Info()); !next.Info().HasDWARF {
-			a.warn(*flaw)
-		}
-		a.moves = append(a.moves, a.tally.Carry(module, len(a.origins), next.file)...)
-		a.origins[module].outdated = true
-		a.origins = append(a.origins, a.originOf(next))
-		a.reportRebuild(module, next.Info())
-	}
-	if len(rebuilt) == 0 {
-		return nil
-	}
-	return a.locateAll()
-}
-
-func (a *attempt) reportRebuild(module int, next indexer.Info) {
-	stale, share := a.tally.Stale(module)
-	if stale > 0 {
-		a.warn(problem.Problem{
-			Code: "binary-rebuilt", Path: next.Path, Cure: "Profile it again.",
-			Message: fmt.Sprintf("%s was built again after it was profiled: the counts of %s, %s of the profile, are stale",
-				next.Path, wording.Plural(stale, "changed function"), wording.Percent(share)),
-		})
-	}
-	a.snapshot.Modules = slices.Clone(a.snapshot.Modules)
-	for i, m := range a.snapshot.Modules {
-		if old := a.origins[module].path; m.Path == old || m.Input == old {
-			if stale > 0 { // else the profile is as surely this build's as it was the old one's
-				m.Status = Mismatched
-			}
-			a.snapshot.Modules[i] = Module{Path: next.Path, BuildID: next.BuildID, Status: m.Status, Debug: a.opened[next.Path].debug}
-		}
-	}
+	return l.locate(c, set, names)
 }

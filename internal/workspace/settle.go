@@ -11,7 +11,7 @@ import (
 	"github.com/hotlens/hotlens/internal/base/regular"
 )
 
-// How long files must be left alone before a setback is taken to be more than a writer's pause.
+// How long files must be left alone before a worse outcome is shown. Until then, their writer may only have paused.
 const (
 	settleTime           = time.Second
 	unfinishedSettleTime = 10 * time.Second // perf writes only when its buffer has filled
@@ -28,9 +28,9 @@ func (s *Snapshot) Transient() bool {
 	return s.Failure != nil && (s.Failure.Code == codeFileChanged || s.Failure.Code == codeUnfinished)
 }
 
-// patienceWith returns how long to keep the counts of s rather than show next,
-// which may have caught a profiler or a build half way. It is 0 if next is no setback.
-func (s *Snapshot) patienceWith(next *Snapshot) time.Duration {
+// gracePeriod returns how long to keep the counts of s rather than show next,
+// which may have caught a profiler or a build half way. It is 0 if next is no worse than s.
+func (s *Snapshot) gracePeriod(next *Snapshot) time.Duration {
 	isUnfinished := func(p problem.Problem) bool { return p.Code == codeUnfinished }
 	// A file that next did not find may have been made anew since.
 	isGone := func(path string) bool {

@@ -9,7 +9,6 @@ import (
 	"github.com/hotlens/hotlens/internal/base/problem"
 	"github.com/hotlens/hotlens/internal/workspace/config"
 	"github.com/hotlens/hotlens/internal/workspace/discover"
-	"github.com/hotlens/hotlens/internal/workspace/remote"
 	"github.com/hotlens/hotlens/internal/workspace/watch"
 )
 
@@ -28,10 +27,9 @@ func targetsOf(s *Snapshot, since time.Time) watch.Targets {
 	}
 	isNoFile := func(path string) bool { return !filepath.IsAbs(path) }
 	t.Files, t.Present = slices.DeleteFunc(t.Files, isNoFile), slices.DeleteFunc(t.Present, isNoFile)
-	for _, pattern := range slices.Concat(s.Settings.Profiles, s.Settings.Binaries) {
-		if !remote.IsURL(pattern) {
-			t.Folders = append(t.Folders, discover.PatternFolders(s.Root, pattern)...)
-		}
+	patterns, _ := splitURLs(s.Settings.Profiles)
+	for _, pattern := range slices.Concat(patterns, s.Settings.Binaries) {
+		t.Folders = append(t.Folders, discover.PatternFolders(s.Root, pattern)...)
 	}
 	t.Folders = append(t.Folders, s.Folders...)
 	return t

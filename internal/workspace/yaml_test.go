@@ -11,6 +11,7 @@ import (
 
 	"github.com/hotlens/hotlens/internal/model/heat"
 	"github.com/hotlens/hotlens/internal/model/symbolized"
+	"github.com/hotlens/hotlens/internal/workspace/binaries"
 	"github.com/hotlens/hotlens/profile"
 )
 
@@ -124,7 +125,7 @@ func TestYAMLOfOtherCodeIsWithheld(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			f, text := newBlocksFolder(t, test.profile, "app", "app.bolt")
 			s := f.edit(text, test.pattern, test.replacement)
-			f.warns(s, codeMismatch)
+			f.warns(s, binaries.CodeMismatch)
 			if step, main := functionNamed(s, "step"), functionNamed(s, "main"); step != nil || main == nil || main.Stale {
 				t.Errorf("step is %+v, and main %+v", step, main)
 			}
@@ -134,8 +135,8 @@ func TestYAMLOfOtherCodeIsWithheld(t *testing.T) {
 
 func TestYAMLIsMatchedByBuildID(t *testing.T) {
 	f, text := newBlocksFolder(t, "branch-22.yaml", "app")
-	if s := f.edit(text, `build-id: \w\w`, "build-id: 00"); s.Obstacle() == nil || s.Obstacle().Code != codeMismatch {
-		t.Errorf("with another ID: %+v", s.Obstacle())
+	if s := f.edit(text, `build-id: \w\w`, "build-id: 00"); s.Cause() == nil || s.Cause().Code != binaries.CodeMismatch {
+		t.Errorf("with another ID: %+v", s.Cause())
 	}
 	if err := os.Rename(filepath.Join(f.Root, "app"), filepath.Join(f.Root, "renamed")); err != nil {
 		t.Fatal(err)
@@ -160,7 +161,7 @@ func TestYAMLWithAnyNumbers(t *testing.T) {
 			f.last = nil
 			s := f.load()
 			if s.Heat == nil {
-				if s.Failure.Code != "profile-invalid" && s.Failure.Code != codeMismatch {
+				if s.Failure.Code != "profile-invalid" && s.Failure.Code != binaries.CodeMismatch {
 					t.Fatalf("%+v of:\n%s", s.Failure, damaged)
 				}
 				continue

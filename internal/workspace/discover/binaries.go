@@ -25,7 +25,7 @@ type binary struct {
 // the folder of the file near: the nearest to that file first, then the newest.
 func (f *Finder) Binaries(near string) []indexer.Info {
 	dir := f.folderOf(near)
-	found := slices.Concat(f.identifyAll(f.holdings().binaries), f.binariesIn(dir))
+	found := slices.Concat(f.identifyAll(f.inventory().binaries), f.binariesIn(dir))
 	return slices.Collect(search(func(indexer.Info) bool { return true }, listed(nearestFirst(found, dir))))
 }
 

@@ -167,7 +167,7 @@ func (e *evidence) credible(w *wanted, m match) bool {
 		return s.votes > 0 && slices.Contains(e.homes, m.move.from)
 	case w.library, m.likeness == identical, m.likeness == similar && !foreign:
 		return true
-	case e.amongStrangers(w, m, foreign):
+	case e.neighboursUnmatched(w, m, foreign):
 		return false
 	case s.votes > 1 || !foreign:
 		return true
@@ -187,8 +187,8 @@ func (e *evidence) liesAround(w *wanted, m match) bool {
 	return around && isAbs(w.recorded) && all != nil && all.unmatched >= all.matched
 }
 
-// amongStrangers reports whether most of w's neighbours have no match, as in a library that shares a name or two with the project.
-func (e *evidence) amongStrangers(w *wanted, m match, foreign bool) bool {
+// neighboursUnmatched reports whether most of w's neighbours have no match, as in a library that shares a name or two with the project.
+func (e *evidence) neighboursUnmatched(w *wanted, m match, foreign bool) bool {
 	neighbours := e.folders[path.Dir(w.recorded)]
 	if m.suffix == 1 && len(w.parts) > 1 && (!m.whole || !isAbs(w.recorded)) {
 		for _, dir := range recordedAncestors(w.recorded) {

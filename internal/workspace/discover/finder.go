@@ -35,13 +35,13 @@ type Finder struct {
 	limits   limits
 	debugDir string // where distributions install debug files
 
-	tree     func() *tree                // without the shelved folders
-	named    func() map[string][]file    // all files by base name, shelved ones too
-	holdings func() holdings             // the profiles and binaries of the tree
-	golang   func() *goEnv               // where Go keeps sources
-	infos    memo[string, *indexer.Info] // by path; nil for what is no ELF file
-	beside   memo[string, []binary]      // by folder
-	sums     memo[string, []string]      // of sources, by path
+	tree      func() *tree                // without the third-party folders
+	named     func() map[string][]file    // all files by base name, third-party ones too
+	inventory func() inventory            // the profiles and binaries of the tree
+	golang    func() *goEnv               // where Go keeps sources
+	infos     memo[string, *indexer.Info] // by path; nil for what is no ELF file
+	beside    memo[string, []binary]      // by folder
+	sums      memo[string, []string]      // of sources, by path
 
 	mu       sync.Mutex
 	walked   bool
@@ -67,7 +67,7 @@ func New(ctx context.Context, root string, o Options) *Finder {
 	}
 	f.tree = sync.OnceValue(f.walk)
 	f.named = sync.OnceValue(f.indexNames)
-	f.holdings = sync.OnceValue(f.sniffTree)
+	f.inventory = sync.OnceValue(f.sniffTree)
 	f.golang = sync.OnceValue(f.readGoEnv)
 	return f
 }

@@ -20,7 +20,7 @@ type Profiles struct {
 
 // Profiles returns the profiles in the tree, newest first.
 func (f *Finder) Profiles() []Profiles {
-	found := slices.Clone(f.holdings().profiles)
+	found := slices.Clone(f.inventory().profiles)
 	slices.SortFunc(found, func(a, b sniffed) int {
 		return cmp.Or(order.TrueFirst(!a.linked, !b.linked), strings.Compare(a.path, b.path))
 	})

@@ -111,15 +111,15 @@ func isLinked(head []byte) bool {
 	return kind == elf.ET_EXEC || kind == elf.ET_DYN
 }
 
-// holdings are the files of interest in some folders.
-type holdings struct{ profiles, binaries []sniffed }
+// An inventory is the files of interest in some folders.
+type inventory struct{ profiles, binaries []sniffed }
 
-func (f *Finder) sniffTree() holdings {
+func (f *Finder) sniffTree() inventory {
 	f.mark(&f.sniffed)
 	return f.sniffFolders(f.tree().folders)
 }
 
-func (f *Finder) sniffFolders(folders []*folder) holdings {
+func (f *Finder) sniffFolders(folders []*folder) inventory {
 	var queues [hopelessName][]file
 	for _, d := range folders {
 		d.each(func(name string, linked bool) {
@@ -134,7 +134,7 @@ func (f *Finder) sniffFolders(folders []*folder) holdings {
 		queue = queue[:f.limits.heads]
 	}
 	heads := sync.Pool{New: func() any { return new([profile.HeadSize]byte) }}
-	var h holdings
+	var h inventory
 	for _, s := range parallel.Map(queue, func(candidate file) sniffed {
 		if f.ctx.Err() != nil {
 			return sniffed{}

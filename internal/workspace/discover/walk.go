@@ -44,13 +44,13 @@ func (d *folder) each(visit func(name string, linked bool)) {
 // A tree is the outcome of a walk.
 type tree struct {
 	folders []*folder       // shallowest first, those behind links last
-	shelved []*folder       // not listed: they hold other people's files
+	skipped []*folder       // not listed: they hold other people's files
 	seen    map[string]bool // real paths
 }
 
 // Searches reports whether profiles and binaries are looked for in the folder at path.
 func Searches(path string) bool {
-	return !isShelved(filepath.Base(path)) && !isRepository(filepath.Base(path)) && !isKernels(fspath.Real(path))
+	return !isThirdParty(filepath.Base(path)) && !isRepository(filepath.Base(path)) && !isKernels(fspath.Real(path))
 }
 
 // isKernels reports whether a real path holds the kernel's files, which look regular but can block a reader.
@@ -59,7 +59,7 @@ func isKernels(path string) bool {
 	return isIn("/proc/") || isIn("/sys/") || isIn("/dev/") && !isIn("/dev/shm/")
 }
 
-func isShelved(name string) bool {
+func isThirdParty(name string) bool {
 	return name == "testdata" || name == "vendor" || name == "node_modules"
 }
 
@@ -73,14 +73,14 @@ func (f *Finder) walk() *tree {
 	if f.options.CacheDir != "" {
 		t.seen[fspath.Real(f.options.CacheDir)] = true
 	}
-	f.descend(t, []*folder{{path: f.root, real: f.realRoot}}, isShelved)
+	f.descend(t, []*folder{{path: f.root, real: f.realRoot}}, isThirdParty)
 	return t
 }
 
 func (f *Finder) indexNames() map[string][]file {
 	main := f.tree()
 	all := &tree{folders: slices.Clone(main.folders), seen: maps.Clone(main.seen)}
-	f.descend(all, slices.Clone(main.shelved), func(string) bool { return false })
+	f.descend(all, slices.Clone(main.skipped), func(string) bool { return false })
 	named := map[string][]file{}
 	for _, d := range all.folders {
 		d.each(func(name string, linked bool) {
@@ -103,15 +103,15 @@ func child(dir, name string) string {
 // descend lists the folders in queue and all below them, breadth first, so that
 // a limit costs the deepest ones. Links wait until nothing else is left, so
 // that a folder goes by its own name if it has one in the tree.
-func (f *Finder) descend(t *tree, queue []*folder, shelve func(name string) bool) {
+func (f *Finder) descend(t *tree, queue []*folder, skip func(name string) bool) {
 	const batchSize = 256
 	var links []*folder
 	admit := func(d *folder) {
 		switch name := filepath.Base(d.path); {
 		case t.seen[d.real] || isRepository(name) || isKernels(d.real):
 			return
-		case shelve(name):
-			t.shelved = append(t.shelved, d)
+		case skip(name):
+			t.skipped = append(t.skipped, d)
 		default:
 			queue = append(queue, d)
 		}
@@ -194,10 +194,10 @@ func (f *Finder) Folders() []string {
 	const holdsProfile, holdsBinary = 2, 1
 	rank := map[string]int{}
 	if sniffed {
-		for _, b := range f.holdings().binaries {
+		for _, b := range f.inventory().binaries {
 			rank[filepath.Dir(b.path)] = holdsBinary
 		}
-		for _, p := range f.holdings().profiles {
+		for _, p := range f.inventory().profiles {
 			rank[filepath.Dir(p.path)] = holdsProfile
 		}
 	}

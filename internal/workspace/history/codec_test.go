@@ -60,8 +60,8 @@ func FuzzEntries(f *testing.F) {
 	f.Add([]byte{1, newScope, fresh, none, none, 0, 0, 0, none, 0}) // a scope without a function
 	store := Open(nil, nil)
 	body := &symbolized.SymbolCounts{Sites: make([]symbolized.Site, len(seed.locations)), Locations: seed.locations}
-	store.Remember("", "note", &symbolized.Profile{Symbols: []*symbolized.SymbolCounts{body}})
-	f.Add(store.get(tallyKind, ""))
+	store.Remember("", "record", &symbolized.Profile{Symbols: []*symbolized.SymbolCounts{body}})
+	f.Add(store.get(profileKind, ""))
 
 	f.Fuzz(func(t *testing.T, data []byte) {
 		a := decodeAnswers(data)
@@ -71,7 +71,7 @@ func FuzzEntries(f *testing.F) {
 		if m := decodeStrings(data); !maps.Equal(decodeStrings(encodeStrings(m)), m) {
 			t.Error("strings change when they are stored again")
 		}
-		if kept := Open(nil, Memory{{tallyKind, ""}: data}).Tally(""); kept != nil {
+		if kept := Open(nil, Memory{{profileKind, ""}: data}).Profile(""); kept != nil {
 			for _, b := range kept.Symbols {
 				if len(b.Locations) != len(b.Sites) {
 					t.Errorf("%d locations for %d sites", len(b.Locations), len(b.Sites))

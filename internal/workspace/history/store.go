@@ -60,8 +60,8 @@ func (s *Store) Commit() Memory {
 	return s.used
 }
 
-// Encode encodes the locations and tallies that the store was given, which must not change until then.
-// That takes about as long as summing a tally, so a load does the two side by side.
+// Encode encodes the locations and profiles that the store was given, which must not change until then.
+// That takes about as long as summing a profile, so a load does the two side by side.
 func (s *Store) Encode() {
 	if s == nil {
 		return

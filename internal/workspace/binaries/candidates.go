@@ -1,4 +1,4 @@
-package workspace
+package binaries
 
 import (
 	"cmp"
@@ -14,11 +14,11 @@ import (
 
 // outputsThenInputs yields the candidates for a profile that names a BOLT output
 // but has its input's offsets, so that the input alone will do.
-func (a *attempt) outputsThenInputs(path string, output profile.Module) iter.Seq[indexer.Info] {
+func (r *Matcher) outputsThenInputs(path string, output profile.Module) iter.Seq[indexer.Info] {
 	return func(yield func(indexer.Info) bool) {
 		input := profile.Module{BuildID: discover.InputBuildID(output.BuildID)}
 		for _, module := range []profile.Module{output, input} {
-			for info := range a.finder.Module(module, path, a.given) {
+			for info := range r.Finder.Module(module, path, r.Given) {
 				if !yield(info) {
 					return
 				}
@@ -28,19 +28,19 @@ func (a *attempt) outputsThenInputs(path string, output profile.Module) iter.Seq
 }
 
 // unnamedCandidates yields the binaries that a profile which names none may be about, likeliest first.
-func (a *attempt) unnamedCandidates(path string, part *attribute.Part) iter.Seq[indexer.Info] {
+func (r *Matcher) unnamedCandidates(path string, part *attribute.Part) iter.Seq[indexer.Info] {
 	return func(yield func(indexer.Info) bool) {
-		candidates := slices.Clone(a.given)
+		candidates := slices.Clone(r.Given)
 		if !slices.ContainsFunc(candidates, func(info indexer.Info) bool { return info.HasCode }) {
-			a.progress(0, 0, "Looking for the binary of %s", filepath.Base(path))
-			candidates = append(a.found(path), candidates...)
+			r.Progress(0, 0, "Looking for the binary of %s", filepath.Base(path))
+			candidates = append(r.found(path), candidates...)
 		}
 		candidates = withoutDebugFiles(candidates)
-		// The binary of the profile before this one comes first, and so wins a tie, but not against this one's neighbour.
+		// The first candidate wins a tie. That is the previous profile's binary, unless another one lies beside this profile.
 		isNeighbour := func(info indexer.Info) bool { return filepath.Dir(info.Path) == filepath.Dir(path) }
 		alone := !slices.ContainsFunc(candidates, isNeighbour)
 		rank := func(info indexer.Info) int {
-			if b := a.opened[info.Path]; b != nil && b.used && (alone || isNeighbour(info)) {
+			if b := r.opened[info.Path]; b != nil && b.Pinned && (alone || isNeighbour(info)) {
 				return 0
 			} else if info.Bolted == part.Translated() {
 				return 1
@@ -67,12 +67,12 @@ func withoutDebugFiles(candidates []indexer.Info) []indexer.Info {
 
 // found returns the binaries in the workspace that may have been profiled. If
 // the user named only debug files, they are those files' binaries.
-func (a *attempt) found(near string) []indexer.Info {
-	return slices.DeleteFunc(slices.Clone(a.finder.Binaries(near)), func(info indexer.Info) bool {
+func (r *Matcher) found(near string) []indexer.Info {
+	return slices.DeleteFunc(slices.Clone(r.Finder.Binaries(near)), func(info indexer.Info) bool {
 		described := func(debug indexer.Info) bool {
 			return info.BuildID != "" && (debug.BuildID == info.BuildID || debug.BuildID == discover.InputBuildID(info.BuildID)) ||
 				info.DebugLink == filepath.Base(debug.Path)
 		}
-		return !info.HasCode || info.Instrumented || len(a.given) > 0 && !slices.ContainsFunc(a.given, described)
+		return !info.HasCode || info.Instrumented || len(r.Given) > 0 && !slices.ContainsFunc(r.Given, described)
 	})
 }

@@ -1,4 +1,4 @@
-package workspace
+package binaries
 
 import (
 	"fmt"
@@ -10,28 +10,28 @@ import (
 	"github.com/hotlens/hotlens/internal/base/problem"
 )
 
-// A build is an attribute.Build, and what keeps it from giving lines.
-type build struct {
+// A Build is an attribute.Build, and what keeps it from giving lines.
+type Build struct {
 	*attribute.Build
-	flaw *problem.Problem
+	Cause *problem.Problem
 }
 
-// openBuild opens a binary, and if BOLT wrote it, the binary that it was made from.
-func (a *attempt) openBuild(info indexer.Info) (build, error) {
-	b, err := a.open(info)
+// OpenBuild opens a binary, and if BOLT wrote it, the binary that it was made from.
+func (s *Set) OpenBuild(info indexer.Info) (Build, error) {
+	b, err := s.Open(info)
 	if err != nil {
-		return build{}, err
+		return Build{}, err
 	}
 	if !info.HasBAT {
-		return build{attribute.NewBuild(b.Binary), flawOf(b.Info())}, nil
+		return Build{attribute.NewBuild(b.Binary), CauseOf(b.Info())}, nil
 	}
-	table, err := decodeBAT(b.file)
+	table, err := decodeBAT(b.File)
 	if err != nil {
-		return build{attribute.NewBuild(b.Binary), new(problem.From(err))}, nil
+		return Build{attribute.NewBuild(b.Binary), new(problem.From(err))}, nil
 	}
 	var paired *attribute.Build
-	for candidate := range a.finder.BoltInputs(info, a.given) {
-		input, err := a.open(candidate)
+	for candidate := range s.Finder.BoltInputs(info, s.Given) {
+		input, err := s.Open(candidate)
 		if err != nil {
 			continue
 		}
@@ -43,16 +43,16 @@ func (a *attempt) openBuild(info indexer.Info) (build, error) {
 		}
 	}
 	if paired == nil {
-		return build{attribute.NewBuild(b.Binary), flawOf(b.Info())}, nil
+		return Build{attribute.NewBuild(b.Binary), CauseOf(b.Info())}, nil
 	}
-	return build{paired, flawOf(paired.Input.Info())}, nil
+	return Build{paired, CauseOf(paired.Input.Info())}, nil
 }
 
 // ReadBAT returns the translation table of a binary that BOLT wrote.
 func ReadBAT(path string) (*bat.Table, error) {
 	b, err := indexer.Open(path, indexer.Options{})
 	if err != nil {
-		return nil, unreadableBinary(path, err)
+		return nil, Unreadable(path, err)
 	}
 	defer b.Close()
 	return decodeBAT(b)
@@ -61,7 +61,7 @@ func ReadBAT(path string) (*bat.Table, error) {
 func decodeBAT(b *indexer.Binary) (*bat.Table, error) {
 	path := b.Info().Path
 	if !b.Info().HasBAT {
-		return nil, problem.Problem{Code: codeNoBAT, Path: path, Message: path + " has no BOLT address translation", Cure: cureNoBAT}
+		return nil, problem.Problem{Code: CodeNoBAT, Path: path, Message: path + " has no BOLT address translation", Cure: cureNoBAT}
 	}
 	var symbols []bat.Symbol
 	for _, s := range b.Symbols().All() {
@@ -69,11 +69,11 @@ func decodeBAT(b *indexer.Binary) (*bat.Table, error) {
 	}
 	note, err := b.Section(bat.SectionName)
 	if err != nil {
-		return nil, unreadableBinary(path, err)
+		return nil, Unreadable(path, err)
 	}
 	table, err := bat.Decode(note, symbols)
 	if err != nil {
-		return nil, problem.Problem{Code: codeNoBAT, Path: path, Message: fmt.Sprintf("%s: %v", path, err), Cure: cureNoBAT}
+		return nil, problem.Problem{Code: CodeNoBAT, Path: path, Message: fmt.Sprintf("%s: %v", path, err), Cure: cureNoBAT}
 	}
 	return table, nil
 }

@@ -9,24 +9,24 @@ import (
 )
 
 const (
-	sightingKind = "sighting"
-	tallyKind    = "tally"
-	aliasKind    = "alias"
+	recordKind  = "record"
+	profileKind = "profile"
+	aliasKind   = "alias"
 )
 
-// Recall fills in what was noted about the profiles that key stands for, and reports whether there is a note.
-func (s *Store) Recall(key string, note any) bool {
-	if !s.getValue(sightingKind, key, note) {
+// Recall fills in the record of the profiles that key stands for, and reports whether there is one.
+func (s *Store) Recall(key string, record any) bool {
+	if !s.getValue(recordKind, key, record) {
 		return false
 	}
-	if e := (entry{tallyKind, key}); s.used[e] == nil {
+	if e := (entry{profileKind, key}); s.used[e] == nil {
 		s.used[e] = s.earlier[e] // the next load may need it
 	}
 	return true
 }
 
-// Remember keeps a located, marked tally, and a note of the builds that it is about.
-func (s *Store) Remember(key string, note any, t *symbolized.Profile) {
+// Remember keeps a symbolized profile whose functions have been located and identified, and a record of the builds that it is about.
+func (s *Store) Remember(key string, record any, t *symbolized.Profile) {
 	if s == nil {
 		return
 	}
@@ -34,16 +34,16 @@ func (s *Store) Remember(key string, note any, t *symbolized.Profile) {
 	for i, b := range t.Symbols {
 		locations[i] = b.Locations
 	}
-	s.putValue(sightingKind, key, note)
-	s.draft(tallyKind, key, func() []byte {
+	s.putValue(recordKind, key, record)
+	s.draft(profileKind, key, func() []byte {
 		data, _ := t.AppendBinary(encodeLocations(locations...)) // what is not whole does not decode
 		return data
 	})
 }
 
-// Tally returns the tally that was remembered under key, or nil.
-func (s *Store) Tally(key string) *symbolized.Profile {
-	c := cursor.New(s.get(tallyKind, key))
+// Profile returns the symbolized profile that was remembered under key, or nil.
+func (s *Store) Profile(key string) *symbolized.Profile {
+	c := cursor.New(s.get(profileKind, key))
 	locations := decodeLocations(&c)
 	var t symbolized.Profile
 	if c.Err() != nil || t.UnmarshalBinary(c.Rest()) != nil {

@@ -1,0 +1,62 @@
+package binaries
+
+import (
+	"fmt"
+	"path/filepath"
+
+	"github.com/hotlens/hotlens/indexer"
+	"github.com/hotlens/hotlens/internal/base/problem"
+)
+
+// Locate returns the source of some addresses. Debug info that cannot be read costs only its own lines.
+func (s *Set) Locate(b *Binary, addresses []indexer.Address) ([]indexer.Location, error) {
+	if !b.Info().HasDWARF {
+		return make([]indexer.Location, len(addresses)), nil
+	}
+	path := b.DebugPath()
+	progress := func(done, total int) {
+		s.Progress(done, total, "Reading the debug info of %s", filepath.Base(b.Info().Path))
+	}
+	progress(0, 0)
+	located, err := s.Store.Locate(s.Identity(b), addresses, func(missing []indexer.Address) (*indexer.Locations, error) {
+		return b.File.Locate(s.ctx, missing, progress)
+	})
+	if err != nil && s.ctx.Err() != nil {
+		return nil, err
+	} else if err != nil {
+		located = &indexer.Locations{Of: make([]indexer.Location, len(addresses)), Unreadable: []error{err}}
+	}
+	if n := len(located.Unreadable); n > 0 {
+		message := fmt.Sprintf("%s: part of the debug info cannot be read: %v", path, located.Unreadable[0])
+		if n > 1 {
+			message += fmt.Sprintf(" (and %d more)", n-1)
+		}
+		s.warnings.Add(problem.Problem{
+			Code: "debug-info-unreadable", Path: path, Message: message,
+			Cure: "Put its .dwo, .dwp or dwz files beside it, or build it again.",
+		})
+	}
+	return located.Of, nil
+}
+
+// debugInfo reads a binary's debug info and probes for the join.
+type debugInfo struct {
+	set    *Set
+	binary *Binary
+}
+
+func (d debugInfo) Locate(addresses []indexer.Address) ([]indexer.Location, error) {
+	if len(addresses) == 0 {
+		return nil, nil
+	}
+	return d.set.Locate(d.binary, addresses)
+}
+
+func (d debugInfo) Declarations(wanted func(symbol string) bool) ([]indexer.Declaration, error) {
+	if !d.binary.Info().HasDWARF {
+		return nil, nil
+	}
+	return d.binary.File.Declarations(d.set.ctx, wanted)
+}
+
+func (d debugInfo) Probes() (*indexer.Probes, error) { return d.binary.File.Probes(d.set.ctx) }

@@ -1,0 +1,156 @@
+package workspace
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/hotlens/hotlens/internal/base/problem"
+	"github.com/hotlens/hotlens/internal/workspace/binaries"
+	"github.com/hotlens/hotlens/internal/workspace/history"
+)
+
+// A buildRecord is what history keeps about the builds that some profiles belonged to.
+type buildRecord struct {
+	Key      string  // of the profiles
+	Written  []int64 // when each profile was written
+	Modules  []Module
+	Warnings []problem.Problem
+	Inputs   []recordedBinary // by symbolized.SymbolCounts.Module
+	Outputs  []recordedBinary // the BOLT outputs that ran
+}
+
+type recordedBinary struct {
+	history.Origin
+	Path string
+}
+
+// key names the profiles, as they are now, in history.
+func (p profileSet) key() string {
+	var key strings.Builder
+	for _, file := range p.files {
+		fmt.Fprintln(&key, file.path, file.digest)
+	}
+	return key.String() + p.metric
+}
+
+// contentKey names the profiles whatever they are called in their folder.
+func (p profileSet) contentKey() string {
+	parts := []string{p.folder(), p.metric}
+	for _, file := range p.files {
+		parts = append(parts, file.digest)
+	}
+	return strings.Join(parts, " ")
+}
+
+// recall returns the record of the profiles, or else of those that they were
+// copied or renamed from, as people do to keep a baseline.
+func (l *loader) recall(p profileSet) buildRecord {
+	var record buildRecord
+	if alias := l.store.Alias(p.contentKey()); !l.store.Recall(p.key(), &record) {
+		l.store.Recall(alias, &record)
+	}
+	return record
+}
+
+func (p profileSet) written() []int64 {
+	var times []int64
+	for _, file := range p.files {
+		times = append(times, file.modified.UnixNano())
+	}
+	return times
+}
+
+// coveredBy reports whether an earlier record says all that this one does.
+func (s buildRecord) coveredBy(earlier buildRecord) bool {
+	covered := func(now, then []recordedBinary) bool {
+		return !slices.ContainsFunc(now, func(b recordedBinary) bool {
+			return !slices.ContainsFunc(then, func(e recordedBinary) bool { return e.Path == b.Path && e.Identity == b.Identity })
+		})
+	}
+	return s.Key == earlier.Key && slices.Equal(s.Written, earlier.Written) && covered(s.Inputs, earlier.Inputs) && covered(s.Outputs, earlier.Outputs)
+}
+
+// restore returns the counts that were kept with a record, if they are still there.
+func (l *loader) restore(p profileSet, record buildRecord) (counts, bool) {
+	kept := l.store.Profile(record.Key)
+	if kept == nil || len(kept.Inputs) != len(p.files) {
+		return counts{}, false
+	}
+	for i, file := range p.files {
+		kept.Inputs[i].Path = file.path
+	}
+	c := counts{profiles: p, symbolized: kept, modules: record.Modules, warnings: record.Warnings}
+	for _, b := range record.Inputs {
+		c.origins = append(c.origins, origin{Origin: b.Origin, path: b.Path})
+	}
+	return c, true
+}
+
+// remember keeps counts in history with a record of their builds, unless an earlier record says as much.
+func (l *loader) remember(c counts, set *binaries.Set, earlier buildRecord) {
+	if l.store == nil || len(c.origins) == 0 {
+		return
+	}
+	p := c.profiles
+	record := buildRecord{Key: p.key(), Written: p.written(), Modules: c.modules, Warnings: c.warnings}
+	for _, o := range c.origins {
+		record.Inputs = append(record.Inputs, recordedBinary{o.Origin, o.path})
+	}
+	for _, m := range c.modules {
+		if m.Input != "" {
+			record.Outputs = append(record.Outputs, recordedBinary{newOrigin(set, set.At(m.Path)).Origin, m.Path})
+		}
+	}
+	if record.coveredBy(earlier) {
+		return
+	}
+	for module, o := range c.origins {
+		c.symbolized.Identify(module, o.binary.File)
+	}
+	l.store.Remember(record.Key, record, c.symbolized)
+	l.store.SetAlias(p.contentKey(), record.Key)
+
+	known, programs := l.store.Owners(p.folder()), c.programs()
+	for _, file := range p.files {
+		known[file.path] = history.Owner{Profile: file.version(), Programs: programs}
+	}
+	l.store.SetOwners(p.folder(), known)
+}
+
+func (p profileSet) folder() string { return filepath.Dir(p.files[0].path) }
+
+func (f *profileFile) version() string { return fmt.Sprint(f.digest, f.modified.UnixNano()) }
+
+// withoutOutdated leaves out the profiles of a build that has been
+// replaced, if there are others. Per-process files pile up across rebuilds.
+func (l *loader) withoutOutdated(p profileSet) (_ profileSet, warnings problem.List) {
+	known := l.store.Owners(p.folder())
+	if len(p.files) < 2 {
+		return p, nil
+	}
+	replaced := map[string]bool{}
+	outdated := func(file *profileFile) bool {
+		owner := known[file.path]
+		key := fmt.Sprint(owner.Programs)
+		if _, ok := replaced[key]; !ok {
+			replaced[key] = l.anyReplaced(owner.Programs)
+		}
+		return owner.Profile == file.version() && replaced[key]
+	}
+	if !slices.ContainsFunc(p.files, func(file *profileFile) bool { return !outdated(file) }) {
+		return p, nil
+	}
+	p.files = slices.Clone(p.files)
+	for i, file := range slices.Backward(p.files) {
+		if outdated(file) {
+			p.files = slices.Delete(p.files, i, i+1)
+			warnings.Add(problem.Problem{
+				Code: codeNotMerged, Path: file.path, Cure: "Delete it, or load it by itself.",
+				Message: "left out " + file.path + ": it is from an earlier build than the other profiles",
+			})
+		}
+	}
+	return p, warnings
+}
