@@ -6,6 +6,8 @@ import (
 	"github.com/hotlens/hotlens/indexer"
 	"github.com/hotlens/hotlens/internal/attribute/autofdo"
 	"github.com/hotlens/hotlens/internal/attribute/blockmap"
+	"github.com/hotlens/hotlens/internal/attribute/bolt"
+	"github.com/hotlens/hotlens/internal/attribute/fit"
 	"github.com/hotlens/hotlens/internal/base/addr"
 	"github.com/hotlens/hotlens/internal/model/symbolized"
 	"github.com/hotlens/hotlens/profile"
@@ -14,14 +16,13 @@ import (
 // A Binding is one part of a profile, resolved in one build.
 type Binding struct {
 	Build *Build
-	Fit   Fit
+	Fit   fit.Result
 
-	part     *Part
-	points   []point // parallel to part.places
-	evidence map[*indexer.Symbol]*evidence
-	stale    bool              // it does not fit, and is shown as stale rather than withheld
-	layout   *autofdo.Resolved // of a part that has contexts
-	blocks   []*blockmap.Map   // by graph; nil for a function that the binary lacks
+	part   *Part
+	points []point           // parallel to part.places
+	stale  bool              // it does not fit, and is shown as stale rather than withheld
+	layout *autofdo.Resolved // of a part that has contexts
+	blocks []*blockmap.Map   // by graph; nil for a function that the binary lacks
 }
 
 // Bind resolves a part's places in a build and checks its records against the
@@ -35,12 +36,12 @@ func Bind(part *Part, build *Build, verified bool) *Binding {
 		switch place := &part.recording.profile.Places[id]; place.Kind {
 		case profile.FileOffset:
 			if address, ok := build.Ran().Info().AddressOf(addr.FileOffset(place.Offset)); ok {
-				b.points[i] = build.resolve(address)
+				b.points[i] = build.resolve(bolt.Address(address))
 			} else {
 				b.points[i].lost = symbolized.NoSymbol
 			}
 		case profile.Address:
-			b.points[i] = build.resolve(addr.ELF(place.Offset))
+			b.points[i] = build.resolve(bolt.Address(place.Offset))
 		case profile.SymbolOffset:
 			if start == nil || symbol != place.Symbol {
 				symbol, start = place.Symbol, named[place.Symbol]
@@ -55,8 +56,8 @@ func Bind(part *Part, build *Build, verified bool) *Binding {
 		}
 	}
 	b.layOutGraphs()
-	b.checkTangled()
-	if !verified || len(part.recording.series.Graphs) > 0 { // a block's place is only as sure as its fit
+	b.checkMistranslated()
+	if !verified || len(part.recording.series.Graphs) > 0 { // a build ID does not prove that the blocks were found in the right places
 		b.judge()
 	}
 	return b
@@ -68,13 +69,13 @@ func (b *Binding) resolveName(name string) point {
 	var symbols []*indexer.Symbol
 	switch {
 	case !b.part.BoltNames() && strings.HasSuffix(name, "@plt"):
-		symbols = build.Ran().boltNamed(strings.TrimSuffix(name, "@plt")+"@PLT", false)
+		symbols = bolt.Named(build.Ran().Symbols(), strings.TrimSuffix(name, "@plt")+"@PLT", false)
 	case !b.part.BoltNames():
 		symbols = build.Ran().Symbols().Named(name)
 	case translated && build.Output != nil:
-		symbols = build.Output.boltNamed(name, true)
+		symbols = bolt.Named(build.Output.Symbols(), name, true)
 	default:
-		symbols = build.Input.boltNamed(name, !translated)
+		symbols = bolt.Named(build.Input.Symbols(), name, !translated)
 	}
 	switch {
 	case len(symbols) == 0:
@@ -82,11 +83,11 @@ func (b *Binding) resolveName(name string) point {
 	case len(symbols) > 1:
 		return point{lost: symbolized.Ambiguous}
 	case !b.part.BoltNames():
-		return build.resolve(symbols[0].Address)
+		return build.resolve(bolt.Address(symbols[0].Address))
 	}
 	p := point{at: symbols[0].Address}
 	if translated && build.Output != nil {
-		p.f = build.counterpart(symbols[0])
+		p.f = build.bolt.Counterpart(symbols[0])
 		if p.f == nil { // a PLT stub has the same address in both
 			p.f = build.Input.Symbols().At(p.at)
 		} else {
@@ -104,10 +105,10 @@ func (b *Binding) resolveName(name string) point {
 func (b *Binding) offsetFrom(start point, offset uint64) point {
 	switch {
 	case start.ran != 0:
-		return b.Build.resolve(start.ran + addr.ELF(offset))
+		return b.Build.resolve(start.ran + bolt.Address(offset))
 	case start.f == nil:
 		return start
-	case b.part.Translated() && !b.part.recording.executions() && b.part.recording.profile.Format == profile.Fdata:
+	case b.part.Translated() && !b.part.recording.executions():
 		return b.Build.translatedSample(start.f, uint64(start.at-start.f.Address)+offset)
 	}
 	start.at += addr.ELF(offset)
@@ -141,5 +142,27 @@ func (b *Binding) IsOtherBuildOf(build *Build) bool {
 			}
 		}
 	}
-	return common*5 > all*4
+	return fit.IsSameProgram(common, all)
+}
+
+// checkMistranslated gives up on the samples that perf2bolt mistranslated, unless this output puts them right.
+func (b *Binding) checkMistranslated() {
+	var all, unresolved int
+	for _, p := range b.points {
+		if p.mistranslated {
+			all++
+			if p.f == nil {
+				unresolved++
+			}
+		}
+	}
+	if fit.IsCorrected(unresolved, all) {
+		return
+	}
+	b.Fit.Mistranslated = all
+	for i, p := range b.points {
+		if p.mistranslated {
+			b.points[i] = point{lost: symbolized.Untranslated}
+		}
+	}
 }

@@ -98,7 +98,7 @@ func (c *counting) find(id profile.PlaceID) spot {
 }
 
 func (c *counting) spotAt(binding *Binding, p *point) spot {
-	code := binding.Build.Input.code(p.f)
+	code := binding.Build.Input.Code(p.f)
 	index, _ := code.Index(p.at)
 	if len(code) == 0 {
 		return spot{point: &point{lost: symbolized.Undecoded}}

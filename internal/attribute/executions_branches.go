@@ -3,6 +3,8 @@ package attribute
 import (
 	"github.com/hotlens/hotlens/indexer"
 	"github.com/hotlens/hotlens/internal/attribute/cfg"
+	"github.com/hotlens/hotlens/internal/attribute/fit"
+	"github.com/hotlens/hotlens/internal/attribute/program"
 	"github.com/hotlens/hotlens/internal/base/saturate"
 	"github.com/hotlens/hotlens/internal/model/symbolized"
 	"github.com/hotlens/hotlens/profile"
@@ -36,7 +38,7 @@ func (c *counting) addArrival(to spot, branch profile.Branch) {
 		c.resumptions++
 	case c.series.Basis == profile.Counted && c.slots[branch.From].part == nil:
 		// Instrumentation takes all that runs a secondary entry's block for arrivals.
-	case to.index > 0 && (c.profile.Translated || to.ran != 0 && to.f.binding.Build.mains[to.f.symbol] != nil):
+	case to.index > 0 && (c.profile.Translated || to.ran != 0 && to.f.binding.Build.bolt.Moved(to.f.symbol)):
 		// Once BOLT has moved blocks, any of them may be what follows a call.
 	default:
 		to.f.records.Entries = append(to.f.records.Entries, cfg.Transfer{At: to.index, Count: branch.Count})
@@ -45,7 +47,7 @@ func (c *counting) addArrival(to spot, branch profile.Branch) {
 
 // resumesAt reports whether an instruction is where a call comes back to.
 func (f *function) resumesAt(i int) bool {
-	return i > 0 && f.code[i-1].Kind == indexer.Call && !f.binding.Build.Input.noReturn(f.code[i-1].Target)
+	return i > 0 && f.code[i-1].Kind == indexer.Call && !f.binding.Build.Input.NoReturn(f.code[i-1].Target)
 }
 
 // addTaken adds a branch that was recorded by address.
@@ -58,7 +60,9 @@ func (c *counting) addTaken(from, to spot, branch profile.Branch) {
 	case indexer.Call:
 		c.addCall(from, to, branch)
 	case indexer.Jump, indexer.ConditionalJump:
-		from.index = from.f.blockStart(from.ran, from.index)
+		if first, ok := from.f.binding.Build.bolt.BlockStart(from.f.symbol, from.ran); ok {
+			from.index = first
+		}
 		c.addJump(from, to, branch)
 	}
 }
@@ -75,7 +79,7 @@ func (c *counting) addBoltRecord(from, to spot, branch profile.Branch) {
 		}
 	}
 	switch {
-	case source.Kind == indexer.Return, to.f == from.f && isReturn(code, from.index, to.index, loose):
+	case source.Kind == indexer.Return, to.f == from.f && fit.IsReturn(code, from.index, to.index, loose):
 		c.returns++
 	case to.f == from.f && !isCallOf(source, to.point):
 		c.addJump(from, to, branch)
@@ -96,20 +100,12 @@ func (c *counting) addBoltRecord(from, to spot, branch profile.Branch) {
 // standsIn reports whether BOLT seems to have folded a callee into f, given that a call of it arrived
 // at f. The output would say so, but it may be absent, or another one made from the same input.
 func (f *function) standsIn(callee *indexer.Symbol) bool {
-	return callee != nil && callee != f.symbol && callee.Size == f.symbol.Size && !isStub(callee.Name)
+	return callee != nil && callee != f.symbol && callee.Size == f.symbol.Size && !program.IsStub(callee.Name)
 }
 
 // isCallOf reports whether a record from an instruction to a point in the same function is a recursive call.
 func isCallOf(source indexer.Instruction, to *point) bool {
 	return source.Kind == indexer.Call && to.at == to.f.Address && (source.Target == 0 || source.Target == to.at)
-}
-
-// isReturn reports whether a record within one function is a return from a recursive call.
-func isReturn(code cfg.Code, from, to int, loose bool) bool {
-	if last := code.Terminator(from); loose && (to <= from || to > last) {
-		from = last
-	}
-	return code[from].Kind == indexer.Return && to > 0
 }
 
 // leavesByJump reports whether a record that starts at call i is really of the jump that ends its block.
@@ -119,7 +115,7 @@ func (f *function) leavesByJump(i int, to spot) bool {
 }
 
 func (c *counting) addCall(from, to spot, branch profile.Branch) {
-	if to.f == nil || isStub(to.f.symbol.Name) {
+	if to.f == nil || program.IsStub(to.f.symbol.Name) {
 		c.callsOut++
 	}
 	from.f.records.Calls = append(from.f.records.Calls, cfg.Transfer{At: from.index, Count: branch.Count})

@@ -30,7 +30,7 @@ type function struct {
 }
 
 func (f *function) buildGraph() {
-	f.graph = cfg.NewGraph(f.code, &f.records, f.binding.Build.Input.noReturn)
+	f.graph = cfg.NewGraph(f.code, &f.records, f.binding.Build.Input.NoReturn)
 }
 
 func (f *function) count() { f.counts = f.graph.Counts() }
@@ -42,7 +42,7 @@ func (f *function) addCounts() {
 		saturate.Grow(&site.Count, count)
 		site.Never = site.Count == 0 && f.doubtful != nil && !f.doubtful[i] && (site.Never || f.fresh)
 	}
-	f.markCold()
+	f.binding.Build.markCold(f.symbol, f.body.Sites)
 	if f.body.Function == f.body.Symbol && (f.counts[0] > 0 || f.doubtful == nil || !f.doubtful[0]) {
 		f.body.HasEntries = true
 		saturate.Grow(&f.body.Entries, saturate.Sub(f.counts[0], f.graph.LoopsToStart()))

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/hotlens/hotlens/indexer"
+	"github.com/hotlens/hotlens/internal/attribute/program"
 	"github.com/hotlens/hotlens/internal/base/parallel"
 	"github.com/hotlens/hotlens/internal/base/saturate"
 	"github.com/hotlens/hotlens/profile"
@@ -29,14 +30,14 @@ func (c *counting) countInstrumented() {
 	parallel.Each(c.order, (*function).count)
 	exited := !c.mainReturned()
 	for _, f := range c.order {
-		f.doubtful = f.graph.MaybeExecuted(f.counts, f.binding.Build.Input.vanishing(exited))
+		f.doubtful = f.graph.MaybeExecuted(f.counts, f.binding.Build.Input.MayUnwindOrExit(exited))
 		c.addUncounted(f)
 	}
 }
 
 // skipped reports whether instrumentation left out f: it has choices to make, and no record of any.
 func (f *function) skipped() bool {
-	return f.records.OnlyEntries() && !f.graph.IsStraightLine() && !isStub(f.symbol.Name)
+	return f.records.OnlyEntries() && !f.graph.IsStraightLine() && !program.IsStub(f.symbol.Name)
 }
 
 // addUncounted adds, with no counts, the functions without records that f may
@@ -55,7 +56,7 @@ func (c *counting) addUncounted(f *function) {
 			callee.doubtful = slices.Repeat([]bool{true}, len(callee.code))
 			callee.body.Uncounted = true
 		}
-		if g != nil && c.functions[g] == nil && !isStub(g.Name) && (skipped || in.Kind != indexer.Call) {
+		if g != nil && c.functions[g] == nil && !program.IsStub(g.Name) && (skipped || in.Kind != indexer.Call) {
 			_, body, _ := c.wholeBodyOf(f.binding, g)
 			body.Uncounted = body.Uncounted || skipped && body.Function == f.body.Function
 		}

@@ -41,8 +41,8 @@ func (c *counting) repair() {
 		}
 		input := f.binding.Build.Input
 		// What did not come out of main left by exit. Elsewhere a callee's exception may have taken it.
-		explained := f.symbol.Name != "main" && f.calledAny(input.vanishing(false))
-		repairs[f].Finish(f.unclaimed == 0, func(callee indexer.Address) bool { return !explained && !input.kills(callee) })
+		explained := f.symbol.Name != "main" && f.calledAny(input.MayUnwindOrExit(false))
+		repairs[f].Finish(f.unclaimed == 0, func(callee indexer.Address) bool { return !explained && !input.Kills(callee) })
 		f.passOnCalls(byBody)
 	}
 }
@@ -102,7 +102,7 @@ func (c *counting) claimFatalCalls() {
 			if in.Kind != indexer.Call || in.Target == 0 {
 				continue
 			}
-			if callee := c.functions[input.Symbols().At(in.Target)]; callee != nil && callee.unclaimed > 0 && input.noReturn(in.Target) {
+			if callee := c.functions[input.Symbols().At(in.Target)]; callee != nil && callee.unclaimed > 0 && input.NoReturn(in.Target) {
 				sites[callee] = append(sites[callee], spot{f: f, index: i})
 			}
 		}

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/hotlens/hotlens/indexer"
+	"github.com/hotlens/hotlens/internal/attribute/bolt"
 	"github.com/hotlens/hotlens/internal/attribute/cfg"
 	"github.com/hotlens/hotlens/internal/base/saturate"
 	"github.com/hotlens/hotlens/internal/model/symbolized"
@@ -14,7 +15,7 @@ import (
 
 // A trace is the runs through one function, or one fragment, of the binary that ran.
 type trace struct {
-	code   cfg.Code
+	code   bolt.Code
 	counts []uint64 // by instruction: the runs that cover it
 	ends   []uint64 // those that end at it
 }
@@ -38,7 +39,7 @@ func (c *counting) addRun(run profile.Run) {
 	if i >= 0 && last.ranFunc != first.ranFunc {
 		// Control may run on into the function that follows.
 		end := len(code) - 1
-		next := binding.Build.resolve(code.End(end))
+		next := binding.Build.resolve(binding.Build.bolt.Code(first.ranFunc).End(end))
 		j = -1
 		if next.ranFunc == last.ranFunc && next.f == last.f.symbol && continues(code, end) && isStraight(code, i, end) {
 			c.addStretch(first.ranFunc, code, i, end, run.Count)
@@ -58,7 +59,7 @@ func (c *counting) addRun(run profile.Run) {
 func (c *counting) addStretch(f *indexer.Symbol, code cfg.Code, first, last int, count uint64) {
 	t := c.traces[f]
 	if t == nil {
-		t = &trace{code: code, counts: make([]uint64, len(code)), ends: make([]uint64, len(code))}
+		t = &trace{code: bolt.Code{Code: code}, counts: make([]uint64, len(code)), ends: make([]uint64, len(code))}
 		c.traces[f] = t
 	}
 	for i := first; i <= last; i++ {
@@ -121,8 +122,8 @@ func scale(n, part, whole uint64) uint64 {
 
 // addFallThroughs adds to a function's edges those that its runs imply.
 func (c *counting) addFallThroughs(f *function) {
-	if main := f.binding.Build.mains[f.symbol]; main != nil {
-		c.addBoltedFallThroughs(f, main)
+	if f.binding.Build.bolt.Moved(f.symbol) {
+		c.addBoltedFallThroughs(f)
 		return
 	}
 	t := c.traceOf(f)
@@ -139,7 +140,7 @@ func (c *counting) addFallThroughs(f *function) {
 // traceOf returns the trace of a function that ran where the input has it, or nil.
 func (c *counting) traceOf(f *function) *trace {
 	t := c.traces[cmp.Or(f.binding.Build.Ran().Symbols().At(f.symbol.Address), f.symbol)]
-	if t == nil || len(t.code) < len(f.code) {
+	if t == nil || len(t.counts) < len(f.code) {
 		return nil
 	}
 	return t
@@ -147,8 +148,8 @@ func (c *counting) traceOf(f *function) *trace {
 
 // observe replaces the counts that edges imply with those that runs show.
 func (c *counting) observe(f *function) {
-	if main := f.binding.Build.mains[f.symbol]; main != nil {
-		c.observeBolted(f, main)
+	if f.binding.Build.bolt.Moved(f.symbol) {
+		c.observeBolted(f)
 	} else if t := c.traceOf(f); t != nil {
 		copy(f.counts, t.counts)
 	} else {

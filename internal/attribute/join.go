@@ -4,6 +4,8 @@ import (
 	"slices"
 
 	"github.com/hotlens/hotlens/indexer"
+	"github.com/hotlens/hotlens/internal/attribute/bolt"
+	"github.com/hotlens/hotlens/internal/attribute/program"
 	"github.com/hotlens/hotlens/internal/base/saturate"
 	"github.com/hotlens/hotlens/internal/base/symname"
 	"github.com/hotlens/hotlens/internal/model/symbolized"
@@ -57,7 +59,7 @@ func (j *Join) Add(r *Recording, bindings map[*Part]*Binding, absent map[*Part]s
 		a.addSamples()
 	}
 	for _, access := range r.series.Accesses {
-		j.Symbolized.Accesses = append(j.Symbolized.Accesses, symbolized.Access{At: a.refs[access.At], Data: dataName(access.Data), Count: access.Count})
+		j.Symbolized.Accesses = append(j.Symbolized.Accesses, symbolized.Access{At: a.refs[access.At], Data: bolt.WithoutNumber(access.Data), Count: access.Count})
 	}
 	j.recorded++
 	if j.recorded == 1 || metric.Basis == symbolized.Branches {
@@ -70,12 +72,6 @@ func (j *Join) Add(r *Recording, bindings map[*Part]*Binding, absent map[*Part]s
 		added.Places, added.Selectors, added.Lines = a.refs, aims, r.profile.Lines
 	}
 	j.Symbolized.Inputs = append(j.Symbolized.Inputs, added)
-}
-
-// dataName drops BOLT's number from the name of a local symbol.
-func dataName(name string) string {
-	name, _, _ = cutLast(name, "/")
-	return name
 }
 
 // resolve returns a place's point and binding. Without a binding the point only says why.
@@ -95,18 +91,18 @@ func (j *Join) bodyOf(b *Binding, f *indexer.Symbol) (symbolized.Ref, *symbolize
 	ref, ok := j.bodies[f]
 	if !ok {
 		input := b.Build.Input
-		body := &symbolized.SymbolCounts{Module: j.module(input), Symbol: *f, Function: *input.parentOf(f)}
-		if info := input.Info(); isStub(f.Name) {
+		body := &symbolized.SymbolCounts{Module: j.module(input), Symbol: *f, Function: *input.ParentOf(f)}
+		if info := input.Info(); program.IsStub(f.Name) {
 			body.NoLineReason = symbolized.Stub
 		} else if info.Bolted && !info.HasDWARF {
 			body.NoLineReason = symbolized.Untranslated
 		}
-		body.Shared = input.folded(f, j.names)
+		body.Shared = input.Folded(f, j.names)
 		ref = j.Symbolized.AddSymbol(body)
 		j.bodies[f] = ref
 	}
 	body := j.Symbolized.Symbol(ref)
-	body.Shared, body.Stale = body.Shared || b.Build.foldedByBolt(f), body.Stale || b.stale
+	body.Shared, body.Stale = body.Shared || b.Build.bolt.Folded(f), body.Stale || b.stale
 	return ref, body
 }
 
@@ -116,7 +112,7 @@ func (j *Join) wholeBodyOf(b *Binding, f *indexer.Symbol) (symbolized.Ref, *symb
 	if body.Sites != nil {
 		return ref, body, false
 	}
-	code := b.Build.Input.code(f)
+	code := b.Build.Input.Code(f)
 	body.Sites = make([]symbolized.Site, len(code))
 	for i, in := range code {
 		body.Sites[i].Offset = uint32(in.Address - f.Address)

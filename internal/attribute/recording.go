@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/hotlens/hotlens/internal/attribute/bolt"
+	"github.com/hotlens/hotlens/internal/attribute/program"
 	"github.com/hotlens/hotlens/internal/base/saturate"
 	"github.com/hotlens/hotlens/internal/model/symbolized"
 	"github.com/hotlens/hotlens/profile"
@@ -115,12 +117,30 @@ func (r *Recording) executions() bool { return r.series.Basis != profile.Samples
 // BoltNames reports whether the part names places by BOLT's function names,
 // and so in the terms of a binary that BOLT has not rewritten.
 func (p *Part) BoltNames() bool {
-	format := p.recording.profile.Format
-	return format == profile.Fdata || format == profile.BoltYAML
+	return len(p.recording.series.Graphs) > 0 || p.kind() == profile.SymbolOffset && p.Module.Path == ""
 }
+
+// kind returns how the part names its places.
+func (p *Part) kind() profile.PlaceKind { return p.recording.profile.Places[p.places[0]].Kind }
 
 // Translated reports whether BOLT collected the part on one of its outputs and translated it.
 func (p *Part) Translated() bool { return p.recording.profile.Translated }
 
 // CountsExecutions reports whether the part's counts have to be worked out from the code.
 func (p *Part) CountsExecutions() bool { return p.recording.executions() }
+
+// IsUnrelatedTo reports whether the part is large and a binary has none of a
+// sample of the functions that it names. That is far cheaper to find out than a Fit.
+func (p *Part) IsUnrelatedTo(b *Binary) bool {
+	const large, tries = 4096, 128 // a smaller part is quick to bind in full
+	if !p.BoltNames() || len(p.places) < large {
+		return false
+	}
+	for i := range tries {
+		name := p.recording.profile.Places[p.places[i*len(p.places)/tries]].Symbol
+		if !program.IsStub(name) && len(bolt.Named(b.Symbols(), name, false)) > 0 {
+			return false
+		}
+	}
+	return true
+}

@@ -3,7 +3,7 @@ package attribute
 import (
 	"github.com/hotlens/hotlens/indexer"
 	"github.com/hotlens/hotlens/internal/attribute/autofdo"
-	"github.com/hotlens/hotlens/internal/attribute/cfg"
+	"github.com/hotlens/hotlens/internal/attribute/fit"
 	"github.com/hotlens/hotlens/internal/base/saturate"
 	"github.com/hotlens/hotlens/internal/model/symbolized"
 	"github.com/hotlens/hotlens/profile"
@@ -19,15 +19,15 @@ func (p *Part) NeedsProbes() bool { return p.recording.series.Basis == profile.P
 // input's debug info can turn into code. It reports whether checksums prove the two to belong together.
 func BindContexts(part *Part, build *Build, debug autofdo.Debug) (b *Binding, verified bool, err error) {
 	layout, err := autofdo.Resolve(part.recording.profile, part.recording.series, autofdo.Binary{
-		Symbols: build.Input.Symbols(), NoReturn: build.Input.noReturn, Debug: debug,
-		Code: func(f *indexer.Symbol) cfg.Code { return build.Input.code(f) },
+		Symbols: build.Input.Symbols(), NoReturn: build.Input.NoReturn, Debug: debug,
+		Code: build.Input.Code,
 	})
 	if err != nil {
 		return nil, false, err
 	}
-	fit := layout.Fit
+	found := layout.Fit
 	b = &Binding{Build: build, part: part, layout: layout}
-	b.Fit = Fit{Confirmed: fit.Confirmed, Refuted: fit.Refuted, Suspect: fit.Suspect, Unnamed: fit.Unnamed, Withheld: fit.Stale}
+	b.Fit = fit.Result{Confirmed: found.Confirmed, Refuted: found.Refuted, Suspect: found.Suspect, Unnamed: found.Unnamed, Withheld: found.Stale}
 	b.Fit.WrongBuild = b.Fit.Unrelated()
 	if b.Fit.WrongBuild {
 		b.Fit.Withheld = 1
@@ -35,7 +35,7 @@ func BindContexts(part *Part, build *Build, debug autofdo.Debug) (b *Binding, ve
 	for _, f := range layout.Symbols {
 		b.points = append(b.points, point{f: f})
 	}
-	return b, fit.Verified, nil
+	return b, found.Verified, nil
 }
 
 // TrustAsOutput drops the doubts about a binding to BOLT's input, if the same part fits the output. The debug
@@ -111,7 +111,7 @@ func (j *Join) addLaidBody(binding *Binding, symbol *indexer.Symbol, laid *symbo
 	ref, body, fresh := j.wholeBodyOf(binding, symbol)
 	if fresh {
 		body.Function, body.Locations = laid.Function, laid.Locations
-		(&function{symbol: symbol, binding: binding, code: binding.Build.Input.code(symbol), body: body}).markCold()
+		binding.Build.markCold(symbol, body.Sites)
 	}
 	for i, site := range laid.Sites {
 		saturate.Grow(&body.Sites[i].Count, site.Count)

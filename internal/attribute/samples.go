@@ -101,4 +101,4 @@ func (a *joining) addSite(ref symbolized.Ref, site symbolized.Site) symbolized.R
 	return ref.At(len(body.Sites) - 1)
 }
 
-func (b *Binding) isCold(p *point) bool { return p.ran != 0 && b.Build.isCold(p.ran) }
+func (b *Binding) isCold(p *point) bool { return p.ran != 0 && b.Build.bolt.IsCold(p.ran) }

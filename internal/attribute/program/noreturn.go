@@ -1,4 +1,4 @@
-package attribute
+package program
 
 import (
 	"strings"
@@ -34,28 +34,27 @@ func endingOf(symbol string) ending {
 	return returning
 }
 
-// noReturn reports whether a call of an address never comes back. Several goroutines may ask at once.
-func (b *Binary) noReturn(callee indexer.Address) bool {
-	if known, ok := b.fatal.Load(callee); ok {
+// NoReturn reports whether a call of an address never comes back. Several goroutines may ask at once.
+func (b *Binary) NoReturn(callee indexer.Address) bool {
+	if known, ok := b.noReturn.Load(callee); ok {
 		return known == true
 	}
 	f := b.Symbols().At(callee)
-	fatal := callee != 0 && f != nil && (endingOf(f.Name) != returning || !b.mayReturn(f))
-	b.fatal.Store(callee, fatal)
-	return fatal
+	noReturn := callee != 0 && f != nil && (endingOf(f.Name) != returning || !b.mayReturn(f))
+	b.noReturn.Store(callee, noReturn)
+	return noReturn
 }
 
-// kills reports whether a call of an address ends the process with no profile written.
-func (b *Binary) kills(callee indexer.Address) bool {
+// Kills reports whether a call of an address ends the process with no profile written.
+func (b *Binary) Kills(callee indexer.Address) bool {
 	f := b.Symbols().At(callee)
 	return f != nil && endingOf(f.Name) == killing
 }
 
-// mayReturn looks for a way out of f. It spares itself large functions, which
-// nearly all have one.
+// mayReturn looks for a return or a tail call in f.
 func (b *Binary) mayReturn(f *indexer.Symbol) bool {
-	const largestFatalFunction = 2048
-	if f.Size > largestFatalFunction {
+	const largestNoReturn = 2048 // bytes; larger functions nearly all return, and are slow to decode
+	if f.Size > largestNoReturn {
 		return true
 	}
 	code, ok := b.decoded[f]
@@ -65,22 +64,21 @@ func (b *Binary) mayReturn(f *indexer.Symbol) bool {
 	return code.Returns()
 }
 
-// vanishing returns a test of whether control that goes to an address may have
-// left the program's counted edges there. exited says whether the program may
-// have ended by calling exit.
-func (b *Binary) vanishing(exited bool) func(indexer.Address) bool {
-	return func(target indexer.Address) bool { return b.vanishes(descent{b.Symbols().At(target), 0, exited}) }
+// MayUnwindOrExit returns a test of whether a call of an address may throw, longjmp or
+// exit, none of which instrumentation counts. exited says whether the program may have called exit.
+func (b *Binary) MayUnwindOrExit(exited bool) func(indexer.Address) bool {
+	return func(target indexer.Address) bool { return b.reachesExit(exitSearch{b.Symbols().At(target), 0, exited}) }
 }
 
-// A descent is a step of the search that vanishing makes, so many calls deep.
-type descent struct {
+// An exitSearch is one step of MayUnwindOrExit's walk down the calls.
+type exitSearch struct {
 	f      *indexer.Symbol
 	depth  int
 	exited bool
 }
 
-func (b *Binary) vanishes(d descent) bool {
-	const maxDepth = 3
+func (b *Binary) reachesExit(d exitSearch) bool {
+	const maxDepth = 3 // with no limit, nearly every call could reach a throw, and no line would be "never ran"
 	if d.f == nil {
 		return false
 	}
@@ -91,16 +89,16 @@ func (b *Binary) vanishes(d descent) bool {
 		return true // BOLT loses track of control that goes through a split-off part
 	}
 	if d.depth == maxDepth {
-		return b.noReturn(d.f.Address)
+		return b.NoReturn(d.f.Address)
 	}
-	result, ok := b.vanished[d]
+	result, ok := b.exits[d]
 	if !ok {
-		code := b.code(d.f)
+		code := b.Code(d.f)
 		for i := 0; i < len(code) && !result; i++ {
 			leaves := code[i].Target != 0 && code.Target(i) < 0
-			result = leaves && b.vanishes(descent{b.Symbols().At(code[i].Target), d.depth + 1, d.exited})
+			result = leaves && b.reachesExit(exitSearch{b.Symbols().At(code[i].Target), d.depth + 1, d.exited})
 		}
-		b.vanished[d] = result
+		b.exits[d] = result
 	}
 	return result
 }

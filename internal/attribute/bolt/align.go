@@ -1,4 +1,4 @@
-package attribute
+package bolt
 
 import (
 	"sort"
@@ -13,23 +13,23 @@ import (
 //
 // BAT ties only the starts of blocks and the branches. Between them the offsets
 // drift, as BOLT drops padding, shortens instructions and adds jumps, so the
-// instructions are counted off on both sides. Where that fails, the offset must do.
-func (b *Build) inputAddress(f *indexer.Symbol, fragment *bat.Fragment, address indexer.Address) indexer.Address {
-	offset := uint32(addr.Bolted(address) - fragment.Address)
+// instructions of both sides are paired in order. If they do not pair, the offset is used as it is.
+func (t *Translation) inputAddress(f *indexer.Symbol, fragment *bat.Fragment, address Address) indexer.Address {
+	offset := uint32(address - fragment.Address)
 	after := sort.Search(len(fragment.Entries), func(i int) bool { return fragment.Entries[i].Output > offset })
-	if symbol := b.outputSymbol(fragment); symbol != nil && after > 0 {
+	if symbol := t.FunctionAt(fragment.Address); symbol != nil && after > 0 {
 		entry := fragment.Entries[after-1]
-		output, input := b.Output.code(symbol), b.Input.code(f)
-		first, inOutput := output.Index(addr.ELF(fragment.Address) + addr.ELF(entry.Output))
+		output, input := t.Code(symbol), t.input.Code(f)
+		first, inOutput := output.Index(fragment.Address + Address(entry.Output))
 		origin, inInput := input.Index(f.Address + addr.ELF(entry.Input))
 		if last, _ := output.Index(address); inOutput && inInput && last >= first {
-			if i, ok := align(output[first:last+1], input[origin:]); ok {
+			if i, ok := align(output.Code[first:last+1], input[origin:]); ok {
 				in := input[origin+i]
-				return in.Address + min(address-output[last].Address, addr.ELF(in.Size-1))
+				return in.Address + min(addr.ELF(address)-output.Code[last].Address, addr.ELF(in.Size-1))
 			}
 		}
 	}
-	return f.Address + addr.ELF(min(uint64(fragment.Input(addr.Bolted(address))), max(f.Size, 1)-1))
+	return f.Address + addr.ELF(min(uint64(fragment.Input(address)), max(f.Size, 1)-1))
 }
 
 // align returns the instruction of input that the last of output was made from,

@@ -5,7 +5,7 @@ import (
 
 	"github.com/hotlens/hotlens/indexer"
 	"github.com/hotlens/hotlens/internal/attribute/blockmap"
-	"github.com/hotlens/hotlens/internal/base/addr"
+	"github.com/hotlens/hotlens/internal/attribute/bolt"
 	"github.com/hotlens/hotlens/internal/base/saturate"
 	"github.com/hotlens/hotlens/internal/model/symbolized"
 	"github.com/hotlens/hotlens/profile"
@@ -98,11 +98,7 @@ func (b *Binding) layOutGraphs() {
 
 // mapBlocks places the blocks of g in f.
 func (b *Binding) mapBlocks(g *profile.Graph, f *indexer.Symbol) *blockmap.Map {
-	var note blockmap.Note
-	if main := b.Build.mains[f]; main != nil {
-		note = func(index uint32) (uint32, bool) { return b.Build.BAT.BlockOffset(main.Address, index) }
-	}
-	return blockmap.New(b.part.recording.profile, g, f, b.Build.Input.code(f), note)
+	return blockmap.New(b.part.recording.profile, g, f, b.Build.Input.Code(f), b.Build.bolt.BlockOffsets(f))
 }
 
 // pointIn returns the point of a placed block, or of one of its calls.
@@ -113,10 +109,10 @@ func pointIn(m *blockmap.Map, block *profile.Block, id profile.PlaceID) *point {
 // namesakeFitting returns the start of the one function of g's name whose code g fits.
 // Through BAT the number in a local name follows the output, which may not be at hand.
 func (b *Binding) namesakeFitting(g *profile.Graph) point {
-	const most = 16 // more are copies of one function from a header
+	const maxNamesakes = 16 // more than this are copies of one function from a header, which all fit
 	input, ambiguous := b.Build.Input, point{lost: symbolized.Ambiguous}
-	namesakes := input.boltNamed(b.part.recording.profile.Places[g.Start].Symbol, false)
-	if len(namesakes) > most {
+	namesakes := bolt.Named(input.Symbols(), b.part.recording.profile.Places[g.Start].Symbol, false)
+	if len(namesakes) > maxNamesakes {
 		return ambiguous
 	}
 	namesakes = slices.DeleteFunc(slices.Clone(namesakes), func(f *indexer.Symbol) bool {
@@ -190,8 +186,8 @@ func (b *Binding) secondaryEntry(f *indexer.Symbol, number uint32, call *point) 
 	if code, i := b.instruction(call); i >= 0 && code[i].Target > f.Address && uint64(code[i].Target-f.Address) < f.Size {
 		return point{f: f, at: code[i].Target}
 	}
-	if main := b.Build.mains[f]; main != nil && uint64(number) <= uint64(len(main.SecondaryEntries)) {
-		return point{f: f, at: f.Address + addr.ELF(main.SecondaryEntries[number-1])}
+	if at, ok := b.Build.bolt.SecondaryEntry(f, number); ok {
+		return point{f: f, at: at}
 	}
 	return point{lost: symbolized.FunctionOnly}
 }

@@ -4,6 +4,7 @@ import (
 	"github.com/hotlens/hotlens/indexer"
 	"github.com/hotlens/hotlens/internal/attribute/blockmap"
 	"github.com/hotlens/hotlens/internal/attribute/cfg"
+	"github.com/hotlens/hotlens/internal/attribute/program"
 	"github.com/hotlens/hotlens/internal/base/saturate"
 	"github.com/hotlens/hotlens/internal/model/symbolized"
 	"github.com/hotlens/hotlens/profile"
@@ -69,7 +70,7 @@ func (c *counting) calleeOf(from spot, call profile.Branch) spot {
 	if to.lost != symbolized.Outside {
 		return to
 	}
-	if stub := from.f.binding.Build.Input.Symbols().At(target); stub != nil && isStub(stub.Name) {
+	if stub := from.f.binding.Build.Input.Symbols().At(target); stub != nil && program.IsStub(stub.Name) {
 		return c.spotAt(from.f.binding, &point{f: stub, at: target})
 	}
 	return to

@@ -1,4 +1,6 @@
-package attribute
+// Package program answers questions about the machine code of one binary: a function's
+// instructions, whether a call returns, and which symbols are one function. It knows no profile.
+package program
 
 import (
 	"maps"
@@ -23,17 +25,17 @@ type Index interface {
 type Binary struct {
 	Index
 	decoded  map[*indexer.Symbol]cfg.Code
-	fatal    sync.Map // address to bool; see noReturn
-	vanished map[descent]bool
+	noReturn sync.Map // address to bool; see NoReturn
+	exits    map[exitSearch]bool
 }
 
-// NewBinary wraps an index.
-func NewBinary(index Index) *Binary {
-	return &Binary{Index: index, decoded: map[*indexer.Symbol]cfg.Code{}, vanished: map[descent]bool{}}
+// New wraps an index.
+func New(index Index) *Binary {
+	return &Binary{Index: index, decoded: map[*indexer.Symbol]cfg.Code{}, exits: map[exitSearch]bool{}}
 }
 
-// code returns a function's instructions, or none if they cannot be decoded.
-func (b *Binary) code(f *indexer.Symbol) cfg.Code {
+// Code returns a function's instructions, or none if they cannot be decoded.
+func (b *Binary) Code(f *indexer.Symbol) cfg.Code {
 	code, ok := b.decoded[f]
 	if !ok {
 		code, _ = b.AppendInstructions(nil, *f, nil)
@@ -42,8 +44,9 @@ func (b *Binary) code(f *indexer.Symbol) cfg.Code {
 	return code
 }
 
-// decodeAll decodes those of some functions that have not been yet, each with its restarts.
-func (b *Binary) decodeAll(restarts map[*indexer.Symbol][]indexer.Address) {
+// DecodeAll decodes functions in parallel. Each comes with addresses that are known to
+// start instructions, where decoding resumes if it meets data in the code.
+func (b *Binary) DecodeAll(restarts map[*indexer.Symbol][]indexer.Address) {
 	functions := slices.DeleteFunc(slices.Collect(maps.Keys(restarts)), func(f *indexer.Symbol) bool {
 		_, ok := b.decoded[f]
 		return ok
