@@ -22,7 +22,7 @@ type status struct {
 
 type folderStatus struct {
 	URI       uri.URI           `json:"uri"`
-	Selection selection         `json:"selection"`
+	Selection selection         `json:"selection,omitzero"`
 	Summary   *summary          `json:"summary,omitzero"`
 	State     string            `json:"state"`
 	Profiles  []string          `json:"profiles"`
