@@ -114,17 +114,17 @@ func (r measuredRun) check(t *testing.T, name, binary, profile string, target fl
 }
 
 func (r measuredRun) checkRawProfiles(t *testing.T) {
-	r.check(t, "pre-aggregated", "app", "run/preagg.txt", branchTarget)
-	r.check(t, "branch stacks", "app", "run/brstack.txt", stacksTarget)
-	r.check(t, "branch stacks in perf.data", "app", "run/brstack.data", stacksTarget)
+	r.check(t, "pre-aggregated", "app", "run/preagg.txt", exactTarget)
+	r.check(t, "branch stacks", "app", "run/brstack.txt", exactTarget)
+	r.check(t, "branch stacks in perf.data", "app", "run/brstack.data", exactTarget)
 }
 
 func (r measuredRun) checkInstrumented(t *testing.T, partly bool) {
 	toolchain.Run(t, r.dir, "./app.instr", measuredRounds)
 	toolchain.Run(t, r.dir, "llvm-bolt", "app", "-o", os.DevNull, "-data", "instr.fdata", "-w", "instr.yaml")
 	if !partly {
-		r.check(t, "instrumented", "app", "instr.fdata", instrumentedTarget)
-		r.check(t, "instrumented YAML", "app", "instr.yaml", yamlTarget)
+		r.check(t, "instrumented", "app", "instr.fdata", exactTarget)
+		r.check(t, "instrumented YAML", "app", "instr.yaml", exactTarget)
 		return
 	}
 	t.Run("partly instrumented", func(t *testing.T) {
@@ -155,8 +155,8 @@ func (r measuredRun) checkOptimized(t *testing.T, release int) {
 	}
 	toolchain.Run(t, r.dir, toolchain.OfLLVM(release, "perf2bolt"), convert...)
 
-	r.check(t, "optimized pre-aggregated", "app.bolt", "optimized/preagg.txt", optimizedTarget)
-	r.check(t, "optimized branch stacks in perf.data", "app.bolt", "optimized/brstack.data", stacksTarget)
+	r.check(t, "optimized pre-aggregated", "app.bolt", "optimized/preagg.txt", exactTarget)
+	r.check(t, "optimized branch stacks in perf.data", "app.bolt", "optimized/brstack.data", exactTarget)
 	r.check(t, "boltedcollection", "app.bolt", "bat.fdata", collectedTarget)
 	if release >= 19 {
 		r.checkCollectedYAML(t)

@@ -3,27 +3,19 @@
 package e2e
 
 import (
-	"encoding/json"
-	"errors"
-	"os/exec"
 	"path/filepath"
+	"slices"
+	"strings"
 	"testing"
 
 	"github.com/hotlens/hotlens/internal/testkit/toolchain"
 	"github.com/hotlens/hotlens/internal/testkit/truth"
 )
 
-// currentCounts returns the counts that hotlens, with no history, shows as current. It may refuse to show any.
+// currentCounts returns the counts that hotlens, with no history, shows as current.
 func currentCounts(t *testing.T, dir string, args ...string) map[truth.Line]uint64 {
 	t.Helper()
-	out, err := toolchain.Command(t.Context(), dir, workshop.Hotlens(t), append([]string{"report", "--json", "--no-cache"}, args...)...).Output()
-	if exit, ok := errors.AsType[*exec.ExitError](err); ok && exit.ExitCode() == 1 {
-		return nil
-	}
-	var report truth.Report
-	if err := errors.Join(err, json.Unmarshal(out, &report)); err != nil {
-		t.Fatal(err)
-	}
+	report := reportIn(t, dir, args...)
 	counts := map[truth.Line]uint64{}
 	for _, l := range report.Lines {
 		if !l.Stale && !l.Derived {
@@ -44,6 +36,31 @@ func checkNoneWrong(t *testing.T, got map[truth.Line]uint64, ran *truth.Counts) 
 		}
 	}
 	t.Logf("%d of %d lines are shown as current, %d of them wrongly", len(got), len(ran.Lines), wrong)
+}
+
+// checkKept fails unless every line that ran in these files is shown as current.
+func checkKept(t *testing.T, got map[truth.Line]uint64, ran *truth.Counts, files ...string) {
+	t.Helper()
+	for _, file := range files {
+		found := false
+		for line := range ran.Lines {
+			if !strings.HasSuffix(line.Path, "/"+file) {
+				continue
+			}
+			found = true
+			if _, ok := got[line]; !ok {
+				t.Errorf("%v has lost its count, though its code is the same", line)
+			}
+		}
+		if !found {
+			t.Errorf("no line of %s ran", file)
+		}
+	}
+}
+
+// filesBesideTheMachine are the sources that have no code in the function that the tests change.
+func filesBesideTheMachine() []string {
+	return []string{"main.c", "tree.c", "codec/table.c", "store/table.c"}
 }
 
 func TestProfileOfAnotherBuildShowsNothingWrong(t *testing.T) {
@@ -70,36 +87,49 @@ func TestProfileOfAnotherBuildShowsNothingWrong(t *testing.T) {
 			// Without a build ID, only the blocks can tell.
 			toolchain.Run(t, p.dir, "sed", "-i.id", "/binary-build-id/d", "branch.yaml", "bat.yaml")
 
-			check := func(pair, binary string, profiles ...string) {
+			check := func(pair, binary string, kept []string, profiles ...string) {
 				for _, profile := range profiles {
 					t.Run(pair+"/"+filepath.Base(profile), func(t *testing.T) {
-						checkNoneWrong(t, currentCounts(t, p.dir, "--binary", binary, profile), ran)
+						current := currentCounts(t, p.dir, "--binary", binary, profile)
+						checkNoneWrong(t, current, ran)
+						checkKept(t, current, ran, kept...)
 					})
 				}
 			}
+			byAddress := []string{"run/preagg.txt", "run/brstack.txt"}
+			byFunction := []string{"branch.fdata", "instr.fdata", "branch.yaml"}
+			translated := []string{"bat.fdata", "bat.yaml"}
+			profiles := slices.Concat(byAddress, byFunction, translated)
+			// Several files have a static function named step. A profile through BAT does not tell those apart.
+			withoutNamesakes := []string{"main.c", "tree.c"}
+			check("same build", "app", append(filesBesideTheMachine(), "machine.c"), slices.Concat(byAddress, byFunction)...)
+
 			for pair, flags := range map[string][]string{
 				"other BOLT layout": {"-reorder-blocks=reverse", "-reorder-functions=exec-count"},
 				"other BOLT order":  {"-reorder-blocks=ext-tsp", "-reorder-functions=exec-count", "-split-functions"},
 				"other BOLT split":  {"-reorder-blocks=ext-tsp", "-reorder-functions=cdsort"},
 			} {
 				optimize(flags...)
-				check(pair, "app.bolt", "optimized/preagg.txt", "optimized/brstack.txt", "bat.fdata", "bat.yaml.id")
+				check(pair, "app.bolt", nil, "optimized/preagg.txt", "optimized/brstack.txt")
+				// These are in the terms of BOLT's input, which is the same.
+				check(pair, "app.bolt", withoutNamesakes, "bat.fdata", "bat.yaml.id")
 			}
 
-			profiles := []string{"branch.fdata", "instr.fdata", "bat.fdata", "run/preagg.txt", "run/brstack.txt", "branch.yaml", "bat.yaml"}
 			toolchain.Run(t, p.dir, "rm", "app.bolt", "app.instr")
 			for _, level := range []string{"-O0", "-O1", "-O3", "-Os"} {
 				p.build(level)
-				check(level, "app", profiles...)
+				check(level, "app", nil, profiles...)
 			}
 			p.compiler = rival
 			p.build()
-			check("other compiler", "app", profiles...)
+			check("other compiler", "app", nil, profiles...)
 
 			p.compiler = compiler
 			p.edit("machine.c", "push(m, a * 31);", "push(m, a % 3 ? a * 31 : a / at);")
 			p.build()
-			check("one function changed", "app", profiles...)
+			check("one function changed", "app", filesBesideTheMachine(), byFunction...)
+			check("one function changed", "app", withoutNamesakes, translated...)
+			check("one function changed", "app", nil, byAddress...) // the other functions have moved
 		})
 	}
 }

@@ -88,7 +88,7 @@ func TestFunctionWithoutDebugInfoKeepsItsProbesCounts(t *testing.T) {
 	if f := functionNamed(t, report, "tree_insert"); f.Path != "" || report.UnattributedReasons["no-debug-info"] < f.Weight {
 		t.Errorf("got %+v, with %v unattributed", f, report.UnattributedReasons)
 	}
-	checkScore(t, "entries within 5%", r.counts.ScoreEntries(report).Within(0.05), 0.90)
+	checkScore(t, "entries within 5%", r.counts.ScoreEntries(report).Within(0.05), 0.95)
 }
 
 // A count that is shown as current on another build must be the one that the profile gives on its own.
@@ -101,7 +101,7 @@ func TestSampleProfileOfAnotherBuild(t *testing.T) {
 			source := sampled(t, p.dir).counts
 			p.build(flag)
 			own := countsOf(sampled(t, p.dir).report(t, "app", "app.txt"))
-			check := func(pair string) {
+			check := func(pair string, kept ...string) {
 				t.Run(pair, func(t *testing.T) {
 					current := currentCounts(t, p.dir, "--binary", "app", "app.txt")
 					if flag == withProbes {
@@ -109,6 +109,7 @@ func TestSampleProfileOfAnotherBuild(t *testing.T) {
 					} else {
 						checkNoneWrong(t, current, own)
 					}
+					checkKept(t, current, own, kept...)
 				})
 			}
 			for _, level := range []string{"-O0", "-O1", "-O3", "-Os"} {
@@ -117,10 +118,17 @@ func TestSampleProfileOfAnotherBuild(t *testing.T) {
 			}
 			p.edit("machine.c", "push(m, a * 31);", "push(m, a % 3 ? a * 31 : a / at);")
 			p.build(flag)
-			check("one function changed")
+			check("one function changed", filesBesideTheMachine()...)
 			p.compiler = "gcc"
 			p.build()
-			check("other compiler")
+			if flag != withProbes {
+				check("other compiler")
+				return
+			}
+			_, err := toolchain.Output(toolchain.Command(t.Context(), p.dir, workshop.Hotlens(t), "report", "--no-cache", "--binary", "app", "app.txt"))
+			if err == nil || !strings.Contains(err.Error(), "app has no pseudo-probes") {
+				t.Errorf("gcc's build has no probes, but got %v", err)
+			}
 		})
 	}
 }

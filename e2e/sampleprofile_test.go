@@ -23,8 +23,8 @@ const (
 // A goal is the least share of lines whose count must be off by no more than a fraction.
 type goal struct{ share, within float64 }
 
-func lineGoal() goal  { return goal{0.90, 0.10} }
-func probeGoal() goal { return goal{0.90, 0.05} }
+func lineGoal() goal  { return goal{0.93, 0.10} }
+func probeGoal() goal { return goal{0.91, 0.05} }
 
 func (g goal) check(t *testing.T, what string, score truth.Score) {
 	t.Helper()
@@ -128,8 +128,8 @@ func TestProbeFormSampleProfileUnoptimized(t *testing.T) {
 			r.rewrite(t, "run/preagg.txt", "counts", asUnsymbolized)
 			r.profgen(t, "app", "app.txt", "--unsymbolized-profile=counts", "--use-offset=0")
 			report := r.report(t, "app", "app.txt")
-			checkLines(t, report, r.counts, 0.98)
-			checkScore(t, "entries", r.counts.ScoreEntries(report), 0.90)
+			checkLines(t, report, r.counts, 0.995)
+			checkScore(t, "entries", r.counts.ScoreEntries(report), exactTarget)
 		})
 	}
 }

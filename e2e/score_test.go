@@ -12,14 +12,12 @@ import (
 )
 
 // The least share of lines, and of functions' entries, that must have exactly the true count.
+// Each is just below the worst build's score, so that any loss fails.
 const (
-	branchTarget        = 0.99 // branch fdata, and pre-aggregated text
-	optimizedTarget     = 0.98 // pre-aggregated text of an optimized binary
-	collectedTarget     = 0.96 // boltedcollection fdata
-	instrumentedTarget  = 0.95
-	yamlTarget          = 0.96
-	collectedYAMLTarget = 0.94 // written through BAT
-	stacksTarget        = 0.98
+	exactTarget     = 1     // raw branches, of an optimized binary too, and instrumented profiles
+	branchTarget    = 0.995 // branch fdata
+	yamlTarget      = 0.985
+	collectedTarget = 0.965 // fdata and YAML written through BAT
 )
 
 // reportIn returns what `hotlens report --json` says in dir, with no cache.
@@ -32,6 +30,11 @@ func reportIn(t *testing.T, dir string, args ...string) *truth.Report {
 	}
 	if report.Total == 0 || report.Accounted() != report.Total {
 		t.Errorf("lines and unattributed weigh %d, but the total is %d", report.Accounted(), report.Total)
+	}
+	for _, w := range report.Warnings {
+		if w.Code == "internal-error" { // a panic in the work on one binary is only a warning
+			t.Error(w.Message)
+		}
 	}
 	return report
 }

@@ -17,7 +17,7 @@ import (
 )
 
 // The least share of an optimized binary's instructions that must get the line that BOLT itself gives them.
-const instructionTarget = 0.98
+const instructionTarget = 0.995
 
 func TestInstructionsOfAnOptimizedBinaryHaveBoltsLines(t *testing.T) {
 	for _, compiler := range []string{"clang", "clang++", "gcc", "g++"} {

@@ -31,11 +31,11 @@ func (r measuredRun) checkYAML(t *testing.T, release int) {
 }
 
 func (r measuredRun) checkCollectedYAML(t *testing.T) {
-	r.check(t, "YAML through BAT", "app.bolt", "bat.yaml", collectedYAMLTarget)
+	r.check(t, "YAML through BAT", "app.bolt", "bat.yaml", collectedTarget)
 	t.Run("YAML through BAT, without the output", func(t *testing.T) {
 		alone := t.TempDir()
 		toolchain.Run(t, r.dir, "cp", "app", "bat.yaml", alone)
-		checkLines(t, reportIn(t, alone, "bat.yaml"), r.counts, collectedYAMLTarget)
+		checkLines(t, reportIn(t, alone, "bat.yaml"), r.counts, collectedTarget)
 	})
 }
 
