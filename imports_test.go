@@ -129,6 +129,10 @@ func TestDirectImports(t *testing.T) {
 				rule = "indexer knows no object-file format"
 			case imported == runsPrograms && !within(from, "internal/workspace/repository", "internal/testkit/toolchain"):
 				rule = "hotlens runs no program except git"
+			case imported == "bat" && within(from, "internal/attribute") && from != "internal/attribute/bolt":
+				rule = "addresses are translated through BAT in internal/attribute/bolt alone"
+			case imported == "profile" && within(from, "internal/attribute/bolt", "internal/attribute/program"):
+				rule = "what the join knows of a binary does not depend on a profile"
 			case within(from, "profile/internal") && imported == "profile":
 				rule = "the decoders know nothing of the model"
 			case within(from, "internal/attribute", "internal/model") && within(imported, "os", "net", "internal/base/regular"):

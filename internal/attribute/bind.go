@@ -18,11 +18,11 @@ type Binding struct {
 	Build *Build
 	Fit   fit.Result
 
-	part   *Part
-	points []point           // parallel to part.places
-	stale  bool              // it does not fit, and is shown as stale rather than withheld
-	layout *autofdo.Resolved // of a part that has contexts
-	blocks []*blockmap.Map   // by graph; nil for a function that the binary lacks
+	part     *Part
+	points   []point           // parallel to part.places
+	stale    bool              // it does not fit, and is shown as stale rather than withheld
+	contexts *autofdo.Resolved // of a part that has contexts
+	blocks   []*blockmap.Map   // by graph; nil for a function that the binary lacks
 }
 
 // Bind resolves a part's places in a build and checks its records against the
@@ -30,7 +30,7 @@ type Binding struct {
 func Bind(part *Part, build *Build, verified bool) *Binding {
 	b := &Binding{Build: build, part: part, points: make([]point, len(part.places))}
 	named := map[string]*point{}
-	var symbol string // that of the last place, and so most likely of the next
+	var symbol string // consecutive places mostly share their symbol
 	var start *point
 	for i, id := range part.places {
 		switch place := &part.recording.profile.Places[id]; place.Kind {
@@ -55,7 +55,7 @@ func Bind(part *Part, build *Build, verified bool) *Binding {
 			b.points[i].lost = symbolized.NoSymbol
 		}
 	}
-	b.layOutGraphs()
+	b.resolveGraphs()
 	b.checkMistranslated()
 	if !verified || len(part.recording.series.Graphs) > 0 { // a build ID does not prove that the blocks were found in the right places
 		b.judge()
@@ -124,7 +124,7 @@ func (b *Binding) point(id profile.PlaceID) *point {
 }
 
 // Stale reports whether the part is shown as stale because it does not fit.
-func (b *Binding) Stale() bool { return b.stale || b.layout != nil && !b.Fit.WrongBuild }
+func (b *Binding) Stale() bool { return b.stale || b.contexts != nil && !b.Fit.WrongBuild }
 
 // IsOtherBuildOf reports whether the binding's binary is another build of the
 // same program as a given one: a different file with most of the same functions.

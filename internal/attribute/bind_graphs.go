@@ -53,21 +53,21 @@ func (p *Part) MentionsProbes() bool {
 	return slices.ContainsFunc(p.recording.series.Graphs, func(g profile.Graph) bool { return len(g.Probes) > 0 })
 }
 
-// probeAims sends each probe to a line of the function that it was placed in.
-func (r *Recording) probeAims() (aims []symbolized.FrameSelector) {
+// probeSelectors picks, for each probe, the frame of the function that the compiler put it in.
+func (r *Recording) probeSelectors() (selectors []symbolized.FrameSelector) {
 	for id, place := range r.profile.Places {
 		if place.Kind == profile.ProbeOfGUID {
-			if aims == nil {
-				aims = make([]symbolized.FrameSelector, len(r.profile.Places))
+			if selectors == nil {
+				selectors = make([]symbolized.FrameSelector, len(r.profile.Places))
 			}
-			aims[id] = symbolized.FrameSelector{GUID: place.Offset, Declaration: place.Index == 0}
+			selectors[id] = symbolized.FrameSelector{GUID: place.Offset, Declaration: place.Index == 0}
 		}
 	}
-	return aims
+	return selectors
 }
 
-// layOutGraphs resolves the places of the part's graphs.
-func (b *Binding) layOutGraphs() {
+// resolveGraphs resolves the places of the part's graphs.
+func (b *Binding) resolveGraphs() {
 	graphs, places := b.part.recording.series.Graphs, b.part.recording.profile.Places
 	if len(graphs) == 0 {
 		return
@@ -89,11 +89,11 @@ func (b *Binding) layOutGraphs() {
 		}
 		if start.f != nil {
 			b.blocks[i] = b.mapBlocks(g, start.f)
-			b.layOutProbes(g, start.f)
+			b.resolveProbes(g, start.f)
 		}
-		b.layOutBlocks(g, b.blocks[i])
+		b.resolveBlocks(g, b.blocks[i])
 	}
-	b.layOutEntries(starts)
+	b.resolveEntries(starts)
 }
 
 // mapBlocks places the blocks of g in f.
@@ -125,8 +125,8 @@ func (b *Binding) namesakeFitting(g *profile.Graph) point {
 	return point{f: input.Symbols().At(namesakes[0].Address), at: namesakes[0].Address}
 }
 
-// layOutBlocks resolves the blocks and calls of a graph. m is nil if the binary lacks the function.
-func (b *Binding) layOutBlocks(g *profile.Graph, m *blockmap.Map) {
+// resolveBlocks resolves the blocks and calls of a graph. m is nil if the binary lacks the function.
+func (b *Binding) resolveBlocks(g *profile.Graph, m *blockmap.Map) {
 	resolve := func(id profile.PlaceID, block *profile.Block) {
 		if id == g.Start {
 			return
@@ -163,9 +163,9 @@ func whyUnplaced(m *blockmap.Map) symbolized.Reason {
 	return symbolized.FunctionOnly
 }
 
-// layOutEntries resolves the secondary entries that calls go to. The profile has
+// resolveEntries resolves the secondary entries that calls go to. The profile has
 // only their numbers: a direct call or the output's note has their addresses.
-func (b *Binding) layOutEntries(starts map[string]point) {
+func (b *Binding) resolveEntries(starts map[string]point) {
 	recording := b.part.recording
 	for _, g := range recording.series.Graphs {
 		for _, block := range g.Blocks {
@@ -183,7 +183,7 @@ func (b *Binding) layOutEntries(starts map[string]point) {
 }
 
 func (b *Binding) secondaryEntry(f *indexer.Symbol, number uint32, call *point) point {
-	if code, i := b.instruction(call); i >= 0 && code[i].Target > f.Address && uint64(code[i].Target-f.Address) < f.Size {
+	if code, i := b.codeAt(call); i >= 0 && code[i].Target > f.Address && uint64(code[i].Target-f.Address) < f.Size {
 		return point{f: f, at: code[i].Target}
 	}
 	if at, ok := b.Build.bolt.SecondaryEntry(f, number); ok {
@@ -192,8 +192,8 @@ func (b *Binding) secondaryEntry(f *indexer.Symbol, number uint32, call *point) 
 	return point{lost: symbolized.FunctionOnly}
 }
 
-// layOutProbes resolves the probes of g, which lies in f, unless another function had a copy of them.
-func (b *Binding) layOutProbes(g *profile.Graph, f *indexer.Symbol) {
+// resolveProbes resolves the probes of g, which lies in f, unless another function had a copy of them.
+func (b *Binding) resolveProbes(g *profile.Graph, f *indexer.Symbol) {
 	if len(g.Probes) == 0 || b.Build.Probes == nil {
 		return
 	}

@@ -136,9 +136,9 @@ func (b *Binding) origin(p *point) (*Binary, *indexer.Symbol, indexer.Address) {
 	return b.Build.Input, p.f, p.at
 }
 
-// instruction returns the code that a point was recorded on, and its index
+// codeAt returns the code that a point was recorded on, and its index
 // there: -1 if no instruction starts at it. The code is empty if it cannot be decoded.
-func (b *Binding) instruction(p *point) (cfg.Code, int) {
+func (b *Binding) codeAt(p *point) (cfg.Code, int) {
 	binary, f, address := b.origin(p)
 	if f == nil {
 		return nil, -1
@@ -181,25 +181,25 @@ func (b *Binding) checkStarts(indexes []int) []fit.Finding {
 }
 
 func (b *Binding) checkArrival(p *point) fit.Finding {
-	if code, i := b.instruction(p); len(code) > 0 && i < 0 && !b.part.Translated() {
+	if code, i := b.codeAt(p); len(code) > 0 && i < 0 && !b.part.Translated() {
 		return fit.Refuted
 	}
 	return fit.Unchecked
 }
 
 func (b *Binding) checkRun(first, last *point) fit.Finding {
-	code, i := b.instruction(first)
+	code, i := b.codeAt(first)
 	if len(code) == 0 || last == nil || last.ranFunc != first.ranFunc {
 		return fit.Unchecked
 	}
-	if _, j := b.instruction(last); i < 0 || j < 0 {
+	if _, j := b.codeAt(last); i < 0 || j < 0 {
 		return fit.Refuted
 	}
-	return fit.Unchecked // it says no more than the branches at its ends
+	return fit.Unchecked // the branches at its ends have confirmed it already
 }
 
 func (b *Binding) checkBranch(from, to *point) fit.Finding {
-	code, i := b.instruction(from)
+	code, i := b.codeAt(from)
 	switch {
 	case len(code) == 0:
 		return fit.Unchecked

@@ -26,17 +26,17 @@ func (b *Binding) checkGraphs(judge *fit.Judge) {
 				continue
 			}
 			for _, edge := range block.Successors {
-				b.note(judge, g.Start, 0, b.lenient(fit.IfKnown(m.CheckEdge(first, edge))))
+				b.note(judge, g.Start, 0, b.allowForBolt(fit.IfKnown(m.CheckEdge(first, edge))))
 			}
 			for _, call := range block.Calls {
-				b.note(judge, g.Start, 0, b.lenient(b.checkCall(pointIn(m, block, call.From), b.point(call.To))))
+				b.note(judge, g.Start, 0, b.allowForBolt(b.checkCall(pointIn(m, block, call.From), b.point(call.To))))
 			}
 		}
 	}
 }
 
 // lenient allows for BOLT's passes, which change the edges and calls of a translated profile but not its blocks.
-func (b *Binding) lenient(found fit.Finding) fit.Finding {
+func (b *Binding) allowForBolt(found fit.Finding) fit.Finding {
 	if found == fit.Refuted && b.part.Translated() {
 		return fit.Suspect
 	}
@@ -54,7 +54,7 @@ func (b *Binding) checkChecksums(g *profile.Graph) fit.Finding {
 }
 
 func (b *Binding) checkCall(from, to *point) fit.Finding {
-	code, i := b.instruction(from)
+	code, i := b.codeAt(from)
 	switch {
 	case i < 0:
 		return fit.Refuted

@@ -1,11 +1,9 @@
-// Package attribute lays a profile's records on the code of its binaries, and
-// judges whether they belong there. It opens no files and reads no debug info.
+// Package attribute joins a profile's records with the code of its binaries. It opens
+// no files, and goes by how a profile names its places, never by its format.
 //
-// Bind resolves the places that a profile names in one build, and says how well
-// they fit. A Join then adds up the profiles, each through its chosen bindings.
-//
-// The files follow those steps. A [Recording] is a profile divided by binary, and
-// a [Build] is a [Binary] with what BOLT made of it. bind.go and fit*.go make and
-// judge a [Binding]. The [Join] adds samples*.go or executions*.go, with yaml_*.go
-// and sampleprofile.go for the profiles that name blocks and lines.
+// A [Recording] is a profile divided into one [Part] for each binary, and a [Build] is
+// a [Binary] with what BOLT made of it. [Bind] resolves a part's places in a build and
+// checks them against the code (bind*.go, check*.go). A [Join] then adds the recordings
+// to one symbolized profile, as samples (samples*.go), as executions (executions*.go),
+// as an LLVM sample profile (sampleprofile.go) or as source lines (source.go).
 package attribute

@@ -8,22 +8,22 @@ import (
 	"github.com/hotlens/hotlens/profile"
 )
 
-// A counting works out executions from the branches and runs of one recording.
-type counting struct {
-	*joining
-	functions map[*indexer.Symbol]*function
-	order     []*function
-	spots     []spot                     // by place, once located
-	traces    map[*indexer.Symbol]*trace // by function of the binary that ran
+// A counter works out executions from the branches and runs of one recording.
+type counter struct {
+	*addition
+	functions    map[*indexer.Symbol]*function
+	order        []*function
+	instructions []instruction              // by place, once located
+	traces       map[*indexer.Symbol]*trace // by function of the binary that ran
 
 	// How many records there are of returns, of returns from outside, and of calls to outside.
-	returns, resumptions, callsOut int
-	partial                        bool // some block could not be placed
+	returns, returnsFromOutside, callsOut int
+	partial                               bool // some block could not be placed
 }
 
 // addExecutions adds the recording, and reports whether it is exhaustive.
-func (a *joining) addExecutions() bool {
-	c := &counting{joining: a, spots: make([]spot, len(a.refs)), functions: map[*indexer.Symbol]*function{}, traces: map[*indexer.Symbol]*trace{}}
+func (a *addition) addExecutions() bool {
+	c := &counter{addition: a, instructions: make([]instruction, len(a.refs)), functions: map[*indexer.Symbol]*function{}, traces: map[*indexer.Symbol]*trace{}}
 	a.eachPlace(func(id profile.PlaceID, _ uint64) {
 		if at := c.locate(id); at.f != nil {
 			a.refs[id] = at.ref()
@@ -35,7 +35,7 @@ func (a *joining) addExecutions() bool {
 	c.addBranches()
 	c.addGraphs()
 	if a.series.Basis == profile.Counted {
-		c.claimFatalCalls()
+		c.addNoReturnCalls()
 	}
 	for _, f := range c.order {
 		c.addFallThroughs(f)
@@ -43,10 +43,10 @@ func (a *joining) addExecutions() bool {
 	parallel.Each(c.order, (*function).buildGraph)
 	exhaustive := c.isInstrumented()
 	for _, f := range c.order {
-		if exhaustive { // instrumentation takes all that reaches the first block for an entry, loops too
-			f.unclaimed = saturate.Sub(f.unclaimed, f.graph.LoopsToStart())
+		if exhaustive { // instrumentation counts a loop back to the first block as an entry too
+			f.externalEntries = saturate.Sub(f.externalEntries, f.graph.LoopsToStart())
 		}
-		f.graph.Enter(f.unclaimed)
+		f.graph.Enter(f.externalEntries)
 	}
 	if exhaustive {
 		c.countInstrumented()
@@ -64,54 +64,54 @@ func (a *joining) addExecutions() bool {
 	return exhaustive
 }
 
-// A spot is an instruction of a function, or else the reason why a place is none.
-type spot struct {
+// An instruction is a point with its index in a function's code. If f is nil, the point says why.
+type instruction struct {
 	*point
 	f     *function
 	index int
 }
 
-func (s spot) ref() symbolized.Ref {
+func (s instruction) ref() symbolized.Ref {
 	if s.f == nil {
 		return symbolized.Ref{}
 	}
 	return s.f.ref.At(s.index)
 }
 
-func (c *counting) locate(id profile.PlaceID) spot {
-	if c.spots[id].point == nil {
-		c.spots[id] = c.find(id)
+func (c *counter) locate(id profile.PlaceID) instruction {
+	if c.instructions[id].point == nil {
+		c.instructions[id] = c.find(id)
 	}
-	return c.spots[id]
+	return c.instructions[id]
 }
 
-func (c *counting) find(id profile.PlaceID) spot {
+func (c *counter) find(id profile.PlaceID) instruction {
 	p, binding := c.resolve(id)
 	if p.lost == symbolized.Mismatched && p.f != nil && !binding.Fit.WrongBuild {
-		_, body, _ := c.wholeBodyOf(binding, p.f)
-		body.Withheld = true
+		_, totals, _ := c.instructionCounts(binding, p.f)
+		totals.Withheld = true
 	}
 	if p.lost != "" {
-		return spot{point: p}
+		return instruction{point: p}
 	}
-	return c.spotAt(binding, p)
+	return c.instructionAt(binding, p)
 }
 
-func (c *counting) spotAt(binding *Binding, p *point) spot {
+func (c *counter) instructionAt(binding *Binding, p *point) instruction {
 	code := binding.Build.Input.Code(p.f)
 	index, _ := code.Index(p.at)
 	if len(code) == 0 {
-		return spot{point: &point{lost: symbolized.Undecoded}}
+		return instruction{point: &point{lost: symbolized.Undecoded}}
 	} else if index < 0 {
-		return spot{point: &point{lost: symbolized.Mismatched}}
+		return instruction{point: &point{lost: symbolized.Mismatched}}
 	}
 	f := c.functions[p.f]
 	if f == nil {
 		f = &function{symbol: p.f, binding: binding, code: code, exits: map[int][]symbolized.Edge{}}
-		f.ref, f.body, f.fresh = c.wholeBodyOf(binding, p.f)
+		f.ref, f.totals, f.isNew = c.instructionCounts(binding, p.f)
 		f.records.TakenOnly = len(c.series.Runs) == 0 && !binding.part.BoltNames()
 		c.functions[p.f] = f
 		c.order = append(c.order, f)
 	}
-	return spot{p, f, index}
+	return instruction{p, f, index}
 }

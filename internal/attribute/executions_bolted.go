@@ -11,12 +11,12 @@ import (
 )
 
 // addBoltedFallThroughs adds an edge wherever a run went from one block into the next.
-func (c *counting) addBoltedFallThroughs(f *function) {
+func (c *counter) addBoltedFallThroughs(f *function) {
 	var previous bolt.Block
 	for block := range f.binding.Build.bolt.Blocks(f.symbol) {
 		if t := c.traces[block.Symbol]; t != nil && block.Follows(previous) {
-			if i, starts := t.code.Index(block.Start); starts && i > 0 && t.fell(i-1) > 0 {
-				f.records.Edges = append(f.records.Edges, cfg.Edge{From: previous.First, To: block.First, Count: t.fell(i - 1)})
+			if i, starts := t.code.Index(block.Start); starts && i > 0 && t.fallThroughs(i-1) > 0 {
+				f.records.Edges = append(f.records.Edges, cfg.Edge{From: previous.First, To: block.First, Count: t.fallThroughs(i - 1)})
 			}
 		}
 		previous = block
@@ -25,7 +25,7 @@ func (c *counting) addBoltedFallThroughs(f *function) {
 
 // observeBolted gives the input's instructions the counts of the code that BOLT
 // made of them. Those that it removed keep what the edges imply.
-func (c *counting) observeBolted(f *function) {
+func (c *counter) observeBolted(f *function) {
 	blocks := slices.Collect(f.binding.Build.bolt.Blocks(f.symbol))
 	starts, observed := make([]bool, len(f.code)), make([]bool, len(f.code))
 	for _, block := range blocks {

@@ -11,8 +11,8 @@ import (
 )
 
 // addBranches sorts the branch records into each function's edges, entries, exits and calls.
-func (c *counting) addBranches() {
-	for _, branch := range c.evenedBranches() {
+func (c *counter) addBranches() {
+	for _, branch := range c.scaledBranches() {
 		from, to := c.locate(branch.From), c.locate(branch.To)
 		if from.f == nil && len(c.series.Runs) == 0 && c.slots[branch.From].part != nil {
 			c.Symbolized.AddUnattributed(from.lost, branch.Count)
@@ -29,15 +29,15 @@ func (c *counting) addBranches() {
 }
 
 // addArrival adds control coming from code that we cannot see.
-func (c *counting) addArrival(to spot, branch profile.Branch) {
+func (c *counter) addArrival(to instruction, branch profile.Branch) {
 	switch {
 	case to.f == nil:
 	case to.index == 0 && c.slots[branch.From].part == nil:
-		saturate.Grow(&to.f.unclaimed, branch.Count)
+		saturate.Grow(&to.f.externalEntries, branch.Count)
 	case to.f.resumesAt(to.index):
-		c.resumptions++
+		c.returnsFromOutside++
 	case c.series.Basis == profile.Counted && c.slots[branch.From].part == nil:
-		// Instrumentation takes all that runs a secondary entry's block for arrivals.
+		// Instrumentation counts every run of a secondary entry's block as an arrival.
 	case to.index > 0 && (c.profile.Translated || to.ran != 0 && to.f.binding.Build.bolt.Moved(to.f.symbol)):
 		// Once BOLT has moved blocks, any of them may be what follows a call.
 	default:
@@ -51,8 +51,8 @@ func (f *function) resumesAt(i int) bool {
 }
 
 // addTaken adds a branch that was recorded by address.
-func (c *counting) addTaken(from, to spot, branch profile.Branch) {
-	code, i := from.f.binding.instruction(from.point)
+func (c *counter) addTaken(from, to instruction, branch profile.Branch) {
+	code, i := from.f.binding.codeAt(from.point)
 	if i < 0 {
 		return
 	}
@@ -69,8 +69,8 @@ func (c *counting) addTaken(from, to spot, branch profile.Branch) {
 
 // addBoltRecord adds one of BOLT's records. Its source may be anywhere in the
 // block that control left, and its kind has to be told from the code.
-func (c *counting) addBoltRecord(from, to spot, branch profile.Branch) {
-	code, loose := from.f.code, c.profile.Translated
+func (c *counter) addBoltRecord(from, to instruction, branch profile.Branch) {
+	code, translated := from.f.code, c.profile.Translated
 	source := code[from.index]
 	// Instrumentation puts every arrival from another function at offset 0.
 	if to.f != nil && to.f != from.f && source.Target != 0 {
@@ -79,27 +79,27 @@ func (c *counting) addBoltRecord(from, to spot, branch profile.Branch) {
 		}
 	}
 	switch {
-	case source.Kind == indexer.Return, to.f == from.f && fit.IsReturn(code, from.index, to.index, loose):
+	case source.Kind == indexer.Return, to.f == from.f && fit.IsReturn(code, from.index, to.index, translated):
 		c.returns++
 	case to.f == from.f && !isCallOf(source, to.point):
 		c.addJump(from, to, branch)
-	case source.Kind == indexer.Call && (!loose || !from.f.leavesByJump(from.index, to)):
+	case source.Kind == indexer.Call && (!translated || !from.f.leavesByJump(from.index, to)):
 		if to.f == nil || !to.f.resumesAt(to.index) {
 			c.addCall(from, to, branch)
 		}
-		if loose && to.f != nil && to.f.standsIn(from.f.binding.Build.Input.Symbols().At(source.Target)) {
-			to.f.body.Shared = true
+		if translated && to.f != nil && to.f.isFoldedWith(from.f.binding.Build.Input.Symbols().At(source.Target)) {
+			to.f.totals.Shared = true
 		}
 	case code.IsJump(code.Terminator(from.index)):
 		c.addJump(from, to, branch)
-	case to.f != nil && to.index == 0: // a call that BOLT's translation did not keep the place of
+	case to.f != nil && to.index == 0: // a call whose place BOLT's translation lost
 		c.addEntry(from, to, branch.Count)
 	}
 }
 
-// standsIn reports whether BOLT seems to have folded a callee into f, given that a call of it arrived
-// at f. The output would say so, but it may be absent, or another one made from the same input.
-func (f *function) standsIn(callee *indexer.Symbol) bool {
+// isFoldedWith reports whether BOLT seems to have folded a callee into f, given that a call of it arrived
+// at f. The output's symbols would tell, but the output at hand may not be the one that ran.
+func (f *function) isFoldedWith(callee *indexer.Symbol) bool {
 	return callee != nil && callee != f.symbol && callee.Size == f.symbol.Size && !program.IsStub(callee.Name)
 }
 
@@ -109,12 +109,12 @@ func isCallOf(source indexer.Instruction, to *point) bool {
 }
 
 // leavesByJump reports whether a record that starts at call i is really of the jump that ends its block.
-func (f *function) leavesByJump(i int, to spot) bool {
+func (f *function) leavesByJump(i int, to instruction) bool {
 	last := f.code.Terminator(i)
 	return to.f != nil && f.code.IsJump(last) && f.code[last].Target == to.at && f.code[i].Target != to.at
 }
 
-func (c *counting) addCall(from, to spot, branch profile.Branch) {
+func (c *counter) addCall(from, to instruction, branch profile.Branch) {
 	if to.f == nil || program.IsStub(to.f.symbol.Name) {
 		c.callsOut++
 	}
@@ -122,7 +122,7 @@ func (c *counting) addCall(from, to spot, branch profile.Branch) {
 	c.addEntry(from, to, branch.Count)
 }
 
-func (c *counting) addJump(from, to spot, branch profile.Branch) {
+func (c *counter) addJump(from, to instruction, branch profile.Branch) {
 	f := from.f
 	if to.f == f {
 		edge := cfg.Edge{From: from.index, To: to.index, Count: branch.Count, Mispredicted: branch.Mispredicted}
@@ -146,10 +146,10 @@ func (f *function) exitFor(i int) int {
 }
 
 // addEntry adds control passing to another function, or to the start of this one.
-func (c *counting) addEntry(from, to spot, count uint64) {
+func (c *counter) addEntry(from, to instruction, count uint64) {
 	if to.f != nil {
 		to.f.records.Entries = append(to.f.records.Entries, cfg.Transfer{At: to.index, Count: count})
-		if betweenParts := to.f != from.f && to.f.body.Function == from.f.body.Function; betweenParts && from.f.code[from.index].Kind != indexer.Call {
+		if betweenParts := to.f != from.f && to.f.totals.Function == from.f.totals.Function; betweenParts && from.f.code[from.index].Kind != indexer.Call {
 			return
 		}
 	}

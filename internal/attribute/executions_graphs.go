@@ -11,7 +11,7 @@ import (
 )
 
 // addGraphs turns BOLT's blocks into the edges, calls and entries that they were made from.
-func (c *counting) addGraphs() {
+func (c *counter) addGraphs() {
 	var maps []*blockmap.Map
 	for i := range c.series.Graphs {
 		g := &c.series.Graphs[i]
@@ -32,7 +32,7 @@ func (c *counting) addGraphs() {
 		f := c.functions[m.Symbol]
 		c.addSecondaryArrivals(m, called[f])
 		arrivals := saturate.Sub(m.Arrivals, called[f].atStart)
-		saturate.Grow(&f.unclaimed, saturate.Sub(arrivals, c.addGraphEdges(m, arrivals)))
+		saturate.Grow(&f.externalEntries, saturate.Sub(arrivals, c.addGraphEdges(m, arrivals)))
 	}
 }
 
@@ -40,7 +40,7 @@ func (c *counting) addGraphs() {
 type callSums struct{ atStart, indirect uint64 }
 
 // addGraphCalls adds a graph's calls, and sums them by callee.
-func (c *counting) addGraphCalls(m *blockmap.Map, called map[*function]*callSums) {
+func (c *counter) addGraphCalls(m *blockmap.Map, called map[*function]*callSums) {
 	binding := c.functions[m.Symbol].binding
 	for k := range m.Blocks {
 		block := &m.Blocks[k]
@@ -48,7 +48,7 @@ func (c *counting) addGraphCalls(m *blockmap.Map, called map[*function]*callSums
 			continue
 		}
 		for _, call := range block.Calls {
-			from := c.spotAt(binding, pointIn(m, block, call.From))
+			from := c.instructionAt(binding, pointIn(m, block, call.From))
 			if from.f == nil || call.Count == 0 {
 				continue
 			}
@@ -65,25 +65,25 @@ func (c *counting) addGraphCalls(m *blockmap.Map, called map[*function]*callSums
 }
 
 // calleeOf returns where a call went. BOLT names no stub that it did not profile, but the code does.
-func (c *counting) calleeOf(from spot, call profile.Branch) spot {
+func (c *counter) calleeOf(from instruction, call profile.Branch) instruction {
 	to, target := c.locate(call.To), from.f.code[from.index].Target
 	if to.lost != symbolized.Outside {
 		return to
 	}
 	if stub := from.f.binding.Build.Input.Symbols().At(target); stub != nil && program.IsStub(stub.Name) {
-		return c.spotAt(from.f.binding, &point{f: stub, at: target})
+		return c.instructionAt(from.f.binding, &point{f: stub, at: target})
 	}
 	return to
 }
 
 // addGraphEdges adds a graph's edges, and returns how many of the arrivals at its start they explain.
-func (c *counting) addGraphEdges(m *blockmap.Map, arrivals uint64) (explained uint64) {
+func (c *counter) addGraphEdges(m *blockmap.Map, arrivals uint64) (explained uint64) {
 	f, loops := c.functions[m.Symbol], loopsToStart(c.profile, m.Graph, arrivals)
 	for k := range m.Blocks {
 		block := &m.Blocks[k]
 		from, placed := m.First(block)
 		if !placed {
-			c.loseBlock(blockWeight(block))
+			c.addUnplacedBlock(blockWeight(block))
 			continue
 		}
 		for _, edge := range block.Successors {
@@ -97,27 +97,27 @@ func (c *counting) addGraphEdges(m *blockmap.Map, arrivals uint64) (explained ui
 	return explained
 }
 
-func (c *counting) addGraphEdge(f *function, m *blockmap.Map, from int, edge profile.Branch) {
+func (c *counter) addGraphEdge(f *function, m *blockmap.Map, from int, edge profile.Branch) {
 	to, placed := m.Target(edge)
 	switch last := f.code.Terminator(from); {
 	case edge.Count == 0:
 	case !placed:
-		c.loseBlock(edge.Count)
-	case m.IsTailCall(edge): // that is there as a call
+		c.addUnplacedBlock(edge.Count)
+	case m.IsTailCall(edge): // the block's calls have it too
 	case f.code[last].Kind == indexer.Return && (to <= from || to > last): // from a recursive call
 	default:
 		f.records.Edges = append(f.records.Edges, cfg.Edge{From: from, To: to, Count: edge.Count, Mispredicted: edge.Mispredicted})
 	}
 }
 
-func (c *counting) loseBlock(count uint64) {
+func (c *counter) addUnplacedBlock(count uint64) {
 	c.Symbolized.AddUnattributed(symbolized.FunctionOnly, count)
 	c.partial = c.partial || count > 0
 }
 
 // addSecondaryArrivals adds the arrivals in mid-function that no call accounts for.
-// But for BAT, BOLT says of an indirect call to such an entry that it went to the start.
-func (c *counting) addSecondaryArrivals(m *blockmap.Map, called *callSums) {
+// Without BAT, BOLT records an indirect call to such an entry as one to the function's start.
+func (c *counter) addSecondaryArrivals(m *blockmap.Map, called *callSums) {
 	f, counted := c.functions[m.Symbol], c.series.Basis == profile.Counted
 	if c.profile.Translated || len(f.binding.Build.Input.Symbols().Named(m.Symbol.Name+".cold")) > 0 {
 		called.indirect = 0 // a cold part may jump back without a record
@@ -134,9 +134,9 @@ func (c *counting) addSecondaryArrivals(m *blockmap.Map, called *callSums) {
 		}
 		byEdges, surplus := in[k]-block.Arrivals, saturate.Sub(block.Arrivals, f.entriesAt(first))
 		switch {
-		case counted: // all that ran the block counts as arriving
+		case counted: // BOLT counts every run of the block as an arrival
 			surplus = min(saturate.Sub(surplus, byEdges), called.indirect)
-		case c.profile.Translated && (byEdges > 0 || !m.IsOnlyEntered(first)): // returns count as arriving
+		case c.profile.Translated && (byEdges > 0 || !m.IsOnlyEntered(first)): // BOLT counts returns as arrivals
 			surplus = 0
 		}
 		if surplus == 0 {

@@ -20,10 +20,10 @@ type trace struct {
 	ends   []uint64 // those that end at it
 }
 
-// fell returns how often control went from instruction i straight to the next.
-func (t *trace) fell(i int) uint64 { return saturate.Sub(t.counts[i], t.ends[i]) }
+// fallThroughs returns how often control went from instruction i straight to the next.
+func (t *trace) fallThroughs(i int) uint64 { return saturate.Sub(t.counts[i], t.ends[i]) }
 
-func (c *counting) addRun(run profile.Run) {
+func (c *counter) addRun(run profile.Run) {
 	first, last := c.locate(run.First), c.locate(run.Last)
 	if first.f == nil {
 		c.Symbolized.AddUnattributed(first.lost, run.Count)
@@ -34,29 +34,29 @@ func (c *counting) addRun(run profile.Run) {
 		return
 	}
 	binding := first.f.binding
-	code, i := binding.instruction(first.point)
-	_, j := binding.instruction(last.point)
+	code, i := binding.codeAt(first.point)
+	_, j := binding.codeAt(last.point)
 	if i >= 0 && last.ranFunc != first.ranFunc {
 		// Control may run on into the function that follows.
 		end := len(code) - 1
 		next := binding.Build.resolve(binding.Build.bolt.Code(first.ranFunc).End(end))
 		j = -1
 		if next.ranFunc == last.ranFunc && next.f == last.f.symbol && continues(code, end) && isStraight(code, i, end) {
-			c.addStretch(first.ranFunc, code, i, end, run.Count)
-			first = c.spotAt(binding, &next)
+			c.addToTrace(first.ranFunc, code, i, end, run.Count)
+			first = c.instructionAt(binding, &next)
 			first.f.records.Entries = append(first.f.records.Entries, cfg.Transfer{At: first.index, Count: run.Count})
-			code, i = binding.instruction(first.point)
-			_, j = binding.instruction(last.point)
+			code, i = binding.codeAt(first.point)
+			_, j = binding.codeAt(last.point)
 		}
 	}
 	if i < 0 || j < i || !isStraight(code, i, j) {
 		c.Symbolized.AddUnattributed(symbolized.Mismatched, run.Count)
 		return
 	}
-	c.addStretch(first.ranFunc, code, i, j, run.Count)
+	c.addToTrace(first.ranFunc, code, i, j, run.Count)
 }
 
-func (c *counting) addStretch(f *indexer.Symbol, code cfg.Code, first, last int, count uint64) {
+func (c *counter) addToTrace(f *indexer.Symbol, code cfg.Code, first, last int, count uint64) {
 	t := c.traces[f]
 	if t == nil {
 		t = &trace{code: bolt.Code{Code: code}, counts: make([]uint64, len(code)), ends: make([]uint64, len(code))}
@@ -84,10 +84,10 @@ func continues(code cfg.Code, i int) bool {
 	return !code.Stops(i) || code[i].Kind == indexer.Jump && (code[i].Target == 0 || code[i].Target == code.End(i))
 }
 
-// evenedBranches returns the branch records, scaled down where they outnumber
+// scaledBranches returns the branch records, scaled down where they outnumber
 // the runs that end in them. A branch stack holds one run fewer than branches,
 // and a line's calls and branches should add up to its count.
-func (c *counting) evenedBranches() []profile.Branch {
+func (c *counter) scaledBranches() []profile.Branch {
 	if len(c.series.Runs) == 0 {
 		return c.series.Branches
 	}
@@ -121,7 +121,7 @@ func scale(n, part, whole uint64) uint64 {
 }
 
 // addFallThroughs adds to a function's edges those that its runs imply.
-func (c *counting) addFallThroughs(f *function) {
+func (c *counter) addFallThroughs(f *function) {
 	if f.binding.Build.bolt.Moved(f.symbol) {
 		c.addBoltedFallThroughs(f)
 		return
@@ -131,14 +131,14 @@ func (c *counting) addFallThroughs(f *function) {
 		return
 	}
 	for i := range len(f.code) - 1 {
-		if f.code.IsJump(i) && t.fell(i) > 0 {
-			f.records.Edges = append(f.records.Edges, cfg.Edge{From: i, To: i + 1, Count: t.fell(i)})
+		if f.code.IsJump(i) && t.fallThroughs(i) > 0 {
+			f.records.Edges = append(f.records.Edges, cfg.Edge{From: i, To: i + 1, Count: t.fallThroughs(i)})
 		}
 	}
 }
 
 // traceOf returns the trace of a function that ran where the input has it, or nil.
-func (c *counting) traceOf(f *function) *trace {
+func (c *counter) traceOf(f *function) *trace {
 	t := c.traces[cmp.Or(f.binding.Build.Ran().Symbols().At(f.symbol.Address), f.symbol)]
 	if t == nil || len(t.counts) < len(f.code) {
 		return nil
@@ -147,7 +147,7 @@ func (c *counting) traceOf(f *function) *trace {
 }
 
 // observe replaces the counts that edges imply with those that runs show.
-func (c *counting) observe(f *function) {
+func (c *counter) observe(f *function) {
 	if f.binding.Build.bolt.Moved(f.symbol) {
 		c.observeBolted(f)
 	} else if t := c.traceOf(f); t != nil {

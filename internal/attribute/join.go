@@ -1,6 +1,7 @@
 package attribute
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/hotlens/hotlens/indexer"
@@ -12,26 +13,26 @@ import (
 	"github.com/hotlens/hotlens/profile"
 )
 
-// A Join adds recordings of one metric into a tally.
+// A Join adds recordings of one metric into a symbolized profile.
 type Join struct {
 	Symbolized *symbolized.Profile
-	// Binaries are those that the bodies are in, by symbolized.SymbolCounts.Module.
+	// Binaries are those that the symbols are in, by symbolized.SymbolCounts.Module.
 	Binaries []*Binary
 
-	names    *symname.Memo
-	bodies   map[*indexer.Symbol]symbolized.Ref
-	sampled  map[sampledKey]int
-	named    namedSource
-	recorded int
+	names       *symname.Memo
+	symbols     map[*indexer.Symbol]symbolized.Ref
+	sampled     map[sampledKey]int
+	sourceSites sourceSites
+	recorded    int
 }
 
 // NewJoin returns an empty join.
 func NewJoin(names *symname.Memo) *Join {
-	return &Join{Symbolized: &symbolized.Profile{}, names: names, bodies: map[*indexer.Symbol]symbolized.Ref{}, sampled: map[sampledKey]int{}}
+	return &Join{Symbolized: &symbolized.Profile{}, names: names, symbols: map[*indexer.Symbol]symbolized.Ref{}, sampled: map[sampledKey]int{}}
 }
 
-// A joining is one recording on its way into a Join.
-type joining struct {
+// An addition is the state of one call of Add.
+type addition struct {
 	*Join
 	*Recording
 	bindings map[*Part]*Binding
@@ -41,14 +42,16 @@ type joining struct {
 
 // Add adds a recording. Each of its parts has a binding, or else in absent the reason why not.
 func (j *Join) Add(r *Recording, bindings map[*Part]*Binding, absent map[*Part]symbolized.Reason) {
-	a := &joining{Join: j, Recording: r, bindings: bindings, absent: absent, refs: make([]symbolized.Ref, len(r.profile.Places))}
+	a := &addition{Join: j, Recording: r, bindings: bindings, absent: absent, refs: make([]symbolized.Ref, len(r.profile.Places))}
 	metric := r.Metric()
-	aims := r.probeAims()
+	selectors := r.probeSelectors()
 	switch {
 	case len(r.series.Contexts) > 0:
-		aims = a.addContexts()
+		selectors = a.addContexts()
 	case r.countsOnlyFunctions():
 		a.addWholeFunctions()
+	case r.executions() && len(r.Parts) == 0 && len(r.series.Samples) > 0:
+		a.addLineCounts()
 	case r.executions():
 		if exhaustive := a.addExecutions(); !exhaustive && metric.Basis == symbolized.Counted {
 			metric.Basis = symbolized.Branches
@@ -69,16 +72,16 @@ func (j *Join) Add(r *Recording, bindings map[*Part]*Binding, absent map[*Part]s
 	j.Symbolized.AddUnattributed(symbolized.Lost, r.series.Lost)
 	added := symbolized.Input{Path: r.Path, Elapsed: r.profile.Elapsed, TimeSlice: r.series.TimeSlice}
 	if r.profile.Lines != nil {
-		added.Places, added.Selectors, added.Lines = a.refs, aims, r.profile.Lines
+		added.Places, added.Selectors, added.Lines = a.refs, selectors, r.profile.Lines
 	}
 	j.Symbolized.Inputs = append(j.Symbolized.Inputs, added)
 }
 
-// resolve returns a place's point and binding. Without a binding the point only says why.
-func (a *joining) resolve(id profile.PlaceID) (*point, *Binding) {
+// resolve returns a place's point and binding. If there is no binding, the point holds only the reason.
+func (a *addition) resolve(id profile.PlaceID) (*point, *Binding) {
 	part := a.slots[id].part
 	if part == nil {
-		return &point{lost: unbound(a.profile.Places[id].Kind)}, nil
+		return &point{lost: cmp.Or(unbound(a.profile.Places[id].Kind), symbolized.NoSymbol)}, nil
 	}
 	if binding := a.bindings[part]; binding != nil {
 		return binding.point(id), binding
@@ -86,38 +89,38 @@ func (a *joining) resolve(id profile.PlaceID) (*point, *Binding) {
 	return &point{lost: a.absent[part]}, nil
 }
 
-// bodyOf returns the body of a function of a binding's input, adding it if it is new.
-func (j *Join) bodyOf(b *Binding, f *indexer.Symbol) (symbolized.Ref, *symbolized.SymbolCounts) {
-	ref, ok := j.bodies[f]
+// symbolCounts returns the counts of a function of a binding's input, adding them if they are new.
+func (j *Join) symbolCounts(b *Binding, f *indexer.Symbol) (symbolized.Ref, *symbolized.SymbolCounts) {
+	ref, ok := j.symbols[f]
 	if !ok {
 		input := b.Build.Input
-		body := &symbolized.SymbolCounts{Module: j.module(input), Symbol: *f, Function: *input.ParentOf(f)}
+		totals := &symbolized.SymbolCounts{Module: j.module(input), Symbol: *f, Function: *input.ParentOf(f)}
 		if info := input.Info(); program.IsStub(f.Name) {
-			body.NoLineReason = symbolized.Stub
+			totals.NoLineReason = symbolized.Stub
 		} else if info.Bolted && !info.HasDWARF {
-			body.NoLineReason = symbolized.Untranslated
+			totals.NoLineReason = symbolized.Untranslated
 		}
-		body.Shared = input.Folded(f, j.names)
-		ref = j.Symbolized.AddSymbol(body)
-		j.bodies[f] = ref
+		totals.Shared = input.Folded(f, j.names)
+		ref = j.Symbolized.AddSymbol(totals)
+		j.symbols[f] = ref
 	}
-	body := j.Symbolized.Symbol(ref)
-	body.Shared, body.Stale = body.Shared || b.Build.bolt.Folded(f), body.Stale || b.stale
-	return ref, body
+	totals := j.Symbolized.Symbol(ref)
+	totals.Shared, totals.Stale = totals.Shared || b.Build.bolt.Folded(f), totals.Stale || b.stale
+	return ref, totals
 }
 
-// wholeBodyOf is bodyOf with a site for every instruction.
-func (j *Join) wholeBodyOf(b *Binding, f *indexer.Symbol) (symbolized.Ref, *symbolized.SymbolCounts, bool) {
-	ref, body := j.bodyOf(b, f)
-	if body.Sites != nil {
-		return ref, body, false
+// instructionCounts is symbolCounts with a site for every instruction. It reports whether the sites are new.
+func (j *Join) instructionCounts(b *Binding, f *indexer.Symbol) (symbolized.Ref, *symbolized.SymbolCounts, bool) {
+	ref, totals := j.symbolCounts(b, f)
+	if totals.Sites != nil {
+		return ref, totals, false
 	}
 	code := b.Build.Input.Code(f)
-	body.Sites = make([]symbolized.Site, len(code))
+	totals.Sites = make([]symbolized.Site, len(code))
 	for i, in := range code {
-		body.Sites[i].Offset = uint32(in.Address - f.Address)
+		totals.Sites[i].Offset = uint32(in.Address - f.Address)
 	}
-	return ref, body, true
+	return ref, totals, true
 }
 
 func (j *Join) module(binary *Binary) int {

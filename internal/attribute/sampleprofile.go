@@ -18,35 +18,35 @@ func (p *Part) NeedsProbes() bool { return p.recording.series.Basis == profile.P
 // BindContexts is Bind for a part that names lines or probes, which only the
 // input's debug info can turn into code. It reports whether checksums prove the two to belong together.
 func BindContexts(part *Part, build *Build, debug autofdo.Debug) (b *Binding, verified bool, err error) {
-	layout, err := autofdo.Resolve(part.recording.profile, part.recording.series, autofdo.Binary{
+	contexts, err := autofdo.Resolve(part.recording.profile, part.recording.series, autofdo.Binary{
 		Symbols: build.Input.Symbols(), NoReturn: build.Input.NoReturn, Debug: debug,
 		Code: build.Input.Code,
 	})
 	if err != nil {
 		return nil, false, err
 	}
-	found := layout.Fit
-	b = &Binding{Build: build, part: part, layout: layout}
+	found := contexts.Fit
+	b = &Binding{Build: build, part: part, contexts: contexts}
 	b.Fit = fit.Result{Confirmed: found.Confirmed, Refuted: found.Refuted, Suspect: found.Suspect, Unnamed: found.Unnamed, Withheld: found.Stale}
 	b.Fit.WrongBuild = b.Fit.Unrelated()
 	if b.Fit.WrongBuild {
 		b.Fit.Withheld = 1
 	}
-	for _, f := range layout.Symbols {
+	for _, f := range contexts.Symbols {
 		b.points = append(b.points, point{f: f})
 	}
 	return b, found.Verified, nil
 }
 
-// TrustAsOutput drops the doubts about a binding to BOLT's input, if the same part fits the output. The debug
-// info that BOLT writes has lines for the code that it added, but the input's tells the copies of a line better.
+// TrustAsOutput gives a binding to BOLT's input the fit of the output, if that is perfect. Only the output's debug
+// info has lines for the code that BOLT added, but the input's is kept because it tells the copies of a line apart.
 func (b *Binding) TrustAsOutput(output *Binding) {
 	if output.Fit.Withheld > 0 {
 		return
 	}
 	b.Fit = output.Fit
-	for _, body := range b.layout.Symbolized.Symbols {
-		body.Stale = false
+	for _, totals := range b.contexts.Symbolized.Symbols {
+		totals.Stale = false
 	}
 }
 
@@ -64,8 +64,8 @@ func (r *Recording) eachContextPlace(visit func(id profile.PlaceID, weight uint6
 	}
 }
 
-// addContexts adds a sample profile, and returns the aims of its places.
-func (a *joining) addContexts() []symbolized.FrameSelector {
+// addContexts adds a sample profile, and returns the frame selectors of its places.
+func (a *addition) addContexts() []symbolized.FrameSelector {
 	part := a.Parts[0]
 	binding := a.bindings[part]
 	switch {
@@ -76,47 +76,47 @@ func (a *joining) addContexts() []symbolized.FrameSelector {
 		a.Symbolized.AddUnattributed(symbolized.Mismatched, part.Weight)
 		return nil
 	}
-	laid := &binding.layout.Symbolized
-	bodies := make([]symbolized.Ref, 1+len(laid.Symbols))
-	for i, body := range laid.Symbols {
-		bodies[1+i] = a.addLaidBody(binding, binding.layout.Symbols[i], body)
+	resolved := &binding.contexts.Symbolized
+	symbols := make([]symbolized.Ref, 1+len(resolved.Symbols))
+	for i, totals := range resolved.Symbols {
+		symbols[1+i] = a.addResolved(binding, binding.contexts.Symbols[i], totals)
 	}
-	moved := func(r symbolized.Ref) symbolized.Ref { return bodies[r.Symbol].At(int(r.Site)) }
-	for i, body := range laid.Symbols {
-		for _, jump := range body.Jumps {
-			way := jump.Edges[0]
-			way.To = moved(way.To)
-			addJump(a.Symbolized.Symbol(bodies[1+i]), symbolized.Jump{Site: jump.Site, Edges: []symbolized.Edge{way}})
+	moved := func(r symbolized.Ref) symbolized.Ref { return symbols[r.Symbol].At(int(r.Site)) }
+	for i, totals := range resolved.Symbols {
+		for _, jump := range totals.Jumps {
+			edge := jump.Edges[0]
+			edge.To = moved(edge.To)
+			addJump(a.Symbolized.Symbol(symbols[1+i]), symbolized.Jump{Site: jump.Site, Edges: []symbolized.Edge{edge}})
 		}
 	}
-	for _, call := range laid.Calls {
+	for _, call := range resolved.Calls {
 		a.Symbolized.Calls = append(a.Symbolized.Calls, symbolized.Call{From: moved(call.From), To: moved(call.To), Count: call.Count})
 	}
-	for reason, weight := range laid.Unattributed {
+	for reason, weight := range resolved.Unattributed {
 		a.Symbolized.AddUnattributed(reason, weight)
 	}
-	for id, ref := range laid.Inputs[0].Places {
+	for id, ref := range resolved.Inputs[0].Places {
 		a.refs[id] = moved(ref)
 	}
-	return laid.Inputs[0].Selectors
+	return resolved.Inputs[0].Selectors
 }
 
-// addLaidBody adds the counts of a body to those of its symbol, or as a body of their own if that is nil.
-func (j *Join) addLaidBody(binding *Binding, symbol *indexer.Symbol, laid *symbolized.SymbolCounts) symbolized.Ref {
+// addResolved adds counts to those of their symbol. With a nil symbol they stand by themselves.
+func (j *Join) addResolved(binding *Binding, symbol *indexer.Symbol, resolved *symbolized.SymbolCounts) symbolized.Ref {
 	if symbol == nil {
-		body := *laid
-		body.Module, body.Jumps = j.module(binding.Build.Input), nil
-		return j.Symbolized.AddSymbol(&body)
+		totals := *resolved
+		totals.Module, totals.Jumps = j.module(binding.Build.Input), nil
+		return j.Symbolized.AddSymbol(&totals)
 	}
-	ref, body, fresh := j.wholeBodyOf(binding, symbol)
-	if fresh {
-		body.Function, body.Locations = laid.Function, laid.Locations
-		binding.Build.markCold(symbol, body.Sites)
+	ref, totals, isNew := j.instructionCounts(binding, symbol)
+	if isNew {
+		totals.Function, totals.Locations = resolved.Function, resolved.Locations
+		binding.Build.markCold(symbol, totals.Sites)
 	}
-	for i, site := range laid.Sites {
-		saturate.Grow(&body.Sites[i].Count, site.Count)
+	for i, site := range resolved.Sites {
+		saturate.Grow(&totals.Sites[i].Count, site.Count)
 	}
-	saturate.Grow(&body.Entries, laid.Entries)
-	body.HasEntries, body.Stale = body.HasEntries || laid.HasEntries, body.Stale || laid.Stale
+	saturate.Grow(&totals.Entries, resolved.Entries)
+	totals.HasEntries, totals.Stale = totals.HasEntries || resolved.HasEntries, totals.Stale || resolved.Stale
 	return ref
 }

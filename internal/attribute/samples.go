@@ -8,12 +8,12 @@ import (
 )
 
 type sampledKey struct {
-	body   int32
+	totals int32
 	offset uint32
 	cold   bool
 }
 
-func (a *joining) addSamples() {
+func (a *addition) addSamples() {
 	a.eachPlace(func(id profile.PlaceID, _ uint64) {
 		if a.refs[id] == (symbolized.Ref{}) {
 			a.refs[id] = a.frameOf(id)
@@ -38,7 +38,7 @@ func (a *joining) addSamples() {
 	}
 }
 
-func (a *joining) addLabels() {
+func (a *addition) addLabels() {
 	for _, set := range a.profile.Labels {
 		labels := symbolized.Labels{Input: len(a.Symbolized.Inputs)}
 		for _, label := range set {
@@ -49,7 +49,7 @@ func (a *joining) addLabels() {
 }
 
 // frameOf returns the site of a place, or else an unresolved frame that keeps what the profile says of it.
-func (a *joining) frameOf(id profile.PlaceID) symbolized.Ref {
+func (a *addition) frameOf(id profile.PlaceID) symbolized.Ref {
 	ref, reason := a.sampledSite(id)
 	if ref.Symbol != 0 {
 		return ref
@@ -59,46 +59,46 @@ func (a *joining) frameOf(id profile.PlaceID) symbolized.Ref {
 }
 
 // sampledSite returns the site of a place, adding it if it is new, or else why there is none.
-func (a *joining) sampledSite(id profile.PlaceID) (symbolized.Ref, symbolized.Reason) {
+func (a *addition) sampledSite(id profile.PlaceID) (symbolized.Ref, symbolized.Reason) {
 	if place := a.profile.Places[id]; place.Kind == profile.Source {
-		return a.named.site(a.Symbolized, place, a.profile.SourceModules[place.Symbol]), ""
+		return a.sourceSites.site(a.Symbolized, place, a.profile.SourceModules[place.Symbol]), ""
 	}
 	return a.sampledSiteAt(a.resolve(id))
 }
 
-func (a *joining) sampledSiteAt(p *point, binding *Binding) (symbolized.Ref, symbolized.Reason) {
+func (a *addition) sampledSiteAt(p *point, binding *Binding) (symbolized.Ref, symbolized.Reason) {
 	switch {
 	case p.lost == symbolized.Mismatched && p.f != nil && !binding.Fit.WrongBuild:
-		_, body, _ := a.wholeBodyOf(binding, p.f)
-		body.Withheld = true
+		_, totals, _ := a.instructionCounts(binding, p.f)
+		totals.Withheld = true
 		fallthrough
 	case p.lost != "":
 		return symbolized.Ref{}, p.lost
 	}
-	ref, body := a.bodyOf(binding, p.f)
-	if len(body.Sites) == 0 { // where debug info declares no function, its first instruction says where it is
+	ref, totals := a.symbolCounts(binding, p.f)
+	if len(totals.Sites) == 0 { // where debug info declares no function, its first instruction says where it is
 		a.addSite(ref, symbolized.Site{})
 	}
 	return a.addSite(ref, symbolized.Site{Offset: uint32(p.at - p.f.Address), Cold: binding.isCold(p)}), ""
 }
 
-// addSite adds a site to the body that ref is in, unless it is there.
-func (a *joining) addSite(ref symbolized.Ref, site symbolized.Site) symbolized.Ref {
-	const scanned = 64 // most bodies have fewer, and a scan of them is quicker than a large map
-	body, key := a.Symbolized.Symbol(ref), sampledKey{ref.Symbol, site.Offset, site.Cold}
-	for i, known := range body.Sites[:min(len(body.Sites), scanned)] {
+// addSite adds a site to the symbol that ref is in, unless it is there.
+func (a *addition) addSite(ref symbolized.Ref, site symbolized.Site) symbolized.Ref {
+	const scanned = 64 // most functions have fewer, and a scan of them is quicker than a large map
+	totals, key := a.Symbolized.Symbol(ref), sampledKey{ref.Symbol, site.Offset, site.Cold}
+	for i, known := range totals.Sites[:min(len(totals.Sites), scanned)] {
 		if known.Offset == site.Offset && known.Cold == site.Cold {
 			return ref.At(i)
 		}
 	}
-	if len(body.Sites) >= scanned {
+	if len(totals.Sites) >= scanned {
 		if i, ok := a.sampled[key]; ok {
 			return ref.At(i)
 		}
-		a.sampled[key] = len(body.Sites)
+		a.sampled[key] = len(totals.Sites)
 	}
-	body.Sites = append(body.Sites, site)
-	return ref.At(len(body.Sites) - 1)
+	totals.Sites = append(totals.Sites, site)
+	return ref.At(len(totals.Sites) - 1)
 }
 
 func (b *Binding) isCold(p *point) bool { return p.ran != 0 && b.Build.bolt.IsCold(p.ran) }

@@ -12,12 +12,15 @@ func (t *Translation) Sampled(f *indexer.Symbol, offset uint64) (a Address, mist
 	if main == nil {
 		return 0, false, false
 	}
-	for _, fragment := range main.Family() {
+	if a, ok := t.undoTranslation(main, offset); ok {
+		return a, false, true
+	}
+	if a, ok := t.undoMistranslation(main, offset); ok {
+		return a, true, true
+	}
+	for _, fragment := range main.Family()[1:] {
 		if a, ok := t.undoTranslation(fragment, offset); ok {
 			return a, false, true
-		}
-		if a, ok := t.undoMistranslation(main, offset); ok {
-			return a, true, true
 		}
 	}
 	return 0, false, false

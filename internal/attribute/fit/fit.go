@@ -33,5 +33,12 @@ func IsSameProgram(common, all int) bool { return share(common, all) > sameProgr
 // IsCorrected reports whether an output has put right the samples that perf2bolt mistranslated.
 func IsCorrected(unresolved, all int) bool { return all == 0 || share(unresolved, all) <= uncorrected }
 
+// IsInstrumented reports whether branch records without returns look like those of instrumentation.
+// A balanced block is left as often as it is entered; callsOut are the calls to outside the binary.
+func IsInstrumented(balanced, blocks, returnsFromOutside, callsOut int) bool {
+	seesReturns := returnsFromOutside >= minReturns && share(returnsFromOutside, callsOut) > callsReturning
+	return !seesReturns && (blocks == 0 || share(balanced, blocks) >= balancedBlocks)
+}
+
 // share is infinite if only the whole is 0, and fails every comparison if both are.
 func share[N int | uint64](part, whole N) float64 { return float64(part) / float64(whole) }

@@ -102,6 +102,9 @@ func TestOtherBoundaries(t *testing.T) {
 	for name, c := range map[string]struct{ holds, fails bool }{
 		"Unrelated":     {Result{Confirmed: 10, Unnamed: 31}.Unrelated(), Result{Confirmed: 10, Unnamed: 30}.Unrelated()},
 		"IsSameProgram": {IsSameProgram(81, 100), IsSameProgram(80, 100)},
+		"balanced":      {IsInstrumented(75, 100, 0, 0), IsInstrumented(74, 100, 0, 0)},
+		"one return":    {IsInstrumented(1, 1, 1, 1), IsInstrumented(1, 1, 2, 1)},
+		"returns":       {IsInstrumented(1, 1, 5, 10), IsInstrumented(1, 1, 6, 10)},
 		"IsCorrected":   {IsCorrected(10, 100), IsCorrected(11, 100)},
 	} {
 		if !c.holds || c.fails {

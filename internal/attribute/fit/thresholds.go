@@ -41,3 +41,12 @@ const (
 	// In the output that ran, nearly all mistranslated samples land on an instruction. In another, some do by chance.
 	uncorrected = 1.0 / 10
 )
+
+// When branch records come from instrumentation, so that code without any never ran.
+const (
+	// Exceptions and exit unbalance some blocks. Sampling unbalances most.
+	balancedBlocks = 3.0 / 4
+	// Hardware sees most library calls return. A secondary entry right after a call only looks like such a return.
+	callsReturning = 1.0 / 2
+	minReturns     = 2
+)

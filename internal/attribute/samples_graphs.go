@@ -9,7 +9,7 @@ import (
 )
 
 // addWholeFunctions adds graphs whose blocks cannot be placed.
-func (a *joining) addWholeFunctions() {
+func (a *addition) addWholeFunctions() {
 	for i := range a.series.Graphs {
 		g := &a.series.Graphs[i]
 		start, binding := a.resolve(g.Start)
@@ -19,26 +19,26 @@ func (a *joining) addWholeFunctions() {
 		}
 		if !a.executions() {
 			a.refs[g.Start], _ = a.sampledSiteAt(start, binding)
-		} else if ref, body, _ := a.wholeBodyOf(binding, start.f); len(body.Sites) > 0 {
+		} else if ref, totals, _ := a.instructionCounts(binding, start.f); len(totals.Sites) > 0 {
 			a.refs[g.Start] = ref
 		}
-		_, body := a.bodyOf(binding, start.f)
-		saturate.Grow(&body.Unplaced, a.graphWeight(g))
-		for i := range body.Sites {
-			body.Sites[i].Never = false
+		_, totals := a.symbolCounts(binding, start.f)
+		saturate.Grow(&totals.Unplaced, a.graphWeight(g))
+		for i := range totals.Sites {
+			totals.Sites[i].Never = false
 		}
-		if a.executions() && body.Function == body.Symbol {
+		if a.executions() && totals.Function == totals.Symbol {
 			entries := g.Arrivals
 			for _, loops := range loopsToStart(a.profile, g, entries) {
 				entries = saturate.Sub(entries, loops)
 			}
-			body.HasEntries, body.Entries = true, saturate.Add(body.Entries, entries)
+			totals.HasEntries, totals.Entries = true, saturate.Add(totals.Entries, entries)
 		}
 	}
 }
 
 // graphWeight returns a graph's samples, or the instructions executed in its listed blocks.
-func (a *joining) graphWeight(g *profile.Graph) (weight uint64) {
+func (a *addition) graphWeight(g *profile.Graph) (weight uint64) {
 	in, out := a.profile.Flows(g)
 	for k, block := range g.Blocks {
 		length := uint64(max(block.Instructions, 1))
@@ -52,7 +52,7 @@ func (a *joining) graphWeight(g *profile.Graph) (weight uint64) {
 }
 
 // addBlockSamples spreads each block's samples evenly over its instructions.
-func (a *joining) addBlockSamples() {
+func (a *addition) addBlockSamples() {
 	for _, g := range a.series.Graphs {
 		for _, block := range g.Blocks {
 			a.spread(&block)
@@ -65,13 +65,13 @@ func (a *joining) addBlockSamples() {
 	})
 }
 
-func (a *joining) spread(block *profile.Block) {
+func (a *addition) spread(block *profile.Block) {
 	p, binding := a.resolve(block.At)
 	if p.lost != "" {
 		a.Symbolized.AddUnattributed(p.lost, block.Samples)
 		return
 	}
-	code, first := binding.instruction(p)
+	code, first := binding.codeAt(p)
 	if first < 0 {
 		a.Symbolized.AddUnattributed(symbolized.Undecoded, block.Samples)
 		return
