@@ -19,7 +19,7 @@ type profileSource interface {
 	read(ctx context.Context, stamps *regular.Stamps, use func(*io.SectionReader, time.Time) error) error
 }
 
-// splitURLs parts the paths and globs among some settings from the URLs.
+// splitURLs separates paths and globs from URLs.
 func splitURLs(settings []string) (patterns []string, urls []profileSource) {
 	for _, s := range settings {
 		if remote.IsURL(s) {

@@ -101,7 +101,7 @@ const (
 	Missing    Status = "missing"
 )
 
-// A MissingSource is a source file with counts that was not found, or not told from a namesake.
+// A MissingSource is a source file with counts that was not found, or that several files match equally well.
 type MissingSource struct {
 	Path   string
 	Weight uint64

@@ -39,8 +39,8 @@ func (s store) write(name string, fill func(*os.File) error) error {
 		_ = os.Remove(f.Name())
 		return err
 	}
-	// Listing the folder after each small write would be quadratic. Chance has
-	// it done once for each 64th of the limit, however many processes write.
+	// Listing the folder after each small write would be quadratic. Trimming at
+	// random does it about once for each 64th of the limit, however many processes write.
 	if rand.Int64N(s.limit/64) < max(size, blockSize) {
 		s.trim()
 	}

@@ -83,15 +83,15 @@ func (f *Finder) identify(path string) *indexer.Info {
 	})
 }
 
-// A place yields the binaries that are there. It costs nothing until a search gets to it.
-type place func() []indexer.Info
+// A searchStep returns the binaries in one place. It costs nothing until a search gets to it.
+type searchStep func() []indexer.Info
 
-// search yields each file that suits once, from one place after another.
-func search(suits func(indexer.Info) bool, places ...place) iter.Seq[indexer.Info] {
+// search yields each file that suits once, from one step after another.
+func search(suits func(indexer.Info) bool, steps ...searchStep) iter.Seq[indexer.Info] {
 	return func(yield func(indexer.Info) bool) {
 		seen := fileSet{}
-		for _, place := range places {
-			for _, info := range place() {
+		for _, step := range steps {
+			for _, info := range step() {
 				if suits(info) && seen.add(info.Path) && !yield(info) {
 					return
 				}
@@ -100,11 +100,11 @@ func search(suits func(indexer.Info) bool, places ...place) iter.Seq[indexer.Inf
 	}
 }
 
-func listed(infos []indexer.Info) place {
+func listed(infos []indexer.Info) searchStep {
 	return func() []indexer.Info { return slices.Clone(infos) }
 }
 
-func (f *Finder) at(paths ...string) place {
+func (f *Finder) at(paths ...string) searchStep {
 	return func() (infos []indexer.Info) {
 		for _, path := range paths {
 			if info := f.identify(path); info != nil {
@@ -115,21 +115,21 @@ func (f *Finder) at(paths ...string) place {
 	}
 }
 
-func (f *Finder) besides(near string) place {
+func (f *Finder) besides(near string) searchStep {
 	return func() []indexer.Info { return nearestFirst(f.binariesIn(f.folderOf(near)), f.folderOf(near)) }
 }
 
-func (f *Finder) inTree(near string) place {
+func (f *Finder) inTree(near string) searchStep {
 	return func() []indexer.Info { return f.Binaries(near) }
 }
 
-func (p place) only(keep func(indexer.Info) bool) place {
+func (p searchStep) only(keep func(indexer.Info) bool) searchStep {
 	return func() []indexer.Info {
 		return slices.DeleteFunc(p(), func(info indexer.Info) bool { return !keep(info) })
 	}
 }
 
-func (p place) sorted(compare func(a, b indexer.Info) int) place {
+func (p searchStep) sorted(compare func(a, b indexer.Info) int) searchStep {
 	return func() []indexer.Info { return slices.SortedStableFunc(slices.Values(p()), compare) }
 }
 

@@ -12,7 +12,7 @@ import (
 	"github.com/hotlens/hotlens/internal/workspace/remote"
 )
 
-func (f *Finder) fromDebuginfod(buildID, kind string) place {
+func (f *Finder) fromDebuginfod(buildID, kind string) searchStep {
 	return func() []indexer.Info { return f.at(f.download(buildID, kind)...)() }
 }
 

@@ -19,16 +19,16 @@ type evidence struct {
 	votes   map[move]int
 	home    support                // of the best supported move: that of the project itself
 	homes   []string               // the recorded folders with that support
-	claims  map[string]support     // the best support with which each workspace file is claimed
+	claims  map[string]support     // for each workspace file, the best support of a recorded path that matches it
 	folders map[string]*matchCount // of each recorded folder's own files
 	trees   map[string]*matchCount // of all the files below it
 }
 
-// A support is the case for a match.
+// A support is the evidence for a match: the votes for its move, and what it shows by itself.
 type support struct {
 	votes     int
-	confirmed bool // by content or by place
-	whole     bool
+	confirmed bool // its content is like the recorded file's, or it lies where it was built
+	whole     bool // see match
 }
 
 func (s support) beats(other support) bool {
@@ -148,7 +148,7 @@ func (e *evidence) decide(w *wanted) {
 	switch credible := e.credible(w, best); {
 	case credible && len(ties) == 1:
 		w.Source = Source{Path: best.path, Found: true}
-	case w.Found: // What is at the recorded path is no guess.
+	case w.Found: // Keep the file at the recorded path rather than guess.
 	case credible:
 		w.Ties = ties
 		w.Cure = fmt.Sprintf("%d files fit equally well. If it is %s, %s", len(ties), e.relative(best.path), e.advice(best))
@@ -159,36 +159,36 @@ func (e *evidence) decide(w *wanted) {
 
 func (e *evidence) credible(w *wanted, m match) bool {
 	s := e.supportOf(m)
-	foreign := e.home.beats(s) // The project itself came from another folder.
+	outside := e.home.beats(s) // w was not in the folder that the project was built in.
 	switch {
-	case w.Found && e.liesAround(w, m):
+	case w.Found && e.enclosesRoot(w, m):
 		return false
-	case m.likeness == unlike: // Only in a copy of the project can it be the same file, rewritten.
+	case m.likeness == unlike: // A different text can be a later version only if it is in a copy of the project.
 		return s.votes > 0 && slices.Contains(e.homes, m.move.from)
-	case w.library, m.likeness == identical, m.likeness == similar && !foreign:
+	case w.library, m.likeness == identical, m.likeness == similar && !outside:
 		return true
-	case e.neighboursUnmatched(w, m, foreign):
+	case e.neighboursUnmatched(w, m, outside):
 		return false
-	case s.votes > 1 || !foreign:
+	case s.votes > 1 || !outside:
 		return true
 	case e.claims[m.path].beats(s):
 		return false
 	case w.Found:
 		return m.whole
 	}
-	return sharesTellingFolder(w, m) && !e.isAtHome(w)
+	return sharesDistinctiveFolder(w, m) && !e.isAtHome(w)
 }
 
-// liesAround reports whether the workspace is a mere part of the recorded tree,
+// enclosesRoot reports whether the workspace is a mere part of the recorded tree,
 // such as its build folder, that holds copies of a few of its files.
-func (e *evidence) liesAround(w *wanted, m match) bool {
+func (e *evidence) enclosesRoot(w *wanted, m match) bool {
 	around := fspath.Holds(filepath.FromSlash(m.move.from), e.root)
 	all := e.trees[m.move.from]
 	return around && isAbs(w.recorded) && all != nil && all.unmatched >= all.matched
 }
 
 // neighboursUnmatched reports whether most of w's neighbours have no match, as in a library that shares a name or two with the project.
-func (e *evidence) neighboursUnmatched(w *wanted, m match, foreign bool) bool {
+func (e *evidence) neighboursUnmatched(w *wanted, m match, outside bool) bool {
 	neighbours := e.folders[path.Dir(w.recorded)]
 	if m.suffix == 1 && len(w.parts) > 1 && (!m.whole || !isAbs(w.recorded)) {
 		for _, dir := range recordedAncestors(w.recorded) {
@@ -198,20 +198,21 @@ func (e *evidence) neighboursUnmatched(w *wanted, m match, foreign bool) bool {
 			neighbours = e.trees[dir]
 		}
 	}
-	if foreign {
+	if outside {
 		return neighbours.unmatched > neighbours.matched
 	}
-	return m.suffix < len(w.parts) && !sharesTellingFolder(w, m) && neighbours.unmatched > 2*max(neighbours.matched, e.votes[m.move])
+	const leeway = 2 // The project's own folders have generated files, which are often absent.
+	return m.suffix < len(w.parts) && !sharesDistinctiveFolder(w, m) && neighbours.unmatched > leeway*max(neighbours.matched, e.votes[m.move])
 }
 
-// sharesTellingFolder reports whether the paths share a folder whose name is not in every project.
-func sharesTellingFolder(w *wanted, m match) bool {
+// sharesDistinctiveFolder reports whether the paths share a folder whose name is not in every project.
+func sharesDistinctiveFolder(w *wanted, m match) bool {
 	return slices.ContainsFunc(w.parts[len(w.parts)-m.suffix:len(w.parts)-1], func(name string) bool {
 		return name != "src" && name != "source" && name != "include" && name != "lib"
 	})
 }
 
-// isAtHome reports whether w was recorded within the project, whose move has led to no file.
+// isAtHome reports whether w was recorded within the project's folder, where it should have been found if it were still there.
 func (e *evidence) isAtHome(w *wanted) bool {
 	return slices.ContainsFunc(e.homes, func(home string) bool {
 		_, ok := cutFolder(w.recorded, home)

@@ -12,8 +12,8 @@ import (
 )
 
 // libraryAnchor reports whether recorded lies where toolchains and package managers
-// keep their files. The anchor is how many of its last elements identify it: a
-// workspace holds that file only under the same ones, as a sysroot or a checkout does.
+// keep their files. The anchor is how many of its last path elements identify it. A workspace
+// file matches only if it shares all of those, as in a sysroot or a checkout of the library.
 func libraryAnchor(recorded string, goroots []string) (anchor int, ok bool) {
 	for _, goroot := range goroots {
 		if rest, ok := cutFolder(recorded, goroot); ok {

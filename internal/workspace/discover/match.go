@@ -15,7 +15,7 @@ import (
 )
 
 const (
-	maxMatches = 64 // of one name; the rest share less of the path
+	maxMatches = 64 // for one name; those left out share less of the path
 )
 
 // A match is a file in the workspace with the base name of a recorded one.
@@ -67,7 +67,7 @@ func sharedElements(parts []string, path string) int {
 	return len(parts)
 }
 
-// byFit orders matches by what each has to show by itself.
+// byFit orders matches by their own evidence, without the votes.
 func byFit(a, b match) int {
 	return cmp.Or(cmp.Compare(b.likeness, a.likeness), order.TrueFirst(a.whole, b.whole), b.suffix-a.suffix)
 }
@@ -129,7 +129,7 @@ func compareTexts(pathA, pathB string) likeness {
 	if bytes.Equal(a, b) {
 		return identical
 	}
-	linesA, linesB := tellingLines(a), tellingLines(b)
+	linesA, linesB := distinctiveLines(a), distinctiveLines(b)
 	shared := 0
 	for line := range linesA {
 		if linesB[line] {
@@ -142,8 +142,8 @@ func compareTexts(pathA, pathB string) likeness {
 	return unlike
 }
 
-// tellingLines leaves out what unrelated files share: punctuation, includes, and comments such as a licence.
-func tellingLines(content []byte) map[string]bool {
+// distinctiveLines leaves out what unrelated files share: punctuation, includes, and comments such as a licence.
+func distinctiveLines(content []byte) map[string]bool {
 	const shortest = 5
 	lines := map[string]bool{}
 	for line := range strings.Lines(string(content)) {

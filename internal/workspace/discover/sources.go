@@ -52,7 +52,7 @@ func (f *Finder) Sources(files []indexer.File) []Source {
 	}
 	goroots := recordedGoroots(batch)
 	parallel.Each(batch, func(w *wanted) { w.settled = f.placeDirectly(w, goroots) })
-	// A file that fits the root's layout can still be outvoted, but is no reason to hold a vote.
+	// The search is skipped if all files fit the root's layout. Once it runs, it may overrule those that do.
 	if slices.ContainsFunc(batch, func(w *wanted) bool { return !w.settled && !f.fitsRoot(w) }) {
 		f.placeBySuffix(batch)
 	}

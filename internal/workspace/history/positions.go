@@ -9,10 +9,12 @@ import (
 	"github.com/hotlens/hotlens/internal/model/linemap"
 )
 
+// Compilers now and then give a line of one file with the name of another, so
+// the right text may miss one position in so many, and always a few.
+const positionsPerMiss, fewMisses = 100, 2
+
 // fits reports whether a version of the file has code where the origin says.
-//
-// Compilers now and then give a line of one file with the name of another, so a few
-// positions may miss. Where lines have moved about three in four do, one after the other.
+// Where lines have moved, about three in four of a stretch of positions miss.
 func (w Wanted) fits(version *linemap.Text) bool {
 	const stretch = 8 // positions
 	missed, n := w.misplaced(version), len(w.Positions())
@@ -22,7 +24,7 @@ func (w Wanted) fits(version *linemap.Text) bool {
 			return false
 		}
 	}
-	return len(missed) <= max(2, n/100)
+	return len(missed) <= max(fewMisses, n/positionsPerMiss)
 }
 
 // misplaced returns the indexes of the positions that are not at the start of a token in a version of the file.

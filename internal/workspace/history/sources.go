@@ -40,7 +40,7 @@ type Version struct {
 func (s *Store) AsBuilt(ctx context.Context, origin Origin, files []Wanted) []Version {
 	kept := decodeStrings(s.get(sourcesKind, origin.Identity))
 	versions := parallel.Map(files, func(file Wanted) Version {
-		// The profile that it was kept for may have had too few positions to show that it is another version.
+		// A kept text is checked again, since this profile may have more positions than the one it was kept for.
 		if content, ok := kept[file.key()]; ok {
 			if then := linemap.New(content); file.Recorded.MD5 != "" || file.fits(then) {
 				return Version{then, true}
@@ -111,9 +111,9 @@ func (w Wanted) committed(ctx context.Context, origin Origin) *linemap.Text {
 		}
 		return nil
 	}
-	// The work tree may have had changes of its own then; they would have moved the code.
+	// The work tree may have had uncommitted changes then, which only the columns can reveal.
 	if content, ok := repository.At(ctx, w.Path, origin.Made); ok && w.hasColumns() {
-		if then := linemap.New(content); w.fits(then) && len(w.misplaced(then)) <= len(w.Positions())/100 {
+		if then := linemap.New(content); w.fits(then) && len(w.misplaced(then)) <= len(w.Positions())/positionsPerMiss {
 			return then
 		}
 	}

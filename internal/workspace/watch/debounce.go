@@ -28,9 +28,9 @@ func (d *debouncer) note(path string, now time.Time) {
 }
 
 // due returns when to report if nothing more happens: once all files are quiet,
-// or patience has run out. A file that has outlasted it holds no other back.
+// or maxDelay has passed. A file that has been changing for longer than that does not delay the others.
 func (d *debouncer) due() (time.Time, bool) {
-	var calm, restless time.Time
+	var settled, busy time.Time
 	for _, b := range d.bursts {
 		if !b.pending {
 			continue
@@ -38,19 +38,19 @@ func (d *debouncer) due() (time.Time, bool) {
 		// The longer a writer has been at work, the likelier it is that a pause is not the end.
 		age := b.last.Sub(b.first)
 		quiet := b.last.Add(min(d.timing.minQuiet+age/2, d.timing.maxQuiet))
-		if age < d.timing.patience {
-			calm = later(calm, quiet)
+		if age < d.timing.maxDelay {
+			settled = later(settled, quiet)
 		} else {
-			restless = later(restless, quiet)
+			busy = later(busy, quiet)
 		}
 	}
-	if calm.IsZero() {
-		calm = restless
+	if settled.IsZero() {
+		settled = busy
 	}
-	if limit := d.oldest.Add(d.timing.patience); limit.Before(calm) {
-		calm = limit
+	if limit := d.oldest.Add(d.timing.maxDelay); limit.Before(settled) {
+		settled = limit
 	}
-	return calm, !d.oldest.IsZero()
+	return settled, !d.oldest.IsZero()
 }
 
 func later(a, b time.Time) time.Time {

@@ -15,8 +15,9 @@ import (
 )
 
 const (
-	maxFolders = 40_000 // that are polled; half of it is kept for new ones
-	maxOthers  = 10_000
+	maxFolders    = 40_000 // that are polled; half of it is kept for new ones
+	maxOthers     = 10_000
+	alwaysScanned = 4 // the likeliest folders, which are scanned even if they look unchanged
 )
 
 // maxWatched is how many folders get events, and how many new ones may join them.
@@ -44,9 +45,8 @@ func (w *Watcher) setFolders(paths []string) (missing []string) {
 			w.notifier.remove(dir.path)
 		}
 		stamp := regular.StampOf(dir.path)
-		// The poll that follows scans these. A rewrite in place leaves no mark on
-		// a folder, and is likeliest in the first few.
-		if w.isRecent(stamp) || i < 4 {
+		// The poll that follows scans these. Rewriting a file in place does not change its folder's stamp.
+		if w.isRecent(stamp) || i < alwaysScanned {
 			stamp = regular.Stamp{}
 		}
 		w.folders[dir.path] = stamp
@@ -74,7 +74,7 @@ func (w *Watcher) poll() {
 func (w *Watcher) examine(events map[string]fsnotify.Op) {
 	concernsInputs := false
 	for path, op := range events {
-		concernsInputs = concernsInputs || w.leads[path]
+		concernsInputs = concernsInputs || w.routes[path]
 		_, isFolder := w.folders[path]
 		_, inFolder := w.folders[filepath.Dir(path)]
 		switch {

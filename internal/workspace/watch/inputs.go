@@ -35,11 +35,11 @@ func (w *Watcher) isRecent(s regular.Stamp) bool {
 	return s.Modified > w.since.UnixNano()
 }
 
-// checkInputs watches the way to each input afresh, and then looks at it: in
-// that order, as what happens before a watch is set raises no event.
+// checkInputs renews the watches on the path to each input, and only then compares
+// its stamp, since a change before a watch is set raises no event.
 func (w *Watcher) checkInputs() {
 	links := resolver{}
-	w.leads = map[string]bool{}
+	w.routes = map[string]bool{}
 	dirs := map[string]bool{}
 	for input := range w.inputs {
 		w.trace(input, links, dirs)
@@ -58,13 +58,13 @@ func (w *Watcher) checkInputs() {
 	}
 }
 
-// trace notes each step of the way to a file, and the folders in which a change of it
+// trace notes each element of the path to a file, and the folders in which a change of it
 // would show: the nearest that exists, and each that holds a link on the way.
 func (w *Watcher) trace(file string, links resolver, dirs map[string]bool) {
 	held := false
 	for path := file; filepath.Dir(path) != path; path = filepath.Dir(path) {
 		parent := links.resolve(filepath.Dir(path))
-		w.leads[filepath.Join(parent.path, filepath.Base(path))] = true
+		w.routes[filepath.Join(parent.path, filepath.Base(path))] = true
 		if parent.isDir && (!held || links.resolve(path).isLink) {
 			dirs[parent.path], held = true, true
 		}

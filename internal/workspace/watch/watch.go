@@ -13,7 +13,7 @@ import (
 	"github.com/hotlens/hotlens/internal/base/regular"
 )
 
-// A Filter says which newcomers to a folder matter.
+// A Filter says which new entries of a folder matter.
 type Filter struct {
 	Folder  func(path string) bool // whether to look into it
 	Name    func(name string) bool // whether to ask Content
@@ -28,7 +28,7 @@ type Targets struct {
 	Folders []string  // likeliest first; a new or changed file counts if the Filter agrees
 }
 
-// Mark returns a time that parts the changes made before the call from those made after it.
+// Mark returns a time that is later than the changes made before the call, and earlier than those made after it.
 func Mark() time.Time {
 	const tick = 12 * time.Millisecond // File times come from a clock that lags by up to 10 ms.
 	now := time.Now()
@@ -39,7 +39,7 @@ func Mark() time.Time {
 type timing struct {
 	batch              time.Duration // for which events are gathered
 	minQuiet, maxQuiet time.Duration
-	patience           time.Duration // with a writer that does not stop
+	maxDelay           time.Duration // before a writer that does not stop is reported
 	slowPoll, fastPoll time.Duration // with events, and without
 }
 
@@ -57,9 +57,9 @@ type Watcher struct {
 	notifier *notifier
 	since    time.Time
 	inputs   map[string]regular.Stamp
-	leads    map[string]bool          // real paths at which an event may concern an input
+	routes   map[string]bool          // real paths at which an event may concern an input
 	folders  map[string]regular.Stamp // by real path
-	others   map[string]regular.Stamp // files in those that have changed under our eyes
+	others   map[string]regular.Stamp // files in those that have changed while they were watched
 	pending  debouncer
 }
 
@@ -71,7 +71,7 @@ func New(ctx context.Context, filter Filter) *Watcher {
 func usualTiming() timing {
 	return timing{
 		batch: 25 * time.Millisecond, minQuiet: 150 * time.Millisecond, maxQuiet: 500 * time.Millisecond,
-		patience: 5 * time.Second, slowPoll: 3 * time.Second, fastPoll: 400 * time.Millisecond,
+		maxDelay: 5 * time.Second, slowPoll: 3 * time.Second, fastPoll: 400 * time.Millisecond,
 	}
 }
 

@@ -37,7 +37,7 @@ func newRig(t *testing.T, source func(func()) *notifier) *rig {
 		},
 	}, source, timing{
 		batch: time.Millisecond, minQuiet: 10 * time.Millisecond, maxQuiet: 10 * time.Millisecond,
-		patience: time.Hour, slowPoll: time.Hour, fastPoll: 5 * time.Millisecond,
+		maxDelay: time.Hour, slowPoll: time.Hour, fastPoll: 5 * time.Millisecond,
 	})
 	t.Cleanup(r.Close)
 	return r
