@@ -2,13 +2,12 @@
 
 ;;; Commentary:
 
-;; Runs one server for each project while it has a buffer, and keeps the
-;; server's copy of each buffer's text up to date.
+;; Runs the server while it has a buffer, and keeps its copy of each buffer's
+;; text up to date.  The server finds each file's project.
 
 ;;; Code:
 
 (require 'jsonrpc)
-(require 'project)
 (require 'url-util)
 
 (defgroup hotlens nil
@@ -27,44 +26,59 @@ They win over .hotlens.toml, and take effect on `hotlens-restart'."
   :risky t)
 
 (defvar hotlens-server-update-hook nil
-  "Run in a project's buffers when its server has loaded a profile, or stopped.")
+  "Run in the server's buffers when it has loaded a profile, or stopped.")
 
-(defvar hotlens-server--connections nil
-  "An alist from each project's root to its connection.
-A failed server stays in it as nil, so that its failure is reported once.")
+(defvar hotlens-server--connection nil
+  "The connection to the server, or nil if none was started.
+It is `failed' after a failure, so that this is reported once.")
 
-(defvar-local hotlens-server-root nil
-  "The root of the project whose server has this buffer.")
+(defvar hotlens-server--folders nil
+  "The status of each project, as the server last sent it.")
+
+(defvar-local hotlens-server--joined nil
+  "Whether the server is to know of this buffer.")
 
 (defvar-local hotlens-server--sent nil
   "The modification tick of the text that the server has, or nil if it has none.")
 
 (defun hotlens-server-connection ()
   "Return the current buffer's connection, or nil if there is none."
-  (cdr (assoc hotlens-server-root hotlens-server--connections)))
+  (and hotlens-server--joined (not (symbolp hotlens-server--connection)) hotlens-server--connection))
 
-(defun hotlens-server--buffers (root)
-  "Return the buffers of the server at ROOT."
-  (seq-filter (lambda (buffer) (equal root (buffer-local-value 'hotlens-server-root buffer)))
-              (buffer-list)))
+(defun hotlens-server--buffers ()
+  "Return the server's buffers."
+  (seq-filter (apply-partially #'buffer-local-value 'hotlens-server--joined) (buffer-list)))
 
 ;;;; Names of files and places
 
-(defun hotlens-server--uri (file)
-  "Return the URI of FILE."
-  (concat "file://" (unless (string-prefix-p "/" file) "/")
-          (mapconcat #'url-hexify-string (split-string file "/") "/")))
+(defun hotlens-server-uri ()
+  "Return the URI of the current buffer's file."
+  (concat "file://" (unless (string-prefix-p "/" buffer-file-name) "/")
+          (mapconcat #'url-hexify-string (split-string buffer-file-name "/") "/")))
+
+(defun hotlens-server--file (uri)
+  "Return the name of the file at URI."
+  (let ((file (decode-coding-string (url-unhex-string (string-remove-prefix "file://" uri) t) 'utf-8)))
+    (if (eq system-type 'windows-nt) (string-remove-prefix "/" file) file)))
+
+(defun hotlens-server--holds (folder buffer)
+  "Return whether FOLDER, a project's status, holds the file of BUFFER."
+  (string-prefix-p (file-name-as-directory (hotlens-server--file (plist-get folder :uri)))
+                   (buffer-file-name buffer)))
+
+(defun hotlens-server-folder ()
+  "Return the status of the innermost project around the current buffer."
+  (car (sort (seq-filter (lambda (folder) (hotlens-server--holds folder (current-buffer))) hotlens-server--folders)
+             :key (lambda (folder) (- (length (plist-get folder :uri)))))))
 
 (defun hotlens-server-place (location)
   "Return (FILE . LINE) for an LSP LOCATION, with LINE counted from 1."
-  (let* ((path (string-remove-prefix "file://" (plist-get location :uri)))
-         (file (decode-coding-string (url-unhex-string path t) 'utf-8)))
-    (cons (if (eq system-type 'windows-nt) (string-remove-prefix "/" file) file)
-          (1+ (plist-get (plist-get (plist-get location :range) :start) :line)))))
+  (cons (hotlens-server--file (plist-get location :uri))
+        (1+ (plist-get (plist-get (plist-get location :range) :start) :line))))
 
 (defun hotlens-server-document ()
   "Return the parameters that name the current buffer."
-  `(:textDocument (:uri ,(hotlens-server--uri buffer-file-name))))
+  `(:textDocument (:uri ,(hotlens-server-uri))))
 
 (defun hotlens-server-position ()
   "Return the parameters that name point, in UTF-16 code units."
@@ -75,90 +89,115 @@ A failed server stays in it as nil, so that its failure is reported once.")
 
 ;;;; Starting and stopping
 
-(defun hotlens-server--announce (root)
-  "Run `hotlens-server-update-hook' in the buffers of the server at ROOT."
-  (dolist (buffer (hotlens-server--buffers root))
+(defun hotlens-server--announce ()
+  "Run `hotlens-server-update-hook' in the server's buffers."
+  (dolist (buffer (hotlens-server--buffers))
     (with-current-buffer buffer
       (run-hooks 'hotlens-server-update-hook))))
 
-(defun hotlens-server--fail (root reason)
-  "Tell the user that the server at ROOT is down, and the REASON."
-  (setf (alist-get root hotlens-server--connections nil nil #'equal) nil)
+(defun hotlens-server--fail (reason)
+  "Tell the user that the server is down, and the REASON."
+  (setq hotlens-server--connection 'failed)
   (message "hotlens: %s; M-x hotlens-restart starts it again" reason)
-  (hotlens-server--announce root))
+  (hotlens-server--announce))
 
-(defun hotlens-server--connect (root)
-  "Start a server at ROOT, and return its connection once it is ready."
-  (let* ((name (format "hotlens %s" root))
-         (connection
-          (make-instance
-           'jsonrpc-process-connection
-           :name name
-           :events-buffer-config '(:size 0)
-           :process (lambda ()
-                      (make-process :name name :command hotlens-server-command
-                                    :connection-type 'pipe :coding 'utf-8-emacs-unix :noquery t
-                                    :stderr (get-buffer-create (format "*%s stderr*" name))))
-           :notification-dispatcher (lambda (_ method _params)
-                                      (when (eq method 'hotlens/didReload)
-                                        (hotlens-server--announce root)))
-           :on-shutdown (lambda (connection)
-                          (when (rassq connection hotlens-server--connections)
-                            (hotlens-server--fail root "the server stopped"))))))
+(defun hotlens-server--receive (_connection method params)
+  "Act on the server's notification METHOD, with its PARAMS."
+  (pcase method
+    ('window/showMessage (message "%s" (plist-get params :message)))
+    ('hotlens/didReload (setq hotlens-server--folders (plist-get params :folders))
+                        (hotlens-server--announce))))
+
+(defun hotlens-server--answer (_connection method params)
+  "Answer the server's request METHOD, with its PARAMS."
+  (when (eq method 'workspace/configuration)
+    (vconcat
+     (seq-map (lambda (item)
+                ;; A project may have settings of its own, in .dir-locals.el.
+                (if-let* ((buffer (seq-find (apply-partially #'hotlens-server--holds `(:uri ,(plist-get item :scopeUri)))
+                                            (hotlens-server--buffers))))
+                    (buffer-local-value 'hotlens-settings buffer)
+                  (default-value 'hotlens-settings)))
+              (plist-get params :items)))))
+
+(defun hotlens-server--connect ()
+  "Start the server, and return its connection once it is ready."
+  (let ((connection
+         (make-instance
+          'jsonrpc-process-connection
+          :name "hotlens"
+          :events-buffer-config '(:size 0)
+          :process (lambda ()
+                     (make-process :name "hotlens" :command hotlens-server-command
+                                   :connection-type 'pipe :coding 'utf-8-emacs-unix :noquery t
+                                   :stderr (get-buffer-create "*hotlens stderr*")))
+          :notification-dispatcher #'hotlens-server--receive
+          :request-dispatcher #'hotlens-server--answer
+          :on-shutdown (lambda (connection)
+                         (when (eq connection hotlens-server--connection)
+                           (hotlens-server--fail "the server stopped")))))
+        ;; After a restart, the server goes on with what the user had chosen.
+        (selections (seq-map (lambda (folder)
+                               `(:folder ,(plist-get folder :uri) :selection ,(plist-get folder :selection)))
+                             hotlens-server--folders)))
     (jsonrpc-request connection :initialize
                      `(:processId ,(emacs-pid)
-                       :rootUri ,(hotlens-server--uri (directory-file-name root))
-                       :capabilities (:textDocument (:hover (:contentFormat ["plaintext"])))
-                       :initializationOptions ,hotlens-settings))
+                       :capabilities (:textDocument (:hover (:contentFormat ["plaintext"]))
+                                      :workspace (:configuration t))
+                       :initializationOptions (:selections ,(vconcat selections))))
     (jsonrpc-notify connection :initialized (make-hash-table))
     connection))
 
-(defun hotlens-server--start (root)
-  "Start the server at ROOT, or say why it cannot be."
+(defun hotlens-server--start ()
+  "Start the server, or say why it cannot be."
   (if (not (executable-find (car hotlens-server-command)))
-      (hotlens-server--fail root (format "%s was not found (see hotlens-server-command)"
-                                         (car hotlens-server-command)))
+      (hotlens-server--fail (format "%s was not found (see hotlens-server-command)"
+                                    (car hotlens-server-command)))
     (condition-case nil
-        (push (cons root (hotlens-server--connect root)) hotlens-server--connections)
-      (error (hotlens-server--fail root "the server failed to start")))))
+        (setq hotlens-server--connection (hotlens-server--connect))
+      (error (hotlens-server--fail "the server failed to start")))))
 
-(defun hotlens-server--stop (root)
-  "Stop the server at ROOT, and forget it."
-  (let ((entry (assoc root hotlens-server--connections)))
-    (setq hotlens-server--connections (delq entry hotlens-server--connections))
-    (when (cdr entry)
-      (delete-process (jsonrpc-name (cdr entry)))
-      (jsonrpc-shutdown (cdr entry) t))))
+(defun hotlens-server--stop ()
+  "Stop the server."
+  (let ((connection hotlens-server--connection))
+    (setq hotlens-server--connection nil)
+    (unless (symbolp connection)
+      (delete-process (jsonrpc-name connection))
+      (jsonrpc-shutdown connection t))))
 
 (defun hotlens-server-join ()
-  "Give the current buffer to its project's server, starting that if need be."
-  (setq hotlens-server-root
-        (expand-file-name (or (locate-dominating-file default-directory ".hotlens.toml")
-                              (and-let* ((project (project-current))) (project-root project))
-                              default-directory)))
-  (unless (assoc hotlens-server-root hotlens-server--connections)
-    (hotlens-server--start hotlens-server-root)))
+  "Give the current buffer to the server, starting that if need be."
+  (setq hotlens-server--joined t)
+  (unless hotlens-server--connection
+    (hotlens-server--start)))
 
 (defun hotlens-server-leave ()
-  "Take the current buffer from its server, which stops with its last one."
-  (when-let* ((root hotlens-server-root))
-    (when (and hotlens-server--sent (hotlens-server-connection))
-      (jsonrpc-notify (hotlens-server-connection) :textDocument/didClose (hotlens-server-document)))
-    (setq hotlens-server-root nil
-          hotlens-server--sent nil)
-    (unless (hotlens-server--buffers root)
-      (hotlens-server--stop root))))
+  "Take the current buffer from the server.
+A project closes with its last buffer, and the server with its last project."
+  (when hotlens-server--joined
+    (let ((others (remq (current-buffer) (hotlens-server--buffers)))
+          (folder (hotlens-server-folder)))
+      (when-let* ((connection (and hotlens-server--sent (hotlens-server-connection))))
+        (jsonrpc-notify connection :textDocument/didClose (hotlens-server-document))
+        (when (and folder (not (seq-some (apply-partially #'hotlens-server--holds folder) others)))
+          (jsonrpc-notify connection :workspace/didChangeWorkspaceFolders
+                          `(:event (:removed [(:uri ,(plist-get folder :uri) :name "")])))))
+      (setq hotlens-server--joined nil
+            hotlens-server--sent nil)
+      (unless others
+        (setq hotlens-server--folders nil)
+        (hotlens-server--stop)))))
 
 (defun hotlens-restart ()
-  "Start every project's server anew."
+  "Start the server anew."
   (interactive)
-  (dolist (root (mapcar #'car hotlens-server--connections))
-    (hotlens-server--stop root)
-    (dolist (buffer (hotlens-server--buffers root))
+  (hotlens-server--stop)
+  (when-let* ((buffers (hotlens-server--buffers)))
+    (dolist (buffer buffers)
       (with-current-buffer buffer
         (setq hotlens-server--sent nil)))
-    (hotlens-server--start root)
-    (hotlens-server--announce root)))
+    (hotlens-server--start)
+    (hotlens-server--announce)))
 
 ;;;; Requests
 
@@ -170,7 +209,7 @@ A failed server stays in it as nil, so that its failure is reported once.")
         (sent hotlens-server--sent))
     (unless (eql tick sent)
       (setq hotlens-server--sent tick)
-      (let ((document `(:uri ,(hotlens-server--uri buffer-file-name) :version ,tick))
+      (let ((document `(:uri ,(hotlens-server-uri) :version ,tick))
             (text (hotlens-server--text)))
         (if sent
             (jsonrpc-notify connection :textDocument/didChange
@@ -189,15 +228,19 @@ A failed server stays in it as nil, so that its failure is reported once.")
   "Send the request METHOD with PARAMS, and return its result."
   (jsonrpc-request (hotlens-server--synchronized) method (or params (make-hash-table))))
 
+(defun hotlens-server-select (selection)
+  "Change the choices in SELECTION, a plist, for the current buffer's project."
+  (hotlens-server-ask :hotlens/select `(:folder ,(hotlens-server-uri) :selection ,selection)))
+
 (defun hotlens-server-ask-later (method params receive)
   "Send the request METHOD with PARAMS, and have RECEIVE take its result.
-RECEIVE runs in the current buffer, unless that has left its server by then."
+RECEIVE runs in the current buffer, unless that has left the server by then."
   (let ((buffer (current-buffer)))
     (jsonrpc-async-request (hotlens-server--synchronized) method params
                            :success-fn (lambda (result)
                                          (when (buffer-live-p buffer)
                                            (with-current-buffer buffer
-                                             (when hotlens-server-root
+                                             (when hotlens-server--joined
                                                (funcall receive result))))))))
 
 (provide 'hotlens-server)

@@ -95,6 +95,30 @@
    (copy-file (hotlens-test--run-file "second" "visitors.fdata") "visitors.fdata" t)
    (hotlens-test--await (hotlens-test--truth "second"))))
 
+(ert-deftest hotlens-keeps-a-choice-through-a-restart ()
+  (hotlens-test--in-source
+   (hotlens-select-profile (hotlens-test--run-file "second" "visitors.fdata"))
+   (hotlens-test--await (hotlens-test--truth "second"))
+   (hotlens-restart)
+   (should (string-search "second" (format "%S" (hotlens-server-ask :hotlens/status nil))))
+   (hotlens-select-profile nil)
+   (hotlens-test--await (hotlens-test--truth "first"))))
+
+(ert-deftest hotlens-takes-a-project-s-own-settings ()
+  (hotlens-test--in-source
+   (setq-local hotlens-settings `(:profiles ,(hotlens-test--run-file "second" "visitors.fdata")))
+   (hotlens-restart)
+   (hotlens-test--await (hotlens-test--truth "second"))))
+
+(ert-deftest hotlens-says-why-a-load-failed ()
+  (hotlens-test--in-source
+   (ert-with-message-capture messages
+     (hotlens-select-profile "absent.fdata")
+     (with-timeout (60)
+       (while (not (string-search "absent.fdata" messages))
+         (accept-process-output nil 0.05)))
+     (should (string-match-p "hotlens: .*absent\\.fdata" messages)))))
+
 (ert-deftest hotlens-hotspots-lead-to-the-source ()
   (hotlens-test--in-source
    (let ((declaration (save-excursion (hotlens-test--go-to "*find_visitor("))))

@@ -51,19 +51,16 @@
 
 (defun hotlens--count-text (heat)
   "Return the text that follows a line with HEAT."
-  (cl-destructuring-bind (&key state label level change &allow-other-keys) heat
-    (let ((face (if (> level 0) 'hotlens-hot-count 'hotlens-count)))
-      (concat "  "
-              (pcase state
-                ("counted" (propertize label 'face face))
-                ("shared" (propertize (concat "≤" label) 'face face))
-                ("zero" (propertize label 'face 'hotlens-never-ran))
-                ("stale" (propertize (concat "~" label) 'face 'hotlens-unsure))
-                (_ (propertize "?" 'face 'hotlens-unsure)))
-              (when-let* ((face (pcase (plist-get change :trend)
-                                  ("better" 'hotlens-better)
-                                  ("worse" 'hotlens-worse))))
-                (propertize (concat " " (plist-get change :label)) 'face face))))))
+  (cl-destructuring-bind (&key state display level change &allow-other-keys) heat
+    (concat "  "
+            (propertize display 'face (pcase state
+                                        ("zero" 'hotlens-never-ran)
+                                        ((or "stale" "unknown") 'hotlens-unsure)
+                                        (_ (if (> level 0) 'hotlens-hot-count 'hotlens-count))))
+            (when-let* ((face (pcase (plist-get change :trend)
+                                ("better" 'hotlens-better)
+                                ("worse" 'hotlens-worse))))
+              (propertize (concat " " (plist-get change :label)) 'face face)))))
 
 (defun hotlens--add-overlay (start end &rest properties)
   "Cover START to END with an overlay that has PROPERTIES."
@@ -176,7 +173,7 @@ In a text profile, make \\[xref-find-definitions] go to an entry's source."
 
 (defun hotlens--show (name text &optional mode)
   "Show TEXT in the buffer NAME, in MODE or `special-mode'."
-  (let ((directory (or hotlens-server-root default-directory)))
+  (let ((directory default-directory))
     (with-current-buffer (get-buffer-create name)
       (let ((inhibit-read-only t))
         (erase-buffer)
@@ -196,12 +193,10 @@ In a text profile, make \\[xref-find-definitions] go to an entry's source."
 
 (defun hotlens--hotspot-row (hot)
   "Return the row for HOT, a line or a function."
-  (cl-destructuring-bind (&key location share stale label name text path &allow-other-keys) hot
-    (format "%s%5.1f%% %7s  %s\n"
-            (if-let* ((place (and location (hotlens-server-place location))))
-                (format "%-28s" (format "%s:%d: " (file-relative-name (car place) hotlens-server-root) (cdr place)))
-              (make-string 28 ?\s))
-            (* 100 share) (concat (and stale "~") label) (or name text path))))
+  (let ((place (and-let* ((location (plist-get hot :location))) (hotlens-server-place location))))
+    (format "%-28s%s\n"
+            (if place (format "%s:%d: " (file-relative-name (car place)) (cdr place)) "")
+            (plist-get hot :row))))
 
 (define-derived-mode hotlens-hotspots-mode compilation-mode "Hotspots"
   "A ranked list, through which \\[next-error] steps."
@@ -212,13 +207,37 @@ In a text profile, make \\[xref-find-definitions] go to an entry's source."
 (defun hotlens-hotspots (&optional functions)
   "List the hottest lines, or with a prefix argument the hottest FUNCTIONS."
   (interactive "P")
-  (let ((rows (plist-get (hotlens-server-ask :hotlens/hotspots '(:limit 100))
+  (let ((rows (plist-get (hotlens-server-ask :hotlens/hotspots `(:folder ,(hotlens-server-uri)))
                          (if functions :functions :lines))))
     (when (seq-empty-p rows)
       (user-error "No counts; M-x hotlens-doctor says why"))
     (hotlens--show "*hotlens hotspots*"
                    (concat "Hottest first\n\n" (mapconcat #'hotlens--hotspot-row rows))
                    #'hotlens-hotspots-mode)))
+
+(defun hotlens--read (prompt choices)
+  "Read one of CHOICES, or other text, with PROMPT.  Return nil for no text."
+  (let ((answer (completing-read (format-prompt prompt "as the settings say") choices)))
+    (and (not (string-empty-p answer)) answer)))
+
+(defun hotlens--offers ()
+  "Return the paths of the profiles that were found in this buffer's project."
+  (seq-mapcat (lambda (offer) (plist-get offer :paths)) (plist-get (hotlens-server-folder) :offers)))
+
+(defun hotlens-select-profile (profile)
+  "Show the counts of PROFILE."
+  (interactive (list (hotlens--read "Profile" (hotlens--offers))))
+  (hotlens-server-select (list :profiles (and profile (vector profile)))))
+
+(defun hotlens-select-metric (metric)
+  "Show the profile's METRIC."
+  (interactive (list (hotlens--read "Metric" (append (plist-get (hotlens-server-folder) :metrics) nil))))
+  (hotlens-server-select (list :metric metric)))
+
+(defun hotlens-select-baseline (baseline)
+  "Compare with BASELINE, which is a profile, \"previous\" or \"none\"."
+  (interactive (list (hotlens--read "Baseline" `("previous" "none" ,@(hotlens--offers)))))
+  (hotlens-server-select (list :baseline baseline)))
 
 (defun hotlens-doctor ()
   "Show what hotlens found, what matches, and what to do about the rest."

@@ -171,6 +171,12 @@ local function steps()
     await({}, counts)
     vim.cmd("Hotlens restart")
     await(truth("second"), counts)
+    local function trend()
+      return vim.tbl_get(marks(), search, "virt_text", 3, 2)
+    end
+    await("HotlensBetter", trend)
+    vim.cmd("Hotlens baseline none")
+    await(nil, trend)
     assert(
       vim.deep_equal(messages, { "hotlens: the server stopped (signal 9). Run :Hotlens restart" }),
       vim.inspect(messages)

@@ -6,7 +6,7 @@ import { Painter } from "./heat/painter.ts";
 import { HeatStore } from "./heat/store.ts";
 import { Pickers } from "./pickers.ts";
 import { registerProfileLanguages } from "./profileLanguages.ts";
-import { reloadRequest } from "./server/protocol.ts";
+import { reloadRequest, selectRequest } from "./server/protocol.ts";
 import { Server } from "./server/server.ts";
 import { Settings } from "./settings.ts";
 import { registerDoctor } from "./views/doctor.ts";
@@ -57,6 +57,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     ...Object.entries(commands).map(([name, run]) => vscode.commands.registerCommand(`hotlens.${name}`, run)),
     store.onDidChange(noteActiveFile),
     vscode.window.onDidChangeActiveTextEditor(noteActiveFile),
+    settings.onDidChoose((choice) => server.request(selectRequest, choice)),
     settings.onDidChange((side) => (side === "server" ? server.reconfigure() : server.refreshAnnotations())),
     vscode.workspace.onDidChangeConfiguration(
       (event) => event.affectsConfiguration("hotlens.server.path") && server.restart(),

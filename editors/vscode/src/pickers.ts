@@ -1,13 +1,13 @@
 // Commands that choose a folder's profile, metric and baseline.
 import * as vscode from "vscode";
-import type { Folder, Offer } from "./server/protocol.ts";
+import type { Folder, Offer, Selection } from "./server/protocol.ts";
 import type { Server } from "./server/server.ts";
-import type { Choices, Settings } from "./settings.ts";
+import type { Settings } from "./settings.ts";
 import { ago, groupName, withoutIcons } from "./wording.ts";
 
 interface Option extends vscode.QuickPickItem {
   /** Gives undefined if the user backs out. */
-  choose?: () => Choices | undefined | Promise<Choices | undefined>;
+  choose?: () => Selection | undefined | Promise<Selection | undefined>;
 }
 
 const separator = (label: string): Option => ({ label, kind: vscode.QuickPickItemKind.Separator });
@@ -20,12 +20,12 @@ export class Pickers {
 
   profile(): Promise<void> {
     // Another profile may lack the chosen metric.
-    const show = (profiles?: string[]): Choices => ({ profiles, metric: undefined });
+    const show = (profiles: string[] | null): Selection => ({ profiles, metric: null });
     return this.pick("Select the profile to show", (folder) => [
       {
         label: "$(sparkle) Automatic",
         description: "as the settings say, or else the newest",
-        choose: () => show(),
+        choose: () => show(null),
       },
       separator("in this folder"),
       ...folder.offers.map((offer) => ({
@@ -78,7 +78,7 @@ export class Pickers {
 
   async showInSource(clicked: vscode.Uri, selected: vscode.Uri[] = []): Promise<void> {
     const profiles = (selected.length > 0 ? selected : [clicked]).map((uri) => uri.fsPath);
-    await this.apply(this.server.folderOf(clicked), { profiles, metric: undefined });
+    await this.apply(this.server.folderOf(clicked), { profiles, metric: null });
     await vscode.commands.executeCommand("hotlens.functions.focus");
   }
 
@@ -103,7 +103,7 @@ export class Pickers {
     }
   }
 
-  private async apply(folder: Folder | undefined, choices: Choices): Promise<void> {
+  private async apply(folder: Folder | undefined, choices: Selection): Promise<void> {
     if (folder) {
       await this.settings.choose(vscode.Uri.parse(folder.uri), choices);
       await this.settings.show(true);
@@ -121,7 +121,11 @@ function offerOption({ paths, format, modified }: Offer, current: string[]): Opt
   };
 }
 
-function browseOption(folder: Folder, canSelectMany: boolean, choices: (paths: string[]) => Choices): Option {
+function browseOption(
+  folder: Folder,
+  canSelectMany: boolean,
+  choices: (paths: string[]) => Selection,
+): Option {
   return {
     label: "$(folder-opened) Browse...",
     choose: async () => {

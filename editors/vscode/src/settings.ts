@@ -1,23 +1,21 @@
-// The user's settings, and the choices made through commands. Choices are kept
-// in the editor's own storage, so that no file in the workspace changes.
+// The user's settings, and the choices made through commands. The server holds the choices.
+// They are saved in the editor's own storage, so that no file in the workspace changes.
 import * as vscode from "vscode";
-
-/** What a command has chosen for a folder. A choice wins over the setting of the same name. */
-export interface Choices {
-  profiles?: string[];
-  metric?: string;
-  baseline?: string;
-}
+import type { Choice, Selection } from "./server/protocol.ts";
 
 const choiceKeys = ["profiles", "metric", "baseline"] as const;
 /** The server takes their empty defaults to mean unset. */
 const emptyByDefault = [...choiceKeys, "binaries", "sourceMap", "debuginfod"];
+const choicesPrefix = "choices ";
 const switches = ["inlayHints", "diagnostics"];
 
 export class Settings implements vscode.Disposable {
   private readonly changed = new vscode.EventEmitter<"server" | "display">();
   /** Fires with the side that has to act. */
   readonly onDidChange = this.changed.event;
+
+  private readonly chosen = new vscode.EventEmitter<Choice>();
+  readonly onDidChoose = this.chosen.event;
 
   private readonly listener = vscode.workspace.onDidChangeConfiguration((event) => this.follow(event));
 
@@ -37,19 +35,25 @@ export class Settings implements vscode.Disposable {
     return vscode.workspace.getConfiguration("hotlens", file).get("inlayHints", false);
   }
 
-  /** A choice of undefined gives way to the setting again. */
-  async choose(folder: vscode.Uri, choices: Choices): Promise<void> {
-    await this.store(folder, choices);
-    this.changed.fire("server");
+  async choose(folder: vscode.Uri, selection: Selection): Promise<void> {
+    await this.storage.update(choicesPrefix + folder.toString(), { ...this.saved(folder), ...selection });
+    this.chosen.fire({ folder: folder.toString(), selection });
+  }
+
+  /** What a new server starts with. */
+  get savedChoices(): Choice[] {
+    return this.storage
+      .keys()
+      .filter((key) => key.startsWith(choicesPrefix))
+      .map((key) => ({ folder: key.slice(choicesPrefix.length), selection: this.storage.get(key, {}) }));
   }
 
   /** The "hotlens" section for a folder. What the user left unset stays so, for .hotlens.toml to decide. */
   forServer(folder: vscode.Uri | undefined): Record<string, unknown> {
     const configuration = vscode.workspace.getConfiguration("hotlens", folder);
-    const choices = folder ? this.choices(folder) : {};
     const section: Record<string, unknown> = {};
     for (const key of emptyByDefault) {
-      section[key] = choices[key as keyof Choices] ?? configuration.get(key);
+      section[key] = configuration.get(key);
     }
     for (const key of switches) {
       const values = configuration.inspect(key);
@@ -62,12 +66,8 @@ export class Settings implements vscode.Disposable {
     this.listener.dispose();
   }
 
-  private choices(folder: vscode.Uri): Choices {
-    return this.storage.get(`choices ${folder.toString()}`, {});
-  }
-
-  private store(folder: vscode.Uri, choices: Choices): Thenable<void> {
-    return this.storage.update(`choices ${folder.toString()}`, { ...this.choices(folder), ...choices });
+  private saved(folder: vscode.Uri): Selection {
+    return this.storage.get(choicesPrefix + folder.toString(), {});
   }
 
   /** Editing a setting takes back the choice that would hide it. */
@@ -77,7 +77,7 @@ export class Settings implements vscode.Disposable {
     }
     for (const { uri } of vscode.workspace.workspaceFolders ?? []) {
       for (const key of choiceKeys.filter((key) => event.affectsConfiguration(`hotlens.${key}`, uri))) {
-        await this.store(uri, { [key]: undefined });
+        await this.choose(uri, { [key]: null });
       }
     }
     this.changed.fire("server");

@@ -1,13 +1,5 @@
-// Numbers and names as the editor shows them. A name comes from a binary or a
+// Names and times as the editor shows them. A name comes from a binary or a
 // profile, so it must stay text wherever VS Code would read markup into it.
-
-/** As the server words a share: only nothing is 0%, and only everything 100%. */
-export function percent(share: number): string {
-  if (share === 0 || share === 1) {
-    return `${share * 100}%`;
-  }
-  return share < 0.0005 ? "<0.1%" : share >= 0.9995 ? ">99.9%" : `${(share * 100).toFixed(1)}%`;
-}
 
 /** The last part of a path or URL. */
 export function baseName(path: string): string {

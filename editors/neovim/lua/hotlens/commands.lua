@@ -6,7 +6,7 @@ local M = {}
 
 local function with_client(action)
   return function(argument)
-    local client = server.client(0) or server.client()
+    local client = server.client()
     if not client then
       return vim.notify(
         server.failure or "hotlens: no server is running. Open a source file first",
@@ -18,17 +18,16 @@ local function with_client(action)
 end
 
 local function quickfix_item(hot)
-  local figure = (hot.stale and "~" or "") .. hot.label .. (hot.change and " " .. hot.change.label or "")
   return {
     filename = hot.location and vim.uri_to_fname(hot.location.uri),
     lnum = hot.location and hot.location.range.start.line + 1,
-    text = ("%5.1f%% %7s  %s"):format(100 * hot.share, figure, hot.name or hot.text or hot.path),
+    text = hot.row,
   }
 end
 
 local function list(kind)
   return with_client(function(client)
-    local hotspots = server.ask(client, "hotlens/hotspots", { limit = 100 })
+    local hotspots = server.ask(client, "hotlens/hotspots", { folder = vim.uri_from_bufnr(0) })
     local items = vim.tbl_map(quickfix_item, hotspots and hotspots[kind] or {})
     if #items == 0 then
       return vim.notify("hotlens: no counts. :checkhealth hotlens says why", vim.log.levels.WARN)
@@ -38,16 +37,17 @@ local function list(kind)
   end)
 end
 
---- With no argument, the setting goes back to what setup() gave.
-local function choose(setting, convert)
+--- With no argument, the choice is left to the settings again.
+local function choose(key, convert)
   return with_client(function(client, argument)
-    client.settings.hotlens[setting] = argument ~= "" and convert(argument) or server.options.settings[setting]
-    client:notify("workspace/didChangeConfiguration", { settings = client.settings })
+    local selection = { [key] = argument == "" and vim.NIL or convert(argument) }
+    client:request("hotlens/select", { folder = vim.uri_from_bufnr(0), selection = selection }, server.did_reload)
   end)
 end
 
 local function profile_path(argument)
-  return (argument == "previous" or argument:find("://")) and argument or vim.fn.fnamemodify(argument, ":p")
+  local is_word = argument == "previous" or argument == "none" or argument:find("://")
+  return is_word and argument or vim.fn.fnamemodify(argument, ":p")
 end
 
 local commands = {

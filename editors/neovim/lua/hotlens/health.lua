@@ -4,12 +4,11 @@ local server = require("hotlens.server")
 local M = {}
 
 local function check_folder(folder)
+  vim.health.start(vim.uri_to_fname(folder.uri))
   if folder.error then
     vim.health[folder.state == "empty" and "info" or "error"](folder.error.message, folder.error.cure)
-  elseif #folder.profiles > 0 then
-    vim.health.ok(
-      ("%s: %.1f%% placed on source lines"):format(table.concat(folder.profiles, ", "), 100 * folder.placed)
-    )
+  elseif folder.summary then
+    vim.health.ok(folder.summary.title)
   end
   for _, warning in ipairs(folder.warnings) do
     vim.health.warn(warning.message, warning.cure)
@@ -17,7 +16,6 @@ local function check_folder(folder)
 end
 
 local function check_client(client)
-  vim.health.start(client.root_dir)
   local status, doctor = server.ask(client, "hotlens/status"), server.ask(client, "hotlens/doctor")
   if not (status and doctor) then
     return vim.health.error("The server does not answer.", "Run :Hotlens restart")

@@ -36,16 +36,10 @@ function M.define_highlights()
 end
 
 local trends = { better = "HotlensBetter", worse = "HotlensWorse" }
+local states = { zero = "HotlensNeverRan", stale = "HotlensUnsure", unknown = "HotlensUnsure" }
 
 local function mark_of(line)
-  local heat = "HotlensCount" .. line.level
-  local count = ({
-    counted = { line.label, heat },
-    shared = { "≤" .. line.label, heat },
-    zero = { line.label, "HotlensNeverRan" },
-    stale = { "~" .. line.label, "HotlensUnsure" },
-    unknown = { "?", "HotlensUnsure" },
-  })[line.state]
+  local count = { line.display, states[line.state] or "HotlensCount" .. line.level }
   local trend = line.change and trends[line.change.trend]
   return {
     virt_text = { { " " }, count, trend and { " " .. line.change.label, trend } or nil },

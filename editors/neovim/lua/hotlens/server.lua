@@ -1,4 +1,4 @@
--- Runs one server for each project, and says once when one is missing or has crashed.
+-- Runs the server, which finds each file's project, and says once when it is missing or has crashed.
 local M = {}
 
 ---@type hotlens.Options
@@ -12,8 +12,11 @@ M.options = {
 ---@type string?
 M.failure = nil
 
---- The root of each profile that a server has found, by its path.
-local profile_roots = {}
+--- The status of each folder, as the server last sent it.
+M.folders = {}
+
+--- The paths of the profiles that the server has found, as a set.
+local profiles = {}
 
 local function announce()
   vim.api.nvim_exec_autocmds("User", { pattern = "HotlensUpdate", modeline = false })
@@ -25,12 +28,15 @@ local function fail(message)
   announce()
 end
 
-local function did_reload(_, status, context)
-  local client = vim.lsp.get_client_by_id(context.client_id)
-  for _, folder in ipairs(client and status.folders or {}) do
+function M.did_reload(failure, status)
+  if failure then
+    return vim.notify(failure.message, vim.log.levels.WARN)
+  end
+  M.folders = status.folders
+  for _, folder in ipairs(M.folders) do
     for _, group in ipairs({ { paths = folder.profiles }, unpack(folder.offers) }) do
       for _, path in ipairs(group.paths) do
-        profile_roots[path] = client.root_dir
+        profiles[path] = true
       end
     end
   end
@@ -53,23 +59,14 @@ local function spawn(dispatchers)
   return vim.lsp.rpc.start(M.options.cmd, vim.tbl_extend("force", dispatchers, { on_exit = on_exit }))
 end
 
-local function root_of(buffer)
+local function is_served(buffer)
   local path = vim.api.nvim_buf_get_name(buffer)
-  if profile_roots[path] then
-    return profile_roots[path]
-  end
-  if
-    vim.bo[buffer].buftype == ""
-    and path ~= ""
-    and vim.list_contains(M.options.filetypes, vim.bo[buffer].filetype)
-  then
-    return vim.fs.root(buffer, { ".hotlens.toml", ".git" }) or vim.fn.getcwd()
-  end
+  local is_file = vim.bo[buffer].buftype == "" and path ~= ""
+  return profiles[path] or (is_file and vim.list_contains(M.options.filetypes, vim.bo[buffer].filetype))
 end
 
 function M.attach(buffer)
-  local root = not M.failure and root_of(buffer)
-  if not root then
+  if M.failure or not is_served(buffer) then
     return
   end
   if vim.fn.executable(M.options.cmd[1]) == 0 then
@@ -77,12 +74,16 @@ function M.attach(buffer)
   end
   -- Hints would repeat the counts that this plugin draws.
   local settings = vim.tbl_extend("keep", M.options.settings, { inlayHints = false })
+  -- After a restart, the server goes on with what the user had chosen.
+  local selections = vim.tbl_map(function(folder)
+    return { folder = folder.uri, selection = folder.selection }
+  end, M.folders)
   vim.lsp.start({
     name = "hotlens",
     cmd = spawn,
-    root_dir = root,
+    init_options = { selections = selections },
     settings = { hotlens = settings },
-    handlers = { ["hotlens/didReload"] = did_reload },
+    handlers = { ["hotlens/didReload"] = M.did_reload },
   }, { bufnr = buffer })
 end
 

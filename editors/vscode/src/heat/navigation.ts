@@ -2,8 +2,6 @@
 import * as vscode from "vscode";
 import type { HeatStore } from "./store.ts";
 
-const hotLevel = 3;
-
 /** Goes to the nearest hot line in a direction, round the end of the file if need be. */
 export function goToHotLine(store: HeatStore, direction: "next" | "previous"): void {
   const editor = vscode.window.activeTextEditor;
@@ -13,7 +11,7 @@ export function goToHotLine(store: HeatStore, direction: "next" | "previous"): v
   const lines = store.linesOf(editor.document) ?? [];
   // In a file with no hot line, its warmest will do.
   const warmest = lines.reduce((most, { level }) => Math.max(most, level), 1);
-  const hot = lines.filter(({ level }) => level >= Math.min(hotLevel, warmest)).map(({ line }) => line);
+  const hot = lines.filter(({ hot, level }) => hot ?? level === warmest).map(({ line }) => line);
   const here = editor.selection.active.line;
   const line =
     direction === "next"

@@ -73,18 +73,17 @@ function tint(background: string, mark: string): vscode.TextEditorDecorationType
 
 /** Each state differs from the others in more than colour. */
 export function countStyle(line: LineHeat): vscode.ThemableDecorationAttachmentRenderOptions {
-  const cell = (text: string) => ({ contentText: text.padStart(cellWidth - 1, "\u00a0") });
+  const contentText = line.display.padStart(cellWidth - 1, "\u00a0");
   switch (line.state) {
     case "zero":
-      return { ...cell(line.label), color: color("neverRanForeground") };
+      return { contentText, color: color("neverRanForeground") };
     case "unknown":
-      return { ...cell("?"), color: color("unsureForeground") };
+      return { contentText, color: color("unsureForeground") };
     case "stale":
-      return { ...cell(`~${line.label}`), color: color("unsureForeground"), fontStyle: "italic" };
+      return { contentText, color: color("unsureForeground"), fontStyle: "italic" };
     case "shared":
-      return { ...cell(`≤${line.label}`), ...heatStyle(line) };
     case "counted":
-      return { ...cell(line.label), ...heatStyle(line) };
+      return { contentText, ...heatStyle(line) };
   }
 }
 

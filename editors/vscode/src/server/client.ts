@@ -35,6 +35,7 @@ function options(settings: Settings, log: vscode.LogOutputChannel): LanguageClie
     // Debug info can name a file of any language, and a profile can have any name.
     documentSelector: [{ scheme: "file" }],
     outputChannel: log,
+    initializationOptions: () => ({ selections: settings.savedChoices }),
     initializationFailedHandler: () => false,
     errorHandler: {
       error: () => ({ action: ErrorAction.Continue }),

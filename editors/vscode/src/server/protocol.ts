@@ -1,11 +1,16 @@
 // The server's own methods, as docs/protocol.md describes them.
 import { type Location, NotificationType, RequestType } from "vscode-languageclient/node";
 
-export interface Problem {
-  code: string;
-  message: string;
-  path?: string;
-  cure?: string;
+/** Each choice wins over the setting of the same name. "" chooses none, and null takes a choice back. */
+export interface Selection {
+  profiles?: string[] | null;
+  metric?: string | null;
+  baseline?: string | null;
+}
+
+export interface Choice {
+  folder: string;
+  selection: Selection;
 }
 
 export interface Offer {
@@ -14,24 +19,16 @@ export interface Offer {
   modified: string;
 }
 
-export interface Module {
-  path: string;
-  status: "verified" | "assumed" | "mismatched" | "missing";
-}
-
 export interface Folder {
   uri: string;
   state: "loading" | "ready" | "empty" | "failed";
+  selection?: Selection;
+  summary?: { title: string; warning?: string; tooltip: string };
   profiles: string[];
   baseline?: string[];
   offers: Offer[];
   metric?: string;
   metrics: string[];
-  placed: number;
-  stale: number;
-  modules: Module[];
-  warnings: Problem[];
-  error?: Problem;
 }
 
 export interface Change {
@@ -42,8 +39,9 @@ export interface Change {
 export interface LineHeat {
   line: number;
   state: "counted" | "zero" | "unknown" | "stale" | "shared";
-  label: string;
+  display: string;
   level: number;
+  hot?: boolean;
   derived?: boolean;
   change?: Change;
 }
@@ -55,8 +53,9 @@ export interface FileHeat {
 
 export interface Hotspot {
   location?: Location;
-  label: string;
-  share: number;
+  display: string;
+  tooltip: string;
+  hot?: boolean;
   stale?: boolean;
   change?: Change;
 }
@@ -69,8 +68,6 @@ export interface HotLine extends Hotspot {
 
 export interface HotFunction extends Hotspot {
   name: string;
-  symbol: string;
-  entries?: number;
   lines: HotLine[];
 }
 
@@ -91,6 +88,7 @@ export const heatRequest = new RequestType<{ textDocument: { uri: string } }, Fi
 export const hotspotsRequest = new RequestType<{ limit: number; byChange: boolean }, Hotspots, void>(
   "hotlens/hotspots",
 );
+export const selectRequest = new RequestType<Choice, Status, void>("hotlens/select");
 export const doctorRequest = new RequestType<object, { text: string }, void>("hotlens/doctor");
 export const reloadRequest = new RequestType<object, null, void>("hotlens/reload");
 export const didPreview = new NotificationType<Status>("hotlens/didPreview");

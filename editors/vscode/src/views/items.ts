@@ -2,7 +2,7 @@
 import * as vscode from "vscode";
 import { color } from "../heat/styles.ts";
 import type { HotFunction, HotLine, Hotspot } from "../server/protocol.ts";
-import { baseName, percent } from "../wording.ts";
+import { baseName } from "../wording.ts";
 
 export class Item extends vscode.TreeItem {
   children: Item[] = [];
@@ -14,16 +14,13 @@ interface Subject {
   name: string;
   description: string;
   icon: string;
-  details: string[];
 }
 
 export function functionItem(hot: HotFunction, order: Order, expanded: boolean): Item {
-  const entries = hot.entries === undefined ? [] : [`Calls: ${hot.entries.toLocaleString("en")}`];
   const item = itemOf(hot, order, {
     name: hot.name,
     description: hot.location ? baseName(vscode.Uri.parse(hot.location.uri).path) : "no source",
     icon: "symbol-function",
-    details: [hot.name, ...entries],
   });
   if (hot.lines.length > 0) {
     item.children = hot.lines.map((line) => lineItem(line, order));
@@ -37,7 +34,6 @@ export function lineItem(hot: HotLine, order: Order): Item {
     name: `${baseName(hot.path)}:${hot.line + 1}`,
     description: hot.location ? (hot.text ?? "") : "no source",
     icon: "flame",
-    details: [`${hot.path}:${hot.line + 1}`],
   });
 }
 
@@ -48,16 +44,11 @@ function itemOf(hot: Hotspot, order: Order, about: Subject): Item {
   const [figure, aside] =
     order === "change" && hot.change
       ? [hot.change.label, hot.stale ? "stale" : undefined]
-      : [`${hot.stale ? "~" : ""}${percent(hot.share)}`, change?.label];
+      : [hot.display, change?.label];
   const item = new Item(`${figure}\u2002${about.name}`);
   item.description = aside ? `${aside} · ${about.description}` : about.description;
   item.iconPath = iconOf(hot, about.icon);
-  item.tooltip = [
-    ...about.details,
-    `${hot.label}, ${percent(hot.share)} of the total`,
-    ...(change ? [`${change.label}: ${change.trend} than the baseline`] : []),
-    ...(hot.stale ? ["Stale: the code has changed since it was profiled"] : []),
-  ].join("\n");
+  item.tooltip = hot.tooltip;
   if (hot.location) {
     const { line, character } = hot.location.range.start;
     const selection = new vscode.Range(line, character, line, character);
@@ -70,9 +61,7 @@ function itemOf(hot: Hotspot, order: Order, about: Subject): Item {
   return item;
 }
 
-const hotShare = 0.01;
-
-function iconOf({ stale, change, share }: Hotspot, usual: string): vscode.ThemeIcon {
+function iconOf({ stale, change, hot }: Hotspot, usual: string): vscode.ThemeIcon {
   if (stale) {
     return new vscode.ThemeIcon("history", color("unsureForeground"));
   }
@@ -82,8 +71,5 @@ function iconOf({ stale, change, share }: Hotspot, usual: string): vscode.ThemeI
       color(`${change.trend}Foreground`),
     );
   }
-  return new vscode.ThemeIcon(
-    usual,
-    color(!change && share >= hotShare ? "hotForeground" : "unsureForeground"),
-  );
+  return new vscode.ThemeIcon(usual, color(!change && hot ? "hotForeground" : "unsureForeground"));
 }

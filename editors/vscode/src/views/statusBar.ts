@@ -1,8 +1,9 @@
 // The status bar item, and the menu behind it.
 import * as vscode from "vscode";
 import { setContext } from "../context.ts";
+import type { Folder } from "../server/protocol.ts";
 import type { Server } from "../server/server.ts";
-import { summarize } from "./summary.ts";
+import { withoutIcons } from "../wording.ts";
 
 const menu = [
   { label: "$(folder-opened) Select Profile...", command: "hotlens.pickProfile" },
@@ -43,6 +44,16 @@ function update(item: vscode.StatusBarItem, server: Server): void {
     ? new vscode.ThemeColor("statusBarItem.warningBackground")
     : undefined;
   item.show();
+}
+
+function summarize({ state, summary }: Folder) {
+  if (!summary) {
+    return undefined;
+  }
+  const icon = state === "loading" ? "$(loading~spin)" : "$(flame)";
+  const title = summary.title && `${icon} ${withoutIcons(summary.title)} `;
+  const verdict = summary.warning ? `$(warning) ${summary.warning}` : state === "ready" ? "$(check)" : "";
+  return { text: title + verdict, tooltip: summary.tooltip, needsAttention: Boolean(summary.warning) };
 }
 
 async function showMenu(): Promise<void> {
