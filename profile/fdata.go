@@ -167,7 +167,7 @@ func (r *fdataReader) add(record *fdataRecord) {
 	case record.memory:
 		s.Accesses = append(s.Accesses, Access{from, strings.Clone(record.to.Place.Symbol), record.count})
 	case r.sampled:
-		s.Samples = append(doubled(s.Samples), Sample{[]PlaceID{from}, record.count})
+		s.Samples = append(doubled(s.Samples), Sample{Stack: []PlaceID{from}, Weight: record.count})
 		saturate.Grow(&s.SampleCount, record.count)
 	default:
 		s.Branches = append(doubled(s.Branches), Branch{from, r.place(record.to.Place), record.count, record.mispredicted})

@@ -93,8 +93,8 @@ func (r *recording) push(stack []PlaceID, id PlaceID) []PlaceID {
 	return append(stack, id)
 }
 
-func (t *eventSums) addStack(stack []PlaceID, labels uint32, at time.Duration, weight uint64) {
-	i := t.stacks.add(stack)
+func (t *eventSums) addStack(stack []PlaceID, end StackEnd, labels uint32, at time.Duration, weight uint64) {
+	i := t.stacks.add(stack, end)
 	if i == len(t.weights) {
 		t.weights = append(t.weights, 0)
 	}

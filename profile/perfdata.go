@@ -93,7 +93,7 @@ func (r *perfDataReader) add(s *perfdata.Sample) {
 	}
 	t := r.events[s.Event.Index]
 	who := task{s.Thread.PID, s.Thread.TID, s.Thread.Process, s.Thread.Name}
-	t.addStack(r.stack, r.labelsOf(who), s.Time, s.Period)
+	t.addStack(r.stack, EndUnknown, r.labelsOf(who), s.Time, s.Period)
 	if len(s.Branches) > 0 {
 		r.addBranches(t, s)
 	}

@@ -106,7 +106,7 @@ func (r *scriptReader) add(s *scriptSample) {
 	if len(r.stack) > 0 {
 		r.start = cmp.Or(r.start, s.clock)
 		r.Elapsed = max(r.Elapsed, s.clock-r.start)
-		r.last.addStack(r.stack, r.labelsOf(r.complete(s.task)), s.clock-r.start, s.weight())
+		r.last.addStack(r.stack, EndUnknown, r.labelsOf(r.complete(s.task)), s.clock-r.start, s.weight())
 	}
 	if len(s.branches) > 0 {
 		r.addBranches(&view, s.branches)

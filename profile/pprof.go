@@ -177,7 +177,7 @@ func (r *pprofReader) readStacks() error {
 			stack = append(stack, r.place(Place{}))
 		}
 		labels = appendLabels(labels[:0], s)
-		group := Observation{Sample: uint32(r.stacks.add(stack)), Labels: r.labelSet(labels)}
+		group := Observation{Sample: uint32(r.stacks.add(stack, EndUnknown)), Labels: r.labelSet(labels)}
 		i, ok := groups[group]
 		if !ok {
 			i, groups[group] = len(r.groups), len(r.groups)

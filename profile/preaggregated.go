@@ -139,7 +139,7 @@ func (r *preAggregatedReader) add(record *preAggregatedRecord) {
 			r.samples = r.series(cmp.Or(r.metric, metricOf("")), Samples, unitCount)
 		}
 		s := r.samples
-		s.Samples = append(doubled(s.Samples), Sample{[]PlaceID{ids[0]}, record.count})
+		s.Samples = append(doubled(s.Samples), Sample{Stack: []PlaceID{ids[0]}, Weight: record.count})
 		saturate.Grow(&s.SampleCount, record.count)
 	case 'F':
 		r.run(at, Run{ids[0], ids[1], record.count})

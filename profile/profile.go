@@ -158,7 +158,18 @@ type Run struct {
 type Sample struct {
 	Stack  []PlaceID
 	Weight uint64
+	End    StackEnd
 }
+
+// A StackEnd says whether a stack reaches the start of its thread.
+type StackEnd uint8
+
+// The ways that a stack can end.
+const (
+	EndUnknown StackEnd = iota // the profile does not tell, or has no callers at all
+	EndComplete
+	EndIncomplete // its outer callers are missing
+)
 
 // An Access is a memory record: an instruction touched data.
 type Access struct {

@@ -9,6 +9,7 @@ import (
 // A stackSet numbers the distinct call stacks.
 type stackSet struct {
 	stacks [][]PlaceID
+	ends   []StackEnd       // parallel to stacks
 	leaves []int32          // by place: 1 + the number of the stack that is just that, as all are without call chains
 	hashes map[uint64]int32 // the others; one that finds its hash taken has the next free value
 	seed   uint64
@@ -19,14 +20,14 @@ func newStackSet() stackSet {
 }
 
 // add returns the number of a stack, which it copies if it is new.
-func (s *stackSet) add(stack []PlaceID) int {
-	if len(stack) == 1 {
+func (s *stackSet) add(stack []PlaceID, end StackEnd) int {
+	if len(stack) == 1 && end == EndUnknown {
 		leaf := int(stack[0])
 		if leaf >= len(s.leaves) {
 			s.leaves = append(s.leaves, make([]int32, leaf+1-len(s.leaves))...)
 		}
 		if s.leaves[leaf] == 0 {
-			s.leaves[leaf] = 1 + s.push(stack)
+			s.leaves[leaf] = 1 + s.push(stack, end)
 		}
 		return int(s.leaves[leaf] - 1)
 	}
@@ -37,10 +38,10 @@ func (s *stackSet) add(stack []PlaceID) int {
 	for ; ; hash++ {
 		i, ok := s.hashes[hash]
 		if !ok {
-			i = s.push(stack)
+			i = s.push(stack, end)
 			s.hashes[hash] = i
 		}
-		if slices.Equal(s.stacks[i], stack) {
+		if s.ends[i] == end && slices.Equal(s.stacks[i], stack) {
 			return int(i)
 		}
 	}
@@ -55,7 +56,7 @@ func (s *stackSet) fill(series *Series, weights []uint64, observations []Observa
 	for i, weight := range weights {
 		if weight > 0 {
 			numbers[i] = uint32(len(series.Samples))
-			series.Samples = append(series.Samples, Sample{Stack: s.stacks[i], Weight: weight})
+			series.Samples = append(series.Samples, Sample{Stack: s.stacks[i], Weight: weight, End: s.ends[i]})
 		}
 	}
 	series.Observations = slices.DeleteFunc(observations, func(o Observation) bool { return o.Weight == 0 })
@@ -65,7 +66,8 @@ func (s *stackSet) fill(series *Series, weights []uint64, observations []Observa
 	}
 }
 
-func (s *stackSet) push(stack []PlaceID) int32 {
+func (s *stackSet) push(stack []PlaceID, end StackEnd) int32 {
+	s.ends = append(s.ends, end)
 	s.stacks = append(s.stacks, slices.Clip(slices.Clone(stack)))
 	return int32(len(s.stacks) - 1)
 }

@@ -27,7 +27,7 @@ func (a *addition) addSamples() {
 		for i, id := range sample.Stack {
 			frames[i] = a.refs[id]
 		}
-		p.AddStack(symbolized.Stack{Frames: frames, Weight: sample.Weight})
+		p.AddStack(symbolized.Stack{Frames: frames, Weight: sample.Weight, End: symbolized.StackEnd(sample.End)})
 	}
 	a.addLabels()
 	p.Samples = slices.Grow(p.Samples, len(a.series.Observations))

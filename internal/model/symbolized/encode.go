@@ -139,7 +139,7 @@ func (e *encoder) call(c Call) {
 
 func (e *encoder) stack(s Stack) {
 	writeList(e, s.Frames, e.ref)
-	e.numbers(s.Weight)
+	e.numbers(s.Weight, uint64(s.End))
 }
 
 func (e *encoder) sample(s Sample) {
@@ -172,7 +172,7 @@ func (d decoder) way() Edge { return Edge{d.ref(), d.ULEB(), d.bit()} }
 
 func (d decoder) call() Call { return Call{d.ref(), d.ref(), d.ULEB()} }
 
-func (d decoder) stack() Stack { return Stack{readList(d, d.ref), d.ULEB()} }
+func (d decoder) stack() Stack { return Stack{readList(d, d.ref), d.ULEB(), StackEnd(d.U8())} }
 
 func (d decoder) u32() uint32 { return uint32(d.ULEB()) }
 

@@ -22,7 +22,7 @@ func sampleProfile() *Profile {
 			{Stale: true},
 		},
 		Calls:        []Call{{Ref{1, 1}, Ref{2, 0}, 4}},
-		Stacks:       []Stack{{[]Ref{{2, 0}, {}, {1, 1}}, 5}},
+		Stacks:       []Stack{{[]Ref{{2, 0}, {}, {1, 1}}, 5, EndIncomplete}},
 		Samples:      []Sample{{0, 1, 2, 3, 5}},
 		Labels:       []Labels{{}, {1, []Label{{"thread", "worker"}}}},
 		Unresolved:   []Unresolved{{"libc.so.6", "", 0x40, BinaryMissing}},

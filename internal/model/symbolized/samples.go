@@ -11,7 +11,18 @@ import (
 type Stack struct {
 	Frames []Ref
 	Weight uint64 // the sum of its samples'
+	End    StackEnd
 }
+
+// A StackEnd says whether a stack reaches the start of its thread.
+type StackEnd uint8
+
+// The ways that a stack can end.
+const (
+	EndUnknown StackEnd = iota // the profile does not tell, or has no callers at all
+	EndComplete
+	EndIncomplete // its outer callers are missing
+)
 
 // A Sample is the part of a stack's weight that has one set of labels and lies in one slice of time.
 type Sample struct {
