@@ -3,7 +3,6 @@
 package symname
 
 import (
-	"bytes"
 	"regexp"
 	"strings"
 
@@ -17,14 +16,7 @@ const (
 	maxNameBits = 14
 )
 
-var (
-	// uniqueSuffix matches the numbers with which compilers keep local symbols apart.
-	uniqueSuffix = regexp.MustCompile(`\.(llvm|__uniq|lto_priv)\.[0-9]+`)
-	abiTag       = regexp.MustCompile(`\[abi:\w+\]`)
-	rustHash     = regexp.MustCompile(`17h[0-9a-f]{16}E`)
-	// inherentImpl matches the brackets in Rust's <Type>::method.
-	inherentImpl = regexp.MustCompile(`^<([\w:]+)>`)
-)
+var rustHash = regexp.MustCompile(`17h[0-9a-f]{16}E`)
 
 // Demangle returns the full name, such as "step(unsigned int)" or
 // "step(unsigned int) [clone .cold]". A symbol that is not mangled is returned as it is.
@@ -38,32 +30,6 @@ func Demangle(symbol string) string {
 		return name + version
 	}
 	return name + " [clone " + clone + "]" + version
-}
-
-// Short returns a name such as "ns::Vec::push" or "step.cold": without
-// parameters, template arguments, ABI tags, hashes or uniquifying suffixes.
-func Short(symbol string) string {
-	base, clone, version := split(symbol)
-	name, ok := shorten(base)
-	if !ok {
-		return withoutTypeArguments(uniqueSuffix.ReplaceAllString(symbol, ""))
-	}
-	return name + uniqueSuffix.ReplaceAllString(clone, "") + version
-}
-
-func shorten(mangled string) (name string, ok bool) {
-	if strings.HasPrefix(mangled, "_R") || rustHash.MatchString(mangled) {
-		name, ok = decode(mangled)
-		return inherentImpl.ReplaceAllString(withoutGenerics(name), "$1"), ok
-	}
-	name, ok = decode(mangled, demangle.NoParams, demangle.NoTemplateParams, demangle.NoEnclosingParams)
-	if strings.Contains(name, "thunk to ") { // the demangler leaves these their parameters
-		name, _ = strings.CutSuffix(name, " const")
-		if open := strings.LastIndexByte(name, '('); open > 0 && strings.HasSuffix(name, ")") {
-			name = name[:open]
-		}
-	}
-	return abiTag.ReplaceAllString(name, ""), ok
 }
 
 // Unpromoted returns a symbol without the suffix ".llvm.N", which ThinLTO gives a local function that other files call.
@@ -117,37 +83,4 @@ func decode(mangled string, options ...demangle.Option) (name string, ok bool) {
 	}()
 	name, err := demangle.ToString(mangled, append(options, demangle.MaxLength(maxNameBits))...)
 	return name, err == nil && name != ""
-}
-
-// withoutGenerics drops the arguments of a Rust name, but not the brackets of <Type as Trait>.
-func withoutGenerics(name string) string {
-	var kept []byte
-	depth := 0
-	for i := range len(name) {
-		switch c := name[i]; {
-		case c == '<' && (depth > 0 || opensArguments(name[:i], name[i+1:])):
-			depth++
-		case depth == 0:
-			kept = append(kept, c)
-		case c == '>' && name[i-1] != '-':
-			depth--
-			if depth == 0 {
-				kept = bytes.TrimSuffix(kept, []byte("::"))
-			}
-		}
-	}
-	return string(kept)
-}
-
-func opensArguments(before, after string) bool {
-	return before != "" && !strings.ContainsAny(before[len(before)-1:], "<([& ") && !strings.HasPrefix(after, "impl ")
-}
-
-// withoutTypeArguments shortens an instance of a generic Go function, such as "slices.Sort[go.shape.int]".
-func withoutTypeArguments(name string) string {
-	open, end := strings.IndexByte(name, '['), strings.LastIndexByte(name, ']')
-	if open < 0 || end < open || !strings.Contains(name[open:end], "go.shape.") {
-		return name
-	}
-	return name[:open] + name[end+1:]
 }

@@ -1,0 +1,47 @@
+package wording
+
+import (
+	"path/filepath"
+	"strings"
+
+	"github.com/mattn/go-runewidth"
+
+	"github.com/hotlens/hotlens/internal/base/fspath"
+)
+
+// CutMiddle shortens a name that is wider than limit columns. Both ends stay, since
+// the start of a name says where it is from and the end says what it does.
+func CutMiddle(name string, limit int) string {
+	widths := runewidth.Condition{StrictEmojiNeutral: true}
+	if widths.StringWidth(name) <= limit {
+		return name
+	}
+	start := widths.Truncate(name, (limit-1)*2/5, "")
+	return start + "…" + widths.TruncatePrefix(name, limit-1-widths.StringWidth(start), "")
+}
+
+// Library returns the name of a shared library without its folder and version, such as "libc".
+// It is "" for any other binary.
+func Library(module string) string {
+	name, version, ok := strings.Cut(filepath.Base(module), ".so")
+	if !ok || version != "" && version[0] != '.' {
+		return ""
+	}
+	return name
+}
+
+// InLibrary adds to a function's name the shared library that it is in, if any: "malloc (libc)".
+func InLibrary(name, module string) string {
+	if library := Library(module); library != "" && !strings.Contains(name, library+".so") {
+		return name + " (" + library + ")"
+	}
+	return name
+}
+
+// Relative returns a path relative to root if it is below root, and otherwise as it is.
+func Relative(root, path string) string {
+	if relative, ok := fspath.Below(root, path); ok {
+		return relative
+	}
+	return path
+}
