@@ -20,6 +20,7 @@ type builder struct {
 	siteIDs   map[site]PlaceID
 
 	mappings map[Module][]Mapping
+	files    map[Module][]MappedFile
 	labelIDs map[string]uint32
 	labelKey []byte // reused
 }
@@ -36,7 +37,7 @@ func newBuilder(f Format) *builder {
 		scopeIDs: map[Place]uint32{{}: 0},
 		siteIDs:  map[site]PlaceID{},
 		labelIDs: map[string]uint32{},
-		mappings: map[Module][]Mapping{},
+		mappings: map[Module][]Mapping{}, files: map[Module][]MappedFile{},
 	}
 }
 

@@ -44,7 +44,7 @@ func (b *builder) modules() (modules []ModuleInfo) {
 			slices.SortFunc(mappings, func(x, y Mapping) int {
 				return cmp.Or(cmp.Compare(x.Offset, y.Offset), cmp.Compare(x.Size, y.Size))
 			})
-			modules = append(modules, ModuleInfo{m, slices.Compact(mappings)})
+			modules = append(modules, ModuleInfo{m, slices.Compact(mappings), b.files[m]})
 		}
 	}
 	return modules

@@ -213,7 +213,7 @@ func (t *eventSums) series() *Series {
 
 // placeIn places an address that lies in a mapping.
 func placeIn(m *perfdata.Mapping, a addr.Runtime) Place {
-	return mappedPlace(Module{m.Path, m.BuildID}, uint64(m.FileOffset(a)))
+	return mappedPlace(moduleOf(m), uint64(m.FileOffset(a)))
 }
 
 // inKernel holds for every 64-bit architecture that Linux gives the upper half of the addresses.
@@ -221,6 +221,7 @@ func inKernel(a addr.Runtime) bool { return a>>63 == 1 }
 
 func (r *recording) noteMappings(p *perfdata.Processes) {
 	for _, m := range p.Mappings {
-		r.mapped(Module{m.Path, m.BuildID}, Mapping{uint64(m.Offset), m.Size})
+		r.mapped(moduleOf(m), Mapping{uint64(m.Offset), m.Size})
+		r.mappedFile(m)
 	}
 }

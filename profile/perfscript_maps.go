@@ -3,6 +3,7 @@ package profile
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"math"
 	"regexp"
 	"strconv"
@@ -28,7 +29,7 @@ type scriptMaps struct {
 }
 
 var (
-	mmapEvent = regexp.MustCompile(`^MMAP2? (-?\d+)/(-?\d+): \[(\w+)\((\w+)\) @ (\w+)(?: <([[:xdigit:]]*)>)?[^\]]*\]: (\S+) ?(.*)`)
+	mmapEvent = regexp.MustCompile(`^MMAP2? (-?\d+)/(-?\d+): \[(\w+)\((\w+)\) @ (\w+)(?: <([[:xdigit:]]*)>)?([^\]]*)\]: (\S+) ?(.*)`)
 	forkEvent = regexp.MustCompile(`^FORK\((\d+):(\d+)\):\((\d+):\d+\)`)
 	execEvent = regexp.MustCompile(`^COMM exec: (.*):(\d+)/\d+$`)
 	lostEvent = regexp.MustCompile(`^LOST lost (\d+)`)
@@ -76,11 +77,12 @@ func (s *scriptMaps) mmap(c perfdata.Change, match []string) error {
 	f := fields{line: strings.Join(match[3:6], " ")}
 	m := &perfdata.Mapping{
 		Start: addr.Runtime(f.hex("an address")), Size: f.hex("a size"), Offset: addr.FileOffset(f.hex("an offset")),
-		BuildID: strings.ToLower(match[6]), Path: match[8],
+		BuildID: strings.ToLower(match[6]), Path: match[9],
 	}
-	if f.err != nil || !strings.Contains(match[7], "x") || match[1] == "-1" {
+	if f.err != nil || !strings.Contains(match[8], "x") || match[1] == "-1" {
 		return f.err
 	}
+	_, _ = fmt.Sscanf(match[7], " %x:%x %d %d", &m.File.Major, &m.File.Minor, &m.File.Inode, &m.File.Generation) // not every record has these
 	pid := pidOf(match[1])
 	s.pids[pidOf(match[2])], s.mappers[pid] = pid, true
 	s.byPath[m.Path] = cmp.Or(s.byPath[m.Path], m)

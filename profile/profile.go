@@ -53,7 +53,8 @@ type Module struct {
 // ModuleInfo is a module and what the profile saw of it.
 type ModuleInfo struct {
 	Module
-	Mappings []Mapping // its distinct executable mappings
+	Mappings []Mapping    // its distinct executable mappings
+	Files    []MappedFile // the distinct files behind them, where the profile tells
 }
 
 // A Mapping is a part of a file that was in memory.

@@ -9,40 +9,29 @@ import (
 	"github.com/hotlens/hotlens/internal/base/cursor"
 )
 
-// A File is a source file. One query gives one pointer for each path.
+// A File is a version of a source file. One query gives one pointer for each.
 type File struct {
 	Path string
 	MD5  string
 }
 
-// A fileSet interns files by path.
+// A fileSet interns files. Units that were compiled from different versions
+// of a header have different checksums for it, and so different files.
 type fileSet struct {
-	mu       sync.Mutex
-	byPath   map[string]*File
-	disputed map[*File]bool
+	mu    sync.Mutex
+	files map[File]*File
 }
 
-func newFileSet() *fileSet {
-	return &fileSet{byPath: map[string]*File{}, disputed: map[*File]bool{}}
-}
+func newFileSet() *fileSet { return &fileSet{files: map[File]*File{}} }
 
-// intern gives a file the checksum that its units record, and none if they
-// disagree, so that the order in which they are read does not matter.
 func (s *fileSet) intern(path, md5 string) *File {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	f := s.byPath[path]
-	switch {
-	case f == nil:
-		f = &File{Path: path, MD5: md5}
-		s.byPath[path] = f
-	case md5 == "" || md5 == f.MD5 || s.disputed[f]:
-	case f.MD5 == "":
-		f.MD5 = md5
-	default:
-		f.MD5, s.disputed[f] = "", true
+	key := File{path, md5}
+	if s.files[key] == nil {
+		s.files[key] = new(key)
 	}
-	return f
+	return s.files[key]
 }
 
 // A fileTable is the directories and files in the header of a line table, both numbered from 0.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"sort"
+	"time"
 
 	"github.com/hotlens/hotlens/internal/base/addr"
 	"github.com/hotlens/hotlens/internal/base/saturate"
@@ -16,6 +17,11 @@ type Mapping struct {
 	Offset  addr.FileOffset
 	Path    string // or a name such as //anon or [vdso]
 	BuildID string // in hex, or ""
+
+	File          FileID
+	InUse         time.Duration // from when it was made to the last sample; 0 if unknown
+	Replaced      bool          // a later mapping of Path is of another file
+	BuildIDByPath bool          // BuildID is from perf's table, and not from the mapping's own record
 }
 
 // FileOffset returns where in the file an address of the mapping is.
@@ -93,6 +99,7 @@ func Replay(changes []Change) *Processes {
 		}
 		p.histories[c.PID] = append(p.histories[c.PID], moment{c.Time, s})
 	}
+	markReplaced(p.Mappings)
 	return p
 }
 

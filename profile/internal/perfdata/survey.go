@@ -93,10 +93,13 @@ func (s *survey) mmap(r *record, c *cursor.Cursor) {
 	c.Skip(4)
 	m := &Mapping{Start: addr.Runtime(c.U64()), Size: c.U64(), Offset: addr.FileOffset(c.U64())}
 	if r.kind == recordMmap2 {
-		size := c.U8()
-		c.Skip(3)
-		if id := c.Bytes(maxBuildIDSize); r.misc&miscMmapBuildID != 0 {
+		if r.misc&miscMmapBuildID != 0 {
+			size := c.U8()
+			c.Skip(3)
+			id := c.Bytes(maxBuildIDSize)
 			m.BuildID = spellBuildID(id[:min(int(size), len(id))])
+		} else {
+			m.File = FileID{Major: c.U32(), Minor: c.U32(), Inode: c.U64(), Generation: uint32(c.U64())}
 		}
 		c.Skip(8)
 	}
@@ -183,11 +186,12 @@ func (s *survey) finish() {
 			saturate.Grow(&e.Lost, n)
 		}
 	}
+	s.Processes, s.names = Replay(s.changes), replayNames(s.namings)
 	for _, c := range s.changes {
-		if c.Kind == Map && c.Mapping.BuildID == "" {
-			c.Mapping.BuildID = s.buildIDs[c.Mapping.Path]
+		if m := c.Mapping; c.Kind == Map && m.BuildID == "" && !m.Replaced {
+			m.BuildID, m.BuildIDByPath = s.buildIDs[m.Path], true
+			m.InUse = time.Duration(min(saturate.Sub(s.end, max(c.Time, s.start)), math.MaxInt64))
 		}
 	}
-	s.Processes, s.names = Replay(s.changes), replayNames(s.namings)
 	s.Elapsed = time.Duration(min(s.end-s.start, math.MaxInt64))
 }
