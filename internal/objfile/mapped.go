@@ -16,9 +16,9 @@ var ErrChanged = errors.New("the file changed while it was being read; try again
 // A Mapped is a file mapped into memory. Read its content only under Guard.
 type Mapped struct {
 	File
-	Source
 	Path string
 
+	source Source
 	handle *os.File
 	opened fs.FileInfo
 }
@@ -42,26 +42,29 @@ func (m *Mapped) load(parse func(*Source) (File, error)) (err error) {
 		return err
 	}
 	if m.opened.Size() > 0 {
-		if m.image, err = mapFile(m.handle, int(m.opened.Size())); err != nil {
+		if m.source.image, err = mapFile(m.handle, int(m.opened.Size())); err != nil {
 			return err
 		}
 	}
-	m.size, m.mapped = uint64(len(m.image)), true
-	m.File, err = parse(&m.Source)
+	m.source.size, m.source.mapped = uint64(len(m.source.image)), true
+	m.File, err = parse(&m.source)
 	return err
 }
 
 // Close unmaps the file. Content that was handed out must not be used afterwards.
 func (m *Mapped) Close() error {
 	err := m.handle.Close()
-	for _, memory := range append(m.allocated, m.image) {
+	for _, memory := range append(m.source.allocated, m.source.image) {
 		if memory != nil {
 			err = errors.Join(err, unmap(memory))
 		}
 	}
-	m.image, m.size, m.allocated = nil, 0, nil
+	m.source.image, m.source.size, m.source.allocated = nil, 0, nil
 	return err
 }
+
+// Release is [Source.Release].
+func (m *Mapped) Release(part []byte) { m.source.Release(part) }
 
 // Unchanged returns an error if the file was written to since it was mapped.
 // A file that was replaced or removed is unchanged: the mapping keeps the old one.

@@ -13,6 +13,8 @@ type File interface {
 	// CheckLinked returns an error if the file's code has no final addresses, as in a compiler's output.
 	CheckLinked() error
 
+	// Bytes returns a part of the file as it is stored.
+	Bytes(offset, size uint64) ([]byte, error)
 	// Section returns the first section of that name that has content in this file, or nil.
 	Section(name string) *Section
 	// Content returns what that section holds, decompressed, or nil if there is none.
@@ -34,6 +36,7 @@ type File interface {
 type Header struct {
 	Architecture        Architecture
 	PositionIndependent bool
+	Entry               uint64 // the address at which a program starts; 0 for most libraries
 	BuildID             string // in hex; "" if there is none
 	DebugLink           string // the name of the separate debug file; "" if none is recorded
 	DebugLinkCRC        uint32

@@ -27,7 +27,7 @@ func (f *file) describe(elfHeader *elf.Header64) {
 	h := &f.header
 	f.fileType = elf.Type(elfHeader.Type)
 	h.Architecture, h.PositionIndependent = architecture(elf.Machine(elfHeader.Machine)), f.fileType == elf.ET_DYN
-	h.BuildID = f.buildID()
+	h.Entry, h.BuildID = elfHeader.Entry, f.buildID()
 	h.DebugLink, h.DebugLinkCRC = f.debugLink()
 	if s := f.section(".note.bolt_info"); s != nil {
 		h.Bolted, h.BoltInfo = true, string(f.gnuNote(s.Offset, s.Size, noteBoltInfo))
