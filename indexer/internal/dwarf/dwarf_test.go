@@ -27,16 +27,14 @@ func TestResolve(t *testing.T) {
 	}
 }
 
-func TestChecksumDoesNotDependOnTheOrderOfUnits(t *testing.T) {
-	for sums, want := range map[string]string{",a": "a", "a,": "a", "a,a": "a", "a,b,a": "", "b,a,,a": ""} {
-		set := newFileSet()
-		var f *File
-		for sum := range strings.SplitSeq(sums, ",") {
-			f = set.intern("a.c", sum)
+func TestEachUnitKeepsItsOwnChecksum(t *testing.T) {
+	set, seen := newFileSet(), map[string]*File{}
+	for _, sum := range []string{"a", "b", "", "a", "", "b"} {
+		f := set.intern("h.h", sum)
+		if f.MD5 != sum || seen[sum] != nil && seen[sum] != f {
+			t.Errorf("for the checksum %q the file is %p, %+v; before it was %p", sum, f, f, seen[sum])
 		}
-		if f.MD5 != want {
-			t.Errorf("after %q the checksum is %q, want %q", sums, f.MD5, want)
-		}
+		seen[sum] = f
 	}
 }
 
