@@ -176,8 +176,16 @@ func (r *pprofReader) readStacks() error {
 		if len(stack) == 0 {
 			stack = append(stack, r.place(Place{}))
 		}
+		end, lost := endOf(s)
+		if lost {
+			r.groupOf = append(r.groupOf, lostGroup)
+			continue
+		}
 		labels = appendLabels(labels[:0], s)
-		group := Observation{Sample: uint32(r.stacks.add(stack, EndUnknown)), Labels: r.labelSet(labels)}
+		if end != EndUnknown {
+			labels = slices.DeleteFunc(labels, func(l Label) bool { return l.Key == stackLabel })
+		}
+		group := Observation{Sample: uint32(r.stacks.add(stack, end)), Labels: r.labelSet(labels)}
 		i, ok := groups[group]
 		if !ok {
 			i, groups[group] = len(r.groups), len(r.groups)
@@ -186,6 +194,22 @@ func (r *pprofReader) readStacks() error {
 		r.groupOf = append(r.groupOf, i)
 	}
 	return nil
+}
+
+// stackLabel is the label in which hotlens record says how a stack ended, or that its samples were lost.
+const stackLabel = "stack"
+
+// lostGroup stands in groupOf for the samples that the profiler dropped.
+const lostGroup = -1
+
+func endOf(s *pprof.Sample) (end StackEnd, lost bool) {
+	switch {
+	case s.HasLabel(stackLabel, "complete"):
+		return EndComplete, false
+	case s.HasLabel(stackLabel, "incomplete"):
+		return EndIncomplete, false
+	}
+	return EndUnknown, len(s.Location) == 0 && s.HasLabel(stackLabel, "lost")
 }
 
 func appendLabels(labels []Label, s *pprof.Sample) []Label {
@@ -256,6 +280,11 @@ func (r *pprofReader) addSeries(index int) {
 		r.warn("negative-values", "To see what shrank, compare the two profiles with hotlens diff.",
 			"%s is a difference, and only what grew is shown; stacks with a negative value: %d", s.Metric, shrunk)
 	}
+	for i, sample := range r.source.Sample {
+		if r.groupOf[i] == lostGroup {
+			saturate.Grow(&s.Lost, uint64(max(sample.Value[index], 0)))
+		}
+	}
 	s.SampleCount = r.countSamples(observations)
 	r.stacks.fill(s, weights, observations)
 	r.Series = append(r.Series, s)
@@ -266,6 +295,9 @@ func (r *pprofReader) weigh(index int) (weights []uint64, observations []Observa
 	weights, losses := make([]uint64, len(r.stacks.stacks)), make([]uint64, len(r.stacks.stacks))
 	observations = slices.Clone(r.groups)
 	for i, s := range r.source.Sample {
+		if r.groupOf[i] == lostGroup {
+			continue
+		}
 		o := &observations[r.groupOf[i]]
 		if value := s.Value[index]; value >= 0 {
 			saturate.Grow(&o.Weight, uint64(value))
@@ -294,6 +326,9 @@ func (r *pprofReader) countSamples(observations []Observation) (total uint64) {
 		return 0
 	}
 	for i, s := range r.source.Sample {
+		if r.groupOf[i] == lostGroup {
+			continue
+		}
 		o, count := &observations[r.groupOf[i]], uint64(max(s.Value[index], 0))
 		o.Count = uint32(min(uint64(o.Count)+count, math.MaxUint32))
 		saturate.Grow(&total, count)

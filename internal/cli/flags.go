@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/hotlens/hotlens/internal/base/fspath"
 	"github.com/hotlens/hotlens/internal/workspace"
@@ -22,6 +23,7 @@ type inputFlags struct {
 	sourceMap  sourceMap
 	metric     string
 	debuginfod urls
+	view       config.View
 }
 
 // addBinaryFlags adds the flags that lead from an address to its source.
@@ -35,6 +37,33 @@ func (in *inputFlags) addBinaryFlags(command *cobra.Command) {
 func (in *inputFlags) addProfileFlags(command *cobra.Command) {
 	in.addBinaryFlags(command)
 	command.Flags().StringVar(&in.metric, "metric", "", "`NAME` of the metric, if the profile has several")
+	flags, view := command.Flags(), &in.view
+	flags.StringVar(&view.Cost, "cost", "", "rank by this `COST`: own (the default), self or inclusive")
+	flags.StringVar(&view.Thread, "thread", "", "only the samples of the thread with this `NAME` or ID")
+	flags.StringVar(&view.Process, "process", "", "only the samples of the process with this `NAME` or ID")
+	flags.StringArrayVar(&view.Label, "label", nil, "only the samples with the pprof label `KEY=VALUE`")
+	flags.StringVar(&view.Focus, "focus", "", "only the samples with this `FUNCTION` or FILE:LINE on their stack")
+	flags.StringVar(&view.Time, "time", "", "only the samples from `FROM,TO` seconds after the first")
+	for _, name := range []string{"cost", "label", "time"} {
+		flag := flags.Lookup(name)
+		flag.Value = viewFlag{flag.Value, view}
+	}
+}
+
+// A viewFlag makes a value that spoils the view a usage error.
+type viewFlag struct {
+	pflag.Value
+	view *config.View
+}
+
+func (f viewFlag) String() string { return "" }
+
+func (f viewFlag) Set(value string) error {
+	if err := f.Value.Set(value); err != nil {
+		return err
+	}
+	_, _, err := f.view.Parse()
+	return err
 }
 
 func addJSONFlag(command *cobra.Command) *bool {
@@ -62,6 +91,7 @@ func (a *app) request(in *inputFlags, profiles []string) (workspace.Request, err
 			SourceMap:  in.sourceMap,
 			Metric:     in.metric,
 			Debuginfod: in.debuginfod,
+			View:       in.view,
 		},
 	}, nil
 }

@@ -22,6 +22,11 @@ func (a *app) load(ctx context.Context, r workspace.Request) *workspace.Snapshot
 	if s.Heat == nil {
 		return s
 	}
+	query, _ := workspace.QueryOf(s.Settings) // the flags and the settings file have been checked
+	s = s.Query(query)
+	if s.NoMatch != nil {
+		s.Failure, s.Warnings = s.NoMatch, s.Warnings[1:]
+	}
 	s.Heat = s.Heat.Follow(func(f *heat.File) *linemap.Text {
 		if f.Source == nil || regular.Holds(f.Path, f.Source.String()) {
 			return nil

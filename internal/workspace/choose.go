@@ -6,6 +6,7 @@ import (
 
 	"github.com/hotlens/hotlens/internal/base/problem"
 	"github.com/hotlens/hotlens/internal/model/compare"
+	"github.com/hotlens/hotlens/internal/model/symbolized"
 	"github.com/hotlens/hotlens/internal/workspace/config"
 )
 
@@ -37,6 +38,7 @@ func (s *Snapshot) WithBaseline(baseline string) *Snapshot {
 	other := *s
 	other.Settings.Baseline, other.Heat, other.Baseline, other.BaseFailure = baseline, s.current.heat, nil, nil
 	other.Profile, other.base = s.current.profile, loaded{}
+	other.Filter, other.filtered = symbolized.Filter{}, loaded{}
 	other.Warnings = slices.DeleteFunc(slices.Clone(s.Warnings), func(w problem.Problem) bool {
 		return strings.HasPrefix(w.Message, inBaseline(problem.Problem{}).Message)
 	})

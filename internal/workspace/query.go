@@ -1,33 +1,126 @@
 package workspace
 
 import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/hotlens/hotlens/internal/base/problem"
 	"github.com/hotlens/hotlens/internal/base/symname"
 	"github.com/hotlens/hotlens/internal/model/compare"
 	"github.com/hotlens/hotlens/internal/model/heat"
 	"github.com/hotlens/hotlens/internal/model/symbolized"
+	"github.com/hotlens/hotlens/internal/workspace/config"
 )
 
-// A Query says which part of a snapshot's profile to show.
+// A Query says which cost to show, and of which samples. The zero value is what a load gives.
 type Query struct {
+	Cost   heat.Cost // "" for the default
 	Filter symbolized.Filter
 }
 
-// Query returns the snapshot with the profile and heat that q asks for, compared
-// with the same part of its baseline. It reads no file.
+// QueryOf returns the query that some settings spell.
+func QueryOf(settings config.Settings) (Query, error) {
+	cost, filter, err := settings.View.Parse()
+	return Query{cost, filter}, err
+}
+
+const (
+	codeNoMatch          = "filter-matches-nothing"
+	codeStacksIncomplete = string(heat.IncompleteStack)
+)
+
+// Query returns the snapshot with the profile and heat that q asks for, compared with the
+// same part of its baseline. It starts from all the samples whatever s shows, and reads no file.
+// If only the cost differs from what s shows, nothing is summed again.
 func (s *Snapshot) Query(q Query) *Snapshot {
-	if s.Profile == nil || q == (Query{}) {
+	sameFilter := q.Filter.String() == s.Filter.String()
+	if s.current.heat == nil || s.Heat == nil || sameFilter && s.Heat.WithCost(q.Cost).Cost == s.Heat.Cost {
 		return s
 	}
 	other := *s
-	options := heat.Options{Names: symname.NewMemo(s.names), Details: true}
-	other.Profile = s.current.profile.Where(q.Filter)
-	other.Heat, _ = heat.Of(other.Profile, options)
-	if s.base.profile != nil {
-		base, _ := heat.Of(s.base.profile.Where(q.Filter), options)
-		other.Heat = compare.Heats(base, other.Heat)
+	if !sameFilter || s.filtered.heat == nil {
+		other.Filter, other.filtered, other.filteredBase = q.Filter, s.where(s.current, q.Filter), s.where(s.base, q.Filter)
+	}
+	other.Profile, other.Heat = other.filtered.profile, other.filtered.heat.WithCost(q.Cost)
+	if s.base.heat != nil {
+		other.Heat = compare.Heats(other.filteredBase.heat, other.Heat)
 	}
 	if s.Failure != nil && s.programs == nil { // the binaries have been replaced since the last good load
 		other.Heat = other.Heat.AllStale()
 	}
+	other.Warnings = slices.DeleteFunc(slices.Clone(s.Warnings), func(w problem.Problem) bool {
+		return w.Code == codeNoMatch || w.Code == codeStacksIncomplete && !strings.HasPrefix(w.Message, inBaseline(problem.Problem{}).Message)
+	})
+	other.Warnings = append(other.Warnings, lackOfCallers(other.Heat, s.Profiles[0])...)
+	other.NoMatch = nil
+	if other.Heat.Total == 0 && !q.Filter.IsZero() {
+		other.NoMatch = new(noMatch(s.current, q.Filter))
+		other.Warnings = slices.Insert(other.Warnings, 0, *other.NoMatch)
+	}
 	return &other
+}
+
+func (s *Snapshot) where(all loaded, filter symbolized.Filter) loaded {
+	if all.profile != nil && !filter.IsZero() {
+		all.profile = all.profile.Where(filter)
+		all.heat, _ = heat.Of(all.profile, heat.Options{Names: symname.NewMemo(s.names), Details: true})
+	}
+	return all
+}
+
+// noMatch says what a profile does have, of the kind that a filter asked for in vain.
+func noMatch(all loaded, f symbolized.Filter) problem.Problem {
+	p := problem.Problem{Code: codeNoMatch, Path: all.profiles[0], Message: fmt.Sprintf("no sample of %s matches %v", all.profiles[0], f)}
+	offer := func(what string, values []string) string {
+		const most = 8
+		if len(values) == 0 {
+			return "The profile records no " + what + "."
+		} else if len(values) > most {
+			values = append(values[:most], "…")
+		}
+		return "Its " + what + " are " + strings.Join(values, ", ") + "."
+	}
+	alone := func(part symbolized.Filter) bool { return !part.IsZero() && all.profile.Where(part).Total() == 0 }
+	switch {
+	case all.heat.Metric.Basis != symbolized.Samples:
+		p.Cure = "Counts of executions have no stacks, threads or times. Remove the filter, or choose a sampled metric."
+	case alone(symbolized.Filter{Thread: f.Thread}):
+		p.Cure = offer("threads", all.profile.LabelValues(symbolized.LabelThread))
+	case alone(symbolized.Filter{Process: f.Process}):
+		p.Cure = offer("processes", all.profile.LabelValues(symbolized.LabelProcess))
+	case alone(symbolized.Filter{Labels: f.Labels}):
+		p.Cure = offer("values of "+f.Labels[0].Key, all.profile.LabelValues(f.Labels[0].Key))
+	case alone(symbolized.Filter{Focus: f.Focus}):
+		p.Cure = "Name a function as `hotlens tree` shows it, or a line as FILE:LINE."
+	case all.profile.Inputs[0].TimeSlice == 0 && f.From+f.To > 0:
+		p.Cure = offer("times", nil)
+	case alone(symbolized.Filter{From: f.From, To: f.To}):
+		p.Cure = fmt.Sprintf("Times count from the first sample, and the last is at %v.", all.profile.Inputs[0].Elapsed.Round(time.Millisecond))
+	default:
+		p.Cure = "Remove one of the filters."
+	}
+	return p
+}
+
+// lackOfCallers warns if missing callers may make own or inclusive costs too low.
+func lackOfCallers(h *heat.Heat, path string) []problem.Problem {
+	if !h.LacksCallers() {
+		return nil
+	}
+	percent := func(weight uint64) float64 { return 100 * h.Share(weight) }
+	p := problem.Problem{Code: codeStacksIncomplete, Path: path}
+	if h.Stacks.Absent {
+		p.Message = fmt.Sprintf("%s has no call stacks, so %.0f%% of it, in library code, cannot be charged to your lines", path, percent(h.Stacks.Orphaned))
+		p.Cure = "Record with `hotlens record`, or with `perf record --call-graph dwarf`."
+		return []problem.Problem{p}
+	}
+	costs := "inclusive costs"
+	if h.IsLowerBound(heat.Own) {
+		costs = "own and inclusive costs"
+	}
+	p.Message = fmt.Sprintf("%s lacks the outer callers of %.0f%% of its samples, so %s may be too low", path, percent(h.Stacks.Incomplete), costs)
+	p.Cure = "Record with `hotlens record`, or with `perf record --call-graph dwarf,65528`. Neither needs frame pointers."
+	return []problem.Problem{p}
 }

@@ -51,6 +51,11 @@ type Snapshot struct {
 	Missing  []MissingSource // heaviest first
 	Warnings []problem.Problem
 
+	// Filter is the one that picked the samples of Profile.
+	Filter symbolized.Filter
+	// NoMatch is set if it picked none. It is among Warnings too.
+	NoMatch *problem.Problem
+
 	// Failure is why the load gave no counts. Heat is then that of the last good load, if any.
 	Failure *problem.Problem
 	// BaseFailure is why Heat is not compared with the baseline that was asked for. It is among Warnings too.
@@ -61,10 +66,11 @@ type Snapshot struct {
 	// Folders are where a new profile or binary would be noticed, likeliest first.
 	Folders []string
 
-	names     map[string]string // demangled, by symbol
-	base      loaded            // what Heat is compared with
-	places    func() map[profile.Place]heat.Position
-	realPaths func() map[string]string // the keys of Heat.Files, by path without symbolic links
+	names                  map[string]string // demangled, by symbol
+	base                   loaded            // what Heat is compared with
+	filtered, filteredBase loaded            // what Filter picks of current and base; zero until a query has asked
+	places                 func() map[profile.Place]heat.Position
+	realPaths              func() map[string]string // the keys of Heat.Files, by path without symbolic links
 
 	// What the next load needs of this one.
 	memory           history.Memory

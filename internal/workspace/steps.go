@@ -56,6 +56,7 @@ func (l *loader) snapshotOf(profiles profileSet, set *binaries.Set) (*Snapshot, 
 		return s, err
 	}
 	s.Profile, c.symbolized.Sources = c.symbolized, sources.files
+	markOwn(sources.files, l.Root, l.Settings)
 	for _, o := range c.origins {
 		s.Profile.Modules = append(s.Profile.Modules, o.path)
 	}
@@ -65,6 +66,6 @@ func (l *loader) snapshotOf(profiles profileSet, set *binaries.Set) (*Snapshot, 
 	s.names, _ = names.Asked()
 	s.index(c.profiles.files, places)
 	missing, warnings := sources.report(s.Heat)
-	s.Missing, s.Warnings = missing, slices.Concat(s.Warnings, warnings, uninstrumented(s.Heat, s.Profiles[0]))
+	s.Missing, s.Warnings = missing, slices.Concat(s.Warnings, warnings, uninstrumented(s.Heat, s.Profiles[0]), lackOfCallers(s.Heat, s.Profiles[0]))
 	return s, nil
 }

@@ -22,6 +22,11 @@ type aggregator struct {
 	functions map[symbolized.FunctionKey]*function
 	guids     map[*indexer.Function]uint64
 
+	hasOwnSources    bool
+	inlinedFunctions slab[function]
+	inlinedByRecord  map[*indexer.Function]*function
+	inlinedByKey     map[inlinedKey]*function
+
 	functionOf []*function       // by symbol
 	linesOf    [][]*line         // by symbol and site; nil for a site with no line
 	scopesOf   [][]*scope        // likewise
@@ -50,16 +55,23 @@ func Of(p *symbolized.Profile, options Options) (*Heat, [][]Position) {
 			Samples:      p.SampleCount,
 			Unattributed: map[symbolized.Reason]uint64{},
 			Files:        map[string]*File{},
+			Threads:      threadsOf(p),
 		},
 		files:     map[string]*file{},
 		versions:  map[*indexer.File]version{},
 		functions: map[symbolized.FunctionKey]*function{},
 		nextLines: map[int32][]*line{},
 		guids:     map[*indexer.Function]uint64{},
+
+		inlinedByRecord: map[*indexer.Function]*function{},
+		inlinedByKey:    map[inlinedKey]*function{},
 	}
 	for reason, weight := range p.Unattributed {
 		s.addUnattributed(reason, weight)
 		saturate.Grow(&s.heat.Total, weight)
+	}
+	for _, input := range p.Inputs {
+		s.heat.Elapsed += input.Elapsed
 	}
 	s.addFiles()
 	for i, symbol := range p.Symbols {
@@ -71,6 +83,7 @@ func Of(p *symbolized.Profile, options Options) (*Heat, [][]Position) {
 	} else {
 		s.addStacks()
 	}
+	s.addOwn()
 	var places [][]Position
 	if s.withDetails {
 		s.addJumps()
@@ -80,7 +93,8 @@ func Of(p *symbolized.Profile, options Options) (*Heat, [][]Position) {
 	}
 	s.finishFiles()
 	s.finishFunctions(options.Names)
-	return s.heat, places
+	s.finishInlinedFunctions(options.Names)
+	return s.heat.WithCost(""), places
 }
 
 func (s *aggregator) executions() bool { return s.profile.Metric.Basis != symbolized.Samples }
@@ -96,7 +110,7 @@ func (s *aggregator) addSymbol(symbol *symbolized.SymbolCounts) {
 	saturate.Grow(&f.Weight, symbol.Unplaced)
 	saturate.Grow(&s.heat.Total, symbol.Unplaced)
 	s.addUnattributed(symbolized.FunctionOnly, symbol.Unplaced)
-	root := &scope{}
+	root := &scope{function: f, stale: symbol.Stale || symbol.Withheld}
 	s.inlineTree.begin(symbol, root)
 	f.symbols = append(f.symbols, len(s.linesOf))
 	lines, scopes := make([]*line, len(symbol.Sites)), make([]*scope, len(symbol.Sites))
@@ -120,6 +134,9 @@ func (s *aggregator) addSymbol(symbol *symbolized.SymbolCounts) {
 		lines[i], scopes[i], previous = l, in, at
 		saturate.Grow(&s.heat.Total, site.Count)
 		f.add(site)
+		if in != root {
+			in.function.add(site)
+		}
 		if l != nil {
 			l.add(symbol, site, s.executions())
 		} else if reason == symbolized.NoDebugInfo {
@@ -145,9 +162,12 @@ func (s *aggregator) finishFiles() {
 			case l.finish():
 				out := s.heatFile(f)
 				out.Lines = append(out.Lines, &l.Line)
-			case l.unknown:
+			case l.unknown || l.Own > 0:
 				out := s.heatFile(f)
 				out.Unknown = append(out.Unknown, l.Line.Line)
+				if l.Own > 0 {
+					out.Uncounted = append(out.Uncounted, &l.Line)
+				}
 			}
 		}
 	}
@@ -156,7 +176,7 @@ func (s *aggregator) finishFiles() {
 func (s *aggregator) heatFile(f *file) *File {
 	out := s.heat.Files[f.source.Path]
 	if out == nil {
-		out = &File{Path: f.source.Path, Found: f.source.Text != nil, Source: f.source.Text}
+		out = &File{Path: f.source.Path, Found: f.source.Text != nil, Source: f.source.Text, IsOwn: f.source.Own}
 		s.heat.Files[out.Path] = out
 	}
 	return out

@@ -56,6 +56,7 @@ func (s *aggregator) addFiles() {
 		if s.files[v.Shown.Path] == nil {
 			s.files[v.Shown.Path] = &file{source: v.Shown, pages: map[int]*page{}}
 		}
+		s.hasOwnSources = s.hasOwnSources || v.Shown.Own
 		s.versions[recorded] = version{v, s.files[v.Shown.Path]}
 	}
 }
@@ -70,6 +71,7 @@ func (s *aggregator) lineAt(recorded *indexer.File, number uint32) (*line, symbo
 	slot := v.file.slot(n)
 	if *slot == nil {
 		*slot = s.lines.add()
+		(*slot).isOwn = v.Shown.Own
 		(*slot).Position = Position{Path: v.file.source.Path, Line: n}
 	}
 	l := *slot

@@ -14,9 +14,10 @@ import (
 // A function is a function, with all its symbols, while it is being summed.
 type function struct {
 	Function
-	symbols []int
-	callers counter[callKey]
-	visit   int32
+	symbols  []int
+	callers  counter[callKey]
+	ownLines counter[*line]
+	visit    int32
 }
 
 func (s *aggregator) functionFor(symbol *symbolized.SymbolCounts) *function {
@@ -25,11 +26,13 @@ func (s *aggregator) functionFor(symbol *symbolized.SymbolCounts) *function {
 	if f == nil {
 		f = &function{}
 		f.Symbol, f.Mangled = key.Symbol.Name, symname.Original(key.Symbol.Name, symbol.DeclaredName())
+		f.Module = s.profile.ModuleOf(symbol)
 		s.functions[key] = f
 	}
 	if f.Path == "" {
 		declaration := s.declaration(symbol)
 		f.Position, f.Stale = declaration.position(), f.Stale || declaration != nil && declaration.Stale
+		f.IsOwn = declaration != nil && declaration.isOwn
 	}
 	saturate.Grow(&f.Entries, symbol.Entries)
 	f.Partial = f.Partial || symbol.Uncounted && symbol.Symbol.Name == symbol.Function.Name
@@ -84,13 +87,31 @@ func (s *aggregator) sharesOf(f *function, room []Share) []Share {
 			saturate.Grow(&shares[l.share].Weight, site.Count)
 		}
 	}
-	slices.SortFunc(shares, func(a, b Share) int {
-		if a.Weight != b.Weight {
-			return cmp.Compare(b.Weight, a.Weight)
-		}
-		return comparePositions(a.Position, b.Position)
-	})
+	slices.SortFunc(shares, heaviestFirst)
 	return shares
+}
+
+func (f *function) ownShares() (shares []Share) {
+	for i, l := range f.ownLines.keys {
+		shares = append(shares, Share{l.Position, f.ownLines.counts[i]})
+	}
+	slices.SortFunc(shares, heaviestFirst)
+	return shares
+}
+
+func heaviestFirst(a, b Share) int {
+	if a.Weight != b.Weight {
+		return cmp.Compare(b.Weight, a.Weight)
+	}
+	return comparePositions(a.Position, b.Position)
+}
+
+// include adds to a function's inclusive weight, once for each stack.
+func (f *function) include(visit int32, weight uint64) {
+	if f.visit != visit {
+		f.visit = visit
+		saturate.Grow(&f.Inclusive, weight)
+	}
 }
 
 func (s *aggregator) finishFunctions(names *symname.Memo) {
@@ -106,7 +127,7 @@ func (s *aggregator) finishFunctions(names *symname.Memo) {
 		if startUp := f.Path == "" && f.Entries <= 1; startUp { // BOLT always skips some of the C runtime's
 			out.Partial = false
 		}
-		out.Callers = sortedCalls(&f.callers)
+		out.Callers, out.OwnLines = sortedCalls(&f.callers), f.ownShares()
 		shares = s.sharesOf(f, shares)
 		out.Lines = append(out.Lines, shares...)
 		s.heat.Functions = append(s.heat.Functions, &out)

@@ -7,6 +7,8 @@ func (s *aggregator) addInlinedCall(in *scope, count uint64) {
 		f := in.recorded.Function
 		callee := callKey{symbol: f.Symbol, at: s.positionAt(f.File, f.Line), inlined: true}
 		saturate.Grow(in.call.callsTo(callee), count)
+		caller := callKey{symbol: in.parent.function.Symbol, at: in.call.Position, inlined: true}
+		saturate.Grow(in.function.callers.at(caller), count)
 	}
 	if in.call.Weight == 0 || !s.executions() {
 		in.call.Stale, in.call.Shared = in.call.Stale || in.stale, in.call.Shared || in.shared

@@ -12,11 +12,13 @@ import (
 type line struct {
 	Line
 	calls   *counter[callKey] // nil if it made none
+	ownIn   *counter[Part]    // nil if its own cost is all in its own instructions
 	entered uint64            // how often the calls that were inlined here were entered
 	visit   int32
 	share   int32 // its index among the shares of the function that visited it last
-	never   bool  // some of its code is known not to have run
-	unknown bool  // some of its code may have run uncounted
+	isOwn   bool
+	never   bool // some of its code is known not to have run
+	unknown bool // some of its code may have run uncounted
 }
 
 // A lineCopy is the code of a line in one scope.
@@ -105,13 +107,16 @@ func (l *line) finish() bool {
 	if l.Count == 0 && l.entered > 0 {
 		l.Count, l.Derived = l.entered, true
 	}
+	if l.ownIn != nil {
+		l.OwnIn, l.ownIn = sortedParts(l.ownIn), nil
+	}
 	if l.calls != nil {
 		l.Calls, l.calls = sortedCalls(l.calls), nil // the Line keeps this struct alive
 	}
 	slices.SortStableFunc(l.Copies, func(a, b Copy) int { return cmp.Compare(b.Count, a.Count) })
 	slices.SortStableFunc(l.Accesses, func(a, b Access) int { return cmp.Compare(b.Count, a.Count) })
 	slices.SortStableFunc(l.Branches, func(a, b Branch) int { return cmp.Compare(timesRun(b), timesRun(a)) })
-	return l.Count > 0 || l.Inclusive > 0 || l.never && !l.unknown
+	return l.Count > 0 || l.Inclusive > 0 || l.never && !l.unknown && l.Own == 0
 }
 
 func timesRun(b Branch) uint64 {

@@ -10,6 +10,7 @@ type scope struct {
 	parent   *scope // nil for the outermost
 	child    *scope // the first call that was inlined into it, and most often the only one
 	twin     *scope // another function's, inlined at the same position of parent
+	function *function
 	call     *line
 	recorded *indexer.Scope
 	depth    int32
@@ -77,6 +78,8 @@ func (s *aggregator) instance(parent *scope, recorded *indexer.Scope) *scope {
 		parent: parent, twin: twin, recorded: recorded, depth: parent.depth + 1,
 		stale: symbol.Stale || symbol.Withheld, shared: symbol.Shared,
 	}
+	in.function = s.inlinedFunction(recorded.Function, parent.function.Module)
+	in.function.Stale = in.function.Stale || in.stale
 	in.call, _ = s.lineAt(recorded.Call.File, recorded.Call.Line)
 	if first == nil {
 		parent.child = in

@@ -98,14 +98,12 @@ func (s *aggregator) addStack(frames []symbolized.Ref, weight uint64) {
 			s.addCall(symbolized.Call{From: frame, To: frames[i-1], Count: weight})
 		}
 		for in := s.scopesOf[frame.Symbol-1][frame.Site]; in.parent != nil; in = in.parent {
+			in.function.include(s.visit, weight)
 			if s.include(in.call, weight) {
 				saturate.Grow(&in.weight, weight)
 			}
 		}
-		if f := s.functionOf[frame.Symbol-1]; f.visit != s.visit {
-			f.visit = s.visit
-			saturate.Grow(&f.Inclusive, weight)
-		}
+		s.functionOf[frame.Symbol-1].include(s.visit, weight)
 	}
 }
 

@@ -39,27 +39,44 @@ func (h *Heat) Follow(current func(*File) *linemap.Text) *Heat {
 		followed.Functions[i] = edits.Function(fn)
 		functions[fn] = followed.Functions[i]
 	}
+	followed.InlinedFunctions = nil
+	for _, fn := range h.InlinedFunctions {
+		followed.InlinedFunctions = append(followed.InlinedFunctions, edits.Function(fn))
+	}
+	var removedOwn uint64
 	followed.Files = make(map[string]*File, len(h.Files))
 	for path, f := range h.Files {
 		moved, removed := edits.file(f, functions)
 		moved.Source = cmp.Or(sources[path], f.Source)
 		followed.Files[path] = moved
+		saturate.Grow(&removedOwn, f.Own()-moved.Own())
 		if removed > 0 {
 			followed.Unattributed[symbolized.LineRemoved] = saturate.Add(followed.Unattributed[symbolized.LineRemoved], removed)
 		}
 	}
+	if removedOwn > 0 {
+		saturate.Grow(&followed.NotOwn, removedOwn)
+		followed.NotOwnBy = append(slices.Clone(h.NotOwnBy), Part{Reason: symbolized.LineRemoved, Weight: removedOwn})
+		slices.SortStableFunc(followed.NotOwnBy, func(a, b Part) int { return cmp.Compare(b.Weight, a.Weight) })
+	}
+	followed.IndexInlined()
 	return &followed
 }
 
 // file also returns the weight of the lines that were removed.
 func (e Edits) file(f *File, functions map[*Function]*Function) (moved *File, removed uint64) {
 	moved = new(*f)
-	moved.Lines, moved.Unknown, moved.Functions = nil, nil, nil
+	moved.Lines, moved.Unknown, moved.Uncounted, moved.Functions = nil, nil, nil, nil
 	for _, l := range f.Lines {
 		if now := e.Line(l); now != nil {
 			moved.Lines = append(moved.Lines, now)
 		} else {
 			saturate.Grow(&removed, l.Weight)
+		}
+	}
+	for _, l := range f.Uncounted {
+		if now := e.Line(l); now != nil {
+			moved.Uncounted = append(moved.Uncounted, now)
 		}
 	}
 	for _, n := range f.Unknown {
@@ -131,15 +148,24 @@ func (e Edits) Function(fn *Function) *Function {
 	now.Position, fate = e.Position(fn.Position)
 	now.Stale = fn.Stale || fate != linemap.Kept
 	now.Callers = e.calls(fn.Callers)
-	now.Lines = slices.Grow([]Share(nil), len(fn.Lines))
-	for _, share := range fn.Lines {
+	var selfChanged, ownChanged bool
+	now.Lines, selfChanged = e.shares(fn.Lines)
+	now.OwnLines, ownChanged = e.shares(fn.OwnLines)
+	now.Stale = now.Stale || selfChanged || ownChanged
+	return &now
+}
+
+func (e Edits) shares(shares []Share) (moved []Share, changed bool) {
+	moved = slices.Grow(moved, len(shares))
+	for _, share := range shares {
+		var fate linemap.Fate
 		share.Position, fate = e.Position(share.Position)
-		now.Stale = now.Stale || fate != linemap.Kept
+		changed = changed || fate != linemap.Kept
 		if fate != linemap.Removed {
-			now.Lines = append(now.Lines, share)
+			moved = append(moved, share)
 		}
 	}
-	return &now
+	return moved, changed
 }
 
 func (e Edits) calls(calls []Call) []Call {

@@ -6,6 +6,7 @@ package heat
 import (
 	"cmp"
 	"slices"
+	"time"
 
 	"github.com/hotlens/hotlens/internal/base/saturate"
 	"github.com/hotlens/hotlens/internal/base/symname"
@@ -23,6 +24,14 @@ type Heat struct {
 	Files        map[string]*File // by Path
 	Functions    []*Function      // hottest first
 	BaseTotal    uint64           // the baseline's Total; 0 without a baseline
+
+	Cost             Cost        // the one in force, for ranks, tints and comparisons
+	NotOwn           uint64      // the weight that is on none of the user's lines; with their Own it makes Total
+	NotOwnBy         []Part      // what that is, by outermost function or by reason, heaviest first
+	InlinedFunctions []*Function // hottest first; the Functions that they are in have their Weight too
+	Stacks           Stacks
+	Threads          []Thread      // heaviest first
+	Elapsed          time.Duration // the length of the recordings by the clock; 0 if unknown
 }
 
 // A Position is a line of a file, counted from 1. The zero value is nowhere.
@@ -39,6 +48,10 @@ type File struct {
 	Lines     []*Line       // those with a known count, ascending
 	Unknown   []int         // lines with code in a profiled function but no known count, ascending
 	Functions []*Function   // those declared here, by line and then hottest first
+	Inlined   []*Function   // likewise, of InlinedFunctions
+	IsOwn     bool          // it is the user's code
+	// Uncounted has the lines of Unknown that have an own cost all the same, from the calls inlined there. Their Count means nothing.
+	Uncounted []*Line
 }
 
 // A Line is a source line with a known count. For executions a Count of 0 means
@@ -48,6 +61,7 @@ type Line struct {
 	Count      uint64
 	Weight     uint64 // what shares, ranks and colours come from
 	Inclusive  uint64 // samples: Count plus what was inlined into the line or called from it
+	Own        uint64 // 0 outside the user's code
 	ColdWeight uint64 // the part of Weight in code that BOLT had moved to a cold fragment
 	Cold       bool   // BOLT moved some of its code to a cold fragment
 	Derived    bool   // its only code is an inlined call, and Count is how often that was entered
@@ -56,6 +70,7 @@ type Line struct {
 	Stale      bool   // the count is from another version of the code
 	Gone       bool   // only the baseline has a count for it; Count is not known to be 0
 
+	OwnIn    []Part   // the library functions that Own is in, as the line calls or inlines them, heaviest first
 	Branches []Branch // most executed first
 	Calls    []Call   // whom it called, most first
 	Copies   []Copy   // where its code is, most executed first
@@ -103,21 +118,35 @@ type Function struct {
 	Position          // its declaration; zero without debug info
 	Symbol     string // as the profile's producer spells it
 	Mangled    string // what Name is made from: Symbol, or the one in the source that a compiler derived it from
-	Name       string // demangled
+	Name       string // demangled; for a library's inlined function only FullName has it
+	Module     string // the path of its binary; "" if unknown
+	Inlined    bool   // it is one of InlinedFunctions
+	IsOwn      bool   // the user's code declares it
 	Entries    uint64 // how often it was called
 	HasEntries bool   // false where the profile cannot tell
 	Weight     uint64
 	Inclusive  uint64 // samples: Weight plus what it called
+	Own        uint64 // without that of the user's other functions, even where they were inlined into it
+	OwnNoLine  uint64 // the part of Own that is on none of its lines, and so in NotOwn
 	ColdWeight uint64 // the part of Weight in its cold fragments
 	Shared     bool
 	Partial    bool // instrumentation skipped its code, so Weight is a lower bound
 	Stale      bool
 	Gone       bool // only the baseline has it
 
-	Callers []Call  // most first
-	Lines   []Share // the lines that its Weight is on, inlined ones too, heaviest first
-	Record  Position
-	Base    *Base
+	Callers  []Call  // most first
+	Lines    []Share // the lines that its Weight is on, inlined ones too, heaviest first
+	OwnLines []Share // the lines that its Own is on, heaviest first
+	Record   Position
+	Base     *Base
+}
+
+// FullName returns the demangled name. There are too many inlined functions to work all theirs out beforehand.
+func (f *Function) FullName() string {
+	if f.Name == "" {
+		return symname.Demangle(f.Mangled)
+	}
+	return f.Name
 }
 
 // ShortName returns Name without parameters and template arguments.
@@ -162,6 +191,16 @@ func (f *File) Weight() uint64 {
 		saturate.Grow(&weight, l.Weight)
 	}
 	return weight
+}
+
+// Own returns the sum of the own costs of the file's lines.
+func (f *File) Own() (own uint64) {
+	for _, lines := range [][]*Line{f.Lines, f.Uncounted} {
+		for _, l := range lines {
+			saturate.Grow(&own, l.Own)
+		}
+	}
+	return own
 }
 
 // IsUnknown reports whether line n has code, but no known count.

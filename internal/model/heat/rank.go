@@ -7,28 +7,8 @@ import (
 	"github.com/hotlens/hotlens/internal/base/saturate"
 )
 
-// HottestLines returns the heaviest lines that weigh anything, heaviest first.
-// A limit of 0 or less means all of them.
-func (h *Heat) HottestLines(limit int) []*Line {
-	var lines []*Line
-	for _, f := range h.Files {
-		for _, l := range f.Lines {
-			if l.Weight > 0 {
-				lines = append(lines, l)
-			}
-		}
-	}
-	slices.SortFunc(lines, func(a, b *Line) int {
-		if a.Weight != b.Weight {
-			return cmp.Compare(b.Weight, a.Weight)
-		}
-		return cmp.Or(cmp.Compare(a.Path, b.Path), cmp.Compare(a.Line, b.Line))
-	})
-	if limit > 0 && limit < len(lines) {
-		return lines[:limit]
-	}
-	return lines
-}
+// HottestLines is RankedLines by self cost.
+func (h *Heat) HottestLines(limit int) []*Line { return h.WithCost(Self).RankedLines(limit) }
 
 // Level grades a weight by its share, from 0 (too little to tint) to 5. The
 // steps are fixed so that a colour means the same in every file and profile.

@@ -12,16 +12,27 @@ func (h *Heat) AllStale() *Heat {
 	}
 	for path, f := range h.Files {
 		file := new(*f)
-		file.Lines, file.Functions = nil, nil
-		for _, l := range f.Lines {
-			line := *l
-			line.Stale = true
-			file.Lines = append(file.Lines, &line)
-		}
+		file.Lines, file.Uncounted, file.Functions = staleLines(f.Lines), staleLines(f.Uncounted), nil
 		for _, fn := range f.Functions {
 			file.Functions = append(file.Functions, functions[fn])
 		}
 		stale.Files[path] = file
 	}
+	stale.InlinedFunctions = nil
+	for _, fn := range h.InlinedFunctions {
+		fn = new(*fn)
+		fn.Stale = true
+		stale.InlinedFunctions = append(stale.InlinedFunctions, fn)
+	}
+	stale.IndexInlined()
 	return &stale
+}
+
+func staleLines(lines []*Line) (stale []*Line) {
+	for _, l := range lines {
+		l = new(*l)
+		l.Stale = true
+		stale = append(stale, l)
+	}
+	return stale
 }

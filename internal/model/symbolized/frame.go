@@ -14,6 +14,7 @@ type Frame struct {
 	Line     int    // 0 if it has none
 	Address  uint64 // in the module; for an unresolved frame, the offset that the profile gives
 	Inlined  bool   // into the next frame
+	IsOwn    bool   // it is in the user's code
 	Stale    bool
 	Reason   Reason // why it has no line
 }
@@ -24,6 +25,7 @@ type Function struct {
 	Module string // the path of its binary; "" if unknown
 	Path   string // of its declaration
 	Line   int
+	IsOwn  bool   // the user's code declares it
 	Reason Reason // why it has no symbol
 }
 
@@ -73,9 +75,12 @@ func (t *FrameTable) expand(r Ref) (frames []Frame) {
 		frame.Function = t.functionOf(symbol, at.Scope)
 		version := t.versions[at.File]
 		if frame.Line, frame.Stale, frame.Reason = version.Line(at.Line); version != nil {
-			frame.Path = version.Shown.Path
+			frame.Path, frame.IsOwn = version.Shown.Path, version.Shown.Own
 		} else {
 			frame.Reason = cmp.Or(symbol.NoLineReason, frame.Reason)
+		}
+		if frame.Line == 0 {
+			frame.IsOwn = frame.Function.IsOwn
 		}
 		frame.Stale = frame.Stale || symbol.Stale || symbol.Withheld
 		frames = append(frames, frame)
@@ -94,7 +99,7 @@ func (t *FrameTable) functionOf(symbol *SymbolCounts, scope *indexer.Scope) *Fun
 	}
 	if scope != nil {
 		if version := t.versions[scope.Function.File]; version != nil {
-			f.Path = version.Shown.Path
+			f.Path, f.IsOwn = version.Shown.Path, version.Shown.Own
 			f.Line, _, _ = version.Line(scope.Function.Line)
 		}
 	}

@@ -22,6 +22,9 @@ const (
 	Lost          Reason = "lost" // the profiler dropped the samples
 )
 
+// IsWithheld reports whether the code is in a binary that was found, but cannot be told for sure.
+func (r Reason) IsWithheld() bool { return r == Mismatched || r == Ambiguous || r == Untranslated }
+
 // Explain says what the reason means, as a phrase, and what would put that
 // weight on lines, as a sentence. The cure is "" where nothing would.
 func (r Reason) Explain() (meaning, cure string) {

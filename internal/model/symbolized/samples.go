@@ -1,7 +1,11 @@
 package symbolized
 
 import (
+	"cmp"
 	"iter"
+	"maps"
+	"slices"
+	"strings"
 
 	"github.com/hotlens/hotlens/internal/base/saturate"
 )
@@ -141,4 +145,24 @@ func (p *Profile) Total() (total uint64) {
 		saturate.Grow(&total, weight)
 	}
 	return total
+}
+
+// HasCallers reports whether the profile was recorded with call stacks.
+func (p *Profile) HasCallers() bool {
+	return slices.ContainsFunc(p.Stacks, func(s Stack) bool { return len(s.Frames) > 1 || s.End != EndUnknown })
+}
+
+// LabelValues returns the values that the samples have for a key, heaviest first.
+func (p *Profile) LabelValues(key string) []string {
+	weights := map[string]uint64{}
+	bySet := make([]uint64, len(p.Labels))
+	for _, s := range p.Samples {
+		saturate.Grow(&bySet[s.Labels], s.Weight)
+	}
+	for i, labels := range p.Labels {
+		if value := labels.Get(key); value != "" && bySet[i] > 0 {
+			weights[value] = saturate.Add(weights[value], bySet[i])
+		}
+	}
+	return slices.SortedFunc(maps.Keys(weights), func(a, b string) int { return cmp.Or(cmp.Compare(weights[b], weights[a]), strings.Compare(a, b)) })
 }

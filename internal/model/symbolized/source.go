@@ -11,6 +11,7 @@ type Source struct {
 	Path     string        // on this machine
 	Text     *linemap.Text // nil if it was not found
 	Unsure   bool          // Text may be a later version
+	Own      bool          // it is the user's code, and no library's
 	Outdated bool          // the binary has been rebuilt since
 }
 

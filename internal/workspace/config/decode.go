@@ -30,6 +30,14 @@ func (d *decoder) setters() map[string]func(key string, value any) {
 		"inlayHints":  func(k string, v any) { s.InlayHints = d.flag(k, v) },
 		"diagnostics": func(k string, v any) { s.Diagnostics = d.flag(k, v) },
 		"debuginfod":  func(k string, v any) { s.Debuginfod = d.list(k, v) },
+		"own":         func(k string, v any) { s.Own = d.list(k, v) },
+		"libraries":   func(k string, v any) { s.Libraries = d.list(k, v) },
+		"cost":        func(k string, v any) { d.view(k, func(view *View) { view.Cost = d.text(k, v) }) },
+		"thread":      func(k string, v any) { s.View.Thread = d.nameOrID(k, v) },
+		"process":     func(k string, v any) { s.View.Process = d.nameOrID(k, v) },
+		"label":       func(k string, v any) { d.view(k, func(view *View) { view.Label = d.list(k, v) }) },
+		"focus":       func(k string, v any) { s.View.Focus = d.text(k, v) },
+		"time":        func(k string, v any) { d.view(k, func(view *View) { view.Time = d.text(k, v) }) },
 	}
 }
 

@@ -18,6 +18,9 @@ type Settings struct {
 	InlayHints  *bool    // on when nil
 	Diagnostics *bool    // off when nil
 	Debuginfod  []string // server URLs
+	Own         []string // globs of sources that are the user's code, wherever they are
+	Libraries   []string // globs of sources that are not
+	View        View
 }
 
 // The values of Baseline that name no file.
@@ -37,6 +40,9 @@ func (s Settings) Over(base Settings) Settings {
 		InlayHints:  cmp.Or(s.InlayHints, base.InlayHints),
 		Diagnostics: cmp.Or(s.Diagnostics, base.Diagnostics),
 		Debuginfod:  firstList(s.Debuginfod, base.Debuginfod),
+		Own:         firstList(s.Own, base.Own),
+		Libraries:   firstList(s.Libraries, base.Libraries),
+		View:        s.View.over(base.View),
 	}
 	if len(s.SourceMap)+len(base.SourceMap) > 0 {
 		merged.SourceMap = map[string]string{}
