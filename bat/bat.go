@@ -2,10 +2,9 @@
 // in a binary that llvm-bolt wrote (the output) to a function and offset in the
 // binary that it was given (the input).
 //
-// The note carries no version, so its [Layout] is told from its bytes. The fixed
-// and hashed layouts are tested on the notes of BOLT 16, 19 and 22. No released
-// BOLT is known to write the two delta layouts, which are tested only against an
-// encoder in this package's tests.
+// The note carries no version, so its [Layout] is told from its bytes. The package is
+// tested on the notes of BOLT 16, 18, 19, 22 and 23. No released BOLT is known to
+// write the [Delta] layout, which is tested only against an encoder in the tests.
 //
 // The package opens no files and knows nothing of the input: neither where a
 // function lay in it, nor how long the function was.
@@ -38,9 +37,9 @@ type Layout string
 // The layouts, oldest first.
 const (
 	Fixed      Layout = "fixed"       // BOLT 15 and 16
-	EarlyDelta Layout = "early-delta" // LEB128 differences
+	EarlyDelta Layout = "early-delta" // BOLT 18: LEB128 differences
 	Delta      Layout = "delta"       // also leaves out input offsets that equal the output's
-	Hashed     Layout = "hashed"      // BOLT 19 to 22: adds hashes, block indexes and secondary entries
+	Hashed     Layout = "hashed"      // BOLT 19 to 23: adds hashes, block indexes and secondary entries
 )
 
 // A Table is a decoded note. It is safe for concurrent use.

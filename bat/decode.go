@@ -82,7 +82,7 @@ func detect(payload cursor.Cursor) (Layout, []record, error) {
 			furthest = failure
 		}
 	}
-	return "", nil, fmt.Errorf("%w; it is damaged or from a newer BOLT, so write the binary again with BOLT 16 to 22", furthest)
+	return "", nil, fmt.Errorf("%w; it is damaged or from a newer BOLT, so write the binary again with BOLT 16 to 23", furthest)
 }
 
 // A reader reads the payload as one layout.

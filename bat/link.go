@@ -10,7 +10,7 @@ import (
 
 // link makes a table of records: it names and sizes them, and groups them into functions.
 func link(layout Layout, records []record, symbols []Symbol) (*Table, error) {
-	l := linker{symbols: slices.Clone(symbols)}
+	l := linker{table: symbols, symbols: slices.Clone(symbols)}
 	slices.SortStableFunc(l.symbols, func(a, b Symbol) int { return cmp.Compare(a.Address, b.Address) })
 	slices.SortFunc(records, func(a, b record) int { return cmp.Compare(a.Address, b.Address) })
 	for i, r := range records {
@@ -39,6 +39,7 @@ func link(layout Layout, records []record, symbols []Symbol) (*Table, error) {
 
 // A linker holds symbols and records, each by address.
 type linker struct {
+	table      []Symbol // the symbols in their own order
 	symbols    []Symbol
 	all, mains []*Fragment
 	split      []record // the fragments that are not main ones
@@ -95,6 +96,7 @@ func (l *linker) linkParents(layout Layout) error {
 		}
 	default:
 		parents = l.parentsByName()
+		l.correctByTableOrder(parents)
 	}
 	for i, r := range l.split {
 		parent := parents[i]
@@ -155,6 +157,41 @@ func (l *linker) parentsByName() []*Fragment {
 		}
 	}
 	return parents
+}
+
+// correctByTableOrder tells namesakes apart in the output of BOLT 18, which puts a fragment's
+// symbol right before that of its function. A global function comes later, after all its local namesakes.
+func (l *linker) correctByTableOrder(parents []*Fragment) {
+	mains := make(map[Address]*Fragment, len(l.mains))
+	for _, f := range l.mains {
+		mains[f.Address] = f
+	}
+	following, last := map[Address]*Fragment{}, map[string]*Fragment{}
+	var next Symbol // the nearest later one that is a main fragment's
+	for _, s := range slices.Backward(l.table) {
+		if mains[s.Address] != nil {
+			next, last[s.Name] = s, cmp.Or(last[s.Name], mains[s.Address])
+		} else if name, ok := parentName(s.Name); ok && name == next.Name {
+			following[s.Address] = mains[next.Address]
+		}
+	}
+	for i, r := range l.split {
+		name, _ := parentName(r.Name)
+		if parent := following[r.Address]; parent != nil {
+			parents[i] = parent
+		} else if parents[i] == nil && !sharesBlock(r.Fragment, last[name]) {
+			parents[i] = last[name]
+		}
+	}
+}
+
+// sharesBlock reports whether two fragments start a block at one input offset, as those of one function seldom do.
+func sharesBlock(a, b *Fragment) bool {
+	starts := map[uint32]bool{}
+	for _, e := range a.Entries {
+		starts[e.Input] = starts[e.Input] || !e.Branch
+	}
+	return b != nil && slices.ContainsFunc(b.Entries, func(e Entry) bool { return !e.Branch && starts[e.Input] })
 }
 
 func (l *linker) mismatches(parents []*Fragment) int {

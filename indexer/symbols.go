@@ -56,3 +56,19 @@ func (s *Symbols) Aliases(of *Symbol) []*Symbol {
 	}
 	return aliases
 }
+
+// DataNamesakes returns, by name, the addresses of the local data symbols that share
+// their name with a function. BOLT counts them when it numbers local functions.
+func (b *Binary) DataNamesakes() (map[string][]Address, error) {
+	namesakes, file := map[string][]Address{}, b.symbolFile()
+	err := b.read(file, func() error {
+		data, err := file.LocalData()
+		for _, s := range data {
+			if functions := b.symbols.Named(s.Name); len(functions) > 0 {
+				namesakes[functions[0].Name] = append(namesakes[functions[0].Name], Address(s.Address))
+			}
+		}
+		return err
+	})
+	return namesakes, err
+}

@@ -26,6 +26,7 @@ func formats() []format {
 	return []format{
 		{PerfData, detectPerfData, readPerfData, nil, nil},
 		{Pprof, detectPprof, readPprof, nil, nil},
+		{PerfScript, detectPerfText, readPerfText, perfScriptEntryAt, nil},
 		{BoltYAML, detectYAML, readYAML, yamlEntryAt, yamlOutline},
 		{Fdata, detectFdata, readFdata, fdataEntryAt, fdataOutline},
 		{PreAggregated, detectPreAggregated, readPreAggregated, preAggregatedEntryAt, nil},

@@ -5,6 +5,7 @@ import (
 	"math"
 	"strings"
 
+	"github.com/hotlens/hotlens/internal/base/addr"
 	"github.com/hotlens/hotlens/internal/base/saturate"
 )
 
@@ -74,21 +75,28 @@ func preAggregatedAddress(f *fields) Entry {
 	}
 	if address >= noAddress {
 		e.Name = ""
-	} else if !outside {
+	} else if !outside && (prefixed || !isOutsideAnyBinary(address)) {
 		e.Place = Place{Kind: Address, Module: Module{BuildID: strings.ToLower(id)}, Offset: address}
 	}
 	return e
 }
 
+// isOutsideAnyBinary recognizes what perf2bolt 23 writes for code in other binaries: 0, or
+// the address in the running process. Shared libraries are loaded far above where any program is linked.
+func isOutsideAnyBinary(address uint64) bool {
+	const lowestLibrary = 1 << 38 // just below the top of the smallest address space, AArch64's 39 bits
+	return address == 0 || address >= lowestLibrary && !inKernel(addr.Runtime(address))
+}
+
 func detectPreAggregated(h *head) bool {
 	// "S 1 2" could be anything, but code lies past the ELF header.
-	const elfHeaderSize = 64
+	const elfHeaderSize, libraryDigits = 64, 10
 	var room [3]Entry
 	plausible := false
 	return h.mostly(func(line string) bool {
 		r, err := parsePreAggregated(line, &room)
 		for _, e := range r.addresses {
-			plausible = plausible || err == nil && e.Place.Offset >= elfHeaderSize && len(e.Name) > 2
+			plausible = plausible || err == nil && (e.Place.Offset >= elfHeaderSize && len(e.Name) > 2 || len(e.Name) >= libraryDigits)
 		}
 		return err == nil
 	}) && plausible

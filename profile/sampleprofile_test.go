@@ -102,10 +102,10 @@ func TestSampleProfileRecords(t *testing.T) {
 // The texts are llvm-profdata's reading of the binary files.
 func TestSampleProfileEncodingsReadTheSame(t *testing.T) {
 	for text, encodings := range map[string][]string{
-		"lines.txt":     {"lines.ext", "lines.packed", "lines.plain", "lines.split", "lines.vtables"},
-		"lines-md5.txt": {"lines.md5"},
-		"nested.txt":    {"nested.ext", "nested.packed"},
-		"contexts.txt":  {"contexts.ext", "contexts.packed"},
+		"lines.txt":     {"lines.ext", "lines.packed", "lines.plain", "lines.split", "lines.vtables", "lines.104"},
+		"lines-md5.txt": {"lines.md5", "lines-md5.104"},
+		"nested.txt":    {"nested.ext", "nested.packed", "nested.104"},
+		"contexts.txt":  {"contexts.ext", "contexts.packed", "contexts.104"},
 	} {
 		want := strings.Join(dump(read(t, fixture(t, "llvm/"+text))), "\n")
 		for _, name := range encodings {
@@ -147,7 +147,8 @@ func TestSampleProfileErrors(t *testing.T) {
 		{"f:1:1\n 1: 1\ng:5", "line 3: the file is cut short"},
 		{"main:5:1\n", "line 1: the file is cut short: main has a total but no counts"},
 		{"f:1:1\n 1: 1\n !CFGChecksum: 1\ng:1:1\n 1: 1\n", "line 5: the file is cut short: g lacks its !CFGChecksum"},
-		{plain[:9] + "\x68" + plain[10:], "byte 9: version 104 is not known"},
+		{plain[:9] + "\x69" + plain[10:], "byte 9: version 105 is not known"},
+		{oneSection(2, 11<<32, []byte{0, 0, 0}), "the name table has a layout that is not known (flags 0x8)"},
 		{"\x82\xe4" + plain[2:], "byte 9: binary encoding 2 is not known"},
 		{bottomless, "nested more than 2000 deep"},
 		{oneSection(32, 0, []byte{0, 5}), "byte 52: a section is damaged: there is no name number 5"},

@@ -42,6 +42,9 @@ func Bind(part *Part, build *Build, verified bool) *Binding {
 			}
 		case profile.Address:
 			b.points[i] = build.resolve(bolt.Address(place.Offset))
+			if p := &b.points[i]; p.f == nil && int64(p.ran) < 0 && !inSegments(build.Ran().Info(), p.ran) {
+				p.lost = symbolized.Kernel // the upper half of the address space, in a profile that names no binaries
+			}
 		case profile.SymbolOffset:
 			if start == nil || symbol != place.Symbol {
 				symbol, start = place.Symbol, named[place.Symbol]
@@ -69,13 +72,13 @@ func (b *Binding) resolveName(name string) point {
 	var symbols []*indexer.Symbol
 	switch {
 	case !b.part.BoltNames() && strings.HasSuffix(name, "@plt"):
-		symbols = bolt.Named(build.Ran().Symbols(), strings.TrimSuffix(name, "@plt")+"@PLT", false)
+		symbols = bolt.Named(build.Ran(), strings.TrimSuffix(name, "@plt")+"@PLT", false)
 	case !b.part.BoltNames():
 		symbols = build.Ran().Symbols().Named(name)
 	case translated && build.Output != nil:
-		symbols = bolt.Named(build.Output.Symbols(), name, true)
+		symbols = bolt.Named(build.Output, name, true)
 	default:
-		symbols = bolt.Named(build.Input.Symbols(), name, !translated)
+		symbols = bolt.Named(build.Input, name, !translated)
 	}
 	switch {
 	case len(symbols) == 0:

@@ -111,7 +111,7 @@ func pointIn(m *blockmap.Map, block *profile.Block, id profile.PlaceID) *point {
 func (b *Binding) namesakeFitting(g *profile.Graph) point {
 	const maxNamesakes = 16 // more than this are copies of one function from a header, which all fit
 	input, ambiguous := b.Build.Input, point{lost: symbolized.Ambiguous}
-	namesakes := bolt.Named(input.Symbols(), b.part.recording.profile.Places[g.Start].Symbol, false)
+	namesakes := bolt.Named(input, b.part.recording.profile.Places[g.Start].Symbol, false)
 	if len(namesakes) > maxNamesakes {
 		return ambiguous
 	}

@@ -90,7 +90,7 @@ func (b *Binding) note(judge *fit.Judge, id profile.PlaceID, weight uint64, foun
 func (b *Binding) isUnnamed(id profile.PlaceID) bool {
 	p, place := b.point(id), &b.part.recording.profile.Places[id]
 	switch {
-	case p.lost == symbolized.Ambiguous || p.lost == symbolized.Untranslated && (p.ran == 0 || p.ranFunc != nil):
+	case p.lost == symbolized.Ambiguous || p.lost == symbolized.Kernel || p.lost == symbolized.Untranslated && (p.ran == 0 || p.ranFunc != nil):
 		return false
 	case place.Kind == profile.SymbolOffset, place.Kind == profile.BlockIndex:
 		return !program.IsStub(place.Symbol)

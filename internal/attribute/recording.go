@@ -19,6 +19,7 @@ type Recording struct {
 	profile *profile.Profile
 	series  *profile.Series
 	slots   []slot // by place
+	weight  uint64 // of all its records, in a binary or not
 }
 
 // A Part is what a recording says about one binary.
@@ -41,6 +42,7 @@ func NewRecording(path string, p *profile.Profile, series *profile.Series) *Reco
 	parts := map[profile.Module]*Part{}
 	r.eachPlace(func(id profile.PlaceID, weight uint64) {
 		place := &p.Places[id]
+		saturate.Grow(&r.weight, weight)
 		if unbound(place.Kind) != "" || place.Kind == profile.Source {
 			return
 		}
@@ -106,6 +108,12 @@ func (r *Recording) Share(part *Part) float64 {
 	return float64(part.Weight) / max(total, 1)
 }
 
+// ShareOfProfile turns a share of the binding's part into one of the whole profile.
+func (b *Binding) ShareOfProfile(ofPart float64) float64 {
+	r := b.part.recording
+	return min(ofPart, 1) * float64(b.part.Weight) / float64(max(saturate.Add(r.weight, r.series.Lost), 1))
+}
+
 // Metric returns what the recording counts.
 func (r *Recording) Metric() symbolized.Metric {
 	s := r.series
@@ -138,7 +146,7 @@ func (p *Part) IsUnrelatedTo(b *Binary) bool {
 	}
 	for i := range tries {
 		name := p.recording.profile.Places[p.places[i*len(p.places)/tries]].Symbol
-		if !program.IsStub(name) && len(bolt.Named(b.Symbols(), name, false)) > 0 {
+		if !program.IsStub(name) && len(bolt.Named(b, name, false)) > 0 {
 			return false
 		}
 	}

@@ -26,6 +26,8 @@ type File interface {
 	Functions() ([]Symbol, error)
 	// Variables returns the symbols of variables and constants in that table.
 	Variables() ([]Symbol, error)
+	// LocalData returns the local symbols of that table that are not in code, of whatever type and size.
+	LocalData() ([]Symbol, error)
 	// Stubs returns the stubs through which code calls other libraries, with names like "puts@PLT".
 	Stubs(functions []Symbol) ([]Symbol, error)
 	// Relocations returns the dynamic relocations of the wanted addresses.

@@ -46,5 +46,5 @@ func unusedBinaries(given []indexer.Info, modules []Module, warnings problem.Lis
 }
 
 func isMadeFrom(output indexer.Info, m Module) bool {
-	return m.BuildID != "" && discover.InputBuildID(output.BuildID) == m.BuildID
+	return discover.IsInputBuildID(m.BuildID, output.BuildID)
 }

@@ -55,7 +55,7 @@ func misfit(profilePath string, binding *attribute.Binding) problem.Problem {
 	}
 	return problem.Problem{
 		Code: binaries.CodeMismatch, Path: path, Cure: cureMismatch,
-		Message: fmt.Sprintf("%s of %s does not fit the code of %s, and is %s", wording.Percent(binding.Fit.Withheld), profilePath, path, fate),
+		Message: fmt.Sprintf("%s of %s does not fit the code of %s, and is %s", wording.Percent(binding.ShareOfProfile(binding.Fit.Withheld)), profilePath, path, fate),
 	}
 }
 
@@ -71,7 +71,7 @@ func lacksFunctions(profilePath string, binding *attribute.Binding) problem.Prob
 	path := binding.Build.Ran().Info().Path
 	return problem.Problem{
 		Code: binaries.CodeMismatch, Path: path, Cure: cureMismatch,
-		Message: fmt.Sprintf("%s of %s is in functions that %s does not have", wording.Percent(min(binding.Fit.UnnamedShare, 1)), profilePath, path),
+		Message: fmt.Sprintf("%s of %s is in functions that %s does not have", wording.Percent(binding.ShareOfProfile(binding.Fit.UnnamedShare)), profilePath, path),
 	}
 }
 

@@ -67,7 +67,7 @@ func (res *resolver) noteUncounted() {
 	}
 	for _, r := range res.routines {
 		switch {
-		case !slices.ContainsFunc(r.frames, (*frame).hasUncounted):
+		case r.idle, !slices.ContainsFunc(r.frames, (*frame).hasUncounted):
 		case res.listsZeros:
 			res.refute(r.function)
 		default:

@@ -82,6 +82,7 @@ func (res *resolver) findFunctions() error {
 		return err
 	}
 	for _, r := range res.routines {
+		r.mergeCoroutineParts(wanted)
 		res.register(r)
 	}
 	return nil

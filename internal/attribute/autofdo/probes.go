@@ -12,6 +12,9 @@ type probeCount struct {
 // countProbes gives each instruction the count of the probes in its machine basic block.
 func (res *resolver) countProbes() {
 	for _, r := range res.routines {
+		if r.idle {
+			continue
+		}
 		for probes := r.probes; len(probes) > 0; {
 			b, n := r.blocks[probes[0].at], 1
 			for n < len(probes) && r.blocks[probes[n].at] == b {

@@ -49,6 +49,7 @@ func (res *resolver) resolveContexts() []target {
 			res.add(targets[i], count)
 		}
 	}
+	res.markIdleParts()
 	res.noteUncounted()
 	res.Fit.Verified = checked > 0 && res.Fit.Refuted+res.Fit.Unnamed == 0
 	return targets

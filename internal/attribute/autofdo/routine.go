@@ -12,6 +12,7 @@ import (
 type routine struct {
 	symbol    *indexer.Symbol
 	extracted bool // code is an inlined call within symbol
+	idle      bool // see markIdleParts
 	function  *function
 
 	code      cfg.Code

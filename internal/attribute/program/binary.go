@@ -17,6 +17,7 @@ import (
 type Index interface {
 	Info() indexer.Info
 	Symbols() *indexer.Symbols
+	DataNamesakes() (map[string][]indexer.Address, error)
 	Guarded(indexer.Symbol) ([]indexer.Range, error)
 	AppendInstructions(list []indexer.Instruction, s indexer.Symbol, restarts []indexer.Address) ([]indexer.Instruction, error)
 }
@@ -24,6 +25,7 @@ type Index interface {
 // A Binary is an Index that decodes each function once. It is not safe for concurrent use.
 type Binary struct {
 	Index
+	data     map[string][]indexer.Address // see DataNamed
 	decoded  map[*indexer.Symbol]cfg.Code
 	noReturn sync.Map // address to bool; see NoReturn
 	exits    map[exitSearch]bool

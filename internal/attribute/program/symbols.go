@@ -77,3 +77,11 @@ func holdsWord(name, word string) bool { return strings.Contains("_"+name+"_", "
 func IsStub(symbol string) bool {
 	return strings.HasSuffix(symbol, "@PLT") || strings.HasSuffix(symbol, "@plt") || strings.HasPrefix(symbol, "__BOLT_")
 }
+
+// DataNamed returns the addresses of the local data symbols that have a function's name.
+func (b *Binary) DataNamed(name string) []indexer.Address {
+	if b.data == nil {
+		b.data, _ = b.DataNamesakes() // the same table was read for the functions
+	}
+	return b.data[name]
+}

@@ -31,6 +31,22 @@ func (f *file) Variables() ([]objfile.Symbol, error) {
 	return objects, nil
 }
 
+func (f *file) LocalData() ([]objfile.Symbol, error) {
+	t, err := readTable(f, elf.SHT_SYMTAB)
+	if err != nil {
+		return nil, err
+	}
+	var symbols []objfile.Symbol
+	code := f.header.CodeRanges()
+	for i := range t.len() {
+		e := t.at(i)
+		if _, inCode := codeEnd(f, code, e); !inCode && binding(e) == objfile.Local && e.Value != 0 {
+			symbols = append(symbols, objfile.Symbol{Name: t.name(e), Address: e.Value, Size: e.Size, Binding: objfile.Local})
+		}
+	}
+	return symbols, nil
+}
+
 func (f *file) Relocations(wanted func(address uint64) bool) (map[uint64]objfile.Relocation, error) {
 	dynamic, err := readTable(f, elf.SHT_DYNSYM)
 	if err != nil {

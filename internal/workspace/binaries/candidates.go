@@ -16,8 +16,14 @@ import (
 // but has its input's offsets, so that the input alone will do.
 func (r *Matcher) outputsThenInputs(path string, output profile.Module) iter.Seq[indexer.Info] {
 	return func(yield func(indexer.Info) bool) {
-		input := profile.Module{BuildID: discover.InputBuildID(output.BuildID)}
-		for _, module := range []profile.Module{output, input} {
+		modules := []profile.Module{output}
+		for _, id := range discover.InputBuildIDs(output.BuildID) {
+			modules = append(modules, profile.Module{BuildID: id})
+		}
+		if output.BuildID == "" {
+			modules = append(modules, profile.Module{})
+		}
+		for _, module := range modules {
 			for info := range r.Finder.Module(module, path, r.Given) {
 				if !yield(info) {
 					return
@@ -70,7 +76,7 @@ func withoutDebugFiles(candidates []indexer.Info) []indexer.Info {
 func (r *Matcher) found(near string) []indexer.Info {
 	return slices.DeleteFunc(slices.Clone(r.Finder.Binaries(near)), func(info indexer.Info) bool {
 		described := func(debug indexer.Info) bool {
-			return info.BuildID != "" && (debug.BuildID == info.BuildID || debug.BuildID == discover.InputBuildID(info.BuildID)) ||
+			return info.BuildID != "" && (debug.BuildID == info.BuildID || discover.IsInputBuildID(debug.BuildID, info.BuildID)) ||
 				info.DebugLink == filepath.Base(debug.Path)
 		}
 		return !info.HasCode || info.Instrumented || len(r.Given) > 0 && !slices.ContainsFunc(r.Given, described)

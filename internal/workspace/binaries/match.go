@@ -150,7 +150,7 @@ func (r *Matcher) try(part *attribute.Part, info indexer.Info) Match {
 	}
 	wanted := part.Module.BuildID
 	verified := wanted != "" && info.BuildID != "" && (discover.SameBuildID(wanted, info.BuildID) ||
-		part.Translated() && discover.SameBuildID(discover.InputBuildID(wanted), info.BuildID))
+		part.Translated() && discover.IsInputBuildID(info.BuildID, wanted))
 	if wanted != "" && info.BuildID != "" && !verified {
 		r.Stamps.Note(info.Path)
 		return Match{Other: &info}

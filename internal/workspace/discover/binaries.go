@@ -161,9 +161,8 @@ func (f *Finder) Module(m profile.Module, near string, given []indexer.Info) ite
 // BoltInputs yields the binaries that BOLT may have made output from, best
 // first, and none that its build ID rules out.
 func (f *Finder) BoltInputs(output indexer.Info, given []indexer.Info) iter.Seq[indexer.Info] {
-	id := InputBuildID(output.BuildID)
 	suits := func(b indexer.Info) bool {
-		return b.HasCode && !b.Bolted && b.Path != output.Path && (b.BuildID == id || SameBuildID(b.BuildID, id))
+		return b.HasCode && !b.Bolted && b.Path != output.Path && (b.BuildID == "" && output.BuildID == "" || IsInputBuildID(b.BuildID, output.BuildID))
 	}
 	// The command ran in an unknown folder: probably the output's, or one above it.
 	var paths, names []string
@@ -178,15 +177,17 @@ func (f *Finder) BoltInputs(output indexer.Info, given []indexer.Info) iter.Seq[
 		return cmp.Or(order.TrueFirst(isNamed(a), isNamed(b)), order.TrueFirst(a.HasDWARF, b.HasDWARF), order.TrueFirst(a.HasSymtab, b.HasSymtab))
 	}
 	// A copied project has its own input, while the command line leads back to the original.
-	return search(suits,
+	places := []searchStep{
 		listed(given).sorted(better),
 		f.besides(output.Path).only(isNamed),
 		f.at(paths...),
 		f.besides(output.Path).sorted(better),
 		f.inTree(output.Path).sorted(better),
-		f.at(inPerfCache(id)...),
-		f.fromDebuginfod(id, "executable"),
-	)
+	}
+	for _, id := range InputBuildIDs(output.BuildID) {
+		places = append(places, f.at(inPerfCache(id)...), f.fromDebuginfod(id, "executable"))
+	}
+	return search(suits, places...)
 }
 
 // operands returns the words of a command line that may name its input.

@@ -3,6 +3,7 @@ package discover
 import (
 	"encoding/hex"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/hotlens/hotlens/indexer"
@@ -23,14 +24,22 @@ func SameBuildID(a, b string) bool {
 	return len(a) == len(b) || len(a) == perfIDLength || len(b) == perfIDLength && strings.Trim(b[len(a):], "0") == ""
 }
 
-// InputBuildID returns the build ID of the binary that BOLT made an output from, or "" if the output has none.
-func InputBuildID(output string) string {
+// InputBuildIDs returns the build IDs that the binary may have from which BOLT made an output.
+// BOLT flips the last bit of the ID, and after release 22 the first bit as well.
+func InputBuildIDs(output string) []string {
 	id, err := hex.DecodeString(output)
 	if err != nil || len(id) == 0 {
-		return ""
+		return nil
 	}
 	id[len(id)-1] ^= 1
-	return hex.EncodeToString(id)
+	older := hex.EncodeToString(id)
+	id[0] ^= 0x80
+	return []string{older, hex.EncodeToString(id)}
+}
+
+// IsInputBuildID reports whether BOLT gives its output one build ID if the input has the other.
+func IsInputBuildID(input, output string) bool {
+	return slices.ContainsFunc(InputBuildIDs(output), func(id string) bool { return SameBuildID(id, input) })
 }
 
 // spellings returns the IDs under which a file with that ID may be stored, the unpadded one first.

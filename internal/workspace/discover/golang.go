@@ -36,7 +36,10 @@ type goModule struct {
 
 // goSource finds a file by a name that -trimpath gave it, or by its place in another machine's module cache.
 func (f *Finder) goSource(recorded string) (string, bool) {
-	if extension := path.Ext(recorded); extension != ".go" && extension != ".s" {
+	recorded, isCgo := strings.CutPrefix(recorded, "/_/") // a C compiler needs an absolute folder, so cgo makes one up
+	if isCgo {
+		recorded = strings.TrimPrefix(recorded, "GOROOT/src/")
+	} else if extension := path.Ext(recorded); extension != ".go" && extension != ".s" {
 		return "", false
 	}
 	if isAbs(recorded) {

@@ -107,6 +107,10 @@ func TestSources(t *testing.T) {
 				"example.com/app/work/w.go -> work/w.go", "runtime/proc.go -> ../goroot/src/runtime/proc.go", "example.com/near@v0.0.0/n.go -> ../near/n.go",
 				"example.com/v@v1.0.0/v.go -> vendor/example.com/v/v.go", "example.com/Big@v1.2.0/b.go -> ../modcache/example.com/!big@v1.2.0/b.go",
 				"/ci/go/pkg/mod/example.com/!big@v1.2.0/b.go -> ../modcache/example.com/!big@v1.2.0/b.go"}, noWalk: true},
+		{name: "cgo with -trimpath", files: "go.mod=module example.com/app, work.c, sub/work.c, ../modcache/example.com/lib@v1.2.0/b.c, ../goroot/src/runtime/proc.go, ../goroot/src/runtime/cgo/gcc_util.c",
+			want: []string{
+				"/_/example.com/app/work.c -> work.c", "/_/example.com/lib@v1.2.0/b.c -> ../modcache/example.com/lib@v1.2.0/b.c",
+				"/_/GOROOT/src/runtime/cgo/gcc_util.c -> ../goroot/src/runtime/cgo/gcc_util.c"}, noWalk: true},
 		{name: "Go module in a subfolder", files: "svc/go.mod=module example.com/svc, svc/main.go, main.go, vendor/example.com/v/v.go",
 			want: []string{"example.com/svc/main.go -> svc/main.go", "example.com/v@v2.0.0/v.go -> missing"}},
 		{name: "another machine's GOROOT", files: "main.go, sort/sort.go",

@@ -9,7 +9,8 @@ import (
 )
 
 const (
-	version = 103
+	// Version 104 differs only in the lookup tables that a compiler uses.
+	oldestVersion, newestVersion = 103, 104
 
 	// The last byte of the magic number.
 	encodingPlain    = 0xff
@@ -62,8 +63,8 @@ func Decode(data []byte) (*Profile, error) {
 	switch {
 	case d.Err() != nil:
 		err = d.cutShort()
-	case found != version:
-		err = &Error{Unsupported, at, fmt.Sprintf("version %d is not known, only %d", found, version)}
+	case found < oldestVersion || found > newestVersion:
+		err = &Error{Unsupported, at, fmt.Sprintf("version %d is not known, only %d and %d", found, oldestVersion, newestVersion)}
 	case encoding == encodingPlain:
 		err = d.plain()
 	case encoding == encodingExtended:

@@ -30,6 +30,7 @@ const (
 
 	namesHashed      = 1 << 32
 	namesFixedLength = 1 << 33
+	namesUnique      = 1 << 34
 
 	metadataChecksums  = 1 << 32
 	metadataAttributes = 1 << 33
@@ -63,6 +64,9 @@ func (d *decoder) extended(file []byte) error {
 		read := d.readerOf(s)
 		if read == nil || s.size == 0 {
 			continue
+		}
+		if unknown := s.flags >> 32 << 32 &^ (namesHashed | namesFixedLength | namesUnique); s.kind == sectionNames && unknown != 0 {
+			return &Error{Unsupported, int(s.offset), fmt.Sprintf("the name table has a layout that is not known (flags %#x)", unknown>>32)}
 		}
 		content, err := s.content(file, budget)
 		if err != nil {
