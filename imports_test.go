@@ -97,6 +97,7 @@ func TestLayersKnowNothingOfThoseAbove(t *testing.T) {
 		"internal/model/heat":       append([]string{"bat", "profile"}, aboveModel...),
 		"internal/model/symbolized": append([]string{"bat", "profile", "internal/model/heat"}, aboveModel...),
 		"internal/model/calltree":   append([]string{"bat", "profile"}, aboveModel...),
+		"internal/record":           append([]string{"internal/workspace"}, fronts...),
 		"internal/workspace":        fronts,
 		"internal/present/wording":  fronts,
 		"internal/testkit/truth":    append([]string{"bat", "indexer", "profile"}, aboveReaders...),
@@ -127,8 +128,8 @@ func TestDirectImports(t *testing.T) {
 				rule = "object files are read through the interface of internal/objfile"
 			case imported == "debug/elf" && within(from, "indexer"):
 				rule = "indexer knows no object-file format"
-			case imported == runsPrograms && !within(from, "internal/workspace/repository", "internal/testkit/toolchain"):
-				rule = "hotlens runs no program except git"
+			case imported == runsPrograms && !within(from, "internal/record", "internal/workspace/repository", "internal/testkit/toolchain"):
+				rule = "hotlens runs no program except git and the one that it is asked to record"
 			case imported == "bat" && within(from, "internal/attribute") && from != "internal/attribute/bolt":
 				rule = "addresses are translated through BAT in internal/attribute/bolt alone"
 			case imported == "profile" && within(from, "internal/attribute/bolt", "internal/attribute/program"):

@@ -3,6 +3,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -17,9 +18,8 @@ import (
 	"github.com/hotlens/hotlens/internal/workspace/cache"
 )
 
-// The exit statuses.
+// The exit statuses of a failure.
 const (
-	exitSuccess  = 0
 	exitBadInput = 1
 	exitUsage    = 2
 )
@@ -29,6 +29,7 @@ type app struct {
 	stdin          io.ReadCloser
 	stdout, stderr output
 	noCache        bool
+	status         int // the exit status, if it is that of a recorded command
 }
 
 // Main runs the command that the process was given, and returns its exit status.
@@ -36,9 +37,9 @@ func Main() int {
 	a := &app{stdin: os.Stdin, stdout: newOutput(os.Stdout), stderr: newOutput(os.Stderr)}
 	command, err := a.rootCommand().ExecuteContextC(context.Background())
 	if err == nil {
-		return exitSuccess
+		return a.status
 	}
-	status, p := exitBadInput, problem.From(err)
+	status, p := cmp.Or(a.status, exitBadInput), problem.From(err)
 	if _, ok := errors.AsType[inputError](err); !ok {
 		status = exitUsage
 		p.Cure = fmt.Sprintf("Run '%s --help' for usage.", command.CommandPath())
@@ -75,7 +76,8 @@ func (a *app) rootCommand() *cobra.Command {
 It reads perf.data, pprof, BOLT and LLVM sample profiles, also of binaries that
 BOLT has optimized. With no arguments, a command takes the newest profile below
 the working directory and finds its binary and sources.`,
-		Example: `  perf record ./app && hotlens report
+		Example: `  hotlens record -- ./app
+  perf record ./app && hotlens report
   hotlens annotate --file parser.c
   hotlens diff --base perf.data.old perf.data
   hotlens doctor`,
@@ -88,7 +90,7 @@ the working directory and finds its binary and sources.`,
 	root.SetOut(a.stdout)
 	root.SetErr(a.stderr)
 	root.PersistentFlags().BoolVar(&a.noCache, "no-cache", false, "neither read nor write the cache")
-	root.AddCommand(a.reportCommand(), a.annotateCommand(), a.diffCommand(), a.lookupCommand(),
+	root.AddCommand(a.recordCommand(), a.reportCommand(), a.annotateCommand(), a.diffCommand(), a.lookupCommand(),
 		a.batCommand(), a.doctorCommand(), a.serveCommand())
 	root.SetHelpCommand(helpCommand(root))
 	root.InitDefaultCompletionCmd()

@@ -1,0 +1,154 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/hotlens/hotlens/internal/base/problem"
+	"github.com/hotlens/hotlens/internal/present/report"
+	"github.com/hotlens/hotlens/internal/present/wording"
+	"github.com/hotlens/hotlens/internal/record"
+	"github.com/hotlens/hotlens/internal/workspace"
+	"github.com/hotlens/hotlens/internal/workspace/config"
+)
+
+// defaultRecording is the file that record writes unless it is told otherwise.
+const defaultRecording = "hotlens.pprof"
+
+func (a *app) recordCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use:   "record [flags] -- COMMAND [ARG...]",
+		Short: "Run a program and find its costliest lines",
+		Long: `Run a program, sample it with its threads and children, and list its costliest lines.
+
+It needs Linux, and neither perf nor privileges. Build the program as usual, with
+debug info. The profile is a pprof file; the one that it replaces is kept as
+FILE.old, for hotlens diff. The exit status is the command's.`,
+		Example: `  hotlens record -- ./app input.txt
+  hotlens record --wall -- ./server
+  hotlens record --pid 4242 --seconds 10`,
+	}
+	var o record.Options
+	flags := command.Flags()
+	flags.SetInterspersed(false) // flags after the program's name are its own
+	path := flags.StringP("output", "o", defaultRecording, "write the profile to `FILE`")
+	flags.IntVar(&o.Rate, "rate", 0, fmt.Sprintf("take `HZ` samples a second (default %d, or %d with ptrace)", record.DefaultRate, record.DefaultPtraceRate))
+	flags.BoolVar(&o.Wall, "wall", false, "sample by the clock, to see where the program waits too")
+	flags.IntVar(&o.PID, "pid", 0, "sample the running process `PID`, until Ctrl-C")
+	seconds := flags.Float64("seconds", 0, "with --pid, stop after `N` seconds")
+	command.Args = func(_ *cobra.Command, args []string) error {
+		attaches := flags.Changed("pid")
+		switch {
+		case attaches == (len(args) > 0):
+			return errors.New("record needs either a COMMAND or --pid")
+		case attaches && (o.PID <= 0 || o.PID > math.MaxInt32):
+			return errors.New("--pid must be the ID of a process")
+		case flags.Changed("seconds") && !attaches:
+			return errors.New("--seconds goes with --pid; a command is recorded until it exits")
+		case flags.Changed("seconds") && !(*seconds > 0 && *seconds < math.MaxInt32):
+			return errors.New("--seconds must be a number above 0")
+		case flags.Changed("rate") && (o.Rate < 1 || o.Rate > record.MaxRate):
+			return fmt.Errorf("--rate must be from 1 to %d", record.MaxRate)
+		case *path == "" || *path == "-":
+			return errors.New("--output must name a file; standard output is the program's")
+		}
+		return nil
+	}
+	command.RunE = runE(func(ctx context.Context, args []string) error {
+		o.Command, o.Limit = args, time.Duration(*seconds*float64(time.Second))
+		return a.record(ctx, o, *path)
+	})
+	return command
+}
+
+func (a *app) record(ctx context.Context, o record.Options, path string) error {
+	if err := record.CheckOutput(path); err != nil {
+		return err
+	}
+	o.Fallback = func(cause string) { fmt.Fprintf(a.stderr, "hotlens: %s, so sampling with ptrace\n", cause) }
+	progress := &recordProgress{out: a.stderr, sharesTerminal: o.PID == 0}
+	o.Progress = progress.update
+	recording, err := record.Run(o)
+	progress.stop()
+	if e, ok := errors.AsType[record.StartError](err); ok {
+		a.status = e.Status
+	}
+	if err != nil {
+		return err
+	}
+	a.status = recording.Status
+	saved, err := record.Save(path, recording.Profile)
+	if err != nil {
+		return err
+	}
+	return a.summarize(ctx, recording, path, saved)
+}
+
+// summarize loads the new profile as any other command would. That also notes the sources
+// as they are now, so that diff can follow their lines after the next edit.
+func (a *app) summarize(ctx context.Context, recording *record.Recording, path string, saved record.Saved) error {
+	summary := report.Recording{Path: path, Samples: recording.Samples, Elapsed: recording.Elapsed, Signal: recording.Signal}
+	if saved.HasPrevious {
+		summary.Previous = path + record.PreviousSuffix
+	}
+	warnings := recording.Warnings
+	var snapshot *workspace.Snapshot
+	if r, err := a.request(&inputFlags{}, nil); err == nil && recording.Samples > 0 && saved.IsFile {
+		r.Settings.Profiles = []string{absolute(r.Root, filepath.Clean(path))}
+		r.Settings.Metric, r.Settings.Baseline = recording.Profile.DefaultSampleType, config.NoBaseline
+		snapshot = a.load(ctx, r)
+		warnings = slices.Concat(warnings, slices.DeleteFunc(snapshot.Warnings, isAboutSources))
+		if snapshot.Failure != nil {
+			warnings, snapshot = append(warnings, *snapshot.Failure), nil
+		}
+	}
+	return errors.Join(report.Recorded(a.stderr, summary, snapshot, a.stderr.style), a.warn(warnings))
+}
+
+// isAboutSources picks the warnings that a summary can do without. Most are about the sources of libraries.
+func isAboutSources(p problem.Problem) bool { return p.Code == "source-missing" }
+
+// A recordProgress shows on a terminal how far a recording is. While a command may
+// write there too, it uses the terminal's title, since a line would garble that output.
+type recordProgress struct {
+	out            output
+	sharesTerminal bool
+	shown          bool
+}
+
+const (
+	pushTitle = "\x1b[22;2t"
+	setTitle  = "\x1b]2;%s\a"
+	popTitle  = "\x1b]2;\a\x1b[23;2t" // a terminal with no stack of titles goes back to its own
+)
+
+func (p *recordProgress) update(elapsed time.Duration, samples int64) {
+	if p.out.style.Width == 0 {
+		return
+	}
+	message := fmt.Sprintf("Recording: %s, %s", elapsed.Truncate(time.Second), wording.Plural(uint64(samples), "sample"))
+	switch {
+	case !p.sharesTerminal:
+		fmt.Fprint(p.out, clearLine, report.Status(workspace.Progress{Message: message + ". Ctrl-C stops."}, p.out.style))
+	case p.shown:
+		fmt.Fprintf(p.out, setTitle, message)
+	default:
+		fmt.Fprint(p.out, pushTitle)
+	}
+	p.shown = true
+}
+
+func (p *recordProgress) stop() {
+	if p.shown && p.sharesTerminal {
+		fmt.Fprint(p.out, popTitle)
+	} else if p.shown {
+		fmt.Fprint(p.out, clearLine)
+	}
+}

@@ -1,0 +1,43 @@
+package report
+
+import (
+	"fmt"
+	"io"
+	"time"
+
+	"github.com/hotlens/hotlens/internal/present/wording"
+	"github.com/hotlens/hotlens/internal/workspace"
+)
+
+// A Recording is a profile that has just been written.
+type Recording struct {
+	Path, Previous string // Previous is "" for a first run
+	Samples        int64
+	Elapsed        time.Duration
+	Signal         string // what killed the program, if anything did
+}
+
+// Recorded writes what was recorded and, unless s is nil, its costliest lines.
+func Recorded(w io.Writer, r Recording, s *workspace.Snapshot, st Style) error {
+	const rows = 10 // the program's own output should stay on the screen
+	p := newPage(w, st, "")
+	if st.Width > 0 {
+		p.emit("")
+	}
+	text := fmt.Sprintf("wrote %s: %s in %s", r.Path, wording.Plural(uint64(r.Samples), "sample"), wording.Short(uint64(r.Elapsed), "nanoseconds"))
+	if r.Signal != "" {
+		text += fmt.Sprintf(", until a signal ended the program (%s)", r.Signal)
+	}
+	p.paragraph(cell{"hotlens: ", faint}, cell{text: text})
+	if s == nil {
+		return p.finish()
+	}
+	p.root = s.Root
+	p.hottestLines(s.Heat, rows)
+	if r.Previous != "" {
+		p.note(fmt.Sprintf("hotlens report tells more. hotlens diff compares this run with the one before, %s.", r.Previous))
+	} else {
+		p.note("hotlens report tells more.")
+	}
+	return p.finish()
+}
