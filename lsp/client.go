@@ -24,6 +24,7 @@ type client struct {
 	showDocument     bool
 	hasSettings      bool // it answers workspace/configuration
 	registerSettings bool // it may tell of changed settings only if asked to
+	inlinedLenses    bool // it asked for a lens on each inlined function too
 	rootless         bool // it named no folder
 }
 
@@ -43,6 +44,7 @@ func newClient(capabilities []byte) client {
 	return client{
 		markdown:         len(formats) == 0 || slices.Contains(formats, "markdown"),
 		totalsInHints:    at("textDocument.inlayHint") != nil && at("textDocument.codeLens") == nil,
+		inlinedLenses:    at("experimental.hotlens.inlinedLenses") == true,
 		symbolTree:       at("textDocument.documentSymbol.hierarchicalDocumentSymbolSupport") == true,
 		refreshLenses:    at("workspace.codeLens.refreshSupport") == true,
 		refreshHints:     at("workspace.inlayHint.refreshSupport") == true,

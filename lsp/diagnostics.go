@@ -63,7 +63,7 @@ func (l *shownSnapshot) wantsDiagnostics() bool {
 func (s *source) hotLines() []protocol.Diagnostic {
 	var hot []protocol.Diagnostic
 	for _, l := range s.allLines() {
-		if s.Heat.Level(max(l.Weight, l.Inclusive)) == 0 {
+		if s.Heat.Level(max(l.Weight, l.Own, l.Inclusive)) == 0 {
 			continue
 		}
 		// An empty range at the line's end leaves the code without an underline.
@@ -72,7 +72,7 @@ func (s *source) hotLines() []protocol.Diagnostic {
 			Range:    protocol.Range{Start: end, End: end},
 			Severity: protocol.DiagnosticSeverityHint,
 			Source:   protocol.NewOptional("hotlens"),
-			Message:  protocol.String(wording.Diagnostic(s.Heat, l)),
+			Message:  protocol.String(wording.WithFilter(wording.Diagnostic(s.Heat, l), s.Filter)),
 		})
 	}
 	return hot

@@ -65,6 +65,7 @@ func (s *server) store(d *document) {
 	s.documents[d.path] = d
 	s.mu.Unlock()
 	s.publishDiagnostics()
+	s.followEdit()
 }
 
 func (s *server) didClose(p *protocol.DidCloseTextDocumentParams) {
@@ -74,6 +75,7 @@ func (s *server) didClose(p *protocol.DidCloseTextDocumentParams) {
 	s.mu.Unlock()
 	s.onDemandLoads.forget(path)
 	s.publishDiagnostics()
+	s.followEdit()
 }
 
 // pathOf returns "" for a URI that is not a file's.

@@ -18,8 +18,8 @@ func (s *server) inlayHint(_ context.Context, p *protocol.InlayHintParams) ([]pr
 	first, last := int(p.Range.Start.Line)+1, int(p.Range.End.Line)+1
 	totals := map[int]string{}
 	if s.client.totalsInHints {
-		for n, functions := range src.declarations(first, last) {
-			totals[n] = "ƒ " + wording.Lens(src.Heat, functions)
+		for n, functions := range src.declarations(first, last, s.client.inlinedLenses) {
+			totals[n] = "ƒ " + wording.WithFilter(wording.Lens(src.Heat, functions), src.Filter)
 		}
 	}
 	lines := src.lines(first, last)

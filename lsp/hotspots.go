@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"math"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -13,6 +14,7 @@ import (
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
+	"github.com/hotlens/hotlens/internal/base/symname"
 	"github.com/hotlens/hotlens/internal/model/heat"
 	"github.com/hotlens/hotlens/internal/present/wording"
 )
@@ -23,44 +25,60 @@ const (
 )
 
 type hotspotsParams struct {
-	Folder   uri.URI `json:"folder"`
-	Limit    int     `json:"limit"`
-	ByChange bool    `json:"byChange"`
+	Folder   uri.URI   `json:"folder"`
+	Cost     costParam `json:"cost"`
+	Limit    int       `json:"limit"`
+	ByChange bool      `json:"byChange"`
 }
 
 type hotspots struct {
 	Functions []hotFunction `json:"functions"`
 	Lines     []hotLine     `json:"lines"`
 	Cold      []hotFunction `json:"cold"`
+	NotOwn    []hotRest     `json:"notOwn,omitempty"`
+	View      string        `json:"view,omitempty"`
+}
+
+// A hotRest is weight that is on none of the user's lines.
+type hotRest struct {
+	hotspot
+	Name string `json:"name"`
 }
 
 // A hotspot is what a function and a line have in common.
 type hotspot struct {
-	Location *protocol.Location `json:"location,omitzero"`
-	Label    string             `json:"label"`
-	Share    float64            `json:"share"`
-	Stale    bool               `json:"stale,omitzero"`
-	Change   *change            `json:"change,omitzero"`
-	Hot      bool               `json:"hot,omitzero"`
-	Display  string             `json:"display"`
-	Row      string             `json:"row"`
-	Tooltip  string             `json:"tooltip"`
+	Location   *protocol.Location `json:"location,omitzero"`
+	Label      string             `json:"label"`
+	Share      float64            `json:"share"`
+	Stale      bool               `json:"stale,omitzero"`
+	Change     *change            `json:"change,omitzero"`
+	LowerBound bool               `json:"lowerBound,omitzero"`
+	Hot        bool               `json:"hot,omitzero"`
+	Display    string             `json:"display"`
+	Row        string             `json:"row"`
+	Tooltip    string             `json:"tooltip"`
 }
 
 type hotFunction struct {
 	hotspot
-	Name    string    `json:"name"`
-	Symbol  string    `json:"symbol"`
-	Entries *uint64   `json:"entries,omitzero"`
-	Lines   []hotLine `json:"lines"`
+	Name      string    `json:"name"`
+	Symbol    string    `json:"symbol"`
+	ShortName string    `json:"shortName"`
+	Origin    string    `json:"origin"`
+	Inlined   bool      `json:"inlined,omitzero"`
+	Entries   *uint64   `json:"entries,omitzero"`
+	Lines     []hotLine `json:"lines"`
+
+	mangled string
 }
 
 type hotLine struct {
 	hotspot
-	Path  string `json:"path"`
-	Line  int    `json:"line"`
-	Text  string `json:"text,omitempty"`
-	Count uint64 `json:"count"`
+	Path    string `json:"path"`
+	Line    int    `json:"line"`
+	Text    string `json:"text,omitempty"`
+	Count   uint64 `json:"count"`
+	SpentIn string `json:"spentIn,omitempty"`
 }
 
 // A candidate is a function or a line of some folder, and how high it ranks.
@@ -71,35 +89,87 @@ type candidate[T any] struct {
 }
 
 func (s *server) hotspots(ctx context.Context, p *hotspotsParams) (hotspots, error) {
+	if err := p.Cost.check(); err != nil {
+		return hotspots{}, err
+	}
 	state := s.state()
 	jsonrpc2.Async(ctx)
 	var (
+		result          hotspots
 		functions, cold []candidate[*heat.Function]
 		lines           []candidate[*heat.Line]
 	)
-	for _, f := range state.only(p.Folder) {
+	folders := state.only(p.Folder)
+	for _, f := range folders {
 		if f.shown == nil || f.shown.Heat == nil {
 			continue
 		}
-		v, h := state.view(f.shown), f.shown.Heat
-		for _, fn := range h.Functions {
-			functions = append(functions, candidate[*heat.Function]{v, fn, p.rank(h, fn.Weight, fn.Base)})
+		v := state.view(f.shown)
+		v.useCost(p.Cost)
+		h := v.Heat
+		byChange := p.ByChange && h.BaseTotal > 0
+		for _, fn := range p.functionsOf(h) {
+			functions = append(functions, candidate[*heat.Function]{v, fn, p.rank(h, h.FunctionCost(fn), fn.Base)})
 		}
 		for _, fn := range h.ColdButHot() {
 			cold = append(cold, candidate[*heat.Function]{v, fn, h.Share(fn.ColdWeight)})
 		}
 		for _, path := range slices.Sorted(maps.Keys(h.Files)) {
-			for _, l := range h.Files[path].Lines {
-				lines = append(lines, candidate[*heat.Line]{v, l, p.rank(h, l.Weight, l.Base)})
+			for _, l := range slices.Concat(h.Files[path].Lines, h.Files[path].Uncounted) {
+				lines = append(lines, candidate[*heat.Line]{v, l, p.rank(h, h.LineCost(l), l.Base)})
+			}
+		}
+		if len(folders) == 1 {
+			result.View = viewOf(h, v.Filter)
+			if h.Cost == heat.Own && !byChange {
+				result.NotOwn = notOwn(h)
 			}
 		}
 	}
 	limit := cmp.Or(max(p.Limit, 0), defaultHotspots)
-	return hotspots{
-		Functions: best(functions, limit, (*requestView).hotFunction),
-		Lines:     best(lines, limit, (*requestView).hotLine),
-		Cold:      best(cold, limit, (*requestView).hotFunction),
-	}, nil
+	result.Functions = nameFunctions(best(functions, limit, (*requestView).hotFunction))
+	result.Lines = best(lines, limit, (*requestView).hotLine)
+	result.Cold = nameFunctions(best(cold, limit, (*requestView).hotFunction))
+	return result, nil
+}
+
+func (p *hotspotsParams) functionsOf(h *heat.Heat) []*heat.Function {
+	if p.ByChange && h.BaseTotal > 0 {
+		return h.Functions
+	}
+	return h.RankedFunctions()
+}
+
+// notOwn returns the weight that is on none of the user's lines, and then its heaviest parts.
+func notOwn(h *heat.Heat) (rows []hotRest) {
+	const mostParts = 5
+	if h.NotOwn == 0 {
+		return nil
+	}
+	h = h.WithCost(heat.Self) // what the lines lack is here, so these are no lower bounds
+	parts := wording.NameParts(h.NotOwnBy)
+	for i, part := range slices.Insert(parts[:min(len(parts), mostParts)], 0, wording.NamedWeight{Name: "Not on your lines", Weight: h.NotOwn}) {
+		row := hotRest{hotspot{Label: wording.Short(part.Weight, h.Metric.Unit)}, part.Name}
+		row.describe(h, part.Weight, part.Name)
+		row.setRow(strings.Repeat("  ", min(i, 1)) + part.Name)
+		rows = append(rows, row)
+	}
+	return rows
+}
+
+// nameFunctions gives each function the shortest name that tells it from the others in the list.
+func nameFunctions(functions []hotFunction) []hotFunction {
+	const longestName = 60
+	var symbols []string
+	for _, fn := range functions {
+		symbols = append(symbols, fn.mangled)
+	}
+	for i, name := range symname.Distinct(symbols) {
+		fn := &functions[i]
+		fn.ShortName = wording.CutMiddle(name, longestName)
+		fn.setRow(fn.ShortName + "  " + fn.Origin)
+	}
+	return functions
 }
 
 // rank is the share of the total. When ranking by change it is the size of the change, and 0 for one within noise.
@@ -133,28 +203,59 @@ func best[T, R any](candidates []candidate[T], limit int, describe func(*request
 
 func (v *requestView) hotFunction(profiled *heat.Function) (hotFunction, bool) {
 	h, fn := v.Heat, v.edits().Function(profiled)
-	hot := hotFunction{Name: fn.Name, Symbol: fn.Symbol, hotspot: hotspot{
-		Location: v.location(fn.Position), Label: wording.Short(fn.Weight, h.Metric.Unit), Stale: fn.Stale, Change: functionChange(h, fn),
+	cost := h.FunctionCost(fn)
+	hot := hotFunction{Name: fn.FullName(), Symbol: fn.Symbol, Inlined: fn.Inlined, mangled: fn.Mangled, hotspot: hotspot{
+		Location: v.location(fn.Position), Label: wording.Short(cost, h.Metric.Unit), Stale: fn.Stale, Change: functionChange(h, fn),
 	}}
-	heading := fn.Name
+	hot.Origin = originOf(fn, hot.Location != nil)
+	heading := hot.Name
 	if fn.HasEntries {
 		hot.Entries, heading = &fn.Entries, heading+"\n"+wording.Plural(fn.Entries, "call")
 	}
-	hot.describe(h, fn.Weight, fn.Name, heading)
-	for _, share := range profiled.Lines {
-		file := h.Files[share.Path]
-		if len(hot.Lines) == linesPerFunction || file == nil || file.Line(share.Line) == nil {
-			continue
-		}
-		if line, ok := v.partOfLine(file.Line(share.Line), share.Weight); ok {
-			hot.Lines = append(hot.Lines, line)
+	hot.describe(h, cost, heading)
+	// A function's lines are by own or else by self cost: inclusive ones would count a stack more than once.
+	parts := *v
+	shares := profiled.OwnLines
+	if parts.Heat = h.WithCost(heat.Own); h.Cost == heat.Self || !fn.IsOwn {
+		shares, parts.Heat = profiled.Lines, h.WithCost(heat.Self)
+	}
+	for _, share := range shares {
+		if l := lineAt(h, share.Position); l != nil && len(hot.Lines) < linesPerFunction {
+			if line, ok := parts.partOfLine(l, share.Weight); ok {
+				hot.Lines = append(hot.Lines, line)
+			}
 		}
 	}
 	return hot, true
 }
 
+// originOf says in a word or two where a function is from.
+func originOf(fn *heat.Function, hasSource bool) string {
+	origin := "no source"
+	if library := wording.Library(fn.Module); library != "" && !fn.IsOwn && !fn.Inlined {
+		origin = library
+	} else if hasSource {
+		origin = filepath.Base(fn.Path)
+	}
+	if fn.Inlined {
+		origin += ", inlined"
+	}
+	return origin
+}
+
+// lineAt returns the line at a profiled position, with a count or without, or nil.
+func lineAt(h *heat.Heat, at heat.Position) *heat.Line {
+	file := h.Files[at.Path]
+	if file == nil {
+		return nil
+	} else if i := slices.IndexFunc(file.Uncounted, func(l *heat.Line) bool { return l.Line == at.Line }); i >= 0 {
+		return file.Uncounted[i]
+	}
+	return file.Line(at.Line)
+}
+
 func (v *requestView) hotLine(profiled *heat.Line) (hotLine, bool) {
-	return v.partOfLine(profiled, profiled.Weight)
+	return v.partOfLine(profiled, v.Heat.LineCost(profiled))
 }
 
 // partOfLine describes a line with the given part of its weight. It returns false if the line has been removed.
@@ -166,23 +267,40 @@ func (v *requestView) partOfLine(profiled *heat.Line, weight uint64) (hotLine, b
 	hot := hotLine{Path: l.Path, Line: l.Line - 1, Text: strings.TrimSpace(v.textAt(l.Position)), Count: l.Count, hotspot: hotspot{
 		Location: v.location(l.Position), Label: wording.Count(h, l), Stale: l.Stale, Change: lineChange(h, l),
 	}}
-	place := fmt.Sprintf("%s:%d", l.Path, l.Line)
-	hot.describe(h, weight, cmp.Or(hot.Text, place), place)
+	if h.Files[profiled.Path].Line(profiled.Line) == nil {
+		hot.Label = wording.UnknownCount
+	}
+	place := fmt.Sprintf("%s:%d", wording.Relative(v.Root, l.Path), l.Line)
+	hot.describe(h, weight, place)
+	row := cmp.Or(hot.Text, place)
+	if hot.SpentIn = wording.SpentIn(h, l); hot.SpentIn != "" {
+		hot.Tooltip += "\nSpent in " + hot.SpentIn
+		row += "  (" + hot.SpentIn + ")"
+	}
+	hot.setRow(row)
 	return hot, true
 }
 
 // describe sets the share, and the texts that clients show as they are.
-func (hot *hotspot) describe(h *heat.Heat, weight uint64, name, heading string) {
-	hot.Share, hot.Hot = h.Share(weight), isHot(h, weight)
-	hot.Display = wording.MarkedShare(hot.Share, hot.Stale)
-	figure := hot.Label
+func (hot *hotspot) describe(h *heat.Heat, weight uint64, heading string) {
+	hot.Share, hot.Hot, hot.LowerBound = h.Share(weight), isHot(h, weight), h.IsLowerBound(h.Cost)
+	hot.Display = wording.MarkedShare(h, weight, hot.Stale)
 	hot.Tooltip = fmt.Sprintf("%s\n%s, %s of the total", heading, hot.Label, wording.Percent(hot.Share))
 	if c := hot.Change; c != nil && c.Trend != heat.Same {
-		figure += " " + c.Label
 		hot.Tooltip += fmt.Sprintf("\n%s: %s than the baseline", c.Label, c.Trend)
+	}
+	if hot.LowerBound {
+		hot.Tooltip += "\nAt least: the profile lacks callers, so this may be too low"
 	}
 	if hot.Stale {
 		hot.Tooltip += "\nStale: the code has changed since it was profiled"
+	}
+}
+
+func (hot *hotspot) setRow(name string) {
+	figure := hot.Label
+	if c := hot.Change; c != nil && c.Trend != heat.Same {
+		figure += " " + c.Label
 	}
 	hot.Row = fmt.Sprintf("%6s %7s  %s", hot.Display, figure, wording.Plain(strings.ReplaceAll(name, "\t", " ")))
 }

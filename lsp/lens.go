@@ -1,6 +1,7 @@
 package lsp
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -23,7 +24,7 @@ func (s *server) codeLens(_ context.Context, p *protocol.CodeLensParams) ([]prot
 		return nil, nil
 	}
 	var lenses []protocol.CodeLens
-	declared := src.declarations(1, src.current.text.Len())
+	declared := src.declarations(1, src.current.text.Len(), s.client.inlinedLenses)
 	for _, n := range slices.Sorted(maps.Keys(declared)) {
 		target := src.hottestLine(declared[n][0])
 		file, err := protocol.Marshal(src.uri(target.Path))
@@ -31,7 +32,7 @@ func (s *server) codeLens(_ context.Context, p *protocol.CodeLensParams) ([]prot
 			return nil, err
 		}
 		lenses = append(lenses, protocol.CodeLens{Range: codeRange(src.current.text, n), Command: protocol.Command{
-			Title:     wording.Lens(src.Heat, declared[n]),
+			Title:     wording.WithFilter(wording.Lens(src.Heat, declared[n]), src.Filter),
 			Tooltip:   new("Go to its hottest line"),
 			Command:   showHottestLine,
 			Arguments: []protocol.LSPAny{file, fmt.Append(nil, target.Line-1)},
@@ -40,10 +41,16 @@ func (s *server) codeLens(_ context.Context, p *protocol.CodeLensParams) ([]prot
 	return lenses, nil
 }
 
-// hottestLine returns the heaviest line of fn that the editor can open.
+// hottestLine returns the heaviest line of fn that the editor can open. Unless
+// the user asks for self cost, it never leads from their function into a library's header.
 func (v *requestView) hottestLine(fn *heat.Function) heat.Position {
-	for _, share := range fn.Lines {
-		if share.Line > 0 && v.uri(share.Path) != "" {
+	shares, staysOwn := fn.Lines, fn.IsOwn && v.Heat.Cost != heat.Self
+	if staysOwn {
+		shares = slices.Concat(fn.Lines, fn.OwnLines)
+		slices.SortStableFunc(shares, func(a, b heat.Share) int { return cmp.Compare(b.Weight, a.Weight) })
+	}
+	for _, share := range shares {
+		if file := v.Heat.Files[share.Path]; share.Line > 0 && v.uri(share.Path) != "" && (!staysOwn || file != nil && file.IsOwn) {
 			return share.Position
 		}
 	}
@@ -51,9 +58,13 @@ func (v *requestView) hottestLine(fn *heat.Function) heat.Position {
 }
 
 func (s *server) executeCommand(ctx context.Context, p *protocol.ExecuteCommandParams) (any, error) {
+	if choice := new(selectParams); p.Command == selectCommand && len(p.Arguments) == 1 && decode(p.Arguments[0], choice) == nil {
+		_, err := s.choose(ctx, choice)
+		return nil, err
+	}
 	target, line, ok := fileAndLine(p.Arguments)
 	if p.Command != showHottestLine || !ok {
-		return nil, jsonrpc2.Errorf(jsonrpc2.InvalidParams, "the only command is %s, with a file's URI and a line", showHottestLine)
+		return nil, jsonrpc2.Errorf(jsonrpc2.InvalidParams, "the commands are %s, with a file's URI and a line, and %s, with the parameters of hotlens/select", showHottestLine, selectCommand)
 	}
 	start := protocol.Position{Line: line}
 	if src := s.state().source(target); src != nil {

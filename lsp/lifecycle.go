@@ -105,7 +105,9 @@ func (s *server) initialize(_ context.Context, p *initializeParams) (*protocol.I
 			InlayHintProvider:      protocol.Boolean(true),
 			DefinitionProvider:     protocol.Boolean(true), // in profiles only
 			DocumentSymbolProvider: protocol.Boolean(true), // in profiles only
-			ExecuteCommandProvider: protocol.ExecuteCommandOptions{Commands: []string{showHottestLine}},
+			ExecuteCommandProvider: protocol.ExecuteCommandOptions{Commands: []string{showHottestLine, selectCommand}},
+			CallHierarchyProvider:  protocol.Boolean(true),
+			CodeActionProvider:     protocol.Boolean(s.client.totalsInHints), // elsewhere they would put a light bulb on every line
 			Experimental:           experimental,
 			Workspace: &protocol.WorkspaceOptions{WorkspaceFolders: &protocol.WorkspaceFoldersServerCapabilities{
 				Supported:           new(true),

@@ -13,6 +13,7 @@ import (
 	"log"
 	"runtime/debug"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"go.lsp.dev/jsonrpc2"
@@ -73,6 +74,9 @@ type server struct {
 	documents  map[string]*document // the open ones, by path
 	settings   editorSettings
 	selections map[string]selection // by root; one outlives its folder, which may be opened again
+
+	edits        atomic.Int64 // counts changes to documents, so that only the last before a pause is acted on
+	sentWarnings atomic.Value // those of the last status that was sent, as a string
 
 	diagnostics   diagnostics
 	onDemandLoads onDemandLoads

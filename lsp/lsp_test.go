@@ -100,7 +100,7 @@ func TestLifecycle(t *testing.T) {
 	var result struct{ Capabilities object }
 	e.Call("initialize", object{"processId": nil, "rootUri": nil, "workspaceFolders": nil, "capabilities": []any{}}, &result)
 	for capability := range result.Capabilities {
-		ours := "textDocumentSync hoverProvider codeLensProvider inlayHintProvider definitionProvider documentSymbolProvider executeCommandProvider workspace experimental"
+		ours := "textDocumentSync hoverProvider codeLensProvider inlayHintProvider definitionProvider documentSymbolProvider executeCommandProvider workspace experimental callHierarchyProvider codeActionProvider"
 		contains(t, ours, capability)
 	}
 	contains(t, fmt.Sprint(result.Capabilities["experimental"]), "hotlens/heat", "hotlens/select")

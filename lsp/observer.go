@@ -70,7 +70,9 @@ func failureOf(snapshot *workspace.Snapshot) *problem.Problem {
 // announce tells the client that the counts have changed.
 func (s *server) announce() {
 	s.refresh()
-	s.notify("hotlens/didReload", s.status())
+	now := s.status()
+	s.sentWarnings.Store(now.warnings())
+	s.notify("hotlens/didReload", now)
 }
 
 func (s *server) refresh() {

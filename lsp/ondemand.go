@@ -57,7 +57,7 @@ func (s *server) loadOf(ctx context.Context, state sessionState, path string) (*
 
 func (s *server) loadOnDemand(state sessionState, home folderState, path string) *onDemandLoad {
 	settings := config.Settings{Profiles: []string{path}}.Over(home.settings)
-	settings.Metric, settings.Baseline = "", ""
+	settings.Metric, settings.Baseline, settings.View = "", "", config.View{}
 	wanted := &onDemandLoad{request: s.request(home.root, settings), stamp: regular.StampOf(path), folderSnapshot: home.shown, done: make(chan struct{})}
 
 	all := &s.onDemandLoads
@@ -83,7 +83,7 @@ func (l *onDemandLoad) run(ctx context.Context) {
 	if ctx.Err() != nil {
 		return
 	}
-	l.shown, l.inputs = &shownSnapshot{Snapshot: snapshot}, map[string]regular.Stamp{}
+	l.shown, l.inputs = &shownSnapshot{Snapshot: snapshot, loaded: snapshot}, map[string]regular.Stamp{}
 	for _, path := range snapshot.Inputs {
 		l.inputs[path] = regular.StampOf(path)
 	}

@@ -20,6 +20,24 @@ type selection struct {
 	Profiles []string `json:"profiles,omitempty"`
 	Metric   string   `json:"metric,omitempty"`
 	Baseline *string  `json:"baseline,omitzero"`
+	Cost     string   `json:"cost,omitempty"`
+	Thread   *string  `json:"thread,omitzero"`
+	Process  *string  `json:"process,omitzero"`
+	Label    *string  `json:"label,omitzero"`
+	Time     *string  `json:"time,omitzero"`
+	Focus    *string  `json:"focus,omitzero"`
+}
+
+// query returns the cost and filter of the settings, with the selection laid over them.
+func (sel selection) query(settings config.Settings) (workspace.Query, error) {
+	v := &settings.View
+	v.Cost = cmp.Or(sel.Cost, v.Cost)
+	v.Thread, v.Process = *cmp.Or(sel.Thread, &v.Thread), *cmp.Or(sel.Process, &v.Process)
+	v.Time, v.Focus = *cmp.Or(sel.Time, &v.Time), *cmp.Or(sel.Focus, &v.Focus)
+	if sel.Label != nil {
+		v.Label = slices.DeleteFunc([]string{*sel.Label}, func(label string) bool { return label == "" })
+	}
+	return workspace.QueryOf(settings)
 }
 
 type selectParams struct {
@@ -31,6 +49,9 @@ type selectParams struct {
 func (sel selection) amended(choices []byte) (amended selection, err error) {
 	before, err := protocol.Marshal(sel) // decoding into sel would write through its pointers
 	err = errors.Join(err, decode(before, &amended), decode(choices, &amended))
+	if err == nil {
+		_, err = amended.query(config.Settings{})
+	}
 	return amended, err
 }
 
@@ -51,12 +72,10 @@ func (s *server) restoreSelections(initializationOptions []byte) {
 func (s *server) choose(ctx context.Context, p *selectParams) (*status, error) {
 	f, err := s.amendSelection(p)
 	if err != nil {
-		return nil, jsonrpc2.Errorf(jsonrpc2.InvalidParams, "hotlens/select: %v", err)
+		return nil, jsonrpc2.Errorf(jsonrpc2.InvalidParams, "%v", err)
 	}
 	jsonrpc2.Async(ctx)
-	if f.applySelection() != nil {
-		s.announce()
-	}
+	f.showSelection()
 	return new(s.status()), nil
 }
 
@@ -81,14 +100,23 @@ func (s *server) amendSelection(p *selectParams) (*folder, error) {
 	return f, nil
 }
 
-// chosenSettings lays the selection over the editor's settings. It needs server.mu.
+// chosenSettings returns what to load: the selection laid over the editor's settings, less
+// the cost and filters, which take no load. It needs server.mu.
 func (f *folder) chosenSettings() config.Settings {
 	sel := f.server.selections[f.root]
 	chosen := config.Settings{Profiles: sel.Profiles, Metric: sel.Metric}
 	if sel.Baseline != nil {
 		chosen.Baseline = cmp.Or(*sel.Baseline, config.NoBaseline)
 	}
-	return chosen.Over(f.settings.Settings)
+	chosen = chosen.Over(f.settings.Settings)
+	chosen.View = config.View{}
+	return chosen
+}
+
+func (f *folder) showSelection() {
+	if f.applySelection() != nil {
+		f.server.announce()
+	}
 }
 
 // applySelection makes what the folder shows from its latest load, and reads no file.
@@ -98,14 +126,20 @@ func (f *folder) applySelection() *workspace.Snapshot {
 	f.showing.Lock()
 	defer f.showing.Unlock()
 	s.mu.Lock()
-	loaded, settings := f.loaded, f.chosenSettings()
+	loaded, before, sel, settings, baseline := f.loaded, f.shown, s.selections[f.root], f.settings.Settings, f.chosenSettings().Baseline
 	s.mu.Unlock()
 	if loaded == nil {
 		return nil
 	}
-	shown := loaded.WithBaseline(settings.Baseline)
+	query, _ := sel.query(settings.Over(loaded.Settings)) // each part was checked when it was read
+	var shown *workspace.Snapshot
+	if before != nil && before.loaded == loaded && before.baseline == baseline {
+		shown = before.Query(query) // which need not filter again for a change of cost
+	} else {
+		shown = loaded.WithBaseline(baseline).Query(query)
+	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	f.shown = &shownSnapshot{Snapshot: shown, loaded: loaded}
+	f.shown = &shownSnapshot{Snapshot: shown, loaded: loaded, baseline: baseline}
 	return shown
 }

@@ -117,6 +117,9 @@ func (s *server) applySettings(round int, pulled map[*folder]section) {
 		} else {
 			f.live.Configure(f.chosenSettings())
 		}
+		if !reflect.DeepEqual(before.View, f.settings.View) {
+			s.spawn(f.showSelection)
+		}
 	}
 	s.mu.Unlock()
 	for _, p := range newProblems {

@@ -6,8 +6,10 @@ import (
 
 	"go.lsp.dev/uri"
 
+	"github.com/hotlens/hotlens/internal/model/calltree"
 	"github.com/hotlens/hotlens/internal/model/heat"
 	"github.com/hotlens/hotlens/internal/model/linemap"
+	"github.com/hotlens/hotlens/internal/model/symbolized"
 	"github.com/hotlens/hotlens/internal/present/wording"
 )
 
@@ -46,9 +48,11 @@ func (s *source) follow(line int) (n int, changed bool) {
 }
 
 // lines returns the counts from line first to last, ascending. The calls and branches in them still have the profiled line numbers.
-func (s *source) lines(first, last int) []*heat.Line {
+func (s *source) lines(first, last int) []*heat.Line { return s.moved(s.file.Lines, first, last) }
+
+func (s *source) moved(profiled []*heat.Line, first, last int) []*heat.Line {
 	var lines []*heat.Line
-	for _, l := range s.file.Lines {
+	for _, l := range profiled {
 		n, changed := s.follow(l.Line)
 		if n < max(first, 1) || n > last {
 			continue
@@ -66,10 +70,16 @@ func (s *source) lines(first, last int) []*heat.Line {
 func (s *source) allLines() []*heat.Line { return s.lines(1, s.current.text.Len()) }
 
 // declarations returns the functions that are declared from line first to last, by line.
-func (s *source) declarations(first, last int) map[int][]*heat.Function {
+// A line that declares only inlined ones is left out, unless withInlined is set.
+func (s *source) declarations(first, last int, withInlined bool) map[int][]*heat.Function {
+	functions := s.file.Functions
+	// By self cost, and for executions, the functions that they were inlined into account for them.
+	if s.Heat.Cost != heat.Self && s.Heat.Metric.Basis == symbolized.Samples {
+		functions = slices.Concat(functions, s.file.Inlined)
+	}
 	declared := map[int][]*heat.Function{}
-	for _, fn := range s.file.Functions {
-		if n, _ := s.follow(fn.Line); n >= max(first, 1) && n <= last && !fn.Gone {
+	for _, fn := range functions {
+		if n, _ := s.follow(fn.Line); n >= max(first, 1) && n <= last && !fn.Gone && (withInlined || !fn.Inlined || declared[n] != nil) {
 			declared[n] = append(declared[n], s.edits().Function(fn))
 		}
 	}
@@ -77,11 +87,30 @@ func (s *source) declarations(first, last int) map[int][]*heat.Function {
 }
 
 func (s *source) subject(n int) wording.Subject {
-	subject := wording.Subject{Position: heat.Position{Path: s.file.Path, Line: n}, Functions: s.declarations(n, n)[n]}
+	subject := wording.Subject{Position: heat.Position{Path: s.file.Path, Line: n}, Functions: s.declarations(n, n, true)[n]}
 	profiled := s.current.edits.Origin(n)
 	if l := s.file.Line(profiled); l != nil && n <= s.current.text.Len() {
 		subject.Counts = s.edits().Line(l)
 	}
-	subject.Unknown = s.file.IsUnknown(profiled)
+	subject.Unknown, subject.Filter = s.file.IsUnknown(profiled), s.Filter
+	if uncounted := s.moved(s.file.Uncounted, n, n); len(uncounted) > 0 {
+		subject.Uncounted = uncounted[0]
+	}
+	listed := map[calltree.Key]bool{}
+	for _, fn := range subject.Functions {
+		if listed[keyOf(fn)] { // the callers of a function's inlined copies are among its own
+			fn.Callers = nil
+		} else if s.Profile != nil && len(listed) < wording.FunctionsInHover && s.needsOwnCallers(fn) {
+			fn.Callers = s.ownCallers(fn)
+		}
+		listed[keyOf(fn)] = true
+	}
 	return subject
+}
+
+// needsOwnCallers reports whether a function's direct callers would lead the reader out of the user's code.
+func (v *requestView) needsOwnCallers(fn *heat.Function) bool {
+	return v.Heat.Metric.Basis == symbolized.Samples || slices.ContainsFunc(fn.Callers, func(c heat.Call) bool {
+		return v.Heat.HasOwn() && v.Heat.Files[c.At.Path] != nil && !v.Heat.Files[c.At.Path].IsOwn
+	})
 }

@@ -56,7 +56,9 @@ func (state sessionState) folderOf(path string) (folderState, bool) {
 	return folders[max(slices.IndexFunc(folders, func(f folderState) bool { return f.hasCounts(path) }), 0)], true
 }
 
-func (f folderState) hasCounts(path string) bool { return f.shown != nil && f.shown.File(path) != nil }
+func (f folderState) hasCounts(path string) bool {
+	return f.shown != nil && f.shown.loaded.File(path) != nil
+}
 
 // only returns the folder that u belongs to, or all folders if u is empty.
 func (state sessionState) only(u uri.URI) []folderState {
@@ -70,5 +72,6 @@ func (state sessionState) only(u uri.URI) []folderState {
 type shownSnapshot struct {
 	*workspace.Snapshot
 	loaded   *workspace.Snapshot // before the selection was applied
+	baseline string              // the one that was chosen
 	versions sync.Map            // path to *fileVersion
 }

@@ -2,6 +2,7 @@ package lsp
 
 import (
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -10,6 +11,7 @@ import (
 
 	"github.com/hotlens/hotlens/internal/base/problem"
 	"github.com/hotlens/hotlens/internal/base/saturate"
+	"github.com/hotlens/hotlens/internal/model/heat"
 	"github.com/hotlens/hotlens/internal/model/symbolized"
 	"github.com/hotlens/hotlens/internal/present/report"
 	"github.com/hotlens/hotlens/internal/present/wording"
@@ -22,6 +24,8 @@ type status struct {
 
 type folderStatus struct {
 	URI       uri.URI           `json:"uri"`
+	Project   string            `json:"project"`
+	Cost      heat.Cost         `json:"cost,omitempty"`
 	Selection selection         `json:"selection,omitzero"`
 	Summary   *summary          `json:"summary,omitzero"`
 	State     string            `json:"state"`
@@ -53,19 +57,52 @@ type module struct {
 }
 
 func (s *server) status() status {
-	s.mu.Lock()
-	defer s.mu.Unlock()
 	var all status
+	var shown []*shownSnapshot
+	s.mu.Lock()
 	for _, f := range s.folders {
-		one := folderStatus{URI: uri.File(f.root), Selection: s.selections[f.root], Warnings: slices.Clone(f.settings.problems)}
+		one := folderStatus{URI: uri.File(f.root), Project: filepath.Base(f.root), Selection: s.selections[f.root], Warnings: slices.Clone(f.settings.problems)}
 		if f.shown != nil {
 			one.describe(f.shown.Snapshot)
 		}
 		if f.shown == nil || f.live.Loading() || f.live.Snapshot() != f.shown.loaded {
 			one.State = "loading"
 		}
-		one.Summary = one.summarize()
-		all.Folders = append(all.Folders, one)
+		all.Folders, shown = append(all.Folders, one), append(shown, f.shown)
+	}
+	s.mu.Unlock()
+
+	state, withProfiles := s.state(), 0
+	for _, f := range all.Folders {
+		withProfiles += min(len(f.Profiles), 1)
+	}
+	for i := range all.Folders {
+		if f := &all.Folders[i]; shown[i] != nil {
+			f.Summary = f.summarize(state.view(shown[i]), withProfiles > 1) // this looks at files, so not under s.mu
+		}
+	}
+	return all
+}
+
+// followEdit sends the status once typing pauses, if an edit has changed how much of the counts is stale.
+func (s *server) followEdit() {
+	const pause = 300 * time.Millisecond
+	edit := s.edits.Add(1)
+	time.AfterFunc(pause, func() {
+		defer func() { s.logPanic(recover()) }()
+		if s.edits.Load() == edit && s.lifetime.Err() == nil {
+			if now := s.status(); now.warnings() != s.sentWarnings.Swap(now.warnings()) {
+				s.notify("hotlens/didChangeStatus", now)
+			}
+		}
+	})
+}
+
+func (s status) warnings() (all string) {
+	for _, f := range s.Folders {
+		if f.Summary != nil {
+			all += f.Summary.Warning
+		}
 	}
 	return all
 }
@@ -89,6 +126,7 @@ func (f *folderStatus) describe(snapshot *workspace.Snapshot) {
 	}
 	if h := snapshot.Heat; h != nil {
 		f.Metric, f.Basis, f.Unit, f.Total = h.Metric.Name, h.Metric.Basis, h.Metric.Unit, h.Total
+		f.Cost = h.Cost
 		f.Placed, f.Stale = h.Share(saturate.Sub(h.Total, h.UnattributedTotal())), h.Share(h.StaleWeight())
 	}
 }

@@ -6,36 +6,57 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hotlens/hotlens/internal/base/fspath"
 	"github.com/hotlens/hotlens/internal/base/problem"
+	"github.com/hotlens/hotlens/internal/base/saturate"
+	"github.com/hotlens/hotlens/internal/model/heat"
+	"github.com/hotlens/hotlens/internal/model/linemap"
+	"github.com/hotlens/hotlens/internal/model/symbolized"
 	"github.com/hotlens/hotlens/internal/present/wording"
 	"github.com/hotlens/hotlens/internal/workspace"
+	"github.com/hotlens/hotlens/internal/workspace/binaries"
 )
 
 // A summary is a folder's status in words, for a status line.
 type summary struct {
 	Title   string `json:"title"`
+	View    string `json:"view,omitempty"`    // the cost and the filter, for the heading of a list
+	Filter  string `json:"filter,omitempty"`  // clients must keep this in sight
 	Warning string `json:"warning,omitempty"` // a few words, if the counts need the user's attention
 	Tooltip string `json:"tooltip"`
 }
 
-// summarize returns nil for a folder without a profile.
-func (f *folderStatus) summarize() *summary {
-	if f.State == "failed" {
-		return &summary{Warning: "Profile not loaded", Tooltip: withCure(*f.Error)}
+// summarize returns nil for a folder without a profile. It speaks of the user's own code: counts in libraries are no success.
+func (f *folderStatus) summarize(v *requestView, namesProject bool) *summary {
+	project := ""
+	if namesProject {
+		project = wording.Plain(f.Project) + ": "
 	}
-	if len(f.Profiles) == 0 {
+	if f.State == "failed" {
+		return &summary{Warning: project + "Profile not loaded", Filter: wording.Plain(v.Filter.String()), Tooltip: withCure(*f.Error)}
+	}
+	if len(f.Profiles) == 0 || v.Heat == nil {
 		return nil
 	}
-	title := groupName(f.Profiles)
+	h, title := v.Heat, project+groupName(f.Profiles)
 	if len(f.Baseline) > 0 && f.Baseline[0] == f.Profiles[0] {
 		title += " vs previous"
 	} else if len(f.Baseline) > 0 {
 		title += " vs " + groupName(f.Baseline)
 	}
-	if f.State == "loading" && f.Placed == 0 {
+	if v.Partial {
 		return &summary{Title: title, Tooltip: "Reading debug info"}
 	}
-	return &summary{title + " · " + wording.Percent(f.Placed) + " placed", f.warning(), f.details()}
+	title += " · " + wording.Percent(h.Share(h.Total-h.NotOwn)) + " on your lines"
+	if h.HasOwn() && h.Cost != heat.Own {
+		title += " · " + string(h.Cost) + " cost"
+	}
+	warning, cause := v.trouble()
+	return &summary{title, viewOf(h, v.Filter), wording.Plain(v.Filter.String()), warning, f.details(cause)}
+}
+
+func viewOf(h *heat.Heat, filter symbolized.Filter) string {
+	return wording.WithFilter(string(h.Cost)+" cost", filter)
 }
 
 func groupName(paths []string) string {
@@ -46,27 +67,92 @@ func groupName(paths []string) string {
 	return name
 }
 
-func (f *folderStatus) warning() string {
-	switch {
-	case slices.ContainsFunc(f.Modules, func(m module) bool { return m.Status == workspace.Mismatched }):
-		return "other build"
-	case f.Stale > 0:
-		return wording.Percent(f.Stale) + " stale"
-	case f.Placed == 0:
-		return "no lines"
+// trouble returns the worst that is wrong with the counts of the user's code: a few words, and the problem behind them.
+func (v *requestView) trouble() (string, *problem.Problem) {
+	if v.NoMatch != nil {
+		return "no sample matches", v.NoMatch
 	}
-	return ""
+	h := v.Heat
+	isUsers := func(binary string) bool {
+		return fspath.Holds(v.Root, binary) || slices.ContainsFunc(h.Functions, func(fn *heat.Function) bool { return fn.IsOwn && fn.Module == binary })
+	}
+	if words, cause := v.warningAbout(isUsers); cause != nil {
+		return words, cause
+	}
+	if !h.HasOwn() && v.Filter.IsZero() {
+		if words, cause := v.warningAbout(func(string) bool { return true }); cause != nil {
+			return words, cause
+		}
+		return "none of your code", &problem.Problem{
+			Message: "None of the profile is on source lines in " + v.Root,
+			Cure:    "If the sources are elsewhere, name them in the setting own or sourceMap.",
+		}
+	}
+	if stale := v.staleOwn(); stale > 0 {
+		share := wording.Percent(h.Share(stale))
+		return share + " stale", &problem.Problem{Message: share + " of the profile is on lines that have changed since", Cure: "Rebuild and profile again."}
+	}
+	if i := slices.IndexFunc(v.Warnings, func(w problem.Problem) bool { return w.Code == string(heat.IncompleteStack) }); i >= 0 && h.IsLowerBound(h.Cost) {
+		return "callers missing", &v.Warnings[i]
+	}
+	return "", nil
 }
 
-func (f *folderStatus) details() string {
+// warningAbout returns the first warning about one of some files that keeps counts off their lines.
+func (v *requestView) warningAbout(matches func(path string) bool) (string, *problem.Problem) {
+	words := map[string]string{
+		binaries.CodeMissing: "binary missing", binaries.CodeUnreadable: "binary unreadable", binaries.CodeMismatch: "other build",
+		binaries.CodeNoDebugInfo: "no debug info", binaries.CodeBoltInputMissing: "BOLT's input missing", binaries.CodeNoBAT: "no BOLT translation",
+	}
+	for i, w := range v.Warnings {
+		if words[w.Code] != "" && matches(w.Path) && !strings.HasPrefix(w.Message, "in the baseline") {
+			return words[w.Code], &v.Warnings[i]
+		}
+	}
+	return "", nil
+}
+
+// staleOwn returns the own cost of the lines that are stale, or have been edited since the load.
+func (v *requestView) staleOwn() (stale uint64) {
+	for path, file := range v.Heat.Files {
+		if !file.IsOwn {
+			continue
+		}
+		// Reading each of a large project's files would hold up the status, so those with little cost count as unchanged.
+		var edits *linemap.Map
+		if v.documents[path] != nil || v.Heat.Level(file.Own()) > 1 {
+			edits = v.version(path).edits
+		}
+		for _, l := range slices.Concat(file.Lines, file.Uncounted) {
+			if _, fate := edits.Line(l.Line); l.Stale || fate != linemap.Kept {
+				saturate.Grow(&stale, l.Own)
+			}
+		}
+	}
+	return stale
+}
+
+// details puts the cause of the trouble first, if there is one.
+func (f *folderStatus) details(cause *problem.Problem) string {
+	var lead []string
+	if cause != nil {
+		lead = []string{withCure(*cause) + "\n"}
+	}
 	verdicts := map[workspace.Status]string{
 		workspace.Verified: "matches the profile", workspace.Assumed: "seems to match the profile",
 		workspace.Mismatched: "is not the build that was profiled", workspace.Missing: "was not found",
 	}
 	// A tree that differs from the build has a warning for each file, and they would crowd out the others.
 	alike := map[string]int{}
-	kinds := slices.DeleteFunc(slices.Clone(f.Warnings), func(w problem.Problem) bool { alike[w.Code]++; return alike[w.Code] > 1 })
+	kinds := slices.DeleteFunc(slices.Clone(f.Warnings), func(w problem.Problem) bool {
+		if cause != nil && w == *cause {
+			return true
+		}
+		alike[w.Code]++
+		return alike[w.Code] > 1
+	})
 	return strings.Join(slices.Concat(
+		lead,
 		firstFew(f.Profiles, func(path string) string { return "Profile: " + path }),
 		firstFew(f.Baseline, func(path string) string { return "Baseline: " + path }),
 		[]string{wording.Percent(f.Placed) + " of " + f.Metric + " placed on source lines"},

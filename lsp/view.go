@@ -1,6 +1,9 @@
 package lsp
 
 import (
+	"cmp"
+
+	"go.lsp.dev/jsonrpc2"
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
@@ -23,12 +26,30 @@ type fileVersion struct {
 // It looks at each file once, so the whole answer fits one version of that file.
 type requestView struct {
 	*shownSnapshot
+	Heat      *heat.Heat // the snapshot's, under the cost that the request asks for
 	documents map[string]*document
 	seen      map[string]*fileVersion
 }
 
 func (state sessionState) view(l *shownSnapshot) *requestView {
-	return &requestView{shownSnapshot: l, documents: state.documents, seen: map[string]*fileVersion{}}
+	return &requestView{shownSnapshot: l, Heat: l.Heat, documents: state.documents, seen: map[string]*fileVersion{}}
+}
+
+// A costParam is the optional cost of hotlens/heat and hotlens/hotspots.
+type costParam string
+
+func (c costParam) check() error {
+	if _, err := heat.ParseCost(string(c)); err != nil && c != "selected" {
+		return jsonrpc2.Errorf(jsonrpc2.InvalidParams, "%v", err)
+	}
+	return nil
+}
+
+// useCost switches to a request's cost. With none it is self cost, the only one that the first clients knew.
+func (v *requestView) useCost(c costParam) {
+	if cost, err := heat.ParseCost(string(c)); err == nil {
+		v.Heat = v.Heat.WithCost(cmp.Or(cost, heat.Self))
+	}
 }
 
 func (v *requestView) edits() heat.Edits {

@@ -82,14 +82,25 @@
       (hotlens--add-overlay (pos-bol) (pos-bol 2) 'face tint 'priority -60))
     (hotlens--add-overlay (pos-bol) (pos-eol) 'after-string text)))
 
-(defun hotlens--draw (lines)
-  "Replace the buffer's counts with those of LINES."
+(defvar-local hotlens--filter nil
+  "The filter that the buffer's counts have passed, in words, or nil.")
+
+(defun hotlens--lighter ()
+  "Return the mode's text in the mode line, which names an active filter."
+  (if hotlens--filter
+      (propertize (format " hotlens[%s]" (string-replace "%" "%%" hotlens--filter)) 'face 'warning)
+    " hotlens"))
+
+(defun hotlens--draw (file-heat)
+  "Replace the buffer's counts with those of FILE-HEAT."
+  (setq hotlens--filter (plist-get file-heat :filter))
+  (force-mode-line-update)
   (save-excursion
     (without-restriction
       (remove-overlays nil nil 'hotlens t)
       (goto-char (point-min))
       (let ((here 0))
-        (seq-doseq (heat lines)
+        (seq-doseq (heat (plist-get file-heat :lines))
           (forward-line (- (plist-get heat :line) here))
           (setq here (plist-get heat :line))
           (hotlens--draw-line heat))))))
@@ -100,11 +111,11 @@
       (hotlens--draw nil)
     (let ((tick (buffer-chars-modified-tick)))
       (hotlens-server-ask-later
-       :hotlens/heat (hotlens-server-document)
+       :hotlens/heat `(,@(hotlens-server-document) :cost "selected")
        (lambda (heat)
          ;; After a later edit, another request follows.
          (when (= tick (buffer-chars-modified-tick))
-           (hotlens--draw (plist-get heat :lines))))))))
+           (hotlens--draw heat)))))))
 
 (defvar-local hotlens--timer nil
   "The timer that waits for a pause in typing.")
@@ -125,7 +136,7 @@
 (define-minor-mode hotlens-mode
   "Show profile counts on the lines of this file.
 In a text profile, make \\[xref-find-definitions] go to an entry's source."
-  :lighter " hotlens"
+  :lighter (:eval (hotlens--lighter))
   :group 'hotlens
   (unless (and buffer-file-name (not (file-remote-p buffer-file-name)))
     (setq hotlens-mode nil))
@@ -191,12 +202,10 @@ In a text profile, make \\[xref-find-definitions] go to an entry's source."
       (user-error "The profile says nothing of this line"))
     (hotlens--show "*hotlens line*" (plist-get (plist-get hover :contents) :value))))
 
-(defun hotlens--hotspot-row (hot)
-  "Return the row for HOT, a line or a function."
-  (let ((place (and-let* ((location (plist-get hot :location))) (hotlens-server-place location))))
-    (format "%-28s%s\n"
-            (if place (format "%s:%d: " (file-relative-name (car place)) (cdr place)) "")
-            (plist-get hot :row))))
+(defun hotlens--row (location text)
+  "Return a row with TEXT that leads to an LSP LOCATION, which may be nil."
+  (let ((place (and location (hotlens-server-place location))))
+    (format "%-28s%s\n" (if place (format "%s:%d: " (file-relative-name (car place)) (cdr place)) "") text)))
 
 (define-derived-mode hotlens-hotspots-mode compilation-mode "Hotspots"
   "A ranked list, through which \\[next-error] steps."
@@ -207,13 +216,59 @@ In a text profile, make \\[xref-find-definitions] go to an entry's source."
 (defun hotlens-hotspots (&optional functions)
   "List the hottest lines, or with a prefix argument the hottest FUNCTIONS."
   (interactive "P")
-  (let ((rows (plist-get (hotlens-server-ask :hotlens/hotspots `(:folder ,(hotlens-server-uri)))
-                         (if functions :functions :lines))))
+  (let* ((hotspots (hotlens-server-ask :hotlens/hotspots `(:folder ,(hotlens-server-uri) :cost "selected")))
+         (rows (vconcat (plist-get hotspots (if functions :functions :lines)) (plist-get hotspots :notOwn))))
     (when (seq-empty-p rows)
       (user-error "No counts; M-x hotlens-doctor says why"))
     (hotlens--show "*hotlens hotspots*"
-                   (concat "Hottest first\n\n" (mapconcat #'hotlens--hotspot-row rows))
+                   (format "Hottest first: %s\n\n%s" (plist-get hotspots :view)
+                           (mapconcat (lambda (hot) (hotlens--row (plist-get hot :location) (plist-get hot :row))) rows))
                    #'hotlens-hotspots-mode)))
+
+(defun hotlens--call-row (item call)
+  "Return the row for a CALL to or from ITEM.  It leads to the line that calls."
+  (cl-destructuring-bind (&key from to ((:fromRanges ranges)) &allow-other-keys) call
+    (let ((other (or from to)))
+      (hotlens--row (if (seq-empty-p ranges) other `(:uri ,(plist-get (or from item) :uri) :range ,(elt ranges 0)))
+                    (format "%s  %s" (plist-get other :name) (plist-get other :detail))))))
+
+(defun hotlens-callers (&optional callees)
+  "List who calls the function at point, or with a prefix argument its CALLEES."
+  (interactive "P")
+  (let ((item (or (seq-first (append (hotlens-server-ask :textDocument/prepareCallHierarchy (hotlens-server-position)) nil))
+                  (user-error "The profile has no function at this line"))))
+    (hotlens--show "*hotlens calls*"
+                   (format "%s of %s\n\n%s" (if callees "Callees" "Callers") (plist-get item :name)
+                           (mapconcat (apply-partially #'hotlens--call-row item)
+                                      (hotlens-server-ask (if callees :callHierarchy/outgoingCalls :callHierarchy/incomingCalls)
+                                                          `(:item ,item))))
+                   #'hotlens-hotspots-mode)))
+
+(defun hotlens--read-option (key)
+  "Read one of the server's options for KEY, or other text, and return its value."
+  (let* ((answer (hotlens-server-ask :hotlens/options
+                                     `(:folder ,(hotlens-server-uri) :key ,key :line ,(1- (line-number-at-pos nil t)))))
+         (options (seq-map (lambda (option) (cons (plist-get option :label) option)) (plist-get answer :options)))
+         (completion-extra-properties
+          `(:annotation-function ,(lambda (label) (concat "  " (plist-get (cdr (assoc label options)) :detail)))))
+         (text (completing-read (concat (plist-get answer :prompt) ": ") options)))
+    (or (plist-get (cdr (assoc text options)) :value) text)))
+
+(defun hotlens-select-cost (cost)
+  "Rank and tint by COST, which is \"own\", \"self\" or \"inclusive\"."
+  (interactive (list (hotlens--read-option "cost")))
+  (hotlens-server-select (list :cost cost)))
+
+(defun hotlens-filter (key value)
+  "Show only the samples whose KEY, such as \"thread\", is VALUE."
+  (interactive (let ((key (completing-read "Filter by: " '("thread" "process" "label" "time" "focus") nil t)))
+                 (list key (hotlens--read-option key))))
+  (hotlens-server-select (list (intern (concat ":" key)) value)))
+
+(defun hotlens-clear-filters ()
+  "Show all samples again."
+  (interactive)
+  (hotlens-server-select '(:thread "" :process "" :label "" :time "" :focus "")))
 
 (defun hotlens--read (prompt choices)
   "Read one of CHOICES, or other text, with PROMPT.  Return nil for no text."

@@ -10,6 +10,8 @@ interface Context {
   byChange: boolean;
   hasLines: boolean;
   hasCold: boolean;
+  hasCalls: boolean;
+  filtered: boolean;
 }
 
 export function setContext(values: Partial<Context>): void {

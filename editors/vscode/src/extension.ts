@@ -6,9 +6,10 @@ import { Painter } from "./heat/painter.ts";
 import { HeatStore } from "./heat/store.ts";
 import { Pickers } from "./pickers.ts";
 import { registerProfileLanguages } from "./profileLanguages.ts";
-import { reloadRequest, selectRequest } from "./server/protocol.ts";
+import { reloadRequest } from "./server/protocol.ts";
 import { Server } from "./server/server.ts";
 import { Settings } from "./settings.ts";
+import { CallsView } from "./views/calls.ts";
 import { registerDoctor } from "./views/doctor.ts";
 import { HotspotViews } from "./views/hotspots.ts";
 import { registerStatusBar } from "./views/statusBar.ts";
@@ -21,6 +22,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
   const server = new Server(context.extensionPath, settings, log);
   const store = new HeatStore(server);
   const hotspots = new HotspotViews(server);
+  const calls = new CallsView(server);
   const pickers = new Pickers(server, settings);
 
   const commands: Record<string, (clicked: vscode.Uri, selected?: vscode.Uri[]) => unknown> = {
@@ -31,6 +33,15 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     pickMetric: () => pickers.metric(),
     pickBaseline: () => pickers.baseline(),
     clearBaseline: () => pickers.clearBaseline(),
+    pickCost: () => pickers.option("cost"),
+    pickThread: () => pickers.option("thread"),
+    pickProcess: () => pickers.option("process"),
+    pickLabel: () => pickers.option("label"),
+    pickTime: () => pickers.option("time"),
+    pickFocus: () => pickers.option("focus"),
+    clearFilters: () => pickers.clearFilters(),
+    showCallers: () => calls.show("callers"),
+    showCallees: () => calls.show("callees"),
     showInSource: (clicked, selected) => pickers.showInSource(clicked, selected),
     useAsBaseline: (clicked) => pickers.useAsBaseline(clicked),
     rankByChange: () => hotspots.rankBy("change"),
@@ -50,6 +61,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     settings,
     store,
     hotspots,
+    calls,
     new Painter(store, settings),
     registerStatusBar(server),
     registerDoctor(server),
@@ -57,7 +69,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     ...Object.entries(commands).map(([name, run]) => vscode.commands.registerCommand(`hotlens.${name}`, run)),
     store.onDidChange(noteActiveFile),
     vscode.window.onDidChangeActiveTextEditor(noteActiveFile),
-    settings.onDidChoose((choice) => server.request(selectRequest, choice)),
+    settings.onDidTakeBack((choice) => server.select(choice)),
     settings.onDidChange((side) => (side === "server" ? server.reconfigure() : server.refreshAnnotations())),
     vscode.workspace.onDidChangeConfiguration(
       (event) => event.affectsConfiguration("hotlens.server.path") && server.restart(),

@@ -1,6 +1,13 @@
-// Commands that choose a folder's profile, metric and baseline.
+// Commands that choose a folder's profile, metric, baseline, cost and filters.
 import * as vscode from "vscode";
-import type { Folder, Offer, Selection } from "./server/protocol.ts";
+import {
+  filterKeys,
+  type Folder,
+  type Offer,
+  type OptionsKey,
+  optionsRequest,
+  type Selection,
+} from "./server/protocol.ts";
 import type { Server } from "./server/server.ts";
 import type { Settings } from "./settings.ts";
 import { ago, groupName, withoutIcons } from "./wording.ts";
@@ -76,6 +83,42 @@ export class Pickers {
     }
   }
 
+  /** Offers the server's options for the cost or a filter. A filter can be typed too. */
+  async option(key: OptionsKey): Promise<void> {
+    const folder = this.server.currentFolder;
+    const editor = vscode.window.activeTextEditor;
+    const cursor = editor &&
+      this.server.folderOf(editor.document.uri) && {
+        folder: editor.document.uri.toString(),
+        line: editor.selection.active.line,
+      };
+    const answer =
+      folder && (await this.server.request(optionsRequest, { key, folder: folder.uri, ...cursor }));
+    const prompt = answer?.prompt ?? "";
+    const typed: Option = {
+      label: "$(edit) Other...",
+      alwaysShow: true,
+      choose: async () => {
+        const value = await vscode.window.showInputBox({ prompt });
+        return value === undefined ? undefined : { [key]: value };
+      },
+    };
+    await this.pick(prompt, () => [
+      ...(answer?.options ?? []).map(({ value, label, detail = "" }) => ({
+        label: withoutIcons(label),
+        description: withoutIcons(detail),
+        choose: () => ({ [key]: value }),
+      })),
+      ...(key === "cost" ? [] : [typed]),
+    ]);
+  }
+
+  async clearFilters(): Promise<void> {
+    for (const folder of this.server.folders.filter(({ summary }) => summary?.filter)) {
+      await this.apply(folder, Object.fromEntries(filterKeys.map((key) => [key, ""])));
+    }
+  }
+
   async showInSource(clicked: vscode.Uri, selected: vscode.Uri[] = []): Promise<void> {
     const profiles = (selected.length > 0 ? selected : [clicked]).map((uri) => uri.fsPath);
     await this.apply(this.server.folderOf(clicked), { profiles, metric: null });
@@ -105,7 +148,7 @@ export class Pickers {
 
   private async apply(folder: Folder | undefined, choices: Selection): Promise<void> {
     if (folder) {
-      await this.settings.choose(vscode.Uri.parse(folder.uri), choices);
+      await this.server.select({ folder: folder.uri, selection: choices });
       await this.settings.show(true);
     }
   }

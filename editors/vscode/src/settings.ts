@@ -1,11 +1,11 @@
 // The user's settings, and the choices made through commands. The server holds the choices.
 // They are saved in the editor's own storage, so that no file in the workspace changes.
 import * as vscode from "vscode";
-import type { Choice, Selection } from "./server/protocol.ts";
+import { type Choice, filterKeys, type Selection } from "./server/protocol.ts";
 
-const choiceKeys = ["profiles", "metric", "baseline"] as const;
+const choiceKeys = ["profiles", "metric", "baseline", "cost", ...filterKeys] as const;
 /** The server takes their empty defaults to mean unset. */
-const emptyByDefault = [...choiceKeys, "binaries", "sourceMap", "debuginfod"];
+const emptyByDefault = [...choiceKeys, "binaries", "sourceMap", "debuginfod", "own", "libraries"];
 const choicesPrefix = "choices ";
 const switches = ["inlayHints", "diagnostics"];
 
@@ -14,8 +14,9 @@ export class Settings implements vscode.Disposable {
   /** Fires with the side that has to act. */
   readonly onDidChange = this.changed.event;
 
-  private readonly chosen = new vscode.EventEmitter<Choice>();
-  readonly onDidChoose = this.chosen.event;
+  private readonly takenBack = new vscode.EventEmitter<Choice>();
+  /** Fires when the edit of a setting takes back a choice. */
+  readonly onDidTakeBack = this.takenBack.event;
 
   private readonly listener = vscode.workspace.onDidChangeConfiguration((event) => this.follow(event));
 
@@ -35,9 +36,9 @@ export class Settings implements vscode.Disposable {
     return vscode.workspace.getConfiguration("hotlens", file).get("inlayHints", false);
   }
 
-  async choose(folder: vscode.Uri, selection: Selection): Promise<void> {
-    await this.storage.update(choicesPrefix + folder.toString(), { ...this.saved(folder), ...selection });
-    this.chosen.fire({ folder: folder.toString(), selection });
+  async save({ folder, selection }: Choice): Promise<void> {
+    const key = choicesPrefix + vscode.Uri.parse(folder).toString();
+    await this.storage.update(key, { ...this.storage.get<Selection>(key), ...selection });
   }
 
   /** What a new server starts with. */
@@ -66,18 +67,14 @@ export class Settings implements vscode.Disposable {
     this.listener.dispose();
   }
 
-  private saved(folder: vscode.Uri): Selection {
-    return this.storage.get(choicesPrefix + folder.toString(), {});
-  }
-
   /** Editing a setting takes back the choice that would hide it. */
-  private async follow(event: vscode.ConfigurationChangeEvent): Promise<void> {
+  private follow(event: vscode.ConfigurationChangeEvent): void {
     if (!event.affectsConfiguration("hotlens")) {
       return;
     }
     for (const { uri } of vscode.workspace.workspaceFolders ?? []) {
       for (const key of choiceKeys.filter((key) => event.affectsConfiguration(`hotlens.${key}`, uri))) {
-        await this.choose(uri, { [key]: null });
+        this.takenBack.fire({ folder: uri.toString(), selection: { [key]: null } });
       }
     }
     this.changed.fire("server");

@@ -38,7 +38,7 @@ describe("with no settings", () => {
   });
 
   code.step("names the profile in the status bar", async () => {
-    await code.expectText(code.statusItem, /visitors\.fdata · [\d.]+% placed/);
+    await code.expectText(code.statusItem, /visitors\.fdata · [\d.]+% on your lines/);
   });
 
   code.step("shows a function's calls in a lens, which leads to a tinted line", async () => {

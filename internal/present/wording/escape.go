@@ -62,12 +62,3 @@ func isPlainMarkdown(name string) bool {
 	}
 	return true
 }
-
-// clip shortens s to what a hover has room for.
-func clip(s string) string {
-	const room = 120
-	if utf8.RuneCountInString(s) <= room {
-		return s
-	}
-	return string([]rune(s)[:room-1]) + "…"
-}

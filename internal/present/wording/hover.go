@@ -17,11 +17,15 @@ type Subject struct {
 	Counts    *heat.Line       // nil if its count is not known
 	Unknown   bool             // it has code, but no known count
 	Functions []*heat.Function // those declared on it, hottest first
+	Uncounted *heat.Line       // its own cost, if it has one without a count
+	Filter    symbolized.Filter
 }
+
+// FunctionsInHover is how many of the functions that a line declares its hover describes.
+const FunctionsInHover = 3
 
 // Hover describes a line, or returns "" if the profile says nothing of it.
 func Hover(h *heat.Heat, s Subject, style Style) string {
-	const maxFunctions = 3
 	p := &page{Style: style, heat: h, here: s.Path}
 	var record heat.Position
 	if l := s.Counts; l != nil {
@@ -30,8 +34,12 @@ func Hover(h *heat.Heat, s Subject, style Style) string {
 	} else if s.Unknown && len(s.Functions) == 0 {
 		p.paragraph(p.strong("No count"), "this line has code, but the profile does not tell how often it ran")
 	}
+	if l := s.Uncounted; l != nil && h.Cost == heat.Own {
+		p.paragraph(p.strong(p.share(l.Own))+" of the profile", "in the library code that was inlined here", when(l.Stale, p.staleness()))
+		p.spentIn(l)
+	}
 	for i, fn := range s.Functions {
-		if i == maxFunctions {
+		if i == FunctionsInHover {
 			p.paragraph(fmt.Sprintf("And %d more declared here", len(s.Functions)-i))
 			break
 		}
@@ -39,7 +47,7 @@ func Hover(h *heat.Heat, s Subject, style Style) string {
 		record = cmp.Or(record, fn.Record)
 	}
 	if s.Counts != nil || len(s.Functions) > 0 {
-		p.paragraph(p.provenance(), p.place(record))
+		p.paragraph(p.provenance(), when(!s.Filter.IsZero(), "only "+p.code(s.Filter.String())), p.place(record))
 	}
 	return p.String()
 }
@@ -47,8 +55,9 @@ func Hover(h *heat.Heat, s Subject, style Style) string {
 func (p *page) line(l *heat.Line) {
 	const maxBranches = 3
 	p.paragraph(p.headline(l))
-	if l.Inclusive > l.Count {
-		p.paragraph("With what it inlined and called: "+p.amount(l.Inclusive), p.share(l.Inclusive))
+	p.spentIn(l)
+	if isSampled(p.heat) && !l.Gone {
+		p.otherCosts(p.lineCost(l), p.isOwn(l.Path), func(c heat.Cost) uint64 { return c.OfLine(l) })
 	}
 	if l.Base != nil {
 		p.baseline(p.amount(l.Base.Count), l.Base, LineChange(l))
@@ -66,7 +75,11 @@ func (p *page) line(l *heat.Line) {
 		}
 		p.branch(l.Position, b)
 	}
-	list(p, p.strong("Calls"), l.Calls, p.call)
+	calls := l.Calls
+	if isSampled(p.heat) && len(l.OwnIn) > 0 { // the libraries' functions have been named above
+		calls = slices.DeleteFunc(slices.Clone(calls), func(c heat.Call) bool { return !p.isOwn(c.At.Path) })
+	}
+	list(p, p.strong("Calls"), calls, p.call)
 	if len(l.Copies) > 1 || slices.ContainsFunc(l.Copies, inlined) {
 		list(p, p.strong("Copies"), l.Copies, p.copy)
 	}
@@ -75,17 +88,48 @@ func (p *page) line(l *heat.Line) {
 
 func (p *page) headline(l *heat.Line) string {
 	stale := when(l.Stale, p.staleness())
-	switch metric := p.heat.Metric; {
+	switch kind := p.lineCost(l); {
 	case l.Gone:
 		return p.strong("No count") + " in this profile"
-	case metric.Basis == symbolized.Samples:
-		short := Short(l.Count, metric.Unit)
-		amount := p.strong(p.amount(l.Count)) + when(p.amount(l.Count) != Digits(l.Count) && l.Count >= 1000, " ("+short+")")
-		return join(amount, p.share(l.Weight)+" of "+p.code(metric.Name), stale)
+	case isSampled(p.heat):
+		cost := kind.OfLine(l)
+		return join(p.strong(costShare(p.heat, kind, cost)), p.amount(cost)+" of "+p.code(p.heat.Metric.Name), string(kind)+" cost", stale)
 	case l.Count == 0:
 		return join(p.strong("0 executions"), "never ran", stale)
+	default:
+		cost := kind.OfLine(l)
+		return join(p.strong(Plural(l.Count, "execution")), when(!l.Derived || cost > 0, p.share(cost)+" of the profile"), stale)
 	}
-	return join(p.strong(Plural(l.Count, "execution")), when(!l.Derived, p.share(l.Weight)+" of the profile"), stale)
+}
+
+// lineCost returns the cost that leads a line's hover: the one in force, unless the line has none of it.
+func (p *page) lineCost(l *heat.Line) heat.Cost {
+	switch {
+	case p.heat.LineCost(l) > 0:
+		return cmp.Or(p.heat.Cost, heat.Self)
+	case l.Inclusive > 0:
+		return heat.Inclusive
+	}
+	return heat.Self
+}
+
+func (p *page) spentIn(l *heat.Line) {
+	const mostParts = 5
+	if isSampled(p.heat) || p.heat.Cost == heat.Own {
+		p.paragraph(prefixed("Spent in ", spentIn(p.heat, l, mostParts, p.code)))
+	}
+}
+
+// otherCosts gives the costs that differ from the one shown, and explains a lower bound.
+func (p *page) otherCosts(shown heat.Cost, isOwn bool, of func(heat.Cost) uint64) {
+	var others []string
+	for _, kind := range []heat.Cost{heat.Own, heat.Self, heat.Inclusive} {
+		if cost := of(kind); cost != of(shown) && (isOwn || kind != heat.Own) {
+			others = append(others, string(kind)+" "+costShare(p.heat, kind, cost))
+		}
+	}
+	p.paragraph(prefixed("Other costs: ", join(others...)))
+	p.paragraph(when(p.heat.IsLowerBound(shown), "At least: the profile lacks callers, so this may be too low."))
 }
 
 func (p *page) staleness() string {
@@ -138,10 +182,10 @@ func (p *page) branch(from heat.Position, b heat.Branch) {
 	})
 }
 
-// times writes a number of calls or executions, or for samples their weight.
+// times writes a number of calls or executions, or for samples their share.
 func (p *page) times(n uint64) string {
 	if p.heat.Metric.Basis == symbolized.Samples {
-		return Short(n, p.heat.Metric.Unit)
+		return p.share(n)
 	}
 	return Digits(n) + "×"
 }
@@ -155,7 +199,7 @@ func (p *page) name(name, otherwise string) string {
 
 func (p *page) call(c heat.Call) string {
 	name := p.name(symname.Short(c.Symbol), "code outside the profiled binaries")
-	return join(p.times(c.Count)+" "+name+when(c.Inlined, ", inlined"), p.place(c.At))
+	return join(p.times(c.Count)+" "+name+when(c.Inlined, ", inlined"), p.ownPlace(c.At))
 }
 
 func inlined(c heat.Copy) bool { return c.InlinedAt != heat.Position{} }
@@ -165,7 +209,7 @@ func (p *page) copy(c heat.Copy) string {
 	if inlined(c) {
 		where = " inlined into "
 	}
-	return join(p.times(c.Count)+where+p.name(symname.Short(c.Symbol), "unnamed code"), p.place(c.InlinedAt))
+	return join(p.times(c.Count)+where+p.name(symname.Short(c.Symbol), "unnamed code"), p.ownPlace(c.InlinedAt))
 }
 
 func (p *page) access(a heat.Access) string {
@@ -178,17 +222,12 @@ func (p *page) function(fn *heat.Function, leads bool) {
 	if fn.Stale && leads {
 		state = p.staleness()
 	}
-	var cost []string
-	if fn.HasEntries {
-		cost = append(cost, when(fn.Partial, "≥")+Plural(fn.Entries, "call"))
-	}
-	if p.heat.Metric.Basis == symbolized.Samples {
-		cost = append(cost, p.amount(fn.Weight))
-	}
-	cost = append(cost, p.share(fn.Weight))
-	p.paragraph(p.strong(join(cost...))+" in "+p.code(fn.Name),
-		when(fn.Inclusive > fn.Weight, p.share(fn.Inclusive)+" with callees"),
-		when(fn.Shared, "shared with other functions"), state)
+	kind := costFor(p.heat, fn)
+	cost := kind.OfFunction(fn)
+	figures := join(when(fn.HasEntries, when(fn.Partial, "≥")+Plural(fn.Entries, "call")), costShare(p.heat, kind, cost), when(isSampled(p.heat), p.amount(cost)))
+	p.paragraph(p.strong(figures)+" in "+p.code(fn.FullName())+when(fn.Inlined, ", where it was inlined"),
+		when(isSampled(p.heat), string(kind)+" cost"), withCallees(p.heat, fn, cost), when(fn.Shared, "shared with other functions"), state)
+	p.paragraph(when(fn.OwnNoLine > 0, p.share(fn.OwnNoLine)+" is in instructions of this function that the compiler gave no line."))
 	p.paragraph(when(fn.Partial, "BOLT did not instrument this function, so most of its cost is unknown."))
 	if fn.Base != nil {
 		p.baseline(Short(fn.Base.Weight, p.heat.Metric.Unit)+when(p.heat.Metric.Basis != symbolized.Samples, " in all"), fn.Base, FunctionChange(fn))

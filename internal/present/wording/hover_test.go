@@ -30,7 +30,7 @@ func sampled() *heat.Heat {
 	return &heat.Heat{Metric: symbolized.Metric{Name: "cpu", Basis: symbolized.Samples, Unit: "nanoseconds"}, Total: 100e6, Samples: 400}
 }
 
-func TestHoverTellsTheStory(t *testing.T) {
+func TestHoverOfExecutions(t *testing.T) {
 	subject := Subject{Position: at("a.c", 9), Counts: &heat.Line{
 		Position: at("a.c", 9), Count: 4000, Weight: 12_000, Record: at("app.fdata", 7),
 		Base:     &heat.Base{Count: 8000, Weight: 24_000, Trend: heat.Better},
@@ -85,8 +85,8 @@ func TestLineStates(t *testing.T) {
 		{counted(), heat.Line{Count: 101, Base: &heat.Base{Count: 100, Trend: heat.Same}}, "101", "within sampling noise"},
 		{counted(), heat.Line{Count: 120, Base: &heat.Base{Count: 10, Trend: heat.Worse}}, "120 ×12", "**×12**, worse"},
 		{counted(), heat.Line{Gone: true, Base: &heat.Base{Count: 10, Trend: heat.Better}}, "", "**No count** in this profile\n\nBaseline: 10"},
-		{sampled(), heat.Line{Count: 34e6, Weight: 34e6, Inclusive: 50e6}, "34ms Σ50ms", "**34,000,000 nanoseconds** (34ms) · 34.0% of `cpu`"},
-		{sampled(), heat.Line{Inclusive: 50e6}, "Σ50ms", "inlined and called: 50,000,000 nanoseconds · 50.0%\n\nFrom a profile of 400 samples"},
+		{sampled(), heat.Line{Count: 34e6, Weight: 34e6, Inclusive: 50e6}, "34.0% · 34ms · Σ50.0%", "**34.0%** · 34ms of `cpu` · self cost\n\nOther costs: inclusive 50.0%"},
+		{sampled(), heat.Line{Inclusive: 50e6}, "Σ50.0%", "50ms of `cpu` · inclusive cost\n\nOther costs: self 0%\n\nFrom a profile of 400 samples"},
 	} {
 		// The function being stale says nothing about this line's count.
 		hover := Hover(c.heat, Subject{Counts: &c.line, Functions: []*heat.Function{{Stale: true}}}, style(true))
@@ -100,6 +100,62 @@ func TestLineStates(t *testing.T) {
 	}
 }
 
+// withOwnCode returns a sampled heat by own cost, in which a.cpp is the user's and map.h a library's.
+func withOwnCode() *heat.Heat {
+	h := sampled()
+	h.Cost, h.Files = heat.Own, map[string]*heat.File{"/src/a.cpp": {IsOwn: true}, "/src/map.h": {}}
+	return h
+}
+
+func TestHoverSaysWhereTheCostGoes(t *testing.T) {
+	line := &heat.Line{Position: at("a.cpp", 9), Count: 1e6, Weight: 1e6, Own: 23e6, Inclusive: 30e6,
+		OwnIn: []heat.Part{
+			{Symbol: "_Z4findIiEvT_", Weight: 9e6}, {Symbol: "malloc", Module: "/lib/libc.so.6", Weight: 7e6}, {Symbol: "_Z4findIlEvT_", Weight: 6e6},
+		},
+		Calls:  []heat.Call{{Symbol: "_Z4findIiEvT_", At: at("map.h", 70), Count: 9e6}, {Symbol: "parse", At: at("a.cpp", 2), Count: 7e6}},
+		Copies: []heat.Copy{{Symbol: "sort", InlinedAt: at("map.h", 30), Count: 1e6}},
+	}
+	want := strings.ReplaceAll(`**23.0%** · 23ms of 'cpu' · own cost
+
+Spent in 'find' 15.0%, 'malloc (libc)' 7.0%, the line itself 1.0%
+
+Other costs: self 1.0% · inclusive 30.0%
+
+**Calls**
+- 7.0% 'parse' · [line 2](file:///src/a.cpp#L2)
+
+**Copies**
+- 1.0% inlined into 'sort'
+
+From a profile of 400 samples`, "'", "`")
+	h := withOwnCode()
+	if diff := cmp.Diff(want, Hover(h, Subject{Position: line.Position, Counts: line}, style(true))); diff != "" {
+		t.Error(diff)
+	}
+	if got, want := Diagnostic(h, line), "23.0% · 23ms · Σ30.0% · find 15.0%, malloc (libc) 7.0%, others 1.0%"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestLowerBoundsAndWeightOnNoLine(t *testing.T) {
+	h := withOwnCode()
+	h.Stacks = heat.Stacks{Incomplete: 40e6, Orphaned: 40e6}
+	line := &heat.Line{Position: at("a.cpp", 9), Count: 5e6, Weight: 5e6, Own: 5e6, Inclusive: 5e6}
+	functions := []*heat.Function{{Name: "parse()", IsOwn: true, Weight: 8e6, Own: 8e6, OwnNoLine: 3e6}}
+	hover := Hover(h, Subject{Counts: line, Functions: functions}, style(true))
+	for _, c := range [][2]string{
+		{MarkedCount(h, line), "≥5.0%"}, {Lens(h, functions), "≥8.0% own · 8.0ms · 3.0% on no line"},
+		{hover, "**≥5.0%**"}, {hover, "may be too low"}, {hover, "3.0% is in instructions of this function that the compiler gave no line"},
+	} {
+		if !strings.Contains(c[0], c[1]) {
+			t.Errorf("want %q in %q", c[1], c[0])
+		}
+	}
+	if got := MarkedCount(h.WithCost(heat.Self), line); got != "5.0%" {
+		t.Errorf("self cost needs no callers, but is shown as %q", got)
+	}
+}
+
 func TestLensSumsInstances(t *testing.T) {
 	instances := []*heat.Function{{Entries: 1000, HasEntries: true, Weight: 5000}, {Entries: 1, HasEntries: true, Weight: 1000, Stale: true}}
 	if got, want := Lens(counted(), instances), "1,001 calls · 6.0% · 2 instances (stale)"; got != want {
@@ -108,7 +164,7 @@ func TestLensSumsInstances(t *testing.T) {
 	if got := Lens(counted(), []*heat.Function{{HasEntries: true, Weight: 5000}}); strings.Contains(got, "call") {
 		t.Errorf("it ran, so its calls were missed, but the lens is %q", got)
 	}
-	if got, want := Lens(sampled(), []*heat.Function{{Weight: 2e6, Inclusive: 9e6}}), "2.0ms · 2.0% · 9.0% with callees"; got != want {
+	if got, want := Lens(sampled(), []*heat.Function{{Weight: 2e6, Inclusive: 9e6}}), "2.0% self · 2.0ms · 9.0% with callees"; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }

@@ -14,45 +14,57 @@ const (
 	staleMark = "~"
 )
 
-// Count is a line's short count. A line whose whole cost lies in what it
-// inlined or called shows that cost, after a Σ.
+// Count is a line's short count, or for samples its cost. A line that
+// has none of that cost shows the cost of what it inlined or called, after a Σ.
 func Count(h *heat.Heat, l *heat.Line) string {
-	switch {
+	switch cost := h.LineCost(l); {
 	case l.Gone:
 		return ""
-	case l.Count == 0 && l.Inclusive > 0:
-		return "Σ" + Short(l.Inclusive, h.Metric.Unit)
-	case l.Partial:
-		return "≥" + Short(l.Count, h.Metric.Unit)
+	case !isSampled(h):
+		return when(l.Partial, "≥") + Short(l.Count, h.Metric.Unit)
+	case cost == 0 && l.Inclusive > 0:
+		return "Σ" + boundMark(h, heat.Inclusive) + Short(l.Inclusive, h.Metric.Unit)
+	default:
+		return when(cost > 0, boundMark(h, h.Cost)) + Short(cost, h.Metric.Unit)
 	}
-	return Short(l.Count, h.Metric.Unit)
 }
 
 // UnknownCount stands in for the count of a line that has code, but of which the profile tells nothing.
 const UnknownCount = "?"
 
-// MarkedCount is Count for a narrow column, with a mark if the count is stale or shared.
+// MarkedCount is what a narrow column shows of a line: how often it ran, or its
+// share of the samples. It has a mark if that is stale or shared.
 func MarkedCount(h *heat.Heat, l *heat.Line) string {
 	switch {
 	case l.Gone:
 		return UnknownCount
 	case l.Stale:
-		return staleMark + Count(h, l)
+		return staleMark + figure(h, l)
+	case l.Shared: // both too high and too low, if it is also a lower bound; the hover says so
+		return "≤" + strings.Replace(figure(h, l), "≥", "", 1)
 	}
-	return when(l.Shared, "≤") + Count(h, l)
+	return figure(h, l)
 }
 
-// MarkedShare is Percent, with a mark if the share is stale.
-func MarkedShare(share float64, stale bool) string { return when(stale, staleMark) + Percent(share) }
+func figure(h *heat.Heat, l *heat.Line) string {
+	switch cost := h.LineCost(l); {
+	case !isSampled(h):
+		return Count(h, l)
+	case cost == 0 && l.Inclusive > 0:
+		return "Σ" + costShare(h, heat.Inclusive, l.Inclusive)
+	default:
+		return costShare(h, h.Cost, cost)
+	}
+}
 
 // Hint is what stands at the end of a line.
 func Hint(h *heat.Heat, l *heat.Line) string {
 	if l.Gone {
 		return ""
 	}
-	hint := Count(h, l)
-	if l.Count > 0 && l.Inclusive > l.Count {
-		hint += " Σ" + Short(l.Inclusive, h.Metric.Unit)
+	hint := figure(h, l)
+	if cost := h.LineCost(l); isSampled(h) && cost > 0 {
+		hint = join(hint, Short(cost, h.Metric.Unit), when(l.Inclusive > cost, "Σ"+costShare(h, heat.Inclusive, l.Inclusive)))
 	}
 	if l.Base != nil && l.Base.Trend != heat.Same {
 		hint += " " + LineChange(l)
@@ -60,52 +72,82 @@ func Hint(h *heat.Heat, l *heat.Line) string {
 	return hint + caveats(l.Stale, l.Shared)
 }
 
-// Diagnostic is a hint and the line's share, for editors that cannot tint a line.
+// Diagnostic is a hint with the line's share and where that goes, for editors that cannot tint a line.
 func Diagnostic(h *heat.Heat, l *heat.Line) string {
-	return Hint(h, l) + separator + Percent(h.Share(max(l.Weight, l.Inclusive)))
+	return join(Hint(h, l), when(!isSampled(h), Percent(h.Share(h.LineCost(l)))), SpentIn(h, l))
 }
+
+// Only names an active filter, for text that is shown beside the counts. It returns "" for none.
+func Only(filter symbolized.Filter) string { return prefixed("only ", Label(filter.String())) }
+
+// WithFilter adds an active filter to a lens or a diagnostic.
+func WithFilter(text string, filter symbolized.Filter) string { return join(text, Only(filter)) }
 
 // Lens sums up the functions that are declared on one line, such as a template's instances.
 func Lens(h *heat.Heat, functions []*heat.Function) string {
-	sum := heat.Function{HasEntries: true}
-	for _, fn := range functions {
-		saturate.Grow(&sum.Entries, fn.Entries)
-		saturate.Grow(&sum.Weight, fn.Weight)
-		sum.HasEntries = sum.HasEntries && fn.HasEntries
-		sum.Stale, sum.Shared = sum.Stale || fn.Stale, sum.Shared || fn.Shared
-		sum.Partial = sum.Partial || fn.Partial
-	}
-	var parts []string
-	// Do not say "0 calls" of a function that ran: sampling easily misses the only call of one that runs for long.
-	if sum.HasEntries && (sum.Entries > 0 || sum.Weight == 0) {
-		parts = append(parts, when(sum.Partial, "≥")+Plural(sum.Entries, "call"))
-	}
-	if h.Metric.Basis == symbolized.Samples {
-		parts = append(parts, Short(sum.Weight, h.Metric.Unit))
-	}
+	sum, instances := sumFunctions(functions)
+	kind := costFor(h, sum)
+	cost := kind.OfFunction(sum)
+	share, amount := costShare(h, kind, cost), when(isSampled(h), Short(cost, h.Metric.Unit))
 	if sum.Partial {
-		parts = append(parts, "not instrumented")
-	} else {
-		parts = append(parts, Percent(h.Share(sum.Weight)))
+		share = "not instrumented"
+	} else if kind == heat.Inclusive && instances > 1 && cost < h.Total {
+		share = "≥" + strings.TrimPrefix(share, "≥")
 	}
-	if len(functions) > 1 {
-		// Instances may call each other, so their inclusive costs do not add up.
-		parts = append(parts, fmt.Sprintf("%d instances", len(functions)))
+	// Do not say "0 calls" of a function that ran: sampling easily misses the only call of one that runs for long.
+	calls := when(sum.HasEntries && (sum.Entries > 0 || sum.Weight == 0), when(sum.Partial, "≥")+Plural(sum.Entries, "call"))
+	lens := join(calls, share+when(isSampled(h), " "+string(kind)), amount, noLine(h, sum))
+	if instances > 1 {
+		lens = join(lens, fmt.Sprintf("%d instances", instances))
 	} else {
-		parts = append(parts, lensDetails(h, functions[0])...)
+		lens = join(lens, withCallees(h, sum, cost), when(sum.Inlined, "inlined"))
 	}
-	return strings.Join(parts, separator) + caveats(sum.Stale, sum.Shared)
+	if fn := functions[0]; instances == 1 && fn.Base != nil && fn.Base.Trend != heat.Same {
+		lens = join(lens, FunctionChange(fn)+" from the baseline")
+	}
+	return lens + caveats(sum.Stale, sum.Shared)
 }
 
-func lensDetails(h *heat.Heat, fn *heat.Function) []string {
-	var parts []string
-	if fn.Inclusive > fn.Weight {
-		parts = append(parts, Percent(h.Share(fn.Inclusive))+" with callees")
+// sumFunctions also returns how many different functions there are. A function and its inlined copies are one.
+func sumFunctions(functions []*heat.Function) (sum *heat.Function, instances int) {
+	sum = &heat.Function{HasEntries: true, Inlined: true}
+	symbols := map[string]bool{}
+	for _, fn := range functions {
+		if !fn.Inlined || !symbols[fn.Mangled] {
+			instances++
+		}
+		symbols[fn.Mangled] = true
+		saturate.Grow(&sum.Entries, fn.Entries)
+		saturate.Grow(&sum.Weight, fn.Weight)
+		saturate.Grow(&sum.Own, fn.Own)
+		saturate.Grow(&sum.OwnNoLine, fn.OwnNoLine)
+		sum.Inclusive = max(sum.Inclusive, fn.Inclusive) // they may call each other, so these do not add up
+		sum.HasEntries, sum.Inlined = sum.HasEntries && fn.HasEntries, sum.Inlined && fn.Inlined
+		sum.Stale, sum.Shared = sum.Stale || fn.Stale, sum.Shared || fn.Shared
+		sum.Partial, sum.IsOwn = sum.Partial || fn.Partial, sum.IsOwn || fn.IsOwn
 	}
-	if fn.Base != nil && fn.Base.Trend != heat.Same {
-		parts = append(parts, FunctionChange(fn)+" from the baseline")
+	return sum, instances
+}
+
+// costFor returns the cost to show of a function. A library's has no own cost, so it shows its self cost.
+func costFor(h *heat.Heat, fn *heat.Function) heat.Cost {
+	if h.Cost == "" || h.Cost == heat.Own && !fn.IsOwn {
+		return heat.Self
 	}
-	return parts
+	return h.Cost
+}
+
+func noLine(h *heat.Heat, fn *heat.Function) string {
+	return when(fn.OwnNoLine > 0, Percent(h.Share(fn.OwnNoLine))+" on no line")
+}
+
+// withCallees gives a function's cost with that of the functions in and below it, if that is more than the cost shown.
+func withCallees(h *heat.Heat, fn *heat.Function, shown uint64) string {
+	if !isSampled(h) {
+		return when(fn.Weight > shown, Percent(h.Share(fn.Weight))+" with inlined functions")
+	}
+	inclusive := heat.Inclusive.OfFunction(fn)
+	return when(inclusive > shown, costShare(h, heat.Inclusive, inclusive)+" with callees")
 }
 
 func caveats(stale, shared bool) string {

@@ -68,7 +68,8 @@ func (p *page) strong(s string) string {
 }
 
 func (p *page) code(s string) string {
-	s = clip(Plain(s))
+	const room = 400 // whole names, unless a template's would fill the screen
+	s = CutMiddle(Plain(s), room)
 	if !p.Markdown {
 		return s
 	}
@@ -101,13 +102,19 @@ func (p *page) place(at heat.Position) string {
 	return p.code(name) + " " + link(line)
 }
 
-// amount writes a count or a weight in full, with its unit if it has one.
+func (p *page) isOwn(path string) bool { return p.heat.Files[path] != nil && p.heat.Files[path].IsOwn }
+
+// ownPlace is place, except that it never leads from the user's code into a library's.
+func (p *page) ownPlace(at heat.Position) string {
+	return when(p.isOwn(at.Path) || !p.isOwn(p.here), p.place(at))
+}
+
+// amount writes a count in full, and a time or a size in the unit that suits it.
 func (p *page) amount(n uint64) string {
-	unit := p.heat.Metric.Unit
-	if scaleOf(unit).units[0] == "" {
-		return Digits(n)
+	if unit := p.heat.Metric.Unit; scaleOf(unit).units[0] != "" {
+		return Short(n, unit)
 	}
-	return Digits(n) + " " + unit
+	return Digits(n)
 }
 
 func (p *page) share(weight uint64) string { return Percent(p.heat.Share(weight)) }

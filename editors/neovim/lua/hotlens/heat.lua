@@ -31,6 +31,7 @@ function M.define_highlights()
   define("Count0", { link = "Comment" })
   define("NeverRan", { link = "DiagnosticInfo" })
   define("Unsure", { link = "NonText" })
+  define("Filter", { link = "Search" })
   define("Better", { link = "Added" })
   define("Worse", { link = "Removed" })
 end
@@ -51,24 +52,47 @@ local function mark_of(line)
   }
 end
 
-local function draw(buffer, lines)
+local filter_namespace = vim.api.nvim_create_namespace("hotlens.filter")
+
+--- Keeps an active filter in sight, on the first line of each window.
+function M.show_filters()
+  local windows = vim.api.nvim_list_wins()
+  for _, window in ipairs(windows) do
+    vim.api.nvim_buf_clear_namespace(vim.api.nvim_win_get_buf(window), filter_namespace, 0, -1)
+  end
+  for _, window in ipairs(windows) do
+    local buffer = vim.api.nvim_win_get_buf(window)
+    local filter = vim.b[buffer].hotlens_filter
+    if filter then
+      vim.api.nvim_buf_set_extmark(buffer, filter_namespace, vim.fn.line("w0", window) - 1, 0, {
+        virt_text = { { " only " .. filter .. " ", "HotlensFilter" } },
+        virt_text_pos = "right_align",
+      })
+    end
+  end
+end
+
+local function draw(buffer, heat)
+  heat = shown and heat or { lines = {} }
+  vim.b[buffer].hotlens_filter = heat.filter
   vim.api.nvim_buf_clear_namespace(buffer, namespace, 0, -1)
-  for _, line in ipairs(shown and lines or {}) do
+  for _, line in ipairs(heat.lines) do
     vim.api.nvim_buf_set_extmark(buffer, namespace, line.line, 0, mark_of(line))
   end
+  M.show_filters()
 end
 
 function M.refresh(buffer)
   local client = server.client(buffer)
   if not client then
-    return draw(buffer, {})
+    return draw(buffer)
   end
-  local params = { textDocument = vim.lsp.util.make_text_document_params(buffer) }
+  local params = { textDocument = vim.lsp.util.make_text_document_params(buffer), cost = "selected" }
   local version = vim.lsp.util.buf_versions[buffer]
   client:request("hotlens/heat", params, function(_, heat)
     -- After a later edit, another request follows.
     if vim.api.nvim_buf_is_loaded(buffer) and version == vim.lsp.util.buf_versions[buffer] then
-      draw(buffer, heat and heat.lines)
+      draw(buffer, heat)
     end
   end, buffer)
 end

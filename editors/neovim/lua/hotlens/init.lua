@@ -27,6 +27,7 @@ function M.setup(options)
   on({ "FileType", "BufReadPost" }, "*", server.attach)
   on({ "LspAttach", "BufWinEnter" }, "*", heat.refresh)
   on("LspNotify", "*", heat.follow_edit)
+  on("WinScrolled", "*", heat.show_filters)
   on("ColorScheme", "*", heat.define_highlights)
   on("User", "HotlensUpdate", heat.refresh_all)
 

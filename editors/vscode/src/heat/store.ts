@@ -52,7 +52,10 @@ export class HeatStore implements vscode.Disposable {
 
   private async fetch(document: vscode.TextDocument): Promise<void> {
     const { version } = document;
-    const request = this.server.request(heatRequest, { textDocument: { uri: document.uri.toString() } });
+    const request = this.server.request(heatRequest, {
+      textDocument: { uri: document.uri.toString() },
+      cost: "selected",
+    });
     this.latestRequests.set(document, request);
     const heat = await request;
     if (this.latestRequests.get(document) === request) {

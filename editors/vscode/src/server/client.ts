@@ -1,9 +1,11 @@
 // The language client for one run of the server.
 import * as vscode from "vscode";
 import {
+  CallHierarchyPrepareRequest,
   CloseAction,
   CodeLensRequest,
   ErrorAction,
+  type InitializeParams,
   InlayHintRequest,
   LanguageClient,
   type LanguageClientOptions,
@@ -19,6 +21,21 @@ export class Client extends LanguageClient {
   /** Logs only: the library would otherwise report one crash in several notifications. */
   override error(message: string, data?: unknown): void {
     super.error(message, data, false);
+  }
+
+  protected override fillInitializeParams(params: InitializeParams): void {
+    super.fillInitializeParams(params);
+    params.capabilities.experimental = { hotlens: { inlinedLenses: true } };
+  }
+
+  /** VS Code asks one provider for a call hierarchy, so ours would displace the language's own. */
+  override registerFeature(feature: Parameters<LanguageClient["registerFeature"]>[0]): void {
+    if (
+      !("registrationType" in feature) ||
+      feature.registrationType.method !== CallHierarchyPrepareRequest.method
+    ) {
+      super.registerFeature(feature);
+    }
   }
 
   /** Makes the editor ask again for the lenses and hints on screen. */

@@ -1,8 +1,12 @@
 // The server's own methods, as docs/protocol.md describes them.
 import { type Location, NotificationType, RequestType } from "vscode-languageclient/node";
 
+export const filterKeys = ["thread", "process", "label", "time", "focus"] as const;
+/** The choices for which the server lists the options. */
+export type OptionsKey = "cost" | (typeof filterKeys)[number];
+
 /** Each choice wins over the setting of the same name. "" chooses none, and null takes a choice back. */
-export interface Selection {
+export interface Selection extends Partial<Record<OptionsKey, string | null>> {
   profiles?: string[] | null;
   metric?: string | null;
   baseline?: string | null;
@@ -13,6 +17,11 @@ export interface Choice {
   selection: Selection;
 }
 
+export interface Options {
+  prompt: string;
+  options: { value: string; label: string; detail?: string }[];
+}
+
 export interface Offer {
   paths: string[];
   format: string;
@@ -21,9 +30,10 @@ export interface Offer {
 
 export interface Folder {
   uri: string;
+  project: string;
   state: "loading" | "ready" | "empty" | "failed";
   selection?: Selection;
-  summary?: { title: string; warning?: string; tooltip: string };
+  summary?: { title: string; view?: string; filter?: string; warning?: string; tooltip: string };
   profiles: string[];
   baseline?: string[];
   offers: Offer[];
@@ -67,7 +77,8 @@ export interface HotLine extends Hotspot {
 }
 
 export interface HotFunction extends Hotspot {
-  name: string;
+  shortName: string;
+  origin: string;
   lines: HotLine[];
 }
 
@@ -75,6 +86,7 @@ export interface Hotspots {
   functions: HotFunction[];
   lines: HotLine[];
   cold: HotFunction[];
+  notOwn?: (Hotspot & { name: string })[];
 }
 
 interface Status {
@@ -82,14 +94,24 @@ interface Status {
 }
 
 export const statusRequest = new RequestType<object, Status, void>("hotlens/status");
-export const heatRequest = new RequestType<{ textDocument: { uri: string } }, FileHeat | null, void>(
-  "hotlens/heat",
-);
-export const hotspotsRequest = new RequestType<{ limit: number; byChange: boolean }, Hotspots, void>(
-  "hotlens/hotspots",
-);
+export const heatRequest = new RequestType<
+  { textDocument: { uri: string }; cost: "selected" },
+  FileHeat | null,
+  void
+>("hotlens/heat");
+export const hotspotsRequest = new RequestType<
+  { folder: string; cost: "selected"; limit: number; byChange: boolean },
+  Hotspots,
+  void
+>("hotlens/hotspots");
+export const optionsRequest = new RequestType<
+  { folder: string; key: OptionsKey; line?: number },
+  Options,
+  void
+>("hotlens/options");
 export const selectRequest = new RequestType<Choice, Status, void>("hotlens/select");
 export const doctorRequest = new RequestType<object, { text: string }, void>("hotlens/doctor");
 export const reloadRequest = new RequestType<object, null, void>("hotlens/reload");
 export const didPreview = new NotificationType<Status>("hotlens/didPreview");
+export const didChangeStatus = new NotificationType<Status>("hotlens/didChangeStatus");
 export const didReload = new NotificationType<Status>("hotlens/didReload");

@@ -9,7 +9,15 @@ import type { Settings } from "../settings.ts";
 import { withoutLinks } from "../wording.ts";
 import { Client } from "./client.ts";
 import { type ServerProcess, spawnServer } from "./process.ts";
-import { didPreview, didReload, type Folder, statusRequest } from "./protocol.ts";
+import {
+  type Choice,
+  didChangeStatus,
+  didPreview,
+  didReload,
+  type Folder,
+  selectRequest,
+  statusRequest,
+} from "./protocol.ts";
 
 interface Run {
   child: ServerProcess;
@@ -46,13 +54,23 @@ export class Server {
   }
 
   /** Gives undefined if the server is down or fails to answer. */
-  async request<P, R>(type: RequestType<P, R, void>, params: RequestParam<P>): Promise<R | undefined> {
+  async request<P, R, E>(type: RequestType<P, R, E>, params: RequestParam<P>): Promise<R | undefined> {
     const client = this.run?.client;
     try {
       return client?.isRunning() ? await client.sendRequest(type, params) : undefined;
     } catch (error) {
       this.log.error(`${type.method} failed:`, error);
       return undefined;
+    }
+  }
+
+  /** Changes a folder's selection and saves it, or shows why the server refused. */
+  async select(choice: Choice): Promise<void> {
+    try {
+      await this.run?.client.sendRequest(selectRequest, choice);
+      await this.settings.save(choice);
+    } catch (error) {
+      void vscode.window.showWarningMessage(withoutLinks(`hotlens: ${(error as Error).message}`));
     }
   }
 
@@ -97,6 +115,7 @@ export class Server {
       this.lose(run, `stopped unexpectedly (${signal ?? `exit status ${String(code)}`})`),
     );
     run.client.onNotification(didPreview, ({ folders }) => this.update(folders));
+    run.client.onNotification(didChangeStatus, ({ folders }) => this.update(folders));
     run.client.onNotification(didReload, ({ folders }) => this.update(folders));
     // Not awaited, so that a program that never answers does not hold up the next restart.
     run.client

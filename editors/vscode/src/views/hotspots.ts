@@ -1,9 +1,9 @@
 // The Hotspots views: functions and lines, ranked by cost or by change.
 import * as vscode from "vscode";
 import { setContext } from "../context.ts";
-import { hotspotsRequest } from "../server/protocol.ts";
+import { type Hotspots, hotspotsRequest } from "../server/protocol.ts";
 import type { Server } from "../server/server.ts";
-import { functionItem, type Item, lineItem, type Order } from "./items.ts";
+import { functionItem, Item, lineItem, notOwnItems, type Order, withChildren } from "./items.ts";
 
 const limit = 100;
 const typingPauseMs = 300;
@@ -18,11 +18,13 @@ export class HotspotViews implements vscode.Disposable {
   private timer: NodeJS.Timeout | undefined;
 
   constructor(private readonly server: Server) {
+    const trees = [this.functions, this.lines, this.cold];
     this.listeners = [
+      ...trees.map(({ view }) => view.onDidChangeVisibility(({ visible }) => visible && this.refresh())),
       server.onDidChange(() => this.refresh()),
       // An edit moves the lines that the rows lead to.
       vscode.workspace.onDidChangeTextDocument(({ document }) => {
-        if (document.uri.scheme === "file") {
+        if (document.uri.scheme === "file" && trees.some(({ view }) => view.visible)) {
           clearTimeout(this.timer);
           this.timer = setTimeout(() => void this.refresh(), typingPauseMs);
         }
@@ -44,26 +46,45 @@ export class HotspotViews implements vscode.Disposable {
     const comparing = this.server.folders.some((folder) => folder.baseline?.length);
     const order = comparing ? this.comparingOrder : "cost";
     const byChange = order === "change";
-    const request = this.server.request(hotspotsRequest, { limit, byChange });
+    const folders = this.server.folders.filter(({ profiles }) => profiles.length > 0);
+    const request = Promise.all(
+      folders.map(({ uri }) =>
+        this.server.request(hotspotsRequest, { folder: uri, cost: "selected", limit, byChange }),
+      ),
+    );
     this.latestRequest = request;
-    const { functions = [], lines = [], cold = [] } = (await request) ?? {};
+    const answers = await request;
     if (this.latestRequest !== request) {
       return;
     }
-    const description = byChange ? "by change" : "";
+    // Shares of different profiles do not add up, so each project has rows of its own.
+    const byProject = (rowsOf: (hotspots: Hotspots) => Item[]) =>
+      folders.flatMap(({ project: name, summary }, i) => {
+        const rows = answers[i] ? rowsOf(answers[i]) : [];
+        if (folders.length === 1 || rows.length === 0) {
+          return rows;
+        }
+        const project = withChildren(new Item(name), rows, true);
+        project.description = summary?.view;
+        project.iconPath = new vscode.ThemeIcon("root-folder");
+        return project;
+      });
+    const lines = byProject(({ lines, notOwn = [] }) => [
+      ...lines.map((hot) => lineItem(hot, order)),
+      ...notOwnItems(notOwn),
+    ]);
+    const cold = byProject(({ cold }) => cold.map((hot) => functionItem(hot, "cost", false)));
+    const description = [byChange && "by change", folders.length === 1 && folders[0]?.summary?.view]
+      .filter(Boolean)
+      .join(" · ");
     this.functions.show(
-      functions.map((hot, rank) => functionItem(hot, order, rank === 0)),
+      byProject(({ functions }) => functions.map((hot, rank) => functionItem(hot, order, rank === 0))),
       description,
     );
-    this.lines.show(
-      lines.map((hot) => lineItem(hot, order)),
-      description,
-    );
-    this.cold.show(
-      cold.map((hot) => functionItem(hot, "cost", false)),
-      "",
-    );
-    setContext({ comparing, byChange, hasLines: lines.length > 0, hasCold: cold.length > 0 });
+    this.lines.show(lines, description);
+    this.cold.show(cold, "");
+    const filtered = folders.some(({ summary }) => summary?.filter);
+    setContext({ comparing, byChange, filtered, hasLines: lines.length > 0, hasCold: cold.length > 0 });
   }
 }
 
@@ -71,7 +92,7 @@ class Tree implements vscode.TreeDataProvider<Item>, vscode.Disposable {
   private readonly changed = new vscode.EventEmitter<void>();
   readonly onDidChangeTreeData = this.changed.event;
 
-  private readonly view: vscode.TreeView<Item>;
+  readonly view: vscode.TreeView<Item>;
   private items: Item[] = [];
 
   constructor(id: string) {

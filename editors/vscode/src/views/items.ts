@@ -1,7 +1,8 @@
 // The rows of the Hotspots views. Labels and tooltips are plain strings, never Markdown.
 import * as vscode from "vscode";
+import type { Location } from "vscode-languageclient/node";
 import { color } from "../heat/styles.ts";
-import type { HotFunction, HotLine, Hotspot } from "../server/protocol.ts";
+import type { HotFunction, HotLine, Hotspot, Hotspots } from "../server/protocol.ts";
 import { baseName } from "../wording.ts";
 
 export class Item extends vscode.TreeItem {
@@ -18,15 +19,15 @@ interface Subject {
 
 export function functionItem(hot: HotFunction, order: Order, expanded: boolean): Item {
   const item = itemOf(hot, order, {
-    name: hot.name,
-    description: hot.location ? baseName(vscode.Uri.parse(hot.location.uri).path) : "no source",
+    name: hot.shortName,
+    description: hot.origin,
     icon: "symbol-function",
   });
-  if (hot.lines.length > 0) {
-    item.children = hot.lines.map((line) => lineItem(line, order));
-    item.collapsibleState = vscode.TreeItemCollapsibleState[expanded ? "Expanded" : "Collapsed"];
-  }
-  return item;
+  return withChildren(
+    item,
+    hot.lines.map((line) => lineItem(line, order)),
+    expanded,
+  );
 }
 
 export function lineItem(hot: HotLine, order: Order): Item {
@@ -35,6 +36,26 @@ export function lineItem(hot: HotLine, order: Order): Item {
     description: hot.location ? (hot.text ?? "") : "no source",
     icon: "flame",
   });
+}
+
+/** The cost that is on none of the user's lines, and what it is. */
+export function notOwnItems([whole, ...parts]: NonNullable<Hotspots["notOwn"]>): Item[] {
+  const row = (hot: Hotspot & { name: string }) =>
+    itemOf(hot, "cost", { name: hot.name, description: "", icon: "library" });
+  return whole ? [withChildren(row(whole), parts.map(row), false)] : [];
+}
+
+export function withChildren(item: Item, children: Item[], expanded: boolean): Item {
+  if (children.length > 0) {
+    item.children = children;
+    item.collapsibleState = vscode.TreeItemCollapsibleState[expanded ? "Expanded" : "Collapsed"];
+  }
+  return item;
+}
+
+export function goToSource({ uri, range: { start } }: Location): vscode.Command {
+  const selection = new vscode.Range(start.line, start.character, start.line, start.character);
+  return { title: "Go to Source", command: "vscode.open", arguments: [vscode.Uri.parse(uri), { selection }] };
 }
 
 /** Puts the figure that ranks it first, where a narrow view cannot cut it off. */
@@ -49,15 +70,7 @@ function itemOf(hot: Hotspot, order: Order, about: Subject): Item {
   item.description = aside ? `${aside} · ${about.description}` : about.description;
   item.iconPath = iconOf(hot, about.icon);
   item.tooltip = hot.tooltip;
-  if (hot.location) {
-    const { line, character } = hot.location.range.start;
-    const selection = new vscode.Range(line, character, line, character);
-    item.command = {
-      title: "Go to Source",
-      command: "vscode.open",
-      arguments: [vscode.Uri.parse(hot.location.uri), { selection }],
-    };
-  }
+  item.command = hot.location && goToSource(hot.location);
   return item;
 }
 

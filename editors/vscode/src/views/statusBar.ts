@@ -8,11 +8,22 @@ import { withoutIcons } from "../wording.ts";
 const menu = [
   { label: "$(folder-opened) Select Profile...", command: "hotlens.pickProfile" },
   { label: "$(dashboard) Select Metric...", command: "hotlens.pickMetric" },
+  { label: "$(pie-chart) Select Cost...", command: "hotlens.pickCost" },
+  { label: "$(filter) Filter...", command: "hotlens.filter" },
   { label: "$(git-compare) Compare with Baseline...", command: "hotlens.pickBaseline" },
   { label: "$(list-ordered) Show Hotspots", command: "hotlens.functions.focus" },
   { label: "$(flame) Toggle Counts", command: "hotlens.toggle" },
   { label: "$(refresh) Reload Profile", command: "hotlens.reload" },
   { label: "$(pulse) Show Doctor's Report", command: "hotlens.doctor" },
+];
+
+const filters = [
+  { label: "Thread...", command: "hotlens.pickThread" },
+  { label: "Process...", command: "hotlens.pickProcess" },
+  { label: "Label...", command: "hotlens.pickLabel" },
+  { label: "Time...", command: "hotlens.pickTime" },
+  { label: "Focus on a Function or Line...", command: "hotlens.pickFocus" },
+  { label: "$(clear-all) Clear Filters", command: "hotlens.clearFilters" },
 ];
 
 export function registerStatusBar(server: Server): vscode.Disposable {
@@ -22,7 +33,8 @@ export function registerStatusBar(server: Server): vscode.Disposable {
     item,
     server.onDidChange(() => update(item, server)),
     vscode.window.onDidChangeActiveTextEditor(() => update(item, server)),
-    vscode.commands.registerCommand("hotlens.showMenu", showMenu),
+    vscode.commands.registerCommand("hotlens.showMenu", () => showMenu(menu)),
+    vscode.commands.registerCommand("hotlens.filter", () => showMenu(filters)),
   );
 }
 
@@ -52,12 +64,21 @@ function summarize({ state, summary }: Folder) {
   }
   const icon = state === "loading" ? "$(loading~spin)" : "$(flame)";
   const title = summary.title && `${icon} ${withoutIcons(summary.title)} `;
-  const verdict = summary.warning ? `$(warning) ${summary.warning}` : state === "ready" ? "$(check)" : "";
-  return { text: title + verdict, tooltip: summary.tooltip, needsAttention: Boolean(summary.warning) };
+  const verdict = summary.warning
+    ? `$(warning) ${withoutIcons(summary.warning)}`
+    : state === "ready"
+      ? "$(check)"
+      : "";
+  const filter = summary.filter ? `$(filter-filled) ${withoutIcons(summary.filter)} ` : "";
+  return {
+    text: title + filter + verdict,
+    tooltip: summary.tooltip,
+    needsAttention: Boolean(summary.warning),
+  };
 }
 
-async function showMenu(): Promise<void> {
-  const picked = await vscode.window.showQuickPick(menu, { title: "hotlens" });
+async function showMenu(entries: typeof menu): Promise<void> {
+  const picked = await vscode.window.showQuickPick(entries, { title: "hotlens" });
   if (picked) {
     await vscode.commands.executeCommand(picked.command);
   }
