@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -20,18 +21,25 @@ import (
 
 func (a *app) annotateCommand() *cobra.Command {
 	command := &cobra.Command{
-		Use:   "annotate [flags] --file SRC [PROFILE...]",
-		Short: "Show a source file with its counts",
+		Use:   "annotate [flags] (--file SRC | --function NAME) [PROFILE...]",
+		Short: "Show a source file or a function with its counts",
 		Example: `  hotlens annotate --file src/parser.c
-  hotlens annotate --file parser.c -C 3 perf.data`,
+  hotlens annotate --file parser.c -C 3 perf.data
+  hotlens annotate --function Parser::next`,
 	}
 	var in inputFlags
 	in.addProfileFlags(command)
 	asJSON := addJSONFlag(command)
 	name := command.Flags().StringP("file", "f", "", "the source file `SRC`: its path, or the end of it")
+	function := command.Flags().String("function", "", "show only the function with this `NAME`")
 	var around count
 	command.Flags().VarP(&around, "context", "C", "show only what ran, and N lines around it")
-	require(command, "file")
+	command.PreRunE = func(*cobra.Command, []string) error {
+		if *name == "" && *function == "" {
+			return errors.New("annotate needs --file or --function")
+		}
+		return nil
+	}
 	command.RunE = runE(func(ctx context.Context, profiles []string) error {
 		r, err := a.request(&in, profiles)
 		if err != nil {
@@ -41,19 +49,49 @@ func (a *app) annotateCommand() *cobra.Command {
 			around = report.WholeFile
 		}
 		return a.loadAndWrite(ctx, r, func(s *workspace.Snapshot) error {
-			f, err := findFile(s, *name)
-			switch {
-			case err != nil:
+			f, spans, err := findSource(s, *name, *function)
+			excerpt := report.Excerpt{Spans: spans, Context: int(around)}
+			if err != nil {
 				return err
+			}
+			defer func() { s.Warnings = warningsAbout(s, f) }()
+			switch {
 			case *asJSON:
-				return report.AnnotateJSON(a.stdout, s, f)
+				return report.AnnotateJSON(a.stdout, s, f, excerpt)
 			case f.Source == nil:
 				return takeMissingSourceWarning(s, f)
 			}
-			return report.Annotate(a.stdout, s, f, int(around), a.stdout.style)
+			return report.Annotate(a.stdout, s, f, excerpt, a.stdout.style)
 		})
 	})
 	return command
+}
+
+// findSource returns the file to annotate and the lines of the function in it. One of the names may be "".
+func findSource(s *workspace.Snapshot, file, function string) (f *heat.File, spans []report.Span, err error) {
+	if file != "" {
+		f, err = findFile(s, file)
+	}
+	if function == "" || err != nil {
+		return f, nil, err
+	}
+	return findFunction(s, function, f)
+}
+
+// warningsAbout leaves out the warnings about other sources, and about binaries that have none of f's code.
+func warningsAbout(s *workspace.Snapshot, f *heat.File) []problem.Problem {
+	others := map[string]bool{}
+	for path := range s.Heat.Files {
+		others[path] = path != f.Path
+	}
+	// A file with no functions may lack them because of any binary.
+	if functions := slices.Concat(f.Functions, f.Inlined); len(functions) > 0 {
+		for _, m := range s.Modules {
+			holds := slices.ContainsFunc(functions, func(f *heat.Function) bool { return f.Module == m.Path || f.Module == m.Input })
+			others[m.Path] = !holds && m.Status != workspace.Mismatched
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(s.Warnings), func(w problem.Problem) bool { return w.Path != "" && others[w.Path] })
 }
 
 // findFile returns the file that name leads to, or else the one whose path ends in
@@ -120,7 +158,7 @@ func suggestOtherFiles(h *heat.Heat, name string) string {
 	if sameName := pathsEndingIn(h, filepath.Base(name)); len(sameName) > 0 {
 		return fmt.Sprintf("The counts are for %s. Name that, or use --source-map if it is the same file.", alternatives(sameName))
 	}
-	if hottest := h.HottestLines(1); len(hottest) > 0 {
+	if hottest := h.RankedLines(1); len(hottest) > 0 {
 		return fmt.Sprintf("The hottest line is in %s; hotlens report lists more.", hottest[0].Path)
 	}
 	return "No file has counts; hotlens doctor says why."

@@ -3,7 +3,6 @@ package report
 import (
 	"fmt"
 	"io"
-	"slices"
 	"strings"
 
 	"github.com/hotlens/hotlens/internal/model/heat"
@@ -15,11 +14,17 @@ import (
 func Hottest(w io.Writer, s *workspace.Snapshot, rows int, st Style) error {
 	p := newPage(w, st, s.Root)
 	p.overview(s)
-	p.total(s.Heat)
-	p.hottestFunctions(s.Heat, rows)
-	p.hottestLines(s.Heat, rows)
-	p.coldButHot(s.Heat, rows)
-	p.unattributed(s.Heat, minShareForCure)
+	h := s.Heat
+	p.total(h)
+	p.cost(h)
+	p.hottestLines(h, rows)
+	p.functionTable(h, top(p, "Hottest functions", h.RankedFunctions(), rows))
+	p.coldButHot(h, rows)
+	if h.Cost == heat.Own {
+		p.notOwn(h)
+	} else {
+		p.unattributed(h, minShareForCure)
+	}
 	return p.finish()
 }
 
@@ -35,52 +40,37 @@ func top[T any](p *page, title string, items []T, rows int) []T {
 	return items
 }
 
-func (p *page) hottestFunctions(h *heat.Heat, rows int) {
-	functions := slices.DeleteFunc(slices.Clone(h.Functions), func(f *heat.Function) bool { return f.Weight == 0 })
-	functions = top(p, "Hottest functions", functions, rows)
+func (p *page) functionTable(h *heat.Heat, functions []*heat.Function) {
 	if len(functions) == 0 {
 		return
 	}
 	t := newTable(column{"share", right}, column{}, column{weightTitle(h.Metric), right}, column{layout: suffix},
-		column{"incl.", right}, column{"calls", right}, column{"function", truncateEnd}, column{"source", truncateStart})
+		column{"incl.", right}, column{"calls", right}, column{"function", truncateMiddle}, column{"source", truncateStart})
 	for i, name := range functionNames(functions) {
-		f := functions[i]
+		f, cost := functions[i], h.FunctionCost(functions[i])
 		var calls cell
 		if f.HasEntries {
 			calls.text = wording.Digits(f.Entries)
 		}
-		t.add(shareCell(h, f.Weight, f.Stale), p.barCell(h, f.Weight, functions[0].Weight, f.Stale),
-			cell{text: wording.Short(f.Weight, h.Metric.Unit)}, p.functionMarks(f), inclusiveCell(h, f.Inclusive, f.Weight),
+		t.add(p.costCell(h, cost, f.Stale), p.barCell(h, cost, h.FunctionCost(functions[0]), f.Stale),
+			cell{text: wording.Short(cost, h.Metric.Unit)}, p.functionMarks(f), p.inclusiveCell(h, f.Inclusive, cost),
 			calls, cell{text: name}, cell{p.position(f.Position), faint})
 	}
 	p.table(t)
 }
 
-// functionNames returns short names, and full ones where the short would repeat.
-func functionNames(functions []*heat.Function) []string {
-	names, uses := make([]string, len(functions)), map[string]int{}
-	for i, f := range functions {
-		names[i] = f.ShortName()
-		uses[names[i]]++
-	}
-	for i, f := range functions {
-		if uses[names[i]] > 1 || names[i] == "" {
-			names[i] = f.Name
-		}
-	}
-	return names
-}
-
 func (p *page) hottestLines(h *heat.Heat, rows int) {
-	lines := top(p, "Hottest lines", h.HottestLines(0), rows)
+	lines := top(p, "Hottest lines", h.RankedLines(0), rows)
 	if len(lines) == 0 {
 		return
 	}
 	t := newTable(column{"share", right}, column{}, column{h.Metric.Name, right}, column{layout: suffix},
 		column{"line", truncateStart}, column{layout: truncateEnd})
 	for _, l := range lines {
-		t.add(shareCell(h, l.Weight, l.Stale), p.barCell(h, l.Weight, lines[0].Weight, l.Stale),
-			cell{text: countText(h.Metric, l.Count)}, p.lineMarks(l), cell{p.position(l.Position), faint}, excerpt(h, l.Position))
+		cost := h.LineCost(l)
+		t.add(p.costCell(h, cost, l.Stale), p.barCell(h, cost, h.LineCost(lines[0]), l.Stale),
+			p.lineCount(h, l), p.lineMarks(l), cell{p.position(l.Position), faint}, excerpt(h, l.Position))
+		t.addBelow(2, cell{breakdown(h, l), advice})
 	}
 	p.table(t)
 }
@@ -100,7 +90,7 @@ func (p *page) coldButHot(h *heat.Heat, rows int) {
 	if len(functions) == 0 {
 		return
 	}
-	t := newTable(column{"share", right}, column{layout: suffix}, column{"function", truncateEnd}, column{"line", truncateStart}, column{layout: truncateEnd})
+	t := newTable(column{"share", right}, column{layout: suffix}, column{"function", truncateMiddle}, column{"line", truncateStart}, column{layout: truncateEnd})
 	for i, name := range functionNames(functions) {
 		f := functions[i]
 		at := hottestColdLine(h, f)

@@ -2,8 +2,8 @@ package report
 
 import (
 	"io"
-	"slices"
 
+	"github.com/hotlens/hotlens/internal/base/symname"
 	"github.com/hotlens/hotlens/internal/model/heat"
 	"github.com/hotlens/hotlens/internal/model/symbolized"
 	"github.com/hotlens/hotlens/internal/workspace"
@@ -18,46 +18,58 @@ type document struct {
 	snapshot *workspace.Snapshot
 	file     *heat.File // nil for all files
 	withBase bool
+
+	names      *symname.Memo // the same library functions recur on many lines
+	lowerBound bool
 }
 
 // JSON writes every line and function that has a known count.
 func JSON(w io.Writer, s *workspace.Snapshot) error {
-	return document{jsonWriter: newJSONWriter(w), snapshot: s}.write(allLines(s.Heat), s.Heat.Functions)
+	return document{jsonWriter: newJSONWriter(w), snapshot: s}.writeAll()
 }
 
-// AnnotateJSON is JSON for one file, with the lines whose count is unknown.
-func AnnotateJSON(w io.Writer, s *workspace.Snapshot, f *heat.File) error {
-	return document{jsonWriter: newJSONWriter(w), snapshot: s, file: f}.write(f.Lines, f.Functions)
+// AnnotateJSON is JSON for an excerpt of one file, with the lines whose count is unknown.
+func AnnotateJSON(w io.Writer, s *workspace.Snapshot, f *heat.File, e Excerpt) error {
+	f = e.of(f)
+	return document{jsonWriter: newJSONWriter(w), snapshot: s, file: f}.write(f)
 }
 
 // DiffJSON is JSON with what the baseline says beside each count.
 func DiffJSON(w io.Writer, s *workspace.Snapshot) error {
-	return document{jsonWriter: newJSONWriter(w), snapshot: s, withBase: true}.write(allLines(s.Heat), s.Heat.Functions)
+	return document{jsonWriter: newJSONWriter(w), snapshot: s, withBase: true}.writeAll()
 }
 
-func (d document) write(lines []*heat.Line, functions []*heat.Function) error {
+func (d document) writeAll() error {
+	h := d.snapshot.Heat
+	return d.write(&heat.File{Lines: allLines(h), Uncounted: linesOf(h, uncountedLines), Functions: h.Functions, Inlined: h.InlinedFunctions})
+}
+
+// write writes the lines and functions of rows, which may be those of several files.
+func (d document) write(rows *heat.File) error {
+	d.names, d.lowerBound = symname.NewMemo(nil), d.snapshot.Heat.LacksCallers()
 	d.object(func() {
 		d.summary()
+		d.ownSummary()
 		if d.file != nil {
 			d.textIfAny("file", d.file.Path)
 		}
-		d.array("lines", func() {
-			for _, l := range lines {
-				if d.withBase || !l.Gone {
-					d.object(func() { d.line(l) })
-				}
-			}
-		})
+		var merged []*heat.Line
+		if d.costChosen() {
+			merged = rows.Uncounted
+		}
+		d.array("lines", func() { d.lines(rows.Lines, merged) })
+		if !d.costChosen() {
+			objects(d, "uncountedLines", rows.Uncounted, d.uncountedLine)
+		}
 		if d.file != nil {
 			d.value("unknown", neverNil(d.file.Unknown))
 		}
 		d.array("functions", func() {
-			for _, f := range slices.SortedFunc(slices.Values(functions), hottestFirst) {
-				if d.withBase || !f.Gone {
-					d.object(func() { d.function(f) })
-				}
+			for _, f := range d.inOrder(rows.Functions) {
+				d.object(func() { d.function(f) })
 			}
 		})
+		objects(d, "inlinedFunctions", d.inOrder(rows.Inlined), d.function)
 		d.array("modules", func() {
 			for _, m := range d.snapshot.Modules {
 				d.object(func() { d.module(m) })
@@ -66,6 +78,21 @@ func (d document) write(lines []*heat.Line, functions []*heat.Function) error {
 		d.value("warnings", neverNil(d.snapshot.Warnings))
 	})
 	return d.finish()
+}
+
+// lines writes two lists as one. Each is in the order of paths and numbers.
+func (d document) lines(counted, uncounted []*heat.Line) {
+	for len(counted) > 0 || len(uncounted) > 0 {
+		if len(uncounted) > 0 && (len(counted) == 0 || byPosition(uncounted[0], counted[0]) < 0) {
+			d.object(func() { d.uncountedLine(uncounted[0]) })
+			uncounted = uncounted[1:]
+			continue
+		}
+		if l := counted[0]; d.withBase || !l.Gone {
+			d.object(func() { d.line(l) })
+		}
+		counted = counted[1:]
+	}
 }
 
 // neverNil makes an empty list [] rather than null.
@@ -115,12 +142,13 @@ func (d document) line(l *heat.Line) {
 	d.flag("partial", l.Partial)
 	d.flag("stale", l.Stale)
 	d.flag("gone", l.Gone)
+	d.ownOfLine(l)
 }
 
 func (d document) function(f *heat.Function) {
 	compared := d.withBase && f.Base != nil
 	d.text("symbol", f.Symbol)
-	d.text("name", f.Name)
+	d.text("name", f.FullName())
 	d.textIfAny("path", f.Path)
 	d.numberIfAny("line", uint64(f.Line))
 	if f.HasEntries {
@@ -140,6 +168,7 @@ func (d document) function(f *heat.Function) {
 	d.flag("partial", f.Partial)
 	d.flag("stale", f.Stale)
 	d.flag("gone", f.Gone)
+	d.ownOfFunction(f)
 }
 
 func (d document) module(m workspace.Module) {

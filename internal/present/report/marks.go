@@ -12,13 +12,14 @@ import (
 type mark string
 
 const (
-	markNever   mark = "never"
-	markNoise   mark = "noise"
-	markUnknown mark = "?"
-	markDerived mark = ">"
-	markShared  mark = "*"
-	markPartial mark = "+"
-	markStale   mark = "~"
+	markNever      mark = "never"
+	markNoise      mark = "noise"
+	markUnknown    mark = "?"
+	markDerived    mark = ">"
+	markShared     mark = "*"
+	markPartial    mark = "+"
+	markStale      mark = "~"
+	markLowerBound mark = "≥"
 )
 
 func (p *page) mark(m mark) string {
@@ -42,10 +43,11 @@ func (p *page) legend() {
 		{markDerived, "derived: only an inlined call, entered this often; its cost is on the callee's lines"},
 		{markShared, "shared: the same machine code serves other source too"},
 		{markPartial, "at least: some of its code is in a function that BOLT did not instrument"},
+		{markLowerBound, "at least: the recording lacks callers, so the true share may be higher"},
 		{markStale, "stale: counted in another version of the code; rebuild and profile again"},
 	} {
 		if p.marks[entry.mark] {
-			label := strings.Repeat(" ", len(indent)+len(markNever)-len(entry.mark)) + string(entry.mark) + gap
+			label := strings.Repeat(" ", len(indent)+len(markNever)-displayWidth(string(entry.mark))) + string(entry.mark) + gap
 			p.paragraph(cell{text: label}, cell{entry.meaning, faint})
 		}
 	}
@@ -84,16 +86,21 @@ func countText(m symbolized.Metric, count uint64) string {
 	return wording.Digits(count)
 }
 
+// lineCount shows how often a line ran, or for samples its cost of the kind in force.
 func (p *page) lineCount(h *heat.Heat, l *heat.Line) cell {
-	switch {
-	case l.Count == 0 && h.Metric.Basis == symbolized.Samples:
+	count, style := l.Count, weightStyle(h, h.LineCost(l), l.Stale || l.Derived)
+	if h.Metric.Basis == symbolized.Samples {
+		count = h.LineCost(l)
+	}
+	switch f := h.Files[l.Path]; {
+	case count == 0 && h.Metric.Basis == symbolized.Samples:
 		return cell{}
-	case l.Stale || l.Derived:
-		return cell{countText(h.Metric, l.Count), faint}
-	case l.Count == 0:
+	case f != nil && f.IsUnknown(l.Line):
+		return cell{p.mark(markUnknown), faint}
+	case count == 0 && !l.Stale && !l.Derived:
 		return cell{p.mark(markNever), neverRan}
 	}
-	return cell{countText(h.Metric, l.Count), weightStyle(h, l.Weight, false)}
+	return cell{countText(h.Metric, count), style}
 }
 
 func weightStyle(h *heat.Heat, weight uint64, stale bool) textStyle {
@@ -122,12 +129,4 @@ func (p *page) barCell(h *heat.Heat, weight, heaviest uint64, stale bool) cell {
 	}
 	length := min(p.style.Width/widthPerColumn, maxBarLength)
 	return cell{bar(float64(weight)/float64(heaviest), length), weightStyle(h, weight, stale)}
-}
-
-// inclusiveCell shows an inclusive weight if it exceeds the self weight.
-func inclusiveCell(h *heat.Heat, inclusive, self uint64) cell {
-	if inclusive <= self {
-		return cell{}
-	}
-	return cell{text: wording.Percent(h.Share(inclusive))}
 }

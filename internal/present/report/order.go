@@ -8,13 +8,24 @@ import (
 	"github.com/hotlens/hotlens/internal/model/heat"
 )
 
-// allLines returns the lines of h by path and number.
+// allLines returns the lines of h that have a count, by path and number.
 func allLines(h *heat.Heat) []*heat.Line {
+	return linesOf(h, func(f *heat.File) []*heat.Line { return f.Lines })
+}
+
+func uncountedLines(f *heat.File) []*heat.Line { return f.Uncounted }
+
+// linesOf returns one kind of line of all the files of h, by path and number.
+func linesOf(h *heat.Heat, kind func(*heat.File) []*heat.Line) []*heat.Line {
 	var lines []*heat.Line
 	for _, path := range slices.Sorted(maps.Keys(h.Files)) {
-		lines = append(lines, h.Files[path].Lines...)
+		lines = append(lines, kind(h.Files[path])...)
 	}
 	return lines
+}
+
+func byPosition(a, b *heat.Line) int {
+	return cmp.Or(cmp.Compare(a.Path, b.Path), cmp.Compare(a.Line, b.Line))
 }
 
 // groupBy returns the items that share a key side by side, in the order in which the keys first occur.

@@ -31,6 +31,7 @@ func (p *page) overview(s *workspace.Snapshot) {
 		p.field("", cell{"with " + p.paths(names) + "; hotlens doctor has the details", faint})
 	}
 	p.metric(s)
+	p.filter(s)
 }
 
 func (p *page) describeModule(m workspace.Module) cell {
@@ -84,6 +85,35 @@ func (p *page) metric(s *workspace.Snapshot) {
 	}
 }
 
+// filter says which samples the page is about, or else which threads there are to choose from.
+func (p *page) filter(s *workspace.Snapshot) {
+	const maxNamed = 3 // about what fits on one line
+	if !s.Filter.IsZero() {
+		p.field("Filter", cell{s.Filter.String() + "; the total and the shares are of these samples only", caution})
+		return
+	}
+	h := s.Heat
+	names := groupBy(h.Threads, func(t heat.Thread) string { return t.Name })
+	if len(names) < 2 {
+		return
+	}
+	weight := func(threads []heat.Thread) (sum uint64) {
+		for _, t := range threads {
+			saturate.Grow(&sum, t.Weight)
+		}
+		return sum
+	}
+	slices.SortStableFunc(names, func(a, b []heat.Thread) int { return cmp.Compare(weight(b), weight(a)) })
+	var phrases []string
+	for _, threads := range names[:min(len(names), maxNamed)] {
+		phrases = append(phrases, threads[0].Name+" "+wording.Percent(h.Share(weight(threads))))
+	}
+	if len(names) > maxNamed {
+		phrases = append(phrases, wording.Plural(len(names)-maxNamed, "other name"))
+	}
+	p.field("Threads", cell{text: strings.Join(phrases, ", ") + "; choose with --thread"})
+}
+
 func describeMetric(h *heat.Heat) string {
 	m := h.Metric
 	switch m.Basis {
@@ -117,13 +147,28 @@ func weightTitle(m symbolized.Metric) string {
 }
 
 func (p *page) total(h *heat.Heat) {
-	placed := saturate.Sub(h.Total, h.UnattributedTotal())
-	p.field("Total", cell{text: fmt.Sprintf("%s, %s of it on source lines", weightText(h.Metric, h.Total), wording.Percent(h.Share(placed)))})
+	total, placed, where := weightText(h.Metric, h.Total), saturate.Sub(h.Total, h.UnattributedTotal()), "source lines"
+	if h.Elapsed > 0 && h.Metric.Unit == "nanoseconds" {
+		total += " in " + wording.Short(uint64(h.Elapsed), "nanoseconds") + " by the clock"
+	}
+	if h.Cost == heat.Own {
+		placed, where = saturate.Sub(h.Total, h.NotOwn), "your lines"
+	}
+	p.field("Total", cell{text: fmt.Sprintf("%s, %s of it on %s", total, wording.Percent(h.Share(placed)), where)})
 	p.staleShare(h)
 }
 
 func (p *page) staleShare(h *heat.Heat) {
-	if stale := h.StaleWeight(); stale > 0 {
+	stale := h.StaleWeight()
+	if h.Cost == heat.Own {
+		stale = 0
+		for _, l := range h.RankedLines(0) {
+			if l.Stale {
+				saturate.Grow(&stale, l.Own)
+			}
+		}
+	}
+	if stale > 0 {
 		p.field("Stale", cell{wording.Percent(h.Share(stale)) + " was counted in another version of the code", caution})
 	}
 }

@@ -6,7 +6,6 @@ import (
 	"io"
 	"strings"
 
-	"github.com/hotlens/hotlens/internal/base/fspath"
 	"github.com/hotlens/hotlens/internal/base/problem"
 	"github.com/hotlens/hotlens/internal/model/heat"
 	"github.com/hotlens/hotlens/internal/present/wording"
@@ -80,12 +79,7 @@ func (p *page) cure(label, cure string) {
 	}
 }
 
-func (p *page) path(path string) string {
-	if relative, ok := fspath.Below(p.root, path); ok {
-		return relative
-	}
-	return path
-}
+func (p *page) path(path string) string { return wording.Relative(p.root, path) }
 
 // paths names the first of some paths and counts the rest.
 func (p *page) paths(paths []string) string {

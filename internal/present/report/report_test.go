@@ -28,6 +28,7 @@ func snapshot(name string) (*workspace.Snapshot, *heat.File) {
 	at := func(n int) heat.Position { return heat.Position{Path: path, Line: n} }
 	function := &heat.Function{
 		Position: at(1), Symbol: name, Mangled: name, Name: name, Weight: 100, ColdWeight: 50,
+		Lines: []heat.Share{{Position: at(1), Weight: 50}, {Position: at(5), Weight: 25}, {Position: at(6), Weight: 15}},
 		Base: &heat.Base{Weight: 300, Trend: heat.Better},
 	}
 	f := &heat.File{
@@ -63,7 +64,7 @@ func writers(name string, st Style) map[string]func(io.Writer) error {
 	table := &bat.Table{Fragments: []*bat.Fragment{{Name: name}}}
 	return map[string]func(io.Writer) error{
 		"report":        func(w io.Writer) error { return Hottest(w, s, 0, st) },
-		"annotate":      func(w io.Writer) error { return Annotate(w, s, f, WholeFile, st) },
+		"annotate":      func(w io.Writer) error { return Annotate(w, s, f, Excerpt{Context: WholeFile}, st) },
 		"diff":          func(w io.Writer) error { return Diff(w, s, 0, st) },
 		"doctor":        func(w io.Writer) error { return Doctor(w, s, st) },
 		"lookup":        func(w io.Writer) error { return Lookup(w, answers, "/w", st) },
@@ -71,7 +72,7 @@ func writers(name string, st Style) map[string]func(io.Writer) error {
 		"warnings":      func(w io.Writer) error { return Warnings(w, s.Warnings, st) },
 		"failure":       func(w io.Writer) error { return Failure(w, s.Warnings[0], st) },
 		"report JSON":   func(w io.Writer) error { return JSON(w, s) },
-		"annotate JSON": func(w io.Writer) error { return AnnotateJSON(w, s, f) },
+		"annotate JSON": func(w io.Writer) error { return AnnotateJSON(w, s, f, Excerpt{}) },
 		"diff JSON":     func(w io.Writer) error { return DiffJSON(w, s) },
 		"lookup JSON":   func(w io.Writer) error { return LookupJSON(w, answers) },
 		"bat JSON":      func(w io.Writer) error { return BATJSON(w, table) },
@@ -145,7 +146,7 @@ func TestEachStateLooksDifferent(t *testing.T) {
 	got := render(t, writers("src", Style{})["annotate"])
 	want := `
 share  executions   line
-                          [src: 100%]
+                          [src: 100% (10.0% on no line)]
 50.0%       1,234      1  a   b
             never      2  src
                 ?      3  src

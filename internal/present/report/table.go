@@ -11,11 +11,12 @@ import (
 type layout int
 
 const (
-	left          layout = iota
-	right                // for numbers
-	suffix               // follows the column before it without a gap
-	truncateEnd          // for names and source text
-	truncateStart        // for paths
+	left           layout = iota
+	right                 // for numbers
+	suffix                // follows the column before it without a gap
+	truncateEnd           // for source text
+	truncateMiddle        // for names
+	truncateStart         // for paths
 )
 
 const (
@@ -39,15 +40,29 @@ type cell struct {
 type table struct {
 	columns []column
 	rows    [][]cell
+	remarks map[int]remark // by the index of the row above
 }
 
-func newTable(columns ...column) *table { return &table{columns: columns} }
+// A remark is text under a row. It starts at a column and runs across the rest.
+type remark struct {
+	cell
+	column int
+}
+
+func newTable(columns ...column) *table { return &table{columns: columns, remarks: map[int]remark{}} }
 
 func (t *table) add(cells ...cell) {
 	for i := range cells {
 		cells[i].text = wording.Plain(cells[i].text)
 	}
 	t.rows = append(t.rows, cells)
+}
+
+// addBelow puts a remark, unless it is empty, under the last row. It starts that many columns from the right.
+func (t *table) addBelow(columns int, c cell) {
+	if c.text != "" {
+		t.remarks[len(t.rows)-1] = remark{cell{wording.Plain(c.text), c.style}, len(t.columns) - columns}
+	}
 }
 
 // lines returns the titles, if there are any, and then the rows, each after indent.
@@ -67,10 +82,27 @@ func (t *table) lines(st Style, indent string) []string {
 		}
 		lines = append(lines, indent+t.line(st, titles, widths))
 	}
-	for _, row := range t.rows {
+	for i, row := range t.rows {
 		lines = append(lines, indent+t.line(st, row, widths))
+		if r, ok := t.remarks[i]; ok {
+			margin := indent + strings.Repeat(" ", t.start(r.column, widths))
+			if st.Width > 0 {
+				r.text = keepStart(r.text, max(st.Width-len(margin), minTruncatedWidth))
+			}
+			lines = append(lines, margin+st.paint(r.text, r.style))
+		}
 	}
 	return lines
+}
+
+// start returns how far from the table's left edge a column starts.
+func (t *table) start(column int, widths []int) (offset int) {
+	for i, width := range widths[:column] {
+		if offset += width; width > 0 && t.columns[i].layout != suffix {
+			offset += len(gap)
+		}
+	}
+	return offset
 }
 
 func (t *table) widths() []int {
@@ -132,8 +164,11 @@ func (t *table) line(st Style, row []cell, widths []int) string {
 			b.WriteString(gap)
 		}
 		text := keepStart(c.text, widths[i])
-		if layout == truncateStart {
+		switch layout {
+		case truncateStart:
 			text = keepEnd(c.text, widths[i])
+		case truncateMiddle:
+			text = keepEnds(c.text, widths[i])
 		}
 		padding := widths[i] - displayWidth(text)
 		switch {

@@ -31,6 +31,13 @@ func keepEnd(s string, limit int) string {
 	return ellipsis + kept[max(strings.IndexAny(kept, `/\`), 0):]
 }
 
+// keepEnds cuts the middle out of a name if it is wider than limit. The lines of a tree in front of it stay.
+func keepEnds(s string, limit int) string {
+	name := strings.TrimLeft(s, " │├└")
+	branches := s[:len(s)-len(name)]
+	return keepStart(branches+wording.CutMiddle(name, max(limit-displayWidth(branches), minTruncatedWidth)), limit)
+}
+
 // wrap breaks s at spaces into lines no wider than limit, if it is positive. A
 // longer word stays whole, so that a path can be copied.
 func wrap(s string, limit int) []string {
