@@ -9,7 +9,8 @@ import (
 // A builder is a Profile being read.
 type builder struct {
 	Profile
-	line int // the line being read; 0 in a binary format
+	options Options
+	line    int // the line being read; 0 in a binary format
 
 	// A Place is large and slow to hash, and most differ only in Index and Offset. So until
 	// finish, each is a site: those two numbers, and the ID of a scope that has the other fields.

@@ -49,12 +49,17 @@ func Detect(head []byte) (Format, bool) {
 
 // Read reads a profile of any format. If the content is at fault, the error is an *Error.
 func Read(ctx context.Context, r io.ReaderAt, size int64) (*Profile, error) {
+	return ReadWith(ctx, r, size, Options{})
+}
+
+// ReadWith is like Read, with options.
+func ReadWith(ctx context.Context, r io.ReaderAt, size int64, o Options) (*Profile, error) {
 	in := newInput(ctx, r, size)
 	h, err := in.head()
 	f, ok := h.format()
 	switch {
 	case ok:
-		return f.profile(in)
+		return f.profile(in, o)
 	case err != nil:
 		return nil, err
 	case h.whole && h.blank():
@@ -63,9 +68,10 @@ func Read(ctx context.Context, r io.ReaderAt, size int64) (*Profile, error) {
 	return nil, &Error{Reason: "not a profile in a known format", Cure: cureForeign}
 }
 
-func (f format) profile(in *input) (*Profile, error) {
+func (f format) profile(in *input, o Options) (*Profile, error) {
 	in.format = f.name
 	b := newBuilder(f.name)
+	b.options = o
 	err := f.read(in, b)
 	if err == nil {
 		err = b.finish()

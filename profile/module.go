@@ -40,14 +40,17 @@ func (b *builder) modules() (modules []ModuleInfo) {
 	for _, scope := range b.scopes {
 		if m := scope.Module; !listed[m] {
 			listed[m] = true
-			mappings := b.mappings[m]
-			slices.SortFunc(mappings, func(x, y Mapping) int {
-				return cmp.Or(cmp.Compare(x.Offset, y.Offset), cmp.Compare(x.Size, y.Size))
-			})
-			modules = append(modules, ModuleInfo{m, slices.Compact(mappings), b.files[m]})
+			modules = append(modules, b.moduleInfo(m))
 		}
 	}
 	return modules
+}
+
+func (b *builder) moduleInfo(m Module) ModuleInfo {
+	mappings := slices.SortedFunc(slices.Values(b.mappings[m]), func(x, y Mapping) int {
+		return cmp.Or(cmp.Compare(x.Offset, y.Offset), cmp.Compare(x.Size, y.Size))
+	})
+	return ModuleInfo{m, slices.Compact(mappings), b.files[m]}
 }
 
 // unmappedPlace is for an address whose mapping is not known. Only a program

@@ -26,6 +26,7 @@ type recording struct {
 type eventSums struct {
 	event       string // with its modifiers
 	nanoseconds bool
+	callChains  bool
 	count, lost uint64 // of samples
 	stacks      stackSet
 	weights     []uint64 // parallel to stacks
@@ -196,7 +197,7 @@ func (r *recording) flushExecutions() {
 }
 
 func (t *eventSums) series() *Series {
-	s := &Series{Metric: metricOf(t.event), Basis: Samples, Unit: unitCount, SampleCount: t.count}
+	s := &Series{Metric: metricOf(t.event), Basis: Samples, Unit: unitCount, SampleCount: t.count, CallChains: t.callChains}
 	t.stacks.fill(s, t.weights, t.timeline.observations)
 	if t.nanoseconds {
 		s.Unit = unitNanoseconds

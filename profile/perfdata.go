@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/hotlens/hotlens/internal/base/addr"
 	"github.com/hotlens/hotlens/internal/base/saturate"
@@ -20,8 +21,9 @@ const (
 
 type perfDataReader struct {
 	*recording
-	events []*eventSums // parallel to the file's
-	stack  []PlaceID
+	events   []*eventSums // parallel to the file's
+	stack    []PlaceID
+	unwinder *captureUnwinder
 
 	// Nearly every address and branch has been seen before. These spare it the
 	// search, and the last two stay small however many processes there are.
@@ -54,17 +56,18 @@ func readPerfData(in *input, b *builder) error {
 		recording: newRecording(b),
 		starts:    map[*perfdata.Mapping]site{},
 		places:    new([1 << placeCacheBits]cachedPlace),
+		unwinder:  newCaptureUnwinder(b, f),
 		hops:      map[rawHop]hopCounters{},
 	}
 	r.Elapsed = f.Elapsed
 	r.addEvents(f.Events)
+	r.noteMappings(f.Processes)
 	if err := f.Samples(r.add); err != nil {
 		return perfDataError(err)
 	}
 	if !slices.ContainsFunc(r.sums, func(t *eventSums) bool { return t.count > 0 }) {
 		return whyNoSamples(f)
 	}
-	r.noteMappings(f.Processes)
 	r.warnOf(f)
 	r.flush()
 	return content.verify()
@@ -80,20 +83,26 @@ func (r *perfDataReader) addEvents(events []*perfdata.Event) {
 		} else { // adding it to its namesake would count everything twice
 			t = r.newSums(fmt.Sprintf("%s#%d", e.Name, seen[e.Name]))
 		}
-		t.nanoseconds = e.Nanoseconds()
+		t.nanoseconds, t.callChains = e.Nanoseconds(), e.HasCallChains()
 		saturate.Grow(&t.lost, e.Lost)
 		r.events = append(r.events, t)
 	}
 }
 
 func (r *perfDataReader) add(s *perfdata.Sample) {
+	end := EndUnknown
+	if s.CallersLost {
+		end = EndIncomplete
+	} else if s.Event.NeedsUnwinding() && !s.Event.HasCallChains() && r.options.Unwind != nil {
+		end = r.unwinder.unwind(s)
+	}
 	r.stack = r.stack[:0]
 	for _, f := range s.Stack {
 		r.stack = r.push(r.stack, r.frame(s.Space, f))
 	}
 	t := r.events[s.Event.Index]
 	who := task{s.Thread.PID, s.Thread.TID, s.Thread.Process, s.Thread.Name}
-	t.addStack(r.stack, EndUnknown, r.labelsOf(who), s.Time, s.Period)
+	t.addStack(r.stack, end, r.labelsOf(who), s.Time, s.Period)
 	if len(s.Branches) > 0 {
 		r.addBranches(t, s)
 	}
@@ -160,7 +169,13 @@ func (r *perfDataReader) warnOf(f *perfdata.File) {
 	} else if f.Stop != nil {
 		r.warn("cut", cureCut, "%v; the samples before that are used", f.Stop)
 	}
-	if slices.ContainsFunc(f.Events, (*perfdata.Event).NeedsUnwinding) {
+	if f.BadFeature != nil {
+		r.warn("damaged-header", "Use the file as perf record wrote it, before perf inject or a copy damaged it.", "%v; the samples are used without them", f.BadFeature)
+	}
+	if len(f.UnknownRecords) > 0 {
+		r.warn("unknown-records", cureNewerPerf, "%s; any samples in them are left out", unknownRecords(f))
+	}
+	if slices.ContainsFunc(f.Events, (*perfdata.Event).NeedsUnwinding) && r.options.Unwind == nil {
 		r.warn("no-callers", "Give the output of perf script --no-inline --show-mmap-events, or record with --call-graph fp.",
 			"the stacks of --call-graph dwarf are not unwound, so callers are unknown")
 	}
@@ -170,10 +185,18 @@ func (r *perfDataReader) warnOf(f *perfdata.File) {
 	}
 }
 
+const cureNewerPerf = "Give the output of perf script --show-mmap-events, from the perf that recorded it."
+
+func unknownRecords(f *perfdata.File) string {
+	return "it has records of an unknown type: " + strings.Trim(fmt.Sprint(f.UnknownRecords), "[]")
+}
+
 func whyNoSamples(f *perfdata.File) error {
 	switch {
 	case f.Stop != nil:
 		return perfDataError(f.Stop)
+	case len(f.UnknownRecords) > 0:
+		return &Error{Reason: unknownRecords(f) + "; the others hold no samples", Cure: cureNewerPerf}
 	case f.HasTrace:
 		return &Error{Reason: "it holds a hardware trace and no samples", Cure: "Make samples of it: perf inject --itrace=i100usl --strip."}
 	case f.Unfinished:

@@ -98,6 +98,7 @@ func (r *scriptReader) add(s *scriptSample) {
 	view := r.maps.view(s.thread, s.time)
 	r.stack = r.stack[:0]
 	for i := range s.frames {
+		r.last.callChains = r.last.callChains || s.frames[i].isReturn
 		r.stack = r.push(r.stack, r.spot(&view, &s.frames[i]).place)
 	}
 	if len(s.frames)+len(s.branches) == 0 {

@@ -137,6 +137,10 @@ type Series struct {
 	Observations []Observation
 	TimeSlice    time.Duration // 0 if the observations have no times
 
+	// CallChains means that perf collected the callers of Samples. Such a chain can
+	// skip frames, end early or run on into garbage, which only the binaries can tell.
+	CallChains bool
+
 	// ContextSensitive means that a Context with a caller need not have been inlined there.
 	ContextSensitive bool
 }

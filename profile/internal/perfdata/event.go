@@ -14,31 +14,36 @@ type Event struct {
 	Name  string // as perf spells it, with modifiers
 	Lost  uint64 // how many samples the kernel dropped
 
-	kind         uint32
-	config       uint64
-	period       uint64 // 0 if it varies
-	sampleType   uint64
-	readFormat   uint64
-	branchType   uint64
-	stampsOthers bool // sample_id_all: records of every type end with a time and an ID
+	UserRegisterMask uint64 // a bit for each of a sample's UserRegisters
+
+	kind            uint32
+	config          uint64
+	period          uint64 // 0 if it varies
+	sampleType      uint64
+	readFormat      uint64
+	branchType      uint64
+	perThread       bool // each thread has counters of its own, though they share an ID
+	kernelChainOnly bool
+	stampsOthers    bool // sample_id_all: records of every type end with a time and an ID
 }
 
 // The bits of sample_type.
 const (
-	sampleIP         = 1 << 0
-	sampleTID        = 1 << 1
-	sampleTime       = 1 << 2
-	sampleAddr       = 1 << 3
-	sampleRead       = 1 << 4
-	sampleCallchain  = 1 << 5
-	sampleID         = 1 << 6
-	sampleCPU        = 1 << 7
-	samplePeriod     = 1 << 8
-	sampleStreamID   = 1 << 9
-	sampleRaw        = 1 << 10
-	sampleBranches   = 1 << 11
-	sampleUserStack  = 1 << 13
-	sampleIdentifier = 1 << 16
+	sampleIP            = 1 << 0
+	sampleTID           = 1 << 1
+	sampleTime          = 1 << 2
+	sampleAddr          = 1 << 3
+	sampleRead          = 1 << 4
+	sampleCallchain     = 1 << 5
+	sampleID            = 1 << 6
+	sampleCPU           = 1 << 7
+	samplePeriod        = 1 << 8
+	sampleStreamID      = 1 << 9
+	sampleRaw           = 1 << 10
+	sampleBranches      = 1 << 11
+	sampleUserRegisters = 1 << 12
+	sampleUserStack     = 1 << 13
+	sampleIdentifier    = 1 << 16
 )
 
 // The bits of read_format, of branch_sample_type and of an attribute's flags.
@@ -51,9 +56,12 @@ const (
 	branchAny       = 1 << 3
 	branchCallStack = 1 << 11
 	branchHWIndex   = 1 << 17
+	branchCounters  = 1 << 19
 
-	flagFrequency   = 1 << 10
-	flagSampleIDAll = 1 << 18
+	flagInherit         = 1 << 1
+	flagFrequency       = 1 << 10
+	flagSampleIDAll     = 1 << 18
+	flagNoUserCallchain = 1 << 22
 )
 
 const (
@@ -80,7 +88,12 @@ func (e *Event) SomeBranches() bool {
 }
 
 // NeedsUnwinding reports whether samples hold raw stack memory in place of callers.
-func (e *Event) NeedsUnwinding() bool { return e.has(sampleUserStack) }
+func (e *Event) NeedsUnwinding() bool { return e.has(sampleUserStack) && e.has(sampleUserRegisters) }
+
+// HasCallChains reports whether the kernel or the processor collected the callers of samples in user space.
+func (e *Event) HasCallChains() bool {
+	return e.has(sampleCallchain) && !e.kernelChainOnly || e.has(sampleBranches) && e.branchType&branchCallStack != 0
+}
 
 func (e *Event) has(field uint64) bool { return e.sampleType&field != 0 }
 
@@ -120,7 +133,8 @@ func (f *File) addEvent(attr []byte, ids *cursor.Cursor, offset int64) error {
 	flags := c.U64()
 	const branchTypeOffset = 72
 	c.MoveTo(branchTypeOffset)
-	e.branchType = c.U64()
+	e.branchType, e.UserRegisterMask = c.U64(), c.U64()
+	e.perThread, e.kernelChainOnly = flags&flagInherit != 0 && e.has(sampleTID), flags&flagNoUserCallchain != 0
 	e.stampsOthers = flags&flagSampleIDAll != 0
 	if flags&flagFrequency != 0 {
 		e.period = 0

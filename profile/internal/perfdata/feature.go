@@ -10,6 +10,7 @@ import (
 
 const (
 	featureBuildIDs   = 2
+	featureMachine    = 6
 	featureEventNames = 12
 	featureDirectory  = 24
 )
@@ -26,7 +27,7 @@ func (f *File) readFeatures(present uint64) error {
 	}
 	for ; present != 0; present &= present - 1 {
 		feature, s := uint64(bits.TrailingZeros64(present)), readSection(table)
-		if feature != featureBuildIDs && feature != featureEventNames {
+		if feature != featureBuildIDs && feature != featureMachine && feature != featureEventNames {
 			end = max(end, s.offset+s.size)
 			continue
 		}
@@ -35,8 +36,8 @@ func (f *File) readFeatures(present uint64) error {
 			return err
 		}
 		f.feature(feature, c)
-		if c.Err() != nil {
-			return fault(Damaged, int64(s.offset), "the build IDs or the names of the events are damaged")
+		if c.Err() != nil { // the samples can do without it
+			f.BadFeature = fault(Damaged, int64(s.offset), "the build IDs or the names of the events are damaged")
 		}
 	}
 	_, err = f.read(section{end - 1, 1}, "the description of the recording")
@@ -55,6 +56,8 @@ func (f *File) feature(feature uint64, c *cursor.Cursor) {
 				c.Fail("a build ID is cut")
 			}
 		}
+	case featureMachine:
+		f.Machine = text(c.Bytes(uint64(c.U32())))
 	case featureEventNames:
 		count, attrSize := c.U32(), c.U32()
 		for i := range c.Count(uint64(count), 8) {

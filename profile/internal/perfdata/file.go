@@ -44,6 +44,11 @@ type File struct {
 	Processes *Processes
 	Elapsed   time.Duration // from the first sample to the last; 0 if they have no times
 
+	Machine string // as uname names it; "" if not recorded
+
+	UnknownRecords []uint32 // the types of the records that were skipped because they are newer than this package
+	BadFeature     *Error   // why the build IDs or the names of the events could not be read, or nil
+
 	Unfinished bool   // perf is still writing it, or was killed
 	Stop       *Error // why the records of an unfinished file or a pipe end early, or nil
 	HasTrace   bool   // it holds a hardware trace, which only perf can turn into samples

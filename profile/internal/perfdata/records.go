@@ -13,23 +13,27 @@ import (
 
 // The types of record.
 const (
-	recordMmap        = 1
-	recordLost        = 2
-	recordComm        = 3
-	recordFork        = 7
-	recordSample      = 9
-	recordMmap2       = 10
-	recordLostSamples = 13
-	recordAttr        = 64
-	recordTracingData = 66
-	recordBuildID     = 67
-	recordAuxtrace    = 71
-	recordEventUpdate = 78
-	recordFeature     = 80
-	recordCompressed  = 81
-	recordCompressed2 = 83
+	recordMmap          = 1
+	recordLost          = 2
+	recordComm          = 3
+	recordFork          = 7
+	recordSample        = 9
+	recordMmap2         = 10
+	recordLostSamples   = 13
+	recordDeferredChain = 22
+	recordAttr          = 64
+	recordTracingData   = 66
+	recordBuildID       = 67
+	recordAuxtrace      = 71
+	recordEventUpdate   = 78
+	recordFeature       = 80
+	recordCompressed    = 81
+	recordCompressed2   = 83
 
-	maxRecordType    = 1 << 10 // perf is at 85
+	// perf 7.2 knows the types up to these. Those not named above say nothing of where samples were taken.
+	lastKernelRecord, lastToolRecord = 22, 86
+
+	maxRecordType    = 1 << 10 // beyond any that perf will soon have
 	recordHeaderSize = 8
 )
 

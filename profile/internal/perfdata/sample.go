@@ -2,6 +2,7 @@ package perfdata
 
 import (
 	"encoding/binary"
+	"math/bits"
 	"slices"
 	"time"
 
@@ -18,6 +19,28 @@ type Sample struct {
 	Period   uint64
 	Stack    []Frame  // where the program was, then an address within each call that led there
 	Branches []Branch // the last ones taken, newest first
+
+	// With --call-graph dwarf, the state of the thread in user space. It has no registers unless it is a 64-bit thread.
+	UserRegisters  []uint64
+	UserStack      []byte
+	IsKernelThread bool
+
+	CallersLost bool // its frames in user space were deferred, and never came
+	isDeferred  bool
+	cookie      uint64
+}
+
+// SetUserFrames puts unwound frames below those in the kernel. A sample in user space keeps its own address, which may be more precise.
+func (s *Sample) SetUserFrames(frames []uint64) {
+	if len(frames) == 0 {
+		return
+	}
+	if i := slices.IndexFunc(s.Stack, func(f Frame) bool { return f.Context == User }); i >= 0 {
+		s.Stack, frames = s.Stack[:i+1], frames[1:]
+	}
+	for _, address := range frames {
+		s.Stack = append(s.Stack, Frame{addr.Runtime(address), User})
+	}
 }
 
 // A Frame is an address of code.
@@ -62,10 +85,13 @@ const (
 	firstMarker       = 1<<64 - 4095
 )
 
-// Samples calls visit for each sample, in the order of the file. It reuses the Sample.
+// Samples calls visit for each sample, in the order of the file unless its callers come later. It reuses the Sample.
 func (f *File) Samples(visit func(*Sample)) error {
-	d := sampleDecoder{File: f, visit: visit, counters: map[uint64]uint64{}}
-	return f.walk(d.record)
+	d := sampleDecoder{File: f, visit: visit, counters: map[counter]uint64{}}
+	d.deferred = deferredChains{waiting: map[deferredKey][]Sample{}, recent: map[deferredKey][]byte{}}
+	err := f.walk(d.record)
+	d.visitWaiting()
+	return err
 }
 
 type sampleDecoder struct {
@@ -74,14 +100,22 @@ type sampleDecoder struct {
 	sample   Sample
 	namedAt  uint64 // when the names of its thread were looked up
 	readings []reading
-	counters map[uint64]uint64 // the last reading of each ID
+	counters map[counter]uint64 // the last reading of each
+	deferred deferredChains
+}
+
+type counter struct {
+	id  uint64
+	tid uint32 // 0 if all threads share it
 }
 
 // A reading is the value of a counter when a sample was taken.
 type reading struct{ id, value uint64 }
 
 func (d *sampleDecoder) record(r *record) error {
-	if r.kind != recordSample {
+	if r.kind == recordDeferredChain {
+		return d.deferredChain(r)
+	} else if r.kind != recordSample {
 		return nil
 	}
 	e := d.eventOf(r.body)
@@ -94,7 +128,7 @@ func (d *sampleDecoder) record(r *record) error {
 	if len(d.readings) > 0 {
 		d.visitGroup()
 	} else if !e.dummy() {
-		d.visit(&d.sample)
+		d.deliver()
 	}
 	return nil
 }
@@ -133,12 +167,12 @@ func (d *sampleDecoder) decode(r *record, e *Event) bool {
 	s.Space, s.Thread, s.Time = d.Processes.At(pid, order), d.threadAt(pid, tid, order), time.Duration(at-d.start)
 	s.Stack = append(s.Stack[:0], Frame{addr.Runtime(ip), contextOf(r.misc)})
 	s.Branches = s.Branches[:0]
-	d.readings = d.readings[:0]
+	d.readings, s.isDeferred = d.readings[:0], false
 	if e.has(sampleRead) {
 		d.decodeReadings(&c, e.readFormat)
 	}
 	if e.has(sampleCallchain) {
-		s.addCallers(items(&c, c.U64(), 8))
+		s.addCallers(items(&c, c.U64(), 8), s.Stack[0].Context)
 	}
 	if e.has(sampleRaw) {
 		c.Skip(uint64(c.U32()))
@@ -146,7 +180,27 @@ func (d *sampleDecoder) decode(r *record, e *Event) bool {
 	if e.has(sampleBranches) {
 		s.decodeBranches(&c)
 	}
+	if e.NeedsUnwinding() {
+		s.decodeUserState(&c)
+	}
 	return c.Err() == nil
+}
+
+func (s *Sample) decodeUserState(c *cursor.Cursor) {
+	const abiNone, abi64 = 0, 2
+	abi := c.U64()
+	s.UserRegisters, s.UserStack, s.IsKernelThread = s.UserRegisters[:0], nil, abi == abiNone
+	if abi != abiNone {
+		for range bits.OnesCount64(s.Event.UserRegisterMask) {
+			s.UserRegisters = append(s.UserRegisters, c.U64())
+		}
+	}
+	if abi != abi64 {
+		s.UserRegisters = s.UserRegisters[:0]
+	}
+	if stack := c.Bytes(c.U64()); len(stack) > 0 {
+		s.UserStack = stack[:min(c.U64(), uint64(len(stack)))] // the rest lay beyond the stack's end
+	}
 }
 
 func items(c *cursor.Cursor, count uint64, size int) []byte {
@@ -178,22 +232,27 @@ func (d *sampleDecoder) visitGroup() {
 		if e == nil {
 			continue
 		}
-		last := d.counters[r.id]
-		d.counters[r.id] = r.value
+		key := counter{id: r.id}
+		if s.Event.perThread {
+			key.tid = s.Thread.TID
+		}
+		last := d.counters[key]
+		d.counters[key] = r.value
 		if r.value > last {
 			s.Event, s.Period = e, r.value-last
-			d.visit(s)
+			d.deliver()
 			s.Branches = s.Branches[:0]
 		}
 	}
 }
 
-func (s *Sample) addCallers(chain []byte) {
-	context, interrupted, first := s.Stack[0].Context, true, true
+func (s *Sample) addCallers(chain []byte, context Context) {
+	interrupted, first := true, len(s.Stack) == 1
 	for ; len(chain) >= 8; chain = chain[8:] {
 		address := binary.LittleEndian.Uint64(chain)
 		switch {
 		case address == markerDeferred:
+			s.isDeferred, s.cookie = true, wordAt(chain, 8)
 			return
 		case address >= firstMarker:
 			context, interrupted = contextAfter(address), true
@@ -226,6 +285,7 @@ func (s *Sample) decodeBranches(c *cursor.Cursor) {
 		from, to := binary.LittleEndian.Uint64(entries), binary.LittleEndian.Uint64(entries[8:])
 		s.Branches = append(s.Branches, Branch{addr.Runtime(from), addr.Runtime(to), entries[16]&1 != 0})
 	}
+	c.Skip(count * uint64(wordsOf(s.Event.branchType&branchCounters)))
 	if s.Event.branchType&branchCallStack != 0 {
 		s.takeCallersFromBranches()
 	}

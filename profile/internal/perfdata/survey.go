@@ -49,6 +49,11 @@ func (s *survey) record(r *record) error {
 		}
 	case recordAuxtrace:
 		s.HasTrace = true
+	default:
+		isUnknown := r.kind > lastToolRecord || r.kind > lastKernelRecord && r.kind < recordAttr
+		if isUnknown && !slices.Contains(s.UnknownRecords, r.kind) {
+			s.UnknownRecords = append(s.UnknownRecords, r.kind)
+		}
 	}
 	if c.Err() != nil {
 		return r.damaged()
@@ -104,7 +109,8 @@ func (s *survey) mmap(r *record, c *cursor.Cursor) {
 		c.Skip(8)
 	}
 	m.Path = string(c.CString())
-	if r.misc&miscMmapData == 0 && contextOf(r.misc) == User {
+	// The address tells whose mapping it is. perf inject -B garbles the mode.
+	if r.misc&miscMmapData == 0 && m.Start>>63 == 0 && int32(pid) != -1 {
 		s.change(r, Change{Kind: Map, PID: pid, Mapping: m})
 	}
 }
@@ -146,20 +152,20 @@ func (s *survey) lost(r *record, c *cursor.Cursor) {
 }
 
 // stamp returns the event and the time with which a record other than a sample ends.
-func (s *survey) stamp(r *record) (*Event, uint64) {
-	if len(s.Events) == 0 {
+func (f *File) stamp(r *record) (*Event, uint64) {
+	if len(f.Events) == 0 {
 		return nil, 0
 	}
 	fromEnd := func(n int) uint64 { return wordAt(r.body, len(r.body)-n) }
-	e := s.Events[0]
+	e := f.Events[0]
 	switch {
 	case !e.stampsOthers:
 	case e.has(sampleIdentifier):
-		e = cmp.Or(s.eventIDs[fromEnd(8)], e)
+		e = cmp.Or(f.eventIDs[fromEnd(8)], e)
 	case e.has(sampleID):
-		e = cmp.Or(s.eventIDs[fromEnd(e.sizeOf(sampleID|sampleStreamID|sampleCPU))], e)
+		e = cmp.Or(f.eventIDs[fromEnd(e.sizeOf(sampleID|sampleStreamID|sampleCPU))], e)
 	}
-	return e, s.timeOf(r, fromEnd(e.sizeOf(sampleTime|sampleID|sampleStreamID|sampleCPU|sampleIdentifier)))
+	return e, f.timeOf(r, fromEnd(e.sizeOf(sampleTime|sampleID|sampleStreamID|sampleCPU|sampleIdentifier)))
 }
 
 // timeOf falls back on the order of the file if not all its records have a time.
