@@ -56,7 +56,7 @@ func (l *loader) checkShown(offers []Offer) error {
 	for _, path := range l.previous.Profiles {
 		stamp := regular.StampOf(path)
 		if stamp.Modified != 0 && (len(offers) == 0 || stamp.Time().After(offers[0].Modified)) {
-			if _, err := l.readProfile(localFile(path)); err != nil {
+			if _, err := l.readProfile(localFile(path), nil); err != nil {
 				return err
 			}
 		}

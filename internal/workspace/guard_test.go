@@ -25,7 +25,7 @@ func TestPanicCostsOnlyItsModule(t *testing.T) {
 	f.write("profile", []byte(profile.String()))
 
 	l, _, configErr := newLoader(t.Context(), f.Request, nil)
-	files, _, readErr := l.readProfiles(localFiles([]string{f.path("profile")}))
+	files, _, readErr := l.readProfiles(localFiles([]string{f.path("profile")}), nil)
 	profiles, _, metricErr := chooseMetric(files, "", false)
 	set, setErr := l.newBinarySet(nil)
 	broken, openErr := set.Open(indexer.Info{Path: f.path("app.O0"), HasDWARF: true})

@@ -32,6 +32,9 @@ type profileFile struct {
 	modified time.Time
 	series   int  // the index of the one that is shown
 	evicted  bool // its records were freed, and are read again when their turn comes
+
+	binaryPatterns []string // those that it is read with
+	stackBinaries  []string // those that its stacks were worked out with
 }
 
 // A profileSet is the profiles that are added up.
@@ -69,13 +72,13 @@ func (l *loader) loadNamed(patterns, binaries []string, metric string) (*Snapsho
 
 // readProfiles reads as many profiles at a time as there are processors.
 // An empty one among others, as an idle process leaves, is only a warning.
-func (l *loader) readProfiles(sources []profileSource) (files []*profileFile, warnings problem.List, err error) {
+func (l *loader) readProfiles(sources []profileSource, binaryPatterns []string) (files []*profileFile, warnings problem.List, err error) {
 	type outcome struct {
 		file *profileFile
 		err  error
 	}
 	read := func(source profileSource) (o outcome) {
-		o.file, o.err = l.readProfile(source)
+		o.file, o.err = l.readProfile(source, binaryPatterns)
 		return o
 	}
 	var empty []problem.Problem
@@ -106,11 +109,11 @@ func (l *loader) readProfiles(sources []profileSource) (files []*profileFile, wa
 	return files, append(warnings, empty...), nil
 }
 
-func (l *loader) readProfile(source profileSource) (*profileFile, error) {
-	file := &profileFile{source: source, path: source.name()}
+func (l *loader) readProfile(source profileSource, binaryPatterns []string) (*profileFile, error) {
+	file := &profileFile{source: source, path: source.name(), binaryPatterns: binaryPatterns}
 	err := source.read(l.ctx, l.stamps, func(content *io.SectionReader, modified time.Time) (err error) {
 		file.modified = modified
-		if file.Profile, err = profile.Read(l.ctx, content, content.Size()); err == nil && l.store != nil {
+		if err = l.readWithStacks(file, content); err == nil && l.store != nil {
 			file.digest, err = history.Digest(content)
 		}
 		if err != nil {
@@ -134,7 +137,7 @@ func (f *profileFile) evict() {
 func (l *loader) recordingOf(file *profileFile) (*attribute.Recording, error) {
 	p := file.Profile
 	if file.evicted {
-		again, err := l.readProfile(file.source)
+		again, err := l.readProfile(file.source, file.binaryPatterns)
 		if err := cmp.Or(l.checkUnchanged([]string{file.path}), err); err != nil {
 			return nil, err
 		}

@@ -19,6 +19,8 @@ type buildRecord struct {
 	Warnings []problem.Problem
 	Inputs   []recordedBinary // by symbolized.SymbolCounts.Module
 	Outputs  []recordedBinary // the BOLT outputs that ran
+
+	StackBinaries []string // those that the stacks were worked out with
 }
 
 type recordedBinary struct {
@@ -50,6 +52,9 @@ func (l *loader) recall(p profileSet) buildRecord {
 	var record buildRecord
 	if alias := l.store.Alias(p.contentKey()); !l.store.Recall(p.key(), &record) {
 		l.store.Recall(alias, &record)
+	}
+	if record.hasWorseStacks(p.stackBinaries()) {
+		return buildRecord{}
 	}
 	return record
 }
@@ -94,7 +99,7 @@ func (l *loader) remember(c counts, set *binaries.Set, earlier buildRecord) {
 		return
 	}
 	p := c.profiles
-	record := buildRecord{Key: p.key(), Written: p.written(), Modules: c.modules, Warnings: c.warnings}
+	record := buildRecord{Key: p.key(), Written: p.written(), Modules: c.modules, Warnings: c.warnings, StackBinaries: p.stackBinaries()}
 	for _, o := range c.origins {
 		record.Inputs = append(record.Inputs, recordedBinary{o.Origin, o.path})
 	}

@@ -14,7 +14,7 @@ import (
 func (l *loader) loadProfiles(sources []profileSource, binaryPatterns []string, metric string) (s *Snapshot, err error) {
 	s = &Snapshot{}
 	err = problem.Guard(sources[0].name(), func() error {
-		files, warnings, err := l.readProfiles(sources)
+		files, warnings, err := l.readProfiles(sources, binaryPatterns)
 		if s.Warnings = warnings; err != nil {
 			return err
 		}

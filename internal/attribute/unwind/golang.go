@@ -35,6 +35,7 @@ func goStackSwitches(file objfile.File) (special []specialFunction) {
 
 // addGoFramePointer adds the rule for the frame pointer, which Go keeps and leaves out of its CFI.
 func (r *row) addGoFramePointer(a objfile.Architecture) {
+	r.isGo = true
 	fp := abiOf(a).fp
 	if a == objfile.ARM64 {
 		r.columns = append(r.columns, column{fp, rule{kind: ruleOffset, offset: -wordSize}})

@@ -149,7 +149,7 @@ func (m *Module) readRow(address uint64, interrupted bool) *row {
 		return &row{kind: undescribed}
 	}
 	r := f.rowAt(address, m.architecture)
-	if m.isGo && r.kind == described && !slices.ContainsFunc(r.columns, func(c column) bool { return c.number == abiOf(m.architecture).fp }) {
+	if m.isGo && r.kind == described && r.ruleOf(abiOf(m.architecture).fp).kind == ruleSameValue {
 		r.addGoFramePointer(m.architecture)
 	}
 	return r

@@ -10,6 +10,7 @@ import (
 // A row says how to get from one instruction's registers to its caller's.
 type row struct {
 	kind         rowKind
+	isGo         bool
 	returnColumn register
 	cfa          rule     // for the canonical frame address: the caller's stack pointer
 	columns      []column // the registers that the function has changed

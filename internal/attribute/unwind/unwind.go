@@ -17,6 +17,7 @@ const (
 	StackCut            // the next frame is not in the memory at hand, such as a profiler's copy of the stack
 	NoBinary            // the last frame is in a file that is not at hand
 	NoRule              // the last frame's CFI is absent or damaged, and its frame pointer leads nowhere
+	Misled              // the last frame's CFI leads to an address where no code is, as that of another build would
 )
 
 // Memory is the memory of a thread, or a part of it.
@@ -63,7 +64,7 @@ func Stack(frames []uint64, registers *Registers, memory Memory, find Finder) ([
 		}
 		module, offset, mapped := find(at)
 		if !mapped && depth > 0 {
-			return frames, NoRule
+			return frames, Misled
 		}
 		frames = append(frames, at)
 		if module == nil {

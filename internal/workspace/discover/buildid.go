@@ -73,6 +73,11 @@ func inPerfCache(id string) []string {
 	return byBuildID(userDir("PERF_BUILDID_DIR", ".debug"), id, "/elf", "", "/debug")
 }
 
+// VDSOCopies returns the places where perf keeps a copy of the vDSO with a build ID.
+func VDSOCopies(id string) []string {
+	return byBuildID(userDir("PERF_BUILDID_DIR", ".debug"), id, "/vdso")
+}
+
 func hasBuildID(path, id string) bool {
 	actual, err := indexer.BuildID(path)
 	return err == nil && SameBuildID(actual, id)
