@@ -88,7 +88,7 @@ func (e *Event) SomeBranches() bool {
 }
 
 // NeedsUnwinding reports whether samples hold raw stack memory in place of callers.
-func (e *Event) NeedsUnwinding() bool { return e.has(sampleUserStack) && e.has(sampleUserRegisters) }
+func (e *Event) NeedsUnwinding() bool { return e.has(sampleUserStack) }
 
 // HasCallChains reports whether the kernel or the processor collected the callers of samples in user space.
 func (e *Event) HasCallChains() bool {

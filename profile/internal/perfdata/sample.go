@@ -167,7 +167,7 @@ func (d *sampleDecoder) decode(r *record, e *Event) bool {
 	s.Space, s.Thread, s.Time = d.Processes.At(pid, order), d.threadAt(pid, tid, order), time.Duration(at-d.start)
 	s.Stack = append(s.Stack[:0], Frame{addr.Runtime(ip), contextOf(r.misc)})
 	s.Branches = s.Branches[:0]
-	d.readings, s.isDeferred = d.readings[:0], false
+	d.readings, s.UserRegisters, s.isDeferred = d.readings[:0], s.UserRegisters[:0], false
 	if e.has(sampleRead) {
 		d.decodeReadings(&c, e.readFormat)
 	}
@@ -180,7 +180,7 @@ func (d *sampleDecoder) decode(r *record, e *Event) bool {
 	if e.has(sampleBranches) {
 		s.decodeBranches(&c)
 	}
-	if e.NeedsUnwinding() {
+	if e.NeedsUnwinding() && e.has(sampleUserRegisters) {
 		s.decodeUserState(&c)
 	}
 	return c.Err() == nil
@@ -189,7 +189,7 @@ func (d *sampleDecoder) decode(r *record, e *Event) bool {
 func (s *Sample) decodeUserState(c *cursor.Cursor) {
 	const abiNone, abi64 = 0, 2
 	abi := c.U64()
-	s.UserRegisters, s.UserStack, s.IsKernelThread = s.UserRegisters[:0], nil, abi == abiNone
+	s.UserStack, s.IsKernelThread = nil, abi == abiNone
 	if abi != abiNone {
 		for range bits.OnesCount64(s.Event.UserRegisterMask) {
 			s.UserRegisters = append(s.UserRegisters, c.U64())
