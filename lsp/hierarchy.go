@@ -62,7 +62,9 @@ func (s *server) prepareCallHierarchy(ctx context.Context, p *protocol.TextDocum
 	return items, nil
 }
 
-func keyOf(fn *heat.Function) calltree.Key { return calltree.Key{Symbol: fn.Mangled, Path: fn.Path} }
+func keyOf(fn *heat.Function) calltree.Key {
+	return calltree.Key{Symbol: fn.Mangled, Path: fn.Path, Line: fn.Line}
+}
 
 // functionsAt returns, as they were profiled, the functions that are declared on line n or else have code there.
 func (s *source) functionsAt(n int) []*heat.Function {
@@ -121,9 +123,12 @@ func (s *server) calls(ctx context.Context, item callItem, outgoing bool) (calls
 	for i, name := range symname.Distinct(symbols) {
 		node := nodes[i]
 		place, sites := src.placeOf(node, item)
-		next := newCallItem(
-			wording.PartName(name, heat.Part{Module: node.Function.Module, Reason: node.Function.Reason}, node.Function.IsOwn),
-			wording.CallDetail(src.Heat, node.Total, node.Inlined, node.Stale), place,
+		if fn := node.Function; name == "" {
+			name = wording.PartName(heat.Part{Module: fn.Module, Reason: fn.Reason})
+		} else if !fn.IsOwn && !node.Inlined {
+			name = wording.InLibrary(name, fn.Module)
+		}
+		next := newCallItem(name, wording.CallDetail(src.Heat, node.Total, node.Inlined, node.Stale), place,
 			callPath{path.Origin, append(slices.Clone(path.Chain), calltree.KeyOf(node.Function)), outgoing})
 		c, callerFile := call{From: &next}, next.URI
 		if outgoing {
@@ -163,8 +168,8 @@ func (v *requestView) placeOf(node *calltree.Node, item callItem) (place protoco
 }
 
 // ownCallers returns the user's lines that lead to a function, in current lines, heaviest first.
-func (v *requestView) ownCallers(fn *heat.Function) (callers []heat.Call) {
-	for _, node := range calltree.OwnCallers(v.Profile, calltree.Chain{keyOf(fn)}) {
+func (v *requestView) ownCallers(key calltree.Key) (callers []heat.Call) {
+	for _, node := range calltree.OwnCallers(v.Profile, calltree.Chain{key}) {
 		caller := heat.Call{Symbol: node.Function.Symbol, Count: node.Total, Inlined: node.Inlined}
 		if len(node.Calls) == 0 {
 			callers = append(callers, caller)

@@ -147,10 +147,11 @@ func notOwn(h *heat.Heat) (rows []hotRest) {
 		return nil
 	}
 	h = h.WithCost(heat.Self) // what the lines lack is here, so these are no lower bounds
-	parts := wording.NameParts(h.NotOwnBy)
-	for i, part := range slices.Insert(parts[:min(len(parts), mostParts)], 0, wording.NamedWeight{Name: "Not on your lines", Weight: h.NotOwn}) {
+	parts := wording.NotOwn(h)
+	for i, part := range slices.Insert(parts[:min(len(parts), mostParts)], 0, wording.NamedPart{Name: "Not on your lines", Weight: h.NotOwn}) {
 		row := hotRest{hotspot{Label: wording.Short(part.Weight, h.Metric.Unit)}, part.Name}
 		row.describe(h, part.Weight, part.Name)
+		row.Tooltip = strings.TrimSpace(row.Tooltip + "\n" + part.Cure)
 		row.setRow(strings.Repeat("  ", min(i, 1)) + part.Name)
 		rows = append(rows, row)
 	}

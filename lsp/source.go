@@ -98,12 +98,13 @@ func (s *source) subject(n int) wording.Subject {
 	}
 	listed := map[calltree.Key]bool{}
 	for _, fn := range subject.Functions {
-		if listed[keyOf(fn)] { // the callers of a function's inlined copies are among its own
+		key := calltree.Key{Symbol: fn.Mangled, Path: fn.Path, Line: profiled}
+		if listed[key] { // the callers of a function's inlined copies are among its own
 			fn.Callers = nil
 		} else if s.Profile != nil && len(listed) < wording.FunctionsInHover && s.needsOwnCallers(fn) {
-			fn.Callers = s.ownCallers(fn)
+			fn.Callers = s.ownCallers(key)
 		}
-		listed[keyOf(fn)] = true
+		listed[key] = true
 	}
 	return subject
 }

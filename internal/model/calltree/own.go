@@ -10,14 +10,15 @@ import (
 // It leaves out the library code between the user's functions, and a function's calls of itself.
 type Chain []Key
 
-// A Key tells a function from its namesakes in other files, and is the same in every query of a profile.
+// A Key tells a function from its namesakes, such as two lambdas, and is the same in every query of a profile.
 type Key struct {
 	Symbol string `json:"symbol"`
 	Path   string `json:"path,omitempty"` // of its declaration
+	Line   int    `json:"line,omitzero"`
 }
 
 // KeyOf returns a function's key.
-func KeyOf(f *symbolized.Function) Key { return Key{f.Symbol, f.Path} }
+func KeyOf(f *symbolized.Function) Key { return Key{f.Symbol, f.Path, f.Line} }
 
 // OwnCallers returns the user's functions that lead to the end of a chain of callers, heaviest first, each
 // with the user's lines that make the call. Where no frame further out is the user's, it gives the direct caller.

@@ -113,13 +113,6 @@ func (p *page) lineCost(l *heat.Line) heat.Cost {
 	return heat.Self
 }
 
-func (p *page) spentIn(l *heat.Line) {
-	const mostParts = 5
-	if isSampled(p.heat) || p.heat.Cost == heat.Own {
-		p.paragraph(prefixed("Spent in ", spentIn(p.heat, l, mostParts, p.code)))
-	}
-}
-
 // otherCosts gives the costs that differ from the one shown, and explains a lower bound.
 func (p *page) otherCosts(shown heat.Cost, isOwn bool, of func(heat.Cost) uint64) {
 	var others []string

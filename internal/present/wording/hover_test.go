@@ -132,7 +132,7 @@ From a profile of 400 samples`, "'", "`")
 	if diff := cmp.Diff(want, Hover(h, Subject{Position: line.Position, Counts: line}, style(true))); diff != "" {
 		t.Error(diff)
 	}
-	if got, want := Diagnostic(h, line), "23.0% · 23ms · Σ30.0% · find 15.0%, malloc (libc) 7.0%, others 1.0%"; got != want {
+	if got, want := Diagnostic(h, line), "23.0% · 23ms · Σ30.0% · find 15.0%, malloc (libc) 7.0%"; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }

@@ -88,7 +88,7 @@ func Lens(h *heat.Heat, functions []*heat.Function) string {
 	sum, instances := sumFunctions(functions)
 	kind := costFor(h, sum)
 	cost := kind.OfFunction(sum)
-	share, amount := costShare(h, kind, cost), when(isSampled(h), Short(cost, h.Metric.Unit))
+	share, amount := costShare(h, kind, cost), when(isSampled(h) && cost > 0, Short(cost, h.Metric.Unit))
 	if sum.Partial {
 		share = "not instrumented"
 	} else if kind == heat.Inclusive && instances > 1 && cost < h.Total {
