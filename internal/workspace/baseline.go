@@ -47,7 +47,7 @@ func (l *loader) baseline(s *Snapshot) (loaded, []problem.Problem, error) {
 		return s.earlier, nil, nil
 	}
 	quiet := *l
-	quiet.Preview = nil
+	quiet.Preview, quiet.isBaseline = nil, true
 	load := func(binaries []string) (*Snapshot, error) {
 		return quiet.loadNamed([]string{l.Settings.Baseline}, binaries, s.Heat.Metric.Name)
 	}

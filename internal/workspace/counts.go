@@ -9,7 +9,7 @@ import (
 	"github.com/hotlens/hotlens/internal/model/heat"
 	"github.com/hotlens/hotlens/internal/model/symbolized"
 	"github.com/hotlens/hotlens/internal/workspace/binaries"
-	"github.com/hotlens/hotlens/internal/workspace/history"
+	"github.com/hotlens/hotlens/internal/workspace/provenance"
 )
 
 // slowToRead is the size of debug info that takes long enough to read for a preview to be worth its cost.
@@ -27,35 +27,18 @@ type counts struct {
 
 // An origin is a binary that locations come from.
 type origin struct {
-	history.Origin
+	provenance.Origin
 	path     string
 	binary   *binaries.Binary // nil if it is known from history alone
 	outdated bool
+	extra    []indexer.Location // of code that has no counts, as evidence of what its sources were
 }
 
 func newOrigin(set *binaries.Set, b *binaries.Binary) origin {
 	// Stripping writes the binary again, at any time after its debug file was split off.
 	made := time.Unix(0, min(set.Stamps.Note(b.Info().Path).Modified, set.Stamps.Note(b.DebugPath()).Modified))
-	return origin{Origin: history.Origin{Identity: set.Identity(b), Made: made}, path: b.Info().Path, binary: b}
-}
-
-// originOf returns the origin of a module's locations. Without a module, the profile has its own.
-func (c counts) originOf(module int) origin {
-	if module == symbolized.NoModule {
-		return origin{Origin: history.Origin{Identity: c.profiles.key(), Made: c.profiles.files[0].modified}}
-	}
-	return c.origins[module]
-}
-
-// systemBinaries returns the paths of the origins that came with the operating system, by index.
-func (c counts) systemBinaries(set *binaries.Set) map[int]string {
-	paths := map[int]string{}
-	for module, o := range c.origins {
-		if set.IsSystem(o.path) {
-			paths[module] = o.path
-		}
-	}
-	return paths
+	made = provenance.BinaryWritten(set.Store, set.Identity(b), b.File, made)
+	return origin{Origin: provenance.Origin{Identity: set.Identity(b), Made: made}, path: b.Info().Path, binary: b}
 }
 
 // programs returns the identities of the binaries that the counts are current for, by path.
@@ -73,7 +56,7 @@ func (c counts) programs() map[string]string {
 func (c counts) describe() *Snapshot {
 	s := &Snapshot{
 		Metrics: c.profiles.metrics, Modules: c.modules, Warnings: c.warnings,
-		profileKey: c.profiles.key(), programs: c.programs(),
+		profileKey: c.profiles.contentKey(), programs: c.programs(),
 	}
 	for _, file := range c.profiles.files {
 		s.Profiles = append(s.Profiles, file.path)
@@ -100,7 +83,9 @@ func (l *loader) locate(c counts, set *binaries.Set, names *symname.Memo) (count
 			continue
 		}
 		err := c.symbolized.Locate(module, func(addresses []indexer.Address) ([]indexer.Location, error) {
-			return set.Locate(o.binary, addresses)
+			locations, extra, err := set.LocateWith(o.binary, addresses, provenance.ExtraAddresses(c.symbolized, module))
+			c.origins[module].extra = extra
+			return locations, err
 		})
 		if err != nil {
 			return c, err

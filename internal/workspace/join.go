@@ -12,6 +12,7 @@ import (
 	"github.com/hotlens/hotlens/internal/base/symname"
 	"github.com/hotlens/hotlens/internal/model/symbolized"
 	"github.com/hotlens/hotlens/internal/workspace/binaries"
+	"github.com/hotlens/hotlens/internal/workspace/provenance"
 	"github.com/hotlens/hotlens/profile"
 )
 
@@ -48,7 +49,7 @@ func (l *loader) joinWith(p profileSet, matcher *binaries.Matcher, names *symnam
 		if err != nil {
 			return j, nil, err
 		}
-		matches, err := matchParts(matcher, recording)
+		matches, err := matchParts(matcher, provenance.NewRecording(file.path, file.digest, file.Profile), recording.Parts)
 		if err != nil {
 			return j, nil, err
 		}
@@ -79,9 +80,9 @@ func (l *loader) joinWith(p profileSet, matcher *binaries.Matcher, names *symnam
 	return j, nil, nil
 }
 
-func matchParts(matcher *binaries.Matcher, recording *attribute.Recording) (matches []binaries.Match, err error) {
-	for _, part := range recording.Parts {
-		m, err := matcher.Match(recording.Path, part)
+func matchParts(matcher *binaries.Matcher, recording provenance.Recording, parts []*attribute.Part) (matches []binaries.Match, err error) {
+	for _, part := range parts {
+		m, err := matcher.Match(recording, part)
 		if err != nil {
 			return nil, err
 		}
@@ -122,8 +123,9 @@ func (j *joined) add(sum *attribute.Join, set *binaries.Set, recording *attribut
 		}
 		bindings[part] = m.Binding
 		module := moduleOf(set, m.Binding.Build)
+		module.Evidence = m.Evidence
 		if m.IsMismatch() {
-			module.Status = Mismatched
+			module.Status, module.Evidence = Mismatched, provenance.CodeDiffers
 		} else if m.Verified {
 			module.Status = Verified
 		}
@@ -140,8 +142,11 @@ func (j *joined) add(sum *attribute.Join, set *binaries.Set, recording *attribut
 // addAbsent warns of a part that has no binary, and returns the reason for its weight.
 func (j *joined) addAbsent(root, path string, part *attribute.Part, m binaries.Match) symbolized.Reason {
 	if m.Other != nil {
-		j.warnings.Add(otherBuild(path, part.Module, *m.Other))
-		j.addModule(Module{Path: m.Other.Path, BuildID: m.Other.BuildID, Status: Mismatched})
+		if m.Evidence == "" {
+			m.Evidence, m.Cause = provenance.OtherBuildID, new(otherBuild(path, part.Module, *m.Other))
+		}
+		j.warnings.Add(*m.Cause)
+		j.addModule(Module{Path: m.Other.Path, BuildID: m.Other.BuildID, Status: Mismatched, Evidence: m.Evidence})
 		return symbolized.Mismatched
 	}
 	if m.Cause != nil {
@@ -156,7 +161,7 @@ func (j *joined) addAbsent(root, path string, part *attribute.Part, m binaries.M
 }
 
 func (j *joined) addModule(m Module) {
-	if !slices.Contains(j.modules, m) {
+	if !slices.ContainsFunc(j.modules, func(known Module) bool { known.Evidence = m.Evidence; return known == m }) {
 		j.modules = append(j.modules, m)
 	}
 }

@@ -27,6 +27,8 @@ type loader struct {
 	finder   *discover.Finder
 	store    *history.Store
 	stamps   *regular.Stamps // of the files that the load depends on
+
+	isBaseline bool
 }
 
 // newLoader lays the request's settings over the folder's own, and returns what is wrong with those.

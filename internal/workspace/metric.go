@@ -49,7 +49,7 @@ func chooseMetric(files []*profileFile, wanted string, lenient bool) (profileSet
 			return true
 		}
 		first = cmp.Or(first, series)
-		file.series = i
+		file.series, file.basis = i, series.Basis
 		return false
 	})
 	return profileSet{files, metric, metrics}, warnings, nil

@@ -30,8 +30,9 @@ type profileFile struct {
 	path     string // the source's name
 	digest   string // "" if there is no history to look it up in
 	modified time.Time
-	series   int  // the index of the one that is shown
-	evicted  bool // its records were freed, and are read again when their turn comes
+	basis    profile.Basis // of the series that is shown
+	series   int           // the index of the one that is shown
+	evicted  bool          // its records were freed, and are read again when their turn comes
 
 	binaryPatterns []string // those that it is read with
 	stackBinaries  []string // those that its stacks were worked out with
@@ -126,7 +127,7 @@ func (l *loader) readProfile(source profileSource, binaryPatterns []string) (*pr
 
 // evict keeps of a profile only what it takes to choose a metric.
 func (f *profileFile) evict() {
-	kept := &profile.Profile{Format: f.Format, Warnings: f.Warnings}
+	kept := &profile.Profile{Format: f.Format, Warnings: f.Warnings, Modules: f.Modules, Elapsed: f.Elapsed}
 	for _, s := range f.Series {
 		kept.Series = append(kept.Series, &profile.Series{Metric: s.Metric, Basis: s.Basis, Unit: s.Unit})
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/hotlens/hotlens/indexer"
 	"github.com/hotlens/hotlens/internal/base/problem"
@@ -13,6 +14,8 @@ import (
 	"github.com/hotlens/hotlens/internal/present/wording"
 	"github.com/hotlens/hotlens/internal/workspace/binaries"
 	"github.com/hotlens/hotlens/internal/workspace/discover"
+	"github.com/hotlens/hotlens/internal/workspace/provenance"
+	"github.com/hotlens/hotlens/profile"
 )
 
 // successors are the later builds of some binaries, by their index among the origins.
@@ -62,7 +65,7 @@ func replacedBuilds(set *binaries.Set, record buildRecord, p profileSet, join fu
 		return rebuilt, true
 	}
 	j, err := join()
-	if err != nil || changed && !j.sound { // the profiles were only touched
+	if err != nil || changed && !j.sound { // they were only touched
 		return rebuilt, changed && !isCancelled(err)
 	}
 	moved := successorElsewhere(set, record, j)
@@ -139,7 +142,7 @@ func successorElsewhere(set *binaries.Set, record buildRecord, j joined) success
 	if len(record.Inputs) != 1 || len(j.origins) != 1 {
 		return nil
 	}
-	then, now, written := record.Inputs[0], j.origins[0], slices.Min(j.profiles.written())
+	then, now, written := record.Inputs[0], j.origins[0], slices.Min(record.Written)
 	if programOf(then.Identity) == programOf(now.Identity) {
 		return nil
 	}
@@ -159,16 +162,16 @@ func programOf(identity string) string {
 	return program
 }
 
-// profiledAgain reports whether the profiles were written anew after the rebuild.
-// A deterministic program can give the very same bytes again.
+// profiledAgain reports whether the profiles are a new run of the later builds, although history knows their content.
 func profiledAgain(set *binaries.Set, record buildRecord, p profileSet, rebuilt successors) bool {
-	written := p.written()
+	first, written := p.files[0], time.Unix(0, slices.Min(p.written()))
+	nearby := func() []indexer.Info { return set.Finder.Binaries(first.path) }
 	for _, b := range rebuilt {
-		if set.Stamps.Note(b.Info().Path).Modified > slices.Min(written) {
+		if !provenance.RanAgain(first.basis, written, b.Info(), nearby) {
 			return false
 		}
 	}
-	return !slices.Equal(written, record.Written)
+	return record.Key == p.key() && !slices.Equal(p.written(), record.Written) && (len(rebuilt) > 0 || first.basis == profile.Counted)
 }
 
 // carry moves counts on to the later builds of some of their binaries.
@@ -199,7 +202,7 @@ func (l *loader) carry(c counts, set *binaries.Set, next successors, names *symn
 				if stale > 0 { // otherwise the profile fits this build as surely as it did the old one
 					m.Status = Mismatched
 				}
-				c.modules[i] = Module{Path: info.Path, BuildID: info.BuildID, Status: m.Status, Debug: b.Debug}
+				c.modules[i] = Module{Path: info.Path, BuildID: info.BuildID, Status: m.Status, Debug: b.Debug, Evidence: provenance.SameCode}
 			}
 		}
 	}

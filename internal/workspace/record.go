@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"cmp"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -9,6 +10,8 @@ import (
 	"github.com/hotlens/hotlens/internal/base/problem"
 	"github.com/hotlens/hotlens/internal/workspace/binaries"
 	"github.com/hotlens/hotlens/internal/workspace/history"
+	"github.com/hotlens/hotlens/internal/workspace/provenance"
+	"github.com/hotlens/hotlens/profile"
 )
 
 // A buildRecord is what history keeps about the builds that some profiles belonged to.
@@ -24,7 +27,7 @@ type buildRecord struct {
 }
 
 type recordedBinary struct {
-	history.Origin
+	provenance.Origin
 	Path string
 }
 
@@ -37,21 +40,34 @@ func (p profileSet) key() string {
 	return key.String() + p.metric
 }
 
-// contentKey names the profiles whatever they are called in their folder.
-func (p profileSet) contentKey() string {
-	parts := []string{p.folder(), p.metric}
+func (p profileSet) digests() string {
+	var key strings.Builder
 	for _, file := range p.files {
-		parts = append(parts, file.digest)
+		fmt.Fprintln(&key, cmp.Or(file.digest, file.path))
 	}
-	return strings.Join(parts, " ")
+	return key.String()
+}
+
+// contentKey names the profiles whatever they are called.
+func (p profileSet) contentKey() string { return p.digests() + p.metric }
+
+// aliases are the keys under which a copy of the profiles finds their record: in the same folder, or
+// anywhere for the same workspace. Another workspace may have the same exact counts from a build of its own.
+func (l *loader) aliases(p profileSet) []string {
+	return []string{p.folder() + " " + p.contentKey(), "in " + l.Root + " " + p.contentKey()}
 }
 
 // recall returns the record of the profiles, or else of those that they were
 // copied or renamed from, as people do to keep a baseline.
-func (l *loader) recall(p profileSet) buildRecord {
-	var record buildRecord
-	if alias := l.store.Alias(p.contentKey()); !l.store.Recall(p.key(), &record) {
-		l.store.Recall(alias, &record)
+func (l *loader) recall(p profileSet) (record buildRecord) {
+	keys := []string{p.key()}
+	for _, alias := range l.aliases(p) {
+		keys = append(keys, l.store.Alias(alias))
+	}
+	for _, key := range keys {
+		if l.store.Recall(key, &record) {
+			break
+		}
 	}
 	if record.hasWorseStacks(p.stackBinaries()) {
 		return buildRecord{}
@@ -74,7 +90,7 @@ func (s buildRecord) coveredBy(earlier buildRecord) bool {
 			return !slices.ContainsFunc(then, func(e recordedBinary) bool { return e.Path == b.Path && e.Identity == b.Identity })
 		})
 	}
-	return s.Key == earlier.Key && slices.Equal(s.Written, earlier.Written) && covered(s.Inputs, earlier.Inputs) && covered(s.Outputs, earlier.Outputs)
+	return s.Key == earlier.Key && covered(s.Inputs, earlier.Inputs) && covered(s.Outputs, earlier.Outputs)
 }
 
 // restore returns the counts that were kept with a record, if they are still there.
@@ -108,6 +124,9 @@ func (l *loader) remember(c counts, set *binaries.Set, earlier buildRecord) {
 			record.Outputs = append(record.Outputs, recordedBinary{newOrigin(set, set.At(m.Path)).Origin, m.Path})
 		}
 	}
+	if len(earlier.Written) == len(record.Written) && p.files[0].basis != profile.Counted {
+		record.Written = earlier.Written // a copy is the same run
+	}
 	if record.coveredBy(earlier) {
 		return
 	}
@@ -115,7 +134,9 @@ func (l *loader) remember(c counts, set *binaries.Set, earlier buildRecord) {
 		c.symbolized.Identify(module, o.binary.File)
 	}
 	l.store.Remember(record.Key, record, c.symbolized)
-	l.store.SetAlias(p.contentKey(), record.Key)
+	for _, alias := range l.aliases(p) {
+		l.store.SetAlias(alias, record.Key)
+	}
 
 	known, programs := l.store.Owners(p.folder()), c.programs()
 	for _, file := range p.files {
@@ -126,7 +147,13 @@ func (l *loader) remember(c counts, set *binaries.Set, earlier buildRecord) {
 
 func (p profileSet) folder() string { return filepath.Dir(p.files[0].path) }
 
-func (f *profileFile) version() string { return fmt.Sprint(f.digest, f.modified.UnixNano()) }
+// version tells one run from another. Only an instrumented program can write the same bytes twice.
+func (f *profileFile) version() string {
+	if f.basis == profile.Counted {
+		return fmt.Sprint(f.digest, f.modified.UnixNano())
+	}
+	return f.digest
+}
 
 // withoutOutdated leaves out the profiles of a build that has been
 // replaced, if there are others. Per-process files pile up across rebuilds.

@@ -11,6 +11,7 @@ import (
 	"github.com/hotlens/hotlens/internal/model/symbolized"
 	"github.com/hotlens/hotlens/internal/workspace/config"
 	"github.com/hotlens/hotlens/internal/workspace/history"
+	"github.com/hotlens/hotlens/internal/workspace/provenance"
 	"github.com/hotlens/hotlens/profile"
 )
 
@@ -49,6 +50,7 @@ type Snapshot struct {
 	Offers   []Offer             // the profiles that discovery found, newest first
 	Modules  []Module
 	Missing  []MissingSource // heaviest first
+	Checked  []CheckedSource // heaviest first
 	Warnings []problem.Problem
 
 	// Filter is the one that picked the samples of Profile.
@@ -94,6 +96,8 @@ type Module struct {
 	Status  Status
 	Input   string // for a BOLT output, the binary that it was made from
 	Debug   string // the separate debug file, if one is used
+
+	Evidence provenance.Evidence // for or against its being the profiled binary
 }
 
 // A Status says how sure it is that a binary is the profiled one.
@@ -106,6 +110,13 @@ const (
 	Mismatched Status = "mismatched"
 	Missing    Status = "missing"
 )
+
+// A CheckedSource is a source file with counts, and the evidence that they are about its text, or are not.
+type CheckedSource struct {
+	Path     string
+	Weight   uint64
+	Evidence provenance.Evidence
+}
 
 // A MissingSource is a source file with counts that was not found, or that several files match equally well.
 type MissingSource struct {

@@ -9,12 +9,15 @@ import (
 
 	"github.com/hotlens/hotlens/indexer"
 	"github.com/hotlens/hotlens/internal/base/problem"
+	"github.com/hotlens/hotlens/internal/base/regular"
+	"github.com/hotlens/hotlens/internal/base/saturate"
 	"github.com/hotlens/hotlens/internal/model/heat"
+	"github.com/hotlens/hotlens/internal/model/linemap"
 	"github.com/hotlens/hotlens/internal/model/symbolized"
 	"github.com/hotlens/hotlens/internal/present/wording"
 	"github.com/hotlens/hotlens/internal/workspace/binaries"
 	"github.com/hotlens/hotlens/internal/workspace/discover"
-	"github.com/hotlens/hotlens/internal/workspace/history"
+	"github.com/hotlens/hotlens/internal/workspace/provenance"
 )
 
 // A lostSource is a source file that was not found.
@@ -26,66 +29,129 @@ type lostSource struct {
 // A sourceSet is the source files of a symbolized profile.
 type sourceSet struct {
 	files    []symbolized.Source
+	evidence []provenance.Evidence // parallel to files
 	notFound map[string]lostSource // by path
 }
 
 // findSources finds the source files of the counts, each as it was when its binary was built.
-func (l *loader) findSources(c counts, system map[int]string) sourceSet {
+func (l *loader) findSources(c counts, isSystem func(binary string) bool) sourceSet {
 	l.progress(0, 0, "Reading sources")
 	uses := c.symbolized.Files()
 	recorded := make([]indexer.File, len(uses))
+	byBinary := map[symbolized.FileUse][]int{}
 	for i, use := range uses {
-		recorded[i] = *use.File
+		recorded[i], use.File = *use.File, nil
+		byBinary[use] = append(byBinary[use], i)
 	}
-	sources := make([]symbolized.Source, len(uses))
-	notFound := map[string]lostSource{}
-	found := map[int][]*symbolized.Source{} // by module
-	noChecksum := map[*indexer.File]bool{}
-	for i, source := range l.finder.Sources(recorded) {
-		use := uses[i]
-		if !source.Found && len(source.Ties) == 0 && len(l.Settings.SourceMap) == 0 && use.Module != symbolized.NoModule {
-			// A relative path, in a project that lies outside the workspace or around it.
-			if path := l.finder.Original(*use.File, c.origins[use.Module].path); path != "" && path != source.Path {
-				source = discover.Source{Path: path, Found: true}
+	places := l.finder.Sources(recorded)
+	set := sourceSet{make([]symbolized.Source, len(uses)), make([]provenance.Evidence, len(uses)), map[string]lostSource{}}
+	claims := lazyClaims(c, uses)
+	for binary, indexes := range byBinary {
+		o := l.originOf(c, binary, isSystem)
+		var files []provenance.File
+		var found []int
+		for _, i := range indexes {
+			file := provenance.File{Recorded: recorded[i], Foreign: isSystem(o.path), Claims: func() provenance.Claims { return claims(uses[i].File) }}
+			places[i] = l.placeFromBuild(file, places[i], o.path)
+			if file.Path, file.Certain = places[i].Path, places[i].Certain; places[i].Found {
+				if original := l.finder.Original(file.Recorded, o.path); original != file.Path && !file.Foreign {
+					file.Original = original
+				}
+				files, found = append(files, file), append(found, i)
 			}
 		}
-		sources[i] = symbolized.Source{Recorded: use.File, Path: source.Path}
-		if source.Found {
-			found[use.Module] = append(found[use.Module], &sources[i])
-			noChecksum[use.File] = use.File.MD5 == ""
-		} else {
-			notFound[source.Path] = lostSource{source, system[use.Module]}
+		for k, version := range provenance.AsBuilt(l.ctx, l.store, o.Origin, files) {
+			i := found[k]
+			set.files[i].Text, set.files[i].Unsure = version.Text, version.Text != nil && !version.Evidence.Holds()
+			if set.evidence[i] = version.Evidence; version.Evidence == provenance.Namesake {
+				places[i] = l.finder.NotAt(recorded[i], places[i].Path, o.path)
+			}
+		}
+		for _, i := range indexes {
+			set.files[i].Recorded, set.files[i].Path, set.files[i].Outdated = uses[i].File, places[i].Path, o.outdated && places[i].Found
+			if lost := (lostSource{Source: places[i]}); !lost.Found {
+				if isSystem(o.path) {
+					lost.system = o.path
+				}
+				set.notFound[lost.Path] = lost
+			}
 		}
 	}
-	positions := sync.OnceValue(func() map[*indexer.File][]indexer.Position {
-		return c.symbolized.Positions(func(f *indexer.File) bool { return noChecksum[f] })
-	})
-	for module, files := range found {
-		l.readAsBuilt(c.originOf(module), files, positions)
-	}
-	return sourceSet{sources, notFound}
+	return set
 }
 
-// readAsBuilt gives the source files of one module their texts.
-func (l *loader) readAsBuilt(o origin, files []*symbolized.Source, positions func() map[*indexer.File][]indexer.Position) {
-	wanted := make([]history.Wanted, len(files))
-	for i, file := range files {
-		wanted[i] = history.Wanted{Recorded: *file.Recorded, Path: file.Path, Positions: func() []indexer.Position { return positions()[file.Recorded] }}
-		if original := l.finder.Original(*file.Recorded, o.path); original != file.Path {
-			wanted[i].Original = original
+// originOf returns where the line numbers of some files come from. A profile that has its own is
+// as old as the binary that it names, if that is older: a program can run long after it was built.
+func (l *loader) originOf(c counts, use symbolized.FileUse, isSystem func(string) bool) origin {
+	if use.Module != symbolized.NoModule {
+		return c.origins[use.Module]
+	}
+	first := c.profiles.files[0]
+	o := origin{path: l.finder.Original(indexer.File{Path: use.ModulePath}, "")}
+	o.Identity, o.Made = c.profiles.digests()+use.ModulePath, provenance.ProfileWritten(l.store, first.digest, first.modified)
+	if isSystem(use.ModulePath) {
+		o.path = use.ModulePath
+	} else if built := regular.StampOf(o.path).Time(); o.path != "" && built.Before(o.Made) {
+		o.Made = built
+		if info, err := indexer.Identify(o.path); err == nil && l.store != nil {
+			o.Binary, _ = l.store.Identity(info) // without it, each profile keeps its own texts
+		}
+	} else if o.path == "" && first.source.isFile() {
+		o.path = first.path // The profile's folder is the best hint at where it was built.
+	}
+	return o
+}
+
+// lazyClaims returns what debug info says of a file. Files with a checksum seldom need that.
+func lazyClaims(c counts, uses []symbolized.FileUse) func(*indexer.File) provenance.Claims {
+	gather := func(withChecksum bool) func() map[*indexer.File]provenance.Claims {
+		return sync.OnceValue(func() map[*indexer.File]provenance.Claims {
+			wanted := map[*indexer.File]bool{}
+			for _, use := range uses {
+				if (use.File.MD5 != "") == withChecksum {
+					wanted[use.File] = true
+				}
+			}
+			var lists [][]indexer.Location
+			for _, symbol := range c.symbolized.Symbols {
+				lists = append(lists, symbol.Locations)
+			}
+			for _, o := range c.origins {
+				lists = append(lists, o.extra)
+			}
+			return provenance.ClaimsOf(lists, wanted)
+		})
+	}
+	claims := map[bool]func() map[*indexer.File]provenance.Claims{true: gather(true), false: gather(false)}
+	return func(file *indexer.File) provenance.Claims { return claims[file.MD5 != ""]()[file] }
+}
+
+// placeFromBuild corrects the place that a search gave a file, if the file's path is relative to where its binary was built.
+func (l *loader) placeFromBuild(file provenance.File, place discover.Source, binary string) discover.Source {
+	if file.Foreign || binary == "" {
+		return place
+	}
+	// A baseline is compared line by line with the other build, so its counts belong on that one's files.
+	if file.Path = l.finder.FromBuild(file.Recorded, binary); file.Path != "" && file.Path != place.Path && (!l.isBaseline || !place.Found) {
+		if content, err := regular.ReadString(file.Path, linemap.MaxSize); err == nil && !file.IsUnrelatedTo(linemap.New(content)) {
+			return discover.Source{Path: file.Path, Found: true}
 		}
 	}
-	for i, version := range l.store.AsBuilt(l.ctx, o.Origin, wanted) {
-		file := files[i]
-		file.Text, file.Unsure, file.Outdated = version.Text, version.Text != nil && !version.Sure, o.outdated
+	if !place.Found && len(place.Ties) == 0 && len(l.Settings.SourceMap) == 0 { // the project may lie outside the workspace, or around it
+		if path := l.finder.Original(file.Recorded, binary); path != "" && path != place.Path {
+			return discover.Source{Path: path, Found: true}
+		}
 	}
+	return place
 }
 
-// report returns the files with counts that were not found, and warns of those and of the ones that may have changed, heaviest first.
-func (s sourceSet) report(h *heat.Heat) (missing []MissingSource, warnings problem.List) {
-	unsure := map[string]bool{}
-	for _, file := range s.files {
-		unsure[file.Path] = unsure[file.Path] || file.Unsure
+// report returns the files with counts that were found and that were not, heaviest first. It warns of the latter, and of those that may have changed.
+func (s sourceSet) report(h *heat.Heat) (checked []CheckedSource, missing []MissingSource, warnings problem.List) {
+	evidence := map[string]provenance.Evidence{} // the worst, where units were compiled from different versions
+	for i, file := range s.files {
+		if known := evidence[file.Path]; known == "" || known.Holds() && file.Unsure {
+			evidence[file.Path] = s.evidence[i]
+		}
 	}
 	weights, anyFound := map[string]uint64{}, false
 	for path, file := range h.Files {
@@ -95,20 +161,31 @@ func (s sourceSet) report(h *heat.Heat) (missing []MissingSource, warnings probl
 	}
 	heaviestFirst := func(x, y string) int { return cmp.Or(cmp.Compare(weights[y], weights[x]), cmp.Compare(x, y)) }
 	for _, path := range slices.SortedFunc(maps.Keys(weights), heaviestFirst) {
-		share, lost := h.Share(weights[path]), s.notFound[path]
-		switch {
-		case !h.Files[path].Found:
-			lost.Cure = cmp.Or(lost.Cure, "Check the file's permissions.")
-			missing = append(missing, MissingSource{Path: path, Weight: weights[path], Cure: lost.Cure, System: lost.system})
-			// The system's sources and the compiler's made-up files are seldom wanted. The doctor command still lists them.
-			if incidental := lost.Generated || lost.system != ""; !incidental || !anyFound && share >= binaries.Noise {
-				warnings = append(warnings, sourceMissing(path, share, lost.Source))
+		if file := h.Files[path]; file.Found {
+			checked = append(checked, CheckedSource{path, weights[path], evidence[path]})
+			if stale := staleWeight(file); stale > 0 && !evidence[path].Holds() {
+				warnings = append(warnings, sourceChanged(path, h.Share(stale), evidence[path]))
 			}
-		case unsure[path]:
-			warnings = append(warnings, sourceChanged(path, share))
+			continue
+		}
+		share, lost := h.Share(weights[path]), s.notFound[path]
+		lost.Cure = cmp.Or(lost.Cure, "Check the file's permissions.")
+		missing = append(missing, MissingSource{Path: path, Weight: weights[path], Cure: lost.Cure, System: lost.system})
+		// The system's sources and the compiler's made-up files are seldom wanted. The doctor command still lists them.
+		if incidental := lost.Generated || lost.system != ""; !incidental || !anyFound && share >= binaries.Noise {
+			warnings = append(warnings, sourceMissing(path, share, lost.Source))
 		}
 	}
-	return missing, warnings
+	return checked, missing, warnings
+}
+
+func staleWeight(file *heat.File) (weight uint64) {
+	for _, line := range file.Lines {
+		if line.Stale {
+			saturate.Grow(&weight, line.Weight)
+		}
+	}
+	return weight
 }
 
 func sourceMissing(path string, share float64, lost discover.Source) problem.Problem {
@@ -122,9 +199,9 @@ func sourceMissing(path string, share float64, lost discover.Source) problem.Pro
 	}
 }
 
-func sourceChanged(path string, share float64) problem.Problem {
+func sourceChanged(path string, share float64, why provenance.Evidence) problem.Problem {
 	return problem.Problem{
 		Code: codeSourceChanged, Path: path, Cure: "Build and profile again, or check out the version that was built.",
-		Message: fmt.Sprintf("%s, with %s of the profile, is stale: it may have changed since it was compiled", path, wording.Percent(share)),
+		Message: fmt.Sprintf("%s, with %s of the profile, is stale: it %s", path, wording.Percent(share), why),
 	}
 }

@@ -46,11 +46,10 @@ func (l *loader) snapshotOf(profiles profileSet, set *binaries.Set) (*Snapshot, 
 		return &Snapshot{Metrics: profiles.metrics, Modules: c.modules, Warnings: c.warnings}, err
 	}
 	s := c.describe()
-	system := c.systemBinaries(set)
 	set.Close() // all that is needed has been copied out
-	sources := l.findSources(c, system)
+	sources := l.findSources(c, set.IsSystem)
 	if c.moves.UndoUnsure(sources.files) { // then the profiled text is what leads to today's lines
-		sources = l.findSources(c, system)
+		sources = l.findSources(c, set.IsSystem)
 	}
 	if err := l.ctx.Err(); err != nil {
 		return s, err
@@ -65,7 +64,8 @@ func (l *loader) snapshotOf(profiles profileSet, set *binaries.Set) (*Snapshot, 
 	keepNames()
 	s.names, _ = names.Asked()
 	s.index(c.profiles.files, places)
-	missing, warnings := sources.report(s.Heat)
-	s.Missing, s.Warnings = missing, slices.Concat(s.Warnings, warnings, uninstrumented(s.Heat, s.Profiles[0]), lackOfCallers(s.Heat, s.Profiles[0]))
+	var warnings problem.List
+	s.Checked, s.Missing, warnings = sources.report(s.Heat)
+	s.Warnings = slices.Concat(s.Warnings, warnings, uninstrumented(s.Heat, s.Profiles[0]), lackOfCallers(s.Heat, s.Profiles[0]))
 	return s, nil
 }

@@ -59,8 +59,9 @@ func (b *SymbolCounts) pick(addresses []indexer.Address, locations []indexer.Loc
 
 // A FileUse is a source file that the debug info of a module names.
 type FileUse struct {
-	File   *indexer.File
-	Module int
+	File       *indexer.File
+	Module     int
+	ModulePath string // see SymbolCounts
 }
 
 // Files returns the source files that the locations refer to, each once.
@@ -72,7 +73,7 @@ func (p *Profile) Files() []FileUse {
 		add := func(f *indexer.File) {
 			if !files[f] {
 				files[f] = true
-				uses = append(uses, FileUse{f, b.Module})
+				uses = append(uses, FileUse{f, b.Module, b.ModulePath})
 			}
 		}
 		var previous indexer.Location
@@ -91,40 +92,4 @@ func (p *Profile) Files() []FileUse {
 		}
 	}
 	return uses
-}
-
-// Positions returns the distinct lines and columns that have code, in each file that is wanted.
-func (p *Profile) Positions(wanted func(*indexer.File) bool) map[*indexer.File][]indexer.Position {
-	packed := map[*indexer.File]*[]uint64{nil: nil}
-	for _, b := range p.Symbols {
-		var previous indexer.Position
-		var list *[]uint64
-		for _, l := range b.Locations {
-			if l.File != previous.File {
-				var known bool
-				list, known = packed[l.File]
-				if !known {
-					if wanted(l.File) {
-						list = new([]uint64)
-					}
-					packed[l.File] = list
-				}
-			}
-			if list != nil && l.Line != 0 && l.Position != previous {
-				*list = append(*list, uint64(l.Line)<<32|uint64(l.Column))
-			}
-			previous = l.Position
-		}
-	}
-	positions := map[*indexer.File][]indexer.Position{}
-	for file, list := range packed {
-		if list == nil {
-			continue
-		}
-		slices.Sort(*list)
-		for _, n := range slices.Compact(*list) {
-			positions[file] = append(positions[file], indexer.Position{File: file, Line: uint32(n >> 32), Column: uint32(n)})
-		}
-	}
-	return positions
 }

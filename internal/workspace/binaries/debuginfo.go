@@ -3,6 +3,7 @@ package binaries
 import (
 	"fmt"
 	"path/filepath"
+	"slices"
 
 	"github.com/hotlens/hotlens/indexer"
 	"github.com/hotlens/hotlens/internal/base/problem"
@@ -37,6 +38,27 @@ func (s *Set) Locate(b *Binary, addresses []indexer.Address) ([]indexer.Location
 		})
 	}
 	return located.Of, nil
+}
+
+// LocateWith locates two ascending lists of addresses in one batch, which reads each unit once.
+func (s *Set) LocateWith(b *Binary, addresses, extra []indexer.Address) (of, ofExtra []indexer.Location, err error) {
+	if len(extra) == 0 {
+		of, err = s.Locate(b, addresses)
+		return of, nil, err
+	}
+	all := slices.Concat(addresses, extra)
+	slices.Sort(all)
+	all = slices.Compact(all)
+	locations, err := s.Locate(b, all)
+	of = make([]indexer.Location, 0, len(addresses))
+	for i, location := range locations {
+		if len(of) < len(addresses) && all[i] == addresses[len(of)] {
+			of = append(of, location)
+		} else {
+			ofExtra = append(ofExtra, location)
+		}
+	}
+	return of, ofExtra, err
 }
 
 // debugInfo reads a binary's debug info and probes for the join.

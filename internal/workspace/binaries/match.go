@@ -8,6 +8,7 @@ import (
 	"github.com/hotlens/hotlens/internal/base/order"
 	"github.com/hotlens/hotlens/internal/base/problem"
 	"github.com/hotlens/hotlens/internal/workspace/discover"
+	"github.com/hotlens/hotlens/internal/workspace/provenance"
 	"github.com/hotlens/hotlens/profile"
 )
 
@@ -23,6 +24,7 @@ type Match struct {
 	Binding  *attribute.Binding // nil if there is none
 	Cause    *problem.Problem   // why it gives no lines, or doubtful ones
 	Verified bool
+	Evidence provenance.Evidence
 	Other    *indexer.Info // a binary of the right name and another build ID
 }
 
@@ -75,9 +77,10 @@ func NewMatcher(s *Set, excluded map[string]error) *Matcher {
 	return &Matcher{Set: s, unrelated: map[string]bool{}, excluded: excluded}
 }
 
-// Match finds the binary that a part of the profile at path is about.
-func (r *Matcher) Match(path string, part *attribute.Part) (Match, error) {
+// search tries the binaries that have the name or the build ID of a part's module, and returns the best.
+func (r *Matcher) search(recording provenance.Recording, part *attribute.Part) (Match, error) {
 	var best Match
+	path := recording.Path
 	candidates := r.Finder.Module(part.Module, path, r.Given)
 	named := part.Module != (profile.Module{})
 	if !named {
@@ -93,7 +96,8 @@ func (r *Matcher) Match(path string, part *attribute.Part) (Match, error) {
 			continue
 		}
 		var next Match
-		if err := problem.Guard(info.Path, func() error { next = r.try(part, info); return nil }); err != nil {
+		id := buildID{part.Module.BuildID, recording.Displaced(part.Module, info.Path)}
+		if err := problem.Guard(info.Path, func() error { next = r.try(part, info, id); return nil }); err != nil {
 			next.Cause = new(problem.From(err))
 		} else if !named && next.Binding != nil && next.Binding.Fit.Unrelated() {
 			r.unrelated[info.Path] = true
@@ -144,11 +148,11 @@ func (r *Matcher) blameBroken(m Match, path string, part *attribute.Part) Match 
 }
 
 // try binds a part to one candidate.
-func (r *Matcher) try(part *attribute.Part, info indexer.Info) Match {
+func (r *Matcher) try(part *attribute.Part, info indexer.Info, id buildID) Match {
 	if err := r.excluded[info.Path]; err != nil {
 		return Match{Cause: new(problem.From(err))}
 	}
-	wanted := part.Module.BuildID
+	wanted := id.wanted
 	verified := wanted != "" && info.BuildID != "" && (discover.SameBuildID(wanted, info.BuildID) ||
 		part.Translated() && discover.IsInputBuildID(info.BuildID, wanted))
 	if wanted != "" && info.BuildID != "" && !verified {
@@ -185,13 +189,13 @@ func (r *Matcher) try(part *attribute.Part, info indexer.Info) Match {
 		}
 	}
 	// All of BOLT's outputs for one input have the same ID.
-	return Match{Binding: attribute.Bind(part, build.Build, verified && !info.Bolted), Cause: build.Cause, Verified: verified}
+	return Match{Binding: attribute.Bind(part, build.Build, verified && !info.Bolted && !id.doubtful), Cause: build.Cause, Verified: verified}
 }
 
 // tryInputs binds a part to the input of a BOLT output that has no translation, such as an instrumented copy.
 func (r *Matcher) tryInputs(part *attribute.Part, output indexer.Info) Match {
 	for input := range r.Finder.BoltInputs(output, r.Given) {
-		if m := r.try(part, input); m.Binding != nil && !m.Binding.Fit.WrongBuild {
+		if m := r.try(part, input, buildID{wanted: part.Module.BuildID}); m.Binding != nil && !m.Binding.Fit.WrongBuild {
 			return m
 		}
 	}

@@ -152,7 +152,7 @@ func (f *Finder) Module(m profile.Module, near string, given []indexer.Info) ite
 		listed(given).only(either).sorted(likeness),
 		f.at(from(f.folderOf(near), recorded), from(f.root, recorded)),
 		f.inTree(near).only(sameID).sorted(likeness),
-		f.at(inPerfCache(m.BuildID)...).only(sameID),
+		f.at(InPerfCache(m.BuildID)...).only(sameID),
 		f.fromDebuginfod(m.BuildID, "executable"),
 		f.inTree(near).only(sameName).sorted(likeness),
 	)
@@ -185,7 +185,7 @@ func (f *Finder) BoltInputs(output indexer.Info, given []indexer.Info) iter.Seq[
 		f.inTree(output.Path).sorted(better),
 	}
 	for _, id := range InputBuildIDs(output.BuildID) {
-		places = append(places, f.at(inPerfCache(id)...), f.fromDebuginfod(id, "executable"))
+		places = append(places, f.at(InPerfCache(id)...), f.fromDebuginfod(id, "executable"))
 	}
 	return search(suits, places...)
 }

@@ -68,8 +68,8 @@ func byBuildID(dir, id string, endings ...string) []string {
 	return paths
 }
 
-// inPerfCache returns the places where perf keeps a copy of a binary, and of its debug file.
-func inPerfCache(id string) []string {
+// InPerfCache returns the places where perf keeps a copy of a binary, and of its debug file.
+func InPerfCache(id string) []string {
 	return byBuildID(userDir("PERF_BUILDID_DIR", ".debug"), id, "/elf", "", "/debug")
 }
 

@@ -23,7 +23,7 @@ func (f *Finder) DebugFile(b indexer.Info, given []indexer.Info) (path string, o
 	for d := range search(suits,
 		listed(given),
 		f.at(f.debugLinks(b)...),
-		f.at(slices.Concat(byBuildID(f.debugDir, b.BuildID, ".debug"), byBuildID(f.root, b.BuildID, ".debug"), inPerfCache(b.BuildID))...),
+		f.at(slices.Concat(byBuildID(f.debugDir, b.BuildID, ".debug"), byBuildID(f.root, b.BuildID, ".debug"), InPerfCache(b.BuildID))...),
 		f.besides(b.Path),
 		f.inTree(b.Path),
 		f.fromDebuginfod(b.BuildID, "debuginfo"),

@@ -41,6 +41,7 @@ type Finder struct {
 	golang    func() *goEnv               // where Go keeps sources
 	infos     memo[string, *indexer.Info] // by path; nil for what is no ELF file
 	beside    memo[string, []binary]      // by folder
+	goModules memo[string, goModule]      // by folder
 	sums      memo[string, []string]      // of sources, by path
 
 	mu       sync.Mutex

@@ -23,6 +23,7 @@ type Source struct {
 	Ties  []string // the files that fit equally well, if that is why it was not found
 	Cure  string   // if it was not found
 
+	Certain   bool // sourceMap or Go's modules lead to it, not a guess
 	Generated bool // the compiler made the code up, so there is no file to find
 }
 
@@ -72,7 +73,9 @@ func (f *Finder) Original(file indexer.File, binary string) string {
 		dirs = fspath.Ancestors(filepath.Dir(binary))
 	}
 	for _, dir := range dirs {
-		if path := from(dir, recorded); isFile(path) {
+		path := from(dir, recorded)
+		// A program in /usr/local/bin was not compiled from /usr/local/include.
+		if _, library := libraryAnchor(filepath.ToSlash(path), nil); (isAbs(recorded) || !library) && isFile(path) {
 			return path
 		}
 	}
@@ -90,14 +93,14 @@ func (f *Finder) placeDirectly(w *wanted, goroots []string) bool {
 	w.recorded = strings.TrimPrefix(w.recorded, bazelRoot)
 	w.parts = slices.DeleteFunc(fspath.Elements(w.recorded), func(part string) bool { return part == ".." })
 	if isMapped {
-		w.Source = Source{Path: mapped, Found: isFile(mapped)}
+		w.Source = Source{Path: mapped, Found: isFile(mapped), Certain: true}
 		if !w.Found {
 			w.Cure = fmt.Sprintf("Correct sourceMap: it turns %s into %s, which does not exist.", w.recorded, mapped)
 		}
 		return true
 	}
 	if found, ok := f.goSource(w.recorded); ok {
-		w.Source = Source{Path: found, Found: true}
+		w.Source = Source{Path: found, Found: true, Certain: true}
 		w.inPlace = fspath.Holds(f.root, found)
 		return true
 	}

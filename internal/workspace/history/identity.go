@@ -48,7 +48,7 @@ const identityKind = "identity"
 func (s *Store) Identity(info indexer.Info) (string, error) {
 	const clockTick = 2 * time.Second // within one, a second write could leave the stamp as it was
 	stamp := regular.StampOf(info.Path)
-	if stamp.Changed == 0 || time.Since(time.Unix(0, stamp.Changed)) < clockTick {
+	if s == nil || stamp.Changed == 0 || time.Since(time.Unix(0, stamp.Changed)) < clockTick {
 		return identify(info)
 	}
 	key := fmt.Sprint(info.Path, stamp, info.BuildID)

@@ -25,6 +25,9 @@ func (s *Store) Recall(key string, record any) bool {
 	return true
 }
 
+// Note keeps a record that has no profile with it.
+func (s *Store) Note(key string, record any) { s.putValue(recordKind, key, record) }
+
 // Remember keeps a symbolized profile whose functions have been located and identified, and a record of the builds that it is about.
 func (s *Store) Remember(key string, record any, t *symbolized.Profile) {
 	if s == nil {

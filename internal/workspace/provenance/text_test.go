@@ -1,4 +1,4 @@
-package history
+package provenance
 
 import (
 	"path/filepath"
@@ -9,11 +9,12 @@ import (
 	"github.com/hotlens/hotlens/indexer"
 	"github.com/hotlens/hotlens/internal/model/linemap"
 	"github.com/hotlens/hotlens/internal/testkit/toolchain"
+	"github.com/hotlens/hotlens/internal/workspace/history"
 )
 
 func TestPositionsFitTheirOwnSource(t *testing.T) {
 	const source = "struct S {\n  S() = default;\n};\nint f(int n) {\n\treturn n * 31;\n}\n"
-	w := wantedAt("a.cpp", []indexer.Position{{Line: 2, Column: 15}, {Line: 4}, {Line: 5, Column: 2}, {Line: 5, Column: 9}, {Line: 5, Column: 11}})
+	w := fileAt("a.cpp", []indexer.Position{{Line: 2, Column: 15}, {Line: 4}, {Line: 5, Column: 2}, {Line: 5, Column: 9}, {Line: 5, Column: 11}})
 	if missed := w.misplaced(linemap.New(source)); len(missed) > 0 {
 		t.Errorf("the positions %v miss the source that they are from", missed)
 	}
@@ -25,8 +26,8 @@ func TestPositionsFitTheirOwnSource(t *testing.T) {
 // spaced is a statement and a blank line, so that moving by one line shows.
 const spaced = "  n++;\n\n"
 
-func wantedAt(path string, positions []indexer.Position) Wanted {
-	return Wanted{Path: path, Positions: func() []indexer.Position { return positions }}
+func fileAt(path string, positions []indexer.Position) File {
+	return File{Recorded: indexer.File{Path: filepath.ToSlash(path)}, Path: path, Claims: func() Claims { return Claims{Positions: positions} }}
 }
 
 // statements returns the positions of the first n in a file of nothing but spaced.
@@ -48,7 +49,7 @@ func TestMovedLinesAreToldFromStrays(t *testing.T) {
 		"one of many is a stray":       {strings.Repeat(spaced, 9), "\n" + strings.Repeat(spaced, 9), 19, true},
 		"lines follow the last of all": {strings.Repeat(spaced, 3), spaced, 3, true},
 	} {
-		if got := wantedAt("a.c", statements(test.positions)).fits(linemap.New(test.before + "\n" + test.after)); got != test.fits {
+		if got := fileAt("a.c", statements(test.positions)).fits(linemap.New(test.before + "\n" + test.after)); got != test.fits {
 			t.Errorf("%s: fits is %v", name, got)
 		}
 	}
@@ -57,9 +58,9 @@ func TestMovedLinesAreToldFromStrays(t *testing.T) {
 func TestKeptSourceIsCheckedAgainstEachProfile(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "a.c")
 	toolchain.WriteFile(t, path, []byte(strings.Repeat(spaced, 10)+"\n"+strings.Repeat(spaced, 10)))
-	store, origin := Open(nil, nil), Origin{Identity: "app", Made: time.Now().Add(time.Hour)}
+	store, origin := history.Open(nil, nil), Origin{Identity: "app", Made: time.Now().Add(time.Hour)}
 	sure := func(positions int) bool {
-		return store.AsBuilt(t.Context(), origin, []Wanted{wantedAt(path, statements(positions))})[0].Sure
+		return AsBuilt(t.Context(), store, origin, []File{fileAt(path, statements(positions))})[0].Evidence.Holds()
 	}
 	if !sure(10) || sure(20) {
 		t.Error("a profile of the lines before the edit vouches for one of those after it")

@@ -1,0 +1,112 @@
+package provenance
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/hotlens/hotlens/indexer"
+	"github.com/hotlens/hotlens/internal/model/linemap"
+)
+
+// Compilers now and then give a line of one file with the name of another, so
+// the right text may miss one position in so many, and always a fef.
+const positionsPerMiss, fewMisses = 100, 2
+
+// fits reports whether a version of the file has its functions and its code where the debug info says.
+func (f File) fits(version *linemap.Text) bool {
+	if f.Recorded.MD5 != "" {
+		return hasChecksum(version.String(), f.Recorded.MD5)
+	}
+	return f.positionsFit(version) && f.checkDeclarations(version).moved == 0
+}
+
+// positionsFit reports whether a version of the file has code where the debug info says.
+// Where lines have moved, about three in four of a stretch of positions miss.
+func (f File) positionsFit(version *linemap.Text) bool {
+	const stretch = 8 // positions
+	missed, n := f.misplaced(version), len(f.Claims().Positions)
+	for i, first := range missed {
+		within, _ := slices.BinarySearch(missed[i:], first+stretch)
+		if 2*within >= min(stretch, n) {
+			return false
+		}
+	}
+	return len(missed) <= max(fewMisses, n/positionsPerMiss)
+}
+
+// misplaced returns the indexes of the positions that are not at the start of a token in a version of the file.
+func (f File) misplaced(version *linemap.Text) (indexes []int) {
+	columns := f.hasColumns()
+	for i, p := range f.Claims().Positions {
+		line := version.Line(int(p.Line))
+		if !hasCode(line) || columns && p.Column > 0 && !startsToken(line, int(p.Column)-1) {
+			indexes = append(indexes, i)
+		}
+	}
+	return indexes
+}
+
+func hasCode(line string) bool {
+	code := strings.TrimSpace(line)
+	return code != "" && !strings.HasPrefix(code, "//")
+}
+
+// hasColumns reports whether the positions have columns that are the file's own.
+func (f File) hasColumns() bool {
+	return isCompiledAsWritten(f.Path) && slices.ContainsFunc(f.Claims().Positions, func(p indexer.Position) bool { return p.Column > 0 })
+}
+
+// isCompiledAsWritten reports whether a file is C, C++ or Rust. For a grammar
+// or a template, debug info has the names and columns of the generated code.
+func isCompiledAsWritten(path string) bool {
+	extensions := []string{"", ".c", ".h", ".cc", ".cpp", ".cxx", ".hh", ".hpp", ".hxx", ".tcc", ".inc", ".inl", ".rs"}
+	return slices.Contains(extensions, strings.ToLower(filepath.Ext(path)))
+}
+
+// sameCode reports whether two versions differ only in comments, on the lines that have code.
+func (f File) sameCode(a, b *linemap.Text) bool {
+	code := func(line string) string {
+		line, _, _ = strings.Cut(line, "//")
+		before, comment, _ := strings.Cut(line, "/*")
+		_, after, _ := strings.Cut(comment, "*/")
+		return strings.TrimSpace(before + after)
+	}
+	return !slices.ContainsFunc(f.Claims().Positions, func(p indexer.Position) bool {
+		return code(a.Line(int(p.Line))) != code(b.Line(int(p.Line)))
+	})
+}
+
+// sameLines reports whether two versions differ at most in their line ends, which git may convert.
+func sameLines(a, b *linemap.Text) bool {
+	for n := range max(a.Len(), b.Len()) {
+		if a.Line(n+1) != b.Line(n+1) {
+			return false
+		}
+	}
+	return true
+}
+
+func hasChecksum(content, want string) bool {
+	for sum := range linemap.Checksums(content) {
+		if sum == want {
+			return true
+		}
+	}
+	return false
+}
+
+func startsToken(line string, i int) bool {
+	isWord := func(c byte) bool { return c == '_' || c >= '0' && c <= '9' || c|0x20 >= 'a' && c|0x20 <= 'z' }
+	switch {
+	case i == 0, strings.ContainsFunc(line, func(r rune) bool { return r >= 0x80 }): // compilers differ on what a column is
+		return true
+	case i > len(line):
+		return false
+	case strings.HasSuffix(line[:min(i+1, len(line))], "default"): // clang points at the last letter of "= default"
+		return true
+	case i == len(line): // rustc points just past a closing brace
+		return strings.ContainsAny(line[i-1:], "};")
+	}
+	return line[i] != ' ' && line[i] != '\t' && (!isWord(line[i]) || !isWord(line[i-1]))
+}
