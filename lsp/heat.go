@@ -120,12 +120,12 @@ func lineChange(h *heat.Heat, l *heat.Line) *change {
 	if l.Base == nil {
 		return nil
 	}
-	return &change{l.Base.Trend, wording.LineChange(l), l.Base.Count, h.BaseShare(l.Base)}
+	return &change{h.Change(l.Base).Trend, wording.LineChange(h, l), l.Base.Count, h.BaseShare(l.Base)}
 }
 
 func functionChange(h *heat.Heat, fn *heat.Function) *change {
 	if fn.Base == nil {
 		return nil
 	}
-	return &change{fn.Base.Trend, wording.FunctionChange(fn), fn.Base.Weight, h.BaseShare(fn.Base)}
+	return &change{h.Change(fn.Base).Trend, wording.FunctionChange(h, fn), fn.Base.Weight, h.BaseShare(fn.Base)}
 }

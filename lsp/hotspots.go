@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"maps"
-	"math"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -135,7 +134,7 @@ func (s *server) hotspots(ctx context.Context, p *hotspotsParams) (hotspots, err
 
 func (p *hotspotsParams) functionsOf(h *heat.Heat) []*heat.Function {
 	if p.ByChange && h.BaseTotal > 0 {
-		return h.Functions
+		return h.ChangedFunctions()
 	}
 	return h.RankedFunctions()
 }
@@ -175,15 +174,13 @@ func nameFunctions(functions []hotFunction) []hotFunction {
 
 // rank is the share of the total. When ranking by change it is the size of the change, and 0 for one within noise.
 func (p *hotspotsParams) rank(h *heat.Heat, weight uint64, base *heat.Base) float64 {
-	switch {
-	case !p.ByChange || h.BaseTotal == 0:
+	if !p.ByChange || h.BaseTotal == 0 {
 		return h.Share(weight)
-	case base == nil:
-		base = &heat.Base{}
-	case base.Trend == heat.Same:
-		return 0
 	}
-	return math.Abs(float64(weight)-float64(base.Weight)) / float64(h.BaseTotal)
+	if c := h.Change(base); c.IsReal() {
+		return float64(c.Size()) / float64(h.Comparison.Total.Before)
+	}
+	return 0
 }
 
 // best describes the highest candidates, and skips those for which describe returns false.

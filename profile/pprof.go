@@ -286,6 +286,7 @@ func (r *pprofReader) addSeries(index int) {
 		}
 	}
 	s.SampleCount = r.countSamples(observations)
+	r.countHeapSamples(index, observations)
 	r.stacks.fill(s, weights, observations)
 	r.Series = append(r.Series, s)
 }

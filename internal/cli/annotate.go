@@ -21,14 +21,17 @@ import (
 
 func (a *app) annotateCommand() *cobra.Command {
 	command := &cobra.Command{
-		Use:   "annotate [flags] (--file SRC | --function NAME) [PROFILE...]",
+		Use:   "annotate [flags] (--file SRC | --function NAME) [--base PROFILE] [PROFILE...]",
 		Short: "Show a source file or a function with its counts",
 		Example: `  hotlens annotate --file src/parser.c
   hotlens annotate --file parser.c -C 3 perf.data
-  hotlens annotate --function Parser::next`,
+  hotlens annotate --function Parser::next
+  hotlens annotate --file parser.c --base perf.data.old`,
 	}
 	var in inputFlags
 	in.addProfileFlags(command)
+	var base baseFlags
+	base.add(command)
 	asJSON := addJSONFlag(command)
 	name := command.Flags().StringP("file", "f", "", "the source file `SRC`: its path, or the end of it")
 	function := command.Flags().String("function", "", "show only the function with this `NAME`")
@@ -45,12 +48,13 @@ func (a *app) annotateCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
+		base.apply(&r)
 		if !command.Flags().Changed("context") {
 			around = report.WholeFile
 		}
 		return a.loadAndWrite(ctx, r, func(s *workspace.Snapshot) error {
 			f, spans, err := findSource(s, *name, *function)
-			excerpt := report.Excerpt{Spans: spans, Context: int(around)}
+			excerpt := report.Excerpt{Spans: spans, Context: int(around), WithBase: len(base.profiles) > 0}
 			if err != nil {
 				return err
 			}

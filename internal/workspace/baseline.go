@@ -1,10 +1,17 @@
 package workspace
 
 import (
+	"cmp"
+	"slices"
+	"strings"
+	"sync"
+
 	"github.com/hotlens/hotlens/internal/base/problem"
+	"github.com/hotlens/hotlens/internal/base/symname"
 	"github.com/hotlens/hotlens/internal/model/compare"
 	"github.com/hotlens/hotlens/internal/model/heat"
 	"github.com/hotlens/hotlens/internal/model/symbolized"
+	"github.com/hotlens/hotlens/internal/workspace/binaries"
 	"github.com/hotlens/hotlens/internal/workspace/config"
 )
 
@@ -13,12 +20,25 @@ type loaded struct {
 	profile  *symbolized.Profile
 	heat     *heat.Heat
 	profiles []string
+	side     func() compare.Side // worked out for the first comparison
+}
+
+func newLoaded(p *symbolized.Profile, h *heat.Heat, profiles []string, names map[string]string) loaded {
+	return loaded{p, h, profiles, sync.OnceValue(func() compare.Side {
+		return compare.NewSide(p, h, heat.Options{Names: symname.NewMemo(names)})
+	})}
+}
+
+// compare gives s the heat of current against base, and the warnings about that comparison in place of any earlier ones.
+func (s *Snapshot) compare(base, current loaded) {
+	s.Heat = compare.Heats(base.side(), current.side())
+	s.Warnings = append(slices.DeleteFunc(slices.Clone(s.Warnings), isAboutComparison), comparisonWarnings(s.Heat)...)
 }
 
 // addBaseline compares a snapshot's heat with the baseline, if one is set. In
 // an editor a baseline that cannot be had costs only the comparison.
 func (l *loader) addBaseline(s *Snapshot) error {
-	s.current, s.earlier = loaded{s.Profile, s.Heat, s.Profiles}, l.previous.earlier
+	s.current, s.earlier = newLoaded(s.Profile, s.Heat, s.Profiles, s.names), l.previous.earlier
 	if s.profileKey != l.previous.profileKey {
 		s.earlier = l.previous.current
 	}
@@ -33,26 +53,48 @@ func (l *loader) addBaseline(s *Snapshot) error {
 		s.BaseFailure = new(inBaseline(problem.From(err)))
 		s.Warnings = append([]problem.Problem{*s.BaseFailure}, s.Warnings...)
 	case base.heat != nil:
-		s.Heat, s.Baseline, s.base = compare.Heats(base.heat, s.Heat), base.profiles, base
+		s.Baseline, s.base = base.profiles, base
 		s.Warnings = append(s.Warnings, baselineWarnings(warnings, s.Warnings)...)
+		s.compare(base, s.current)
 	}
 	return nil
 }
 
 func (l *loader) baseline(s *Snapshot) (loaded, []problem.Problem, error) {
-	switch l.Settings.Baseline {
-	case "", config.NoBaseline:
+	var base *Snapshot
+	var err error
+	switch {
+	case len(l.BaseProfiles) > 0:
+		base, err = l.loadBaseline(l.BaseProfiles, s)
+	case l.FindBaseline:
+		base, err = l.findBaseline(s)
+	case l.Settings.Baseline == "" || l.Settings.Baseline == config.NoBaseline:
 		return loaded{}, nil, nil
-	case config.PreviousProfile:
+	case l.Settings.Baseline == config.PreviousProfile:
 		return s.earlier, nil, nil
+	default:
+		base, err = l.loadBaseline([]string{l.Settings.Baseline}, s)
 	}
+	if err != nil {
+		return loaded{}, nil, err
+	}
+	if len(l.Settings.Profiles) == 0 && !l.live && slices.Contains(base.Profiles, s.Profiles[0]) && len(l.BaseProfiles) > 0 {
+		return loaded{}, nil, problem.Problem{
+			Code: codeNoBaseline, Path: s.Profiles[0], Message: "the newest profile, " + s.Profiles[0] + ", is the baseline itself",
+			Cure: "Record another, or name the profile to compare with it.",
+		}
+	}
+	s.Inputs = append(s.Inputs, base.Inputs...)
+	return newLoaded(base.Profile, base.Heat, base.Profiles, base.names), base.Warnings, nil
+}
+
+// loadBaseline loads profiles with the metric of s.
+func (l *loader) loadBaseline(profiles []string, s *Snapshot) (base *Snapshot, err error) {
 	quiet := *l
 	quiet.Preview, quiet.isBaseline = nil, true
 	load := func(binaries []string) (*Snapshot, error) {
-		return quiet.loadNamed([]string{l.Settings.Baseline}, binaries, s.Heat.Metric.Name)
+		return quiet.loadNamed(profiles, binaries, s.Heat.Metric.Name)
 	}
-	var base *Snapshot
-	var err error
 	if len(l.BaseBinaries) > 0 {
 		base, err = load(l.BaseBinaries)
 	} else if base, err = load(l.Settings.Binaries); len(l.Settings.Binaries) > 0 && (err != nil || causeIn(base.Warnings) != nil) {
@@ -62,31 +104,64 @@ func (l *loader) baseline(s *Snapshot) (loaded, []problem.Problem, error) {
 		}
 	}
 	if err == nil && base.Cause() != nil {
-		err = *base.Cause()
+		err = forEarlierBuild(*base.Cause())
 	}
-	if err != nil {
-		return loaded{}, nil, err
-	}
-	s.Inputs = append(s.Inputs, base.Inputs...)
-	return loaded{base.Profile, base.Heat, base.Profiles}, base.Warnings, nil
+	return base, err
 }
 
-// baselineWarnings returns those of a baseline's warnings that the profile's own do not repeat.
-// Its sources are not shown, so a missing one does not matter.
-func baselineWarnings(warnings, own []problem.Problem) (kept []problem.Problem) {
-	changed := map[string]bool{}
-	for _, w := range own {
-		changed[w.Path] = changed[w.Path] || w.Code == codeSourceChanged
+// findBaseline loads the profile before that of s: the one that it replaced, or else the next older one with its metric.
+func (l *loader) findBaseline(s *Snapshot) (*Snapshot, error) {
+	if i := slices.IndexFunc(s.Offers, func(o Offer) bool { return o.Paths[0] == s.Profiles[0]+".old" }); i >= 0 {
+		return l.loadBaseline(s.Offers[i].Paths, s)
 	}
+	var firstErr error
+	older := s.Offers[1+slices.IndexFunc(s.Offers, func(o Offer) bool { return slices.Contains(o.Paths, s.Profiles[0]) }):]
+	for _, offer := range older[:min(len(older), maxOffersTried)] {
+		base, err := l.loadBaseline(offer.Paths, s)
+		if err == nil && compare.Check(base.Heat.Metric, s.Heat.Metric) == nil || isCancelled(err) {
+			return base, err
+		}
+		if err != nil && problem.From(err).Code != codeMetricUnknown {
+			firstErr = cmp.Or(firstErr, err)
+		}
+	}
+	return nil, cmp.Or(firstErr, error(problem.Problem{
+		Code: codeNoBaseline, Path: s.Profiles[0], Message: "found no earlier profile to compare " + s.Profiles[0] + " with",
+		Cure: "Record again after your change, or name the earlier profile with --base.",
+	}))
+}
+
+// baselineWarnings returns those of a baseline's warnings that matter to a comparison and that the profile's
+// own do not repeat. Its sources are not shown, and that it is of an earlier build is the point of it.
+func baselineWarnings(warnings, own []problem.Problem) (kept []problem.Problem) {
 	for _, w := range warnings {
-		if w.Code != codeSourceMissing && (w.Code != codeSourceChanged || !changed[w.Path]) {
-			kept = append(kept, inBaseline(w))
+		repeated := slices.ContainsFunc(own, func(o problem.Problem) bool {
+			return o.Code == w.Code && (o.Path == w.Path || w.Code == codeStacksIncomplete)
+		})
+		if !repeated && w.Code != codeSourceMissing && w.Code != "binary-rebuilt" {
+			kept = append(kept, inBaseline(forEarlierBuild(w)))
 		}
 	}
 	return kept
 }
 
-func inBaseline(p problem.Problem) problem.Problem {
-	p.Message = "in the baseline: " + p.Message
+// forEarlierBuild replaces a cure that would have the user profile the new build in the baseline's place.
+func forEarlierBuild(p problem.Problem) problem.Problem {
+	switch p.Code {
+	case codeSourceChanged:
+		p.Message = "the version of " + p.Path + " that was compiled is not at hand, so its lines are matched by where their functions start"
+		p.Cure = "To match them exactly, commit a version before you profile it, or run `hotlens report` before you edit."
+	case binaries.CodeMismatch:
+		p.Cure = "Name the binary that the baseline was recorded on with --base-binary. Running `hotlens report` before you rebuild keeps all that is needed of it."
+	}
 	return p
 }
+
+const baselinePrefix = "in the baseline: "
+
+func inBaseline(p problem.Problem) problem.Problem {
+	p.Message = baselinePrefix + p.Message
+	return p
+}
+
+func isAboutBaseline(p problem.Problem) bool { return strings.HasPrefix(p.Message, baselinePrefix) }

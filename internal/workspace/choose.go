@@ -2,7 +2,6 @@ package workspace
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/hotlens/hotlens/internal/base/problem"
 	"github.com/hotlens/hotlens/internal/model/compare"
@@ -39,15 +38,14 @@ func (s *Snapshot) WithBaseline(baseline string) *Snapshot {
 	other.Settings.Baseline, other.Heat, other.Baseline, other.BaseFailure = baseline, s.current.heat, nil, nil
 	other.Profile, other.base = s.current.profile, loaded{}
 	other.Filter, other.filtered = symbolized.Filter{}, loaded{}
-	other.Warnings = slices.DeleteFunc(slices.Clone(s.Warnings), func(w problem.Problem) bool {
-		return strings.HasPrefix(w.Message, inBaseline(problem.Problem{}).Message)
-	})
+	other.Warnings = slices.DeleteFunc(slices.Clone(s.Warnings), func(w problem.Problem) bool { return isAboutBaseline(w) || isAboutComparison(w) })
 	if base := s.earlier; baseline == config.PreviousProfile && base.heat != nil {
 		if err := compare.Check(base.heat.Metric, other.Heat.Metric); err != nil {
 			other.BaseFailure = new(inBaseline(problem.From(err)))
 			other.Warnings = slices.Insert(other.Warnings, 0, *other.BaseFailure)
 		} else {
-			other.Heat, other.Baseline, other.base = compare.Heats(base.heat, other.Heat), base.profiles, base
+			other.Baseline, other.base = base.profiles, base
+			other.compare(base, s.current)
 		}
 	}
 	if s.Failure != nil && s.programs == nil { // the binaries have been replaced since the last good load

@@ -25,7 +25,7 @@ func chooseMetric(files []*profileFile, wanted string, lenient bool) (profileSet
 	i := slices.IndexFunc(metrics, func(m string) bool { return strings.EqualFold(m, wanted) })
 	if wanted != "" && i < 0 {
 		unknown := problem.Problem{
-			Code: "metric-unknown", Path: files[0].path,
+			Code: codeMetricUnknown, Path: files[0].path,
 			Message: fmt.Sprintf("%s has no metric %q", files[0].path, wanted),
 			Cure:    "Choose one of: " + strings.Join(metrics, ", ") + ".",
 		}

@@ -19,6 +19,7 @@ const CodeNoProfile = "no-profile"
 
 const (
 	codeEmptyProfile  = "profile-empty"
+	codeMetricUnknown = "metric-unknown"
 	codeNotMerged     = "profile-not-merged"
 	codeSourceMissing = "source-missing"
 	codeSourceChanged = "source-changed"

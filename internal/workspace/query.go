@@ -8,7 +8,6 @@ import (
 
 	"github.com/hotlens/hotlens/internal/base/problem"
 	"github.com/hotlens/hotlens/internal/base/symname"
-	"github.com/hotlens/hotlens/internal/model/compare"
 	"github.com/hotlens/hotlens/internal/model/heat"
 	"github.com/hotlens/hotlens/internal/model/symbolized"
 	"github.com/hotlens/hotlens/internal/workspace/config"
@@ -43,15 +42,16 @@ func (s *Snapshot) Query(q Query) *Snapshot {
 	if !sameFilter || s.filtered.heat == nil {
 		other.Filter, other.filtered, other.filteredBase = q.Filter, s.where(s.current, q.Filter), s.where(s.base, q.Filter)
 	}
-	other.Profile, other.Heat = other.filtered.profile, other.filtered.heat.WithCost(q.Cost)
+	other.Profile, other.Heat = other.filtered.profile, other.filtered.heat
 	if s.base.heat != nil {
-		other.Heat = compare.Heats(other.filteredBase.heat, other.Heat)
+		other.compare(other.filteredBase, other.filtered)
 	}
+	other.Heat = other.Heat.WithCost(q.Cost)
 	if s.Failure != nil && s.programs == nil { // the binaries have been replaced since the last good load
 		other.Heat = other.Heat.AllStale()
 	}
-	other.Warnings = slices.DeleteFunc(slices.Clone(s.Warnings), func(w problem.Problem) bool {
-		return w.Code == codeNoMatch || w.Code == codeStacksIncomplete && !strings.HasPrefix(w.Message, inBaseline(problem.Problem{}).Message)
+	other.Warnings = slices.DeleteFunc(slices.Clone(other.Warnings), func(w problem.Problem) bool {
+		return w.Code == codeNoMatch || w.Code == codeStacksIncomplete && !isAboutBaseline(w)
 	})
 	other.Warnings = append(other.Warnings, lackOfCallers(other.Heat, s.Profiles[0])...)
 	other.NoMatch = nil
@@ -64,8 +64,9 @@ func (s *Snapshot) Query(q Query) *Snapshot {
 
 func (s *Snapshot) where(all loaded, filter symbolized.Filter) loaded {
 	if all.profile != nil && !filter.IsZero() {
-		all.profile = all.profile.Where(filter)
-		all.heat, _ = heat.Of(all.profile, heat.Options{Names: symname.NewMemo(s.names), Details: true})
+		p := all.profile.Where(filter)
+		h, _ := heat.Of(p, heat.Options{Names: symname.NewMemo(s.names), Details: true})
+		return newLoaded(p, h, all.profiles, s.names)
 	}
 	return all
 }

@@ -19,6 +19,8 @@ import (
 type Request struct {
 	Root         string          // absolute
 	Settings     config.Settings // from the editor or the command line; they win over .hotlens.toml
+	BaseProfiles []string        // the runs of the baseline; they win over Settings.Baseline
+	FindBaseline bool            // compare with the profile that came before the one that is found
 	BaseBinaries []string        // the baseline's binaries, if not the same
 	CacheDir     string          // "" for no cache
 	CountsOnly   bool            // leave out what only hovers and jumps need

@@ -41,10 +41,16 @@ func build(basis symbolized.Basis, sources ...source) *heat.Heat {
 		}
 		h.Files[s.path], h.Functions = f, append(h.Functions, f.Functions...)
 	}
+	h.NotOwn = h.Total
 	if basis == symbolized.Samples {
 		h.Samples = h.Total
 	}
 	return h
+}
+
+// compared compares one run with another.
+func compared(base, current *heat.Heat) *heat.Heat {
+	return Heats(NewSide(nil, base, heat.Options{}), NewSide(nil, current, heat.Options{}))
 }
 
 func describe(base *heat.Base, gone bool) string {
@@ -52,9 +58,9 @@ func describe(base *heat.Base, gone bool) string {
 	case base == nil:
 		return "unknown"
 	case gone:
-		return fmt.Sprintf("%d %s, gone", base.Weight, base.Trend)
+		return fmt.Sprintf("%d %s, gone", base.Weight, base.Changes.Self.Trend)
 	}
-	return fmt.Sprintf("%d %s", base.Weight, base.Trend)
+	return fmt.Sprintf("%d %s", base.Weight, base.Changes.Self.Trend)
 }
 
 func lineBases(h *heat.Heat) map[string]string {
@@ -141,7 +147,7 @@ func TestLines(t *testing.T) {
 		t.Run(c.name, func(t *testing.T) {
 			base, current := build(c.basis, c.base...), build(c.basis, c.current...)
 			untouched := lineBases(current)
-			got := Heats(base, current)
+			got := compared(base, current)
 			if diff := cmp.Diff(c.want, lineBases(got)); diff != "" {
 				t.Errorf("(-want +got):\n%s", diff)
 			}
@@ -163,7 +169,7 @@ func TestFunctions(t *testing.T) {
 		source{path: "/new/a.c", functions: symbols{1: "main", 2: "step/2", 3: "work.isra.0.llvm.77", 6: "two"}},
 		source{path: "/new/b.c", functions: symbols{5: "only", 8: "step/1", 9: "net/http.Get"}})
 	got := map[string]string{}
-	for _, f := range Heats(base, current).Functions {
+	for _, f := range compared(base, current).Functions {
 		got[f.Path+" "+f.Symbol] = describe(f.Base, f.Gone)
 	}
 	want := map[string]string{
@@ -180,10 +186,10 @@ func TestWithheldCountsAreNoWin(t *testing.T) {
 	base := build(symbolized.Samples, source{path: "/a.c", counts: counts{1: 1000, 2: 1000}})
 	current := build(symbolized.Samples, source{path: "/a.c", counts: counts{1: 1000}})
 	current.Total, current.Samples, current.Unattributed = 2000, 2000, map[symbolized.Reason]uint64{symbolized.Mismatched: 1000}
-	if got := lineBases(Heats(base, current))["/a.c:2"]; got != "1000 same, gone" {
+	if got := lineBases(compared(base, current))["/a.c:2"]; got != "1000 same, gone" {
 		t.Errorf("a line withheld now: %s", got)
 	}
-	if got := lineBases(Heats(current, base))["/a.c:2"]; got != "unknown" {
+	if got := lineBases(compared(current, base))["/a.c:2"]; got != "unknown" {
 		t.Errorf("a line withheld before: %s", got)
 	}
 }
@@ -201,8 +207,8 @@ func TestRelativeCounts(t *testing.T) {
 		"one line rose":  {profile(4e6, 8e6), [2]heat.Trend{heat.Same, heat.Worse}},
 		"a slight shift": {profile(3.95e6, 4.05e6), [2]heat.Trend{heat.Same, heat.Same}},
 	} {
-		lines := Heats(profile(4e6, 4e6), c.current).Files["/a.c"].Lines
-		if got := [2]heat.Trend{lines[0].Base.Trend, lines[1].Base.Trend}; got != c.want {
+		lines := compared(profile(4e6, 4e6), c.current).Files["/a.c"].Lines
+		if got := [2]heat.Trend{lines[0].Base.Changes.Self.Trend, lines[1].Base.Changes.Self.Trend}; got != c.want {
 			t.Errorf("%s: got %v, want %v", name, got, c.want)
 		}
 	}
@@ -226,10 +232,10 @@ func TestNoise(t *testing.T) {
 	}
 	flagged := 0
 	for range rounds {
-		for _, l := range Heats(record(0), record(5)).Files["/a.c"].Lines {
-			if l.Line == 5 && l.Base.Trend != heat.Better {
-				t.Errorf("halving %d to %d is %s", l.Base.Weight, l.Weight, l.Base.Trend)
-			} else if l.Line != 5 && l.Base.Trend != heat.Same {
+		for _, l := range compared(record(0), record(5)).Files["/a.c"].Lines {
+			if l.Line == 5 && l.Base.Changes.Self.Trend != heat.Better {
+				t.Errorf("halving %d to %d is %s", l.Base.Weight, l.Weight, l.Base.Changes.Self.Trend)
+			} else if l.Line != 5 && l.Base.Changes.Self.Trend != heat.Same {
 				flagged++
 			}
 		}
@@ -243,9 +249,9 @@ func TestNoise(t *testing.T) {
 func TestComparingAgainForgetsTheEarlierBaseline(t *testing.T) {
 	first := build(symbolized.Counted, source{path: "/a.c", counts: counts{1: 1, 2: 2}})
 	second := build(symbolized.Counted, source{path: "/a.c", counts: counts{1: 5}})
-	compared := Heats(first, second)
+	once := compared(first, second)
 	want := map[string]string{"/a.c:1": "5 same"}
-	if diff := cmp.Diff(want, lineBases(Heats(compared, compared))); diff != "" {
+	if diff := cmp.Diff(want, lineBases(compared(once, once))); diff != "" {
 		t.Errorf("(-want +got):\n%s", diff)
 	}
 }
@@ -253,7 +259,7 @@ func TestComparingAgainForgetsTheEarlierBaseline(t *testing.T) {
 func TestUnlikeMetrics(t *testing.T) {
 	base, current := build(symbolized.Samples, source{path: "/a.c", counts: counts{1: 1}}), build(symbolized.Samples)
 	base.Metric.Name = "cycles"
-	if Check(base.Metric, current.Metric) == nil || Heats(base, current) != current {
+	if Check(base.Metric, current.Metric) == nil || compared(base, current) != current {
 		t.Error("cycles were compared with another metric")
 	}
 }
@@ -268,7 +274,7 @@ func TestCopiesOfAStaticAreComparedAsOne(t *testing.T) {
 		return h
 	}
 	current := withCopies(60, 40)
-	functions := Heats(withCopies(50, 30, 20), current).Files["/a.h"].Functions
+	functions := compared(withCopies(50, 30, 20), current).Files["/a.h"].Functions
 	if len(functions) != 1 || functions[0].Lines[0].Weight != 100 || describe(functions[0].Base, false) != "100 same" {
 		t.Errorf("got %d functions, the first %+v", len(functions), functions[0])
 	}

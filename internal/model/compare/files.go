@@ -13,12 +13,13 @@ type fileMatch struct {
 	// counterpart gives the current path of a baseline's file. If both builds are of
 	// one tree, it also has the files that no longer have any counts.
 	counterpart map[string]string
-	added       []string // current files that the baseline has nothing like
+	inBase      map[string]string // the reverse
+	added       []string          // current files that the baseline has nothing like
 }
 
 // matchFiles pairs files by path, and the rest by longest unambiguous suffix.
 func matchFiles(base, current *heat.Heat) fileMatch {
-	m := fileMatch{counterpart: map[string]string{}}
+	m := fileMatch{counterpart: map[string]string{}, inBase: map[string]string{}}
 	for path := range base.Files {
 		if current.Files[path] != nil {
 			m.counterpart[path] = path
@@ -46,6 +47,9 @@ func matchFiles(base, current *heat.Heat) fileMatch {
 				m.counterpart[was.Path] = was.Path
 			}
 		}
+	}
+	for basePath, path := range m.counterpart {
+		m.inBase[path] = basePath
 	}
 	return m
 }

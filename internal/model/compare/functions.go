@@ -37,7 +37,7 @@ func byTrimmedSymbol(f *heat.Function, path string) identity {
 
 // byName ignores the hashes in Rust's symbols, which differ between builds.
 func byName(f *heat.Function, path string) identity {
-	return identity{f.Name, heat.Position{Path: path}}
+	return identity{f.FullName(), heat.Position{Path: path}}
 }
 
 func byTrimmedSymbolAnywhere(f *heat.Function, _ string) identity {
@@ -52,6 +52,8 @@ func trimCloneSuffix(symbol string) string {
 	return symbol[:cloneSuffix.FindStringIndex(symbol)[0]]
 }
 
+func isSingle(was, now []*heat.Function) bool { return len(was) == 1 && len(now) == 1 }
+
 // matchFunctions pairs functions by ever looser identities.
 func matchFunctions(base, current []*heat.Function, files fileMatch) functionMatch {
 	m := functionMatch{
@@ -59,17 +61,16 @@ func matchFunctions(base, current []*heat.Function, files fileMatch) functionMat
 		gone:        slices.Clone(base),
 		added:       slices.Clone(current),
 	}
-	single := func(was, now []*heat.Function) bool { return len(was) == 1 && len(now) == 1 }
 	for _, id := range []identifier{bySymbolAndLine, bySymbol, byTrimmedSymbol, byName} {
-		m.matchBy(id, files, single)
+		m.matchBy(id, files, isSingle)
 	}
 	// Static functions in different files may share a name, so match across files only if one side has no file.
 	m.matchBy(byTrimmedSymbolAnywhere, files, func(was, now []*heat.Function) bool {
-		return single(was, now) && (was[0].Path == "" || now[0].Path == "")
+		return isSingle(was, now) && (was[0].Path == "" || now[0].Path == "")
 	})
 	// The rest of those that share a name are ambiguous: call them neither gone nor added.
 	m.matchBy(byTrimmedSymbolAnywhere, files, func(was, now []*heat.Function) bool {
-		return !single(was, now) && len(now) > 0
+		return !isSingle(was, now) && len(now) > 0
 	})
 	return m
 }

@@ -14,17 +14,10 @@ func prepare(h *heat.Heat) *heat.Heat {
 	result.Files = make(map[string]*heat.File, len(h.Files))
 	for path, f := range h.Files {
 		file := *f
-		file.Lines, file.Functions = nil, nil
-		for _, l := range f.Lines {
-			if !l.Gone {
-				copied := *l
-				copied.Base = nil
-				file.Lines = append(file.Lines, &copied)
-			}
-		}
+		file.Lines, file.Uncounted, file.Functions = copyLines(f.Lines), copyLines(f.Uncounted), nil
 		result.Files[path] = &file
 	}
-	result.Functions = distinctFunctions(h.Functions)
+	result.Functions, result.InlinedFunctions = distinctFunctions(h.Functions), distinctFunctions(h.InlinedFunctions)
 	for _, f := range result.Functions {
 		if file := result.Files[f.Path]; file != nil {
 			file.Functions = append(file.Functions, f)
@@ -34,6 +27,17 @@ func prepare(h *heat.Heat) *heat.Heat {
 		slices.SortStableFunc(file.Functions, func(a, b *heat.Function) int { return cmp.Compare(a.Line, b.Line) })
 	}
 	return &result
+}
+
+func copyLines(lines []*heat.Line) (copies []*heat.Line) {
+	for _, l := range lines {
+		if !l.Gone {
+			copied := *l
+			copied.Base = nil
+			copies = append(copies, &copied)
+		}
+	}
+	return copies
 }
 
 // distinctFunctions returns copies of the functions, hottest first. Copies with the same
@@ -62,6 +66,8 @@ func distinctFunctions(functions []*heat.Function) []*heat.Function {
 func addFunction(sum, f *heat.Function) {
 	saturate.Grow(&sum.Entries, f.Entries)
 	saturate.Grow(&sum.Weight, f.Weight)
+	saturate.Grow(&sum.Own, f.Own)
+	saturate.Grow(&sum.OwnNoLine, f.OwnNoLine)
 	saturate.Grow(&sum.Inclusive, f.Inclusive)
 	saturate.Grow(&sum.ColdWeight, f.ColdWeight)
 	sum.HasEntries = sum.HasEntries && f.HasEntries
@@ -69,13 +75,18 @@ func addFunction(sum, f *heat.Function) {
 
 	sum.Callers = slices.Concat(sum.Callers, f.Callers)
 	slices.SortStableFunc(sum.Callers, func(a, b heat.Call) int { return cmp.Compare(b.Count, a.Count) })
-	sum.Lines = slices.Clone(sum.Lines)
-	for _, share := range f.Lines {
-		if i := slices.IndexFunc(sum.Lines, func(s heat.Share) bool { return s.Position == share.Position }); i >= 0 {
-			saturate.Grow(&sum.Lines[i].Weight, share.Weight)
+	sum.Lines, sum.OwnLines = addShares(sum.Lines, f.Lines), addShares(sum.OwnLines, f.OwnLines)
+}
+
+func addShares(a, b []heat.Share) []heat.Share {
+	sum := slices.Clone(a)
+	for _, share := range b {
+		if i := slices.IndexFunc(sum, func(s heat.Share) bool { return s.Position == share.Position }); i >= 0 {
+			saturate.Grow(&sum[i].Weight, share.Weight)
 		} else {
-			sum.Lines = append(sum.Lines, share)
+			sum = append(sum, share)
 		}
 	}
-	slices.SortStableFunc(sum.Lines, func(a, b heat.Share) int { return cmp.Compare(b.Weight, a.Weight) })
+	slices.SortStableFunc(sum, func(a, b heat.Share) int { return cmp.Compare(b.Weight, a.Weight) })
+	return sum
 }

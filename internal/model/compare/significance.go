@@ -8,137 +8,137 @@ import (
 )
 
 const (
-	// deviations is how many standard deviations a sampled change must exceed. With
-	// thousands of lines, the customary two would flag dozens by chance.
-	deviations = 3
-	// drift is the relative change that two runs of one program show even with
-	// endless samples: clock speed, caches and other processes differ.
-	drift = 0.05
-	// branchSampleWeight is the instructions in one sample of a branch profile that
-	// does not say how many it holds: 32 records, about 8 instructions apart.
-	branchSampleWeight = 32 * 8
-	// hiddenFraction is how much of a missing amount the withheld weight must be able to explain.
-	// It is less than all, since the amount itself varies from run to run.
-	hiddenFraction = 0.5
+	// falseAlarms is the chance that noise alone gets a verdict anywhere in a comparison. Each
+	// line has the part of it that its share is, so that thousands of cold lines cannot add up to more.
+	falseAlarms = 0.01
+	// minChange is the least relative change of a sampled cost that is worth a verdict.
+	// Caches and code alignment move costs by less than this from one build to the next.
+	minChange = 0.05
+	// assumedSpread is how much a line's cost is taken to vary between runs apart
+	// from sampling, relative to that cost, until several runs show how much it does.
+	assumedSpread = 0.02
+	// assumedRuns is how many runs that assumption counts for, so that two or three that happen to agree do not make any change real.
+	assumedRuns = 4
 )
 
-// An amount is what one profile says of a line or function.
-type amount struct{ count, weight uint64 }
-
-func lineAmount(l *heat.Line) amount { return amount{l.Count, l.Weight} }
-
-func functionAmount(f *heat.Function) amount { return amount{f.Entries, f.Weight} }
-
-// A sampling describes how precise and how complete one profile is.
-type sampling struct {
-	basis        symbolized.Basis
-	total        float64
-	sampleWeight float64 // of one sample; 0 if the counts are exact
-	withheld     float64 // the share that belongs on lines but could not be put there
+// A series is one cost of a line or function over the runs of one side.
+type series struct {
+	mean     float64
+	sampling float64   // the variance of one run's cost that sampling explains
+	runs     float64   // how many there are
+	values   []float64 // nil unless there are several, and each is known
 }
 
-func samplingOf(h *heat.Heat) sampling {
-	s := sampling{basis: h.Metric.Basis, total: max(float64(h.Total), 1), sampleWeight: sampleWeight(h)}
-	for _, reason := range []symbolized.Reason{
-		symbolized.NoDebugInfo, symbolized.NoSymbol, symbolized.BinaryMissing, symbolized.Mismatched,
-		symbolized.Ambiguous, symbolized.FunctionOnly, symbolized.Untranslated,
-	} {
-		s.withheld += h.Share(h.Unattributed[reason])
+// series takes the number of samples in a weight to be Poisson.
+func (s *side) series(a amount, cost int) series {
+	runs := float64(s.runs)
+	x := series{mean: float64(a.sum[cost]) / runs, runs: runs}
+	x.sampling = x.mean * s.sampleWeight
+	if s.variance != nil {
+		x.sampling = float64(a.variance[cost]) * s.varianceUnit / runs
 	}
-	return s
+	for _, run := range a.perRun {
+		x.values = append(x.values, float64(run[cost]))
+	}
+	return x
 }
 
-func sampleWeight(h *heat.Heat) float64 {
-	switch {
-	case h.Samples > 0:
-		return float64(h.Total) / float64(h.Samples)
-	case h.Metric.Basis == symbolized.Counted:
-		return 0
-	case h.Metric.Basis != symbolized.Samples:
-		return branchSampleWeight
+// dividedBy returns the series with each run's value divided by that run's factor.
+func (x series) dividedBy(factors []float64) series {
+	if x.values == nil || factors == nil {
+		return x
 	}
-	// The lightest line holds at least one sample.
-	lightest := h.Total
-	for _, f := range h.Files {
-		for _, l := range f.Lines {
-			if l.Weight > 0 {
-				lightest = min(lightest, l.Weight)
+	values := make([]float64, len(x.values))
+	x.mean = 0
+	for run, value := range x.values {
+		values[run] = value / factors[run]
+		x.mean += values[run] / x.runs
+	}
+	x.values = values
+	return x
+}
+
+// differs is Student's t test of whether after differs from factor times before, and in which
+// direction. alpha is the chance of a false verdict. The spread of the runs gives the noise.
+func differs(before, after series, factor, alpha float64) heat.Trend {
+	var expected [2]float64 // the variance of a run, as assumed
+	var squares, freedom float64
+	for i, x := range []series{before, after} {
+		expected[i] = x.sampling + square(assumedSpread*x.mean)
+		if x.values != nil && expected[i] > 0 {
+			for _, value := range x.values {
+				squares += square(value-x.mean) / expected[i]
 			}
+			freedom += x.runs - 1
 		}
 	}
-	return float64(lightest)
-}
-
-// mayHide reports whether an amount that only other has may be missing from s merely
-// because s could place less of its weight on lines.
-func (s sampling) mayHide(a amount, other sampling) bool {
-	return s.withheld-other.withheld > hiddenFraction*float64(a.weight)/other.total
-}
-
-// relative reports whether only the ratios between the counts have a meaning.
-func (s sampling) relative() bool {
-	return s.basis == symbolized.Branches || s.basis == symbolized.Probes
-}
-
-// A significanceTest tells a change from noise.
-type significanceTest struct{ base, current sampling }
-
-func newSignificanceTest(base, current *heat.Heat) significanceTest {
-	return significanceTest{samplingOf(base), samplingOf(current)}
-}
-
-func (t significanceTest) compare(was, now amount) *heat.Base {
-	return &heat.Base{Count: was.count, Weight: was.weight, Trend: t.trend(was, now)}
-}
-
-// onlyInCurrent returns the Base of something that the baseline has no count for: zero if it
-// is new or drew no samples, and nil if it may have run without the baseline knowing.
-func (t significanceTest) onlyInCurrent(now amount, isNew bool) *heat.Base {
-	if isNew || t.base.basis == symbolized.Samples && !t.base.mayHide(now, t.current) {
-		return t.compare(amount{}, now)
+	difference := after.mean - factor*before.mean
+	z := math.Abs(difference) / math.Sqrt(square(factor)*expected[0]/before.runs+expected[1]/after.runs)
+	if freedom > 0 {
+		assumed := assumedRuns / max(squares/freedom, 1) // the assumption counts for less, the more the runs contradict it
+		z = normalDeviate(z/math.Sqrt((squares+assumed)/(freedom+assumed)), freedom+assumed)
 	}
-	return nil
-}
-
-// onlyInBase returns the Base of something that only the baseline counts.
-func (t significanceTest) onlyInBase(was amount) *heat.Base {
-	base := t.compare(was, amount{})
-	if t.current.mayHide(was, t.base) {
-		base.Trend = heat.Same
+	if math.Erfc(z/math.Sqrt2) < alpha {
+		return direction(difference, 0)
 	}
-	return base
+	return heat.Same
 }
 
-func (t significanceTest) trend(was, now amount) heat.Trend {
-	before, after := float64(was.weight), float64(now.weight)
-	if was.weight == 0 && was.count > 0 || now.weight == 0 && now.count > 0 {
+// normalDeviate returns the z that is as unlikely as a t with some degrees of freedom, by Wallace's approximation.
+func normalDeviate(t, freedom float64) float64 {
+	return (8*freedom + 1) / (8*freedom + 3) * math.Sqrt(freedom*math.Log1p(t*t/freedom))
+}
+
+// A judge tells a change from noise.
+type judge struct {
+	base, current *side
+	pace          pace
+}
+
+func (j judge) change(was, now amount, cost int) heat.Change {
+	c := heat.Change{Before: heat.Mean(was.sum[cost], j.base.runs), After: heat.Mean(now.sum[cost], j.current.runs)}
+	derived := was.sum[cost] == 0 && was.count > 0 || now.sum[cost] == 0 && now.count > 0
+	if derived && cost == self && j.base.basis != symbolized.Samples {
 		// A line that is only an inlined call weighs nothing, however often it runs.
-		before, after = float64(was.count), float64(now.count)
+		was.sum[cost], now.sum[cost] = was.count, now.count
 	}
-	trend := t.weightTrend(before, after)
-	// A shorter run lowers every count, and a gain in one place raises every other share.
-	// So relative counts have changed only if the weight and the share move the same way.
-	if (t.base.relative() || t.current.relative()) && t.shareTrend(before, after) != trend {
+	c.Trend = j.trend(j.base.series(was, cost), j.current.series(now, cost))
+	return c
+}
+
+// totalChange judges the totals, which have no other lines to give them a pace. Those of relative counts say nothing.
+func (j judge) totalChange() heat.Change {
+	j.pace.measured = false
+	return j.change(j.base.totalAmount(), j.current.totalAmount(), self)
+}
+
+func (j judge) trend(before, after series) heat.Trend {
+	if j.base.sampleWeight == 0 && j.current.sampleWeight == 0 {
+		return direction(after.mean-before.mean, 0)
+	}
+	trend := direction(after.mean-before.mean, minChange*before.mean)
+	if trend == heat.Same {
+		return trend
+	}
+	p, q := min(before.mean*before.runs/j.base.total, 1), min(after.mean*after.runs/j.current.total, 1)
+	alpha := falseAlarms * max(p, q)
+	if j.base.relative() || j.current.relative() {
+		// A shorter run lowers every count, and a gain in one place raises every other share.
+		// So relative counts have changed only if the weight and the share move the same way.
+		variance := p*(1-p)*j.base.sampleWeight/j.base.total + q*(1-q)*j.current.sampleWeight/j.current.total
+		const deviations = 3
+		if direction(q-p, deviations*math.Sqrt(variance)) == trend && differs(before, after, 1, alpha) == trend {
+			return trend
+		}
 		return heat.Same
 	}
-	return trend
-}
-
-// weightTrend takes the number of samples in each weight to be Poisson.
-func (t significanceTest) weightTrend(before, after float64) heat.Trend {
-	variance := before*t.base.sampleWeight + after*t.current.sampleWeight
-	noise := deviations * math.Sqrt(variance)
-	if t.base.sampleWeight > 0 || t.current.sampleWeight > 0 {
-		noise = max(noise, drift*before)
+	// On a steady machine the plain weights tell best. On an unsteady one, a change
+	// is lost in their spread, and shows only against the pace of the other lines.
+	plain := differs(before, after, j.pace.steadyFactor(trend), alpha)
+	if plain == trend || j.pace.measured && differs(before.dividedBy(j.pace.base), after.dividedBy(j.pace.current), j.pace.factor(), alpha) == trend {
+		return trend
 	}
-	return direction(after-before, noise)
-}
-
-// shareTrend takes the number of samples in each share to be binomial.
-func (t significanceTest) shareTrend(before, after float64) heat.Trend {
-	p, q := min(before/t.base.total, 1), min(after/t.current.total, 1)
-	variance := p*(1-p)*t.base.sampleWeight/t.base.total + q*(1-q)*t.current.sampleWeight/t.current.total
-	return direction(q-p, deviations*math.Sqrt(variance))
+	return heat.Same
 }
 
 func direction(change, noise float64) heat.Trend {
@@ -150,3 +150,5 @@ func direction(change, noise float64) heat.Trend {
 	}
 	return heat.Same
 }
+
+func square(x float64) float64 { return x * x }

@@ -24,6 +24,7 @@ type Heat struct {
 	Files        map[string]*File // by Path
 	Functions    []*Function      // hottest first
 	BaseTotal    uint64           // the baseline's Total; 0 without a baseline
+	Comparison   Comparison       // zero without a baseline
 
 	Cost             Cost        // the one in force, for ranks, tints and comparisons
 	NotOwn           uint64      // the weight that is on none of the user's lines; with their Own it makes Total
@@ -158,23 +159,6 @@ type Share struct {
 	Weight uint64
 }
 
-// A Base is what the baseline says of a line or function, and how it compares.
-type Base struct {
-	Count  uint64 // a line's count, or a function's entries
-	Weight uint64
-	Trend  Trend
-}
-
-// A Trend is the direction of a change from the baseline.
-type Trend string
-
-// The trends.
-const (
-	Better Trend = "better"
-	Worse  Trend = "worse"
-	Same   Trend = "same" // equal, or within sampling noise
-)
-
 // Line returns line n of the file, or nil if its count is not known.
 func (f *File) Line(n int) *Line {
 	i, ok := slices.BinarySearchFunc(f.Lines, n, func(l *Line, n int) int { return cmp.Compare(l.Line, n) })
@@ -215,9 +199,4 @@ func (h *Heat) Share(weight uint64) float64 {
 		return 0
 	}
 	return float64(weight) / float64(h.Total)
-}
-
-// BaseShare returns the baseline's weight as a fraction of the baseline's total.
-func (h *Heat) BaseShare(base *Base) float64 {
-	return float64(base.Weight) / float64(max(h.BaseTotal, 1))
 }

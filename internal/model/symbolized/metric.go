@@ -1,5 +1,10 @@
 package symbolized
 
+import (
+	"slices"
+	"strings"
+)
+
 // A Basis says how counts were obtained, and so how far they can be trusted.
 type Basis string
 
@@ -17,4 +22,10 @@ type Metric struct {
 	Basis Basis
 	Unit  string // "count", "nanoseconds", "bytes"...
 	Event string // for executions, the sampling event that skews them, if known
+}
+
+// IsCPUTime reports whether the metric grows only while the program is on a processor, and at about an even rate.
+func (m Metric) IsCPUTime() bool {
+	name, _, _ := strings.Cut(m.Name, ":") // perf's modifiers
+	return m.Basis == Samples && (slices.Contains([]string{"cpu", "cpu-clock", "task-clock", "samples"}, name) || strings.Contains(name, "cycles"))
 }

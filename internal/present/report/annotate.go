@@ -28,13 +28,16 @@ func Annotate(w io.Writer, s *workspace.Snapshot, f *heat.File, e Excerpt, st St
 	for _, l := range slices.Concat(f.Uncounted, f.Lines) {
 		heaviest, costly[l.Line] = max(heaviest, h.LineCost(l)), l
 	}
+	if len(s.Baseline) > 0 {
+		p.comparison(s)
+	}
 	p.overview(s)
 	p.cost(h)
 	p.field("File", cell{p.describeFile(h, f, e), strong})
 	p.emit("")
 
 	t := newTable(column{"share", right}, column{}, column{"incl.", right}, column{h.Metric.Name, right}, column{layout: suffix},
-		column{"line", right}, column{layout: truncateEnd})
+		column{"change", right}, column{"line", right}, column{layout: truncateEnd})
 	addNote := func(number string, text cell) {
 		t.add(append(make([]cell, len(t.columns)-2), cell{number, faint}, text)...)
 	}
@@ -49,7 +52,7 @@ func Annotate(w io.Writer, s *workspace.Snapshot, f *heat.File, e Excerpt, st St
 		for _, summary := range p.summaries(h, functions, n) {
 			addNote("", cell{indent + summary, faint})
 		}
-		t.add(append(p.margin(h, f, n, l, heaviest), cell{strconv.Itoa(n), faint}, cell{source, sourceStyle(h, l)})...)
+		t.add(append(p.margin(h, f, n, l, heaviest), p.changeCell(h, l), cell{strconv.Itoa(n), faint}, cell{source, sourceStyle(h, l)})...)
 		if l != nil && breakdown(h, l) != "" {
 			addNote("", cell{indent + breakdown(h, l), advice})
 		}
@@ -91,7 +94,7 @@ func shownLines(f *heat.File, context int) []int {
 	last := f.Source.Len()
 	var anchors []int
 	for _, l := range slices.Concat(f.Lines, f.Uncounted) {
-		if context == WholeFile || l.Count > 0 || l.Inclusive > 0 || l.Own > 0 {
+		if context == WholeFile || l.Count > 0 || l.Inclusive > 0 || l.Own > 0 || l.Gone {
 			anchors = append(anchors, l.Line)
 		}
 	}
@@ -196,6 +199,9 @@ func (p *page) summaries(h *heat.Heat, functions []*heat.Function, n int) []stri
 			summary += ", at least " + wording.Plural(f.Entries, "call")
 		} else if f.HasEntries {
 			summary += ", " + wording.Plural(f.Entries, "call")
+		}
+		if h.Change(f.Base).IsReal() {
+			summary += ", " + wording.FunctionChange(h, f) + " from the baseline"
 		}
 		summaries = append(summaries, "["+summary+"]")
 	}

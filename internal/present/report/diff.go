@@ -1,66 +1,80 @@
 package report
 
 import (
-	"cmp"
 	"fmt"
 	"io"
 	"slices"
 
 	"github.com/hotlens/hotlens/internal/model/heat"
+	"github.com/hotlens/hotlens/internal/model/symbolized"
 	"github.com/hotlens/hotlens/internal/present/wording"
 	"github.com/hotlens/hotlens/internal/workspace"
 )
 
-// Diff writes the functions and lines that changed most from the baseline, at most rows of each unless that is 0.
+// minUncomparedShare is the share from which something that cannot be compared could hide a change that matters.
+const minUncomparedShare = 0.01
+
+// Diff writes the lines and functions that changed most from the baseline, at most rows of each unless that is 0.
 func Diff(w io.Writer, s *workspace.Snapshot, rows int, st Style) error {
 	p := newPage(w, st, s.Root)
 	h := s.Heat
-	p.field("Baseline", cell{p.paths(s.Baseline), strong})
+	p.comparison(s)
 	p.overview(s)
-	p.field("Total", cell{text: fmt.Sprintf("%s, against the baseline's %s (%s)",
-		weightText(h.Metric, h.Total), wording.Short(h.BaseTotal, h.Metric.Unit), wording.Change(h.BaseTotal, h.Total))})
+	p.cost(h)
 	p.staleShare(h)
 
-	functions := changed(h, h.Functions, func(f *heat.Function) (*heat.Base, uint64) { return f.Base, f.Weight })
-	lines := changed(h, allLines(h), func(l *heat.Line) (*heat.Base, uint64) { return l.Base, l.Weight })
-	p.changedFunctions(h, top(p, "Functions that differ", functions, rows))
-	p.changedLines(h, top(p, "Lines that differ", lines, rows))
+	lines, functions := h.ChangedLines(), h.ChangedFunctions()
+	p.changedLines(h, top(p, "Lines that changed", lines, rows))
+	deleted := h.Comparison.Deleted.Of(h.Cost)
+	if deleted.IsReal() && h.Cost != heat.Inclusive { // inclusive costs do not add up
+		p.emit("")
+		p.paragraph(cell{}, cell{text: "Lines that have been deleted since the baseline cost " + wording.Short(deleted.Before, h.Metric.Unit) + "."})
+	}
+	p.changedFunctions(h, top(p, "Functions that changed", functions, rows))
 	if len(functions)+len(lines) == 0 {
 		p.emit("")
-		p.paragraph(cell{}, cell{text: "No function or line differs."})
+		p.paragraph(cell{}, cell{text: "No function or line differs" + noiseAdvice(h)})
 	}
-	p.unattributed(h, minShareForCure)
+
+	isUncompared := func(base *heat.Base, cost uint64) bool { return base == nil && h.Share(cost) >= minUncomparedShare }
+	lines = slices.DeleteFunc(h.RankedLines(0), func(l *heat.Line) bool { return !isUncompared(l.Base, h.LineCost(l)) })
+	functions = slices.DeleteFunc(h.RankedFunctions(), func(f *heat.Function) bool { return !isUncompared(f.Base, h.FunctionCost(f)) })
+	p.changedLines(h, top(p, "Lines that could not be compared", lines, rows))
+	p.changedFunctions(h, top(p, "Functions that could not be compared", functions, rows))
+	if h.Cost != heat.Own {
+		p.unattributed(h, minShareForCure)
+	}
 	return p.finish()
 }
 
-// changed returns the items that are better or worse, then the heavy ones that cannot
-// be compared, and then those that differ within noise, each with the largest first.
-func changed[T any](h *heat.Heat, items []T, parts func(T) (*heat.Base, uint64)) []T {
-	const minUncomparedShare = 0.001 // anything lighter could not hide a change that matters
-	var significant, uncompared, noisy []T
-	for _, item := range items {
-		switch base, weight := parts(item); {
-		case base == nil:
-			if h.Share(weight) >= minUncomparedShare {
-				uncompared = append(uncompared, item)
-			}
-		case base.Trend != heat.Same:
-			significant = append(significant, item)
-		case base.Weight != weight:
-			noisy = append(noisy, item)
-		}
+// noiseAdvice ends the sentence that says that nothing differs.
+func noiseAdvice(h *heat.Heat) string {
+	switch {
+	case h.Metric.Basis == symbolized.Counted:
+		return "."
+	case h.Metric.Basis != symbolized.Samples:
+		return " by more than sampling, or the length of the run, can explain."
+	case h.Comparison.Runs+h.Comparison.BaseRuns > 2:
+		return " by more than noise. Longer runs would show a smaller change."
 	}
-	size := func(item T) uint64 {
-		base, weight := parts(item)
-		if base == nil {
-			return weight
-		}
-		return max(weight, base.Weight) - min(weight, base.Weight)
+	return " by more than noise. Longer runs, or five of each version, would show a smaller change."
+}
+
+// comparison says how the whole profile changed, and from what.
+func (p *page) comparison(s *workspace.Snapshot) {
+	h := s.Heat
+	look := trendStyle(h.Comparison.Total)
+	if wording.WaitsMore(h) {
+		look = caution
+	} else if !h.Comparison.Total.IsReal() {
+		look = strong
 	}
-	for _, group := range [][]T{significant, uncompared, noisy} {
-		slices.SortStableFunc(group, func(a, b T) int { return cmp.Compare(size(b), size(a)) })
+	p.field("Change", cell{wording.TotalChange(h), look})
+	if c := h.Comparison; c.Runs+c.BaseRuns > 2 {
+		p.field("", cell{fmt.Sprintf("each figure is the mean of a run, from %s before and %s after",
+			wording.Plural(c.BaseRuns, "run"), wording.Plural(c.Runs, "run")), faint})
 	}
-	return slices.Concat(significant, uncompared, noisy)
+	p.field("Baseline", cell{p.paths(s.Baseline), strong})
 }
 
 func (p *page) changedFunctions(h *heat.Heat, functions []*heat.Function) {
@@ -70,11 +84,13 @@ func (p *page) changedFunctions(h *heat.Heat, functions []*heat.Function) {
 	t := newTable(append(changeColumns(), column{"function", truncateEnd}, column{"source", truncateStart})...)
 	for i, name := range functionNames(functions) {
 		f := functions[i]
-		c := change{base: f.Base, weight: f.Weight, gone: f.Gone, after: wording.Short(f.Weight, h.Metric.Unit), marks: p.functionMarks(f)}
+		r := changeRow{after: wording.Short(h.PerRun(h.FunctionCost(f)), h.Metric.Unit), marks: p.functionMarks(f)}
 		if f.Base != nil {
-			c.before, c.delta = wording.Short(f.Base.Weight, h.Metric.Unit), wording.FunctionChange(f)
+			c := h.Change(f.Base)
+			r.change, r.label = &c, wording.FunctionChange(h, f)
+			r.before, r.after = wording.Short(c.Before, h.Metric.Unit), wording.Short(c.After, h.Metric.Unit)
 		}
-		t.add(append(p.changeCells(h, c), cell{text: name}, cell{p.position(f.Position), faint})...)
+		t.add(append(p.changeCells(r), cell{text: name}, cell{p.position(f.Position), faint})...)
 	}
 	p.table(t)
 }
@@ -85,45 +101,77 @@ func (p *page) changedLines(h *heat.Heat, lines []*heat.Line) {
 	}
 	t := newTable(append(changeColumns(), column{"line", truncateStart}, column{layout: truncateEnd})...)
 	for _, l := range lines {
-		c := change{base: l.Base, weight: l.Weight, gone: l.Gone, after: countText(h.Metric, l.Count), marks: p.lineMarks(l)}
-		if l.Base != nil {
-			c.before, c.delta = countText(h.Metric, l.Base.Count), wording.LineChange(l)
-		}
-		t.add(append(p.changeCells(h, c), cell{p.position(l.Position), faint}, excerpt(h, l.Position))...)
+		t.add(append(p.changeCells(p.lineChangeRow(h, l)), cell{p.position(l.Position), faint}, excerpt(h, l.Position))...)
 	}
 	p.table(t)
 }
 
-// A change is what a row says of a line or function.
-type change struct {
-	base          *heat.Base
-	weight        uint64
-	gone          bool
+// lineChangeRow gives the costs of sampled lines, and how often the others ran.
+func (p *page) lineChangeRow(h *heat.Heat, l *heat.Line) changeRow {
+	c, r := h.Change(l.Base), changeRow{marks: p.lineMarks(l)}
+	before, after := c.Before, h.PerRun(h.LineCost(l))
+	if l.Base != nil {
+		r.change, r.label = &c, wording.LineChange(h, l)
+	}
+	if h.Metric.Basis != symbolized.Samples {
+		if f := h.Files[l.Path]; f.Line(l.Line) == nil {
+			r.before, r.after = p.mark(markUnknown), p.mark(markUnknown)
+			return r
+		}
+		if after = h.PerRun(l.Count); l.Base != nil {
+			before = h.PerBaseRun(l.Base.Count)
+		}
+	}
+	r.before, r.after = countText(h.Metric, before), countText(h.Metric, after)
+	return r
+}
+
+// A changeRow is what a row says of a line or function.
+type changeRow struct {
+	change        *heat.Change // nil if it cannot be compared
+	label         string
 	before, after string
-	delta         string
 	marks         cell
 }
 
 func changeColumns() []column {
-	return []column{{"trend", left}, {"change", right}, {"before", right}, {"after", right}, {layout: suffix}, {"share", right}, {layout: suffix}, {layout: suffix}}
+	return []column{{"trend", left}, {"change", right}, {"before", right}, {"after", right}, {layout: suffix}}
 }
 
-func (p *page) changeCells(h *heat.Heat, c change) []cell {
-	arrow, share := cell{" → ", faint}, cell{text: wording.Percent(h.Share(c.weight))}
-	if c.base == nil {
-		unknown := cell{p.mark(markUnknown), faint}
-		return []cell{{}, {}, unknown, {text: c.after}, c.marks, unknown, arrow, share}
+func (p *page) changeCells(r changeRow) []cell {
+	if r.change == nil {
+		return []cell{{}, {}, {p.mark(markUnknown), faint}, {text: r.after}, r.marks}
 	}
-	trend := cell{string(c.base.Trend), bad}
-	switch c.base.Trend {
+	trend := cell{string(r.change.Trend), trendStyle(*r.change)}
+	if r.change.Unsure {
+		trend.text = p.mark(markUnsure)
+	}
+	if r.label == "gone" {
+		r.after = "-"
+	}
+	return []cell{trend, {r.label, trend.style}, {text: r.before}, {text: r.after}, r.marks}
+}
+
+// changeCell is the change of a line beside its source, if it is more than noise. The line may be nil.
+func (p *page) changeCell(h *heat.Heat, l *heat.Line) cell {
+	if l == nil {
+		return cell{}
+	}
+	switch c := h.Change(l.Base); {
+	case c.Unsure:
+		return cell{p.mark(markUnsure) + " " + wording.LineChange(h, l), trendStyle(c)}
+	case c.IsReal():
+		return cell{wording.LineChange(h, l), trendStyle(c)}
+	}
+	return cell{}
+}
+
+func trendStyle(c heat.Change) textStyle {
+	switch c.Trend {
 	case heat.Better:
-		trend.style = good
-	case heat.Same:
-		trend, c.delta = cell{p.mark(markNoise), faint}, ""
+		return good
+	case heat.Worse:
+		return bad
 	}
-	if c.gone {
-		c.after, arrow, share = "-", cell{}, cell{}
-	}
-	baseShare := cell{text: wording.Percent(h.BaseShare(c.base))}
-	return []cell{trend, {c.delta, trend.style}, {text: c.before}, {text: c.after}, c.marks, baseShare, arrow, share}
+	return caution
 }

@@ -31,12 +31,7 @@ func JSON(w io.Writer, s *workspace.Snapshot) error {
 // AnnotateJSON is JSON for an excerpt of one file, with the lines whose count is unknown.
 func AnnotateJSON(w io.Writer, s *workspace.Snapshot, f *heat.File, e Excerpt) error {
 	f = e.of(f)
-	return document{jsonWriter: newJSONWriter(w), snapshot: s, file: f}.write(f)
-}
-
-// DiffJSON is JSON with what the baseline says beside each count.
-func DiffJSON(w io.Writer, s *workspace.Snapshot) error {
-	return document{jsonWriter: newJSONWriter(w), snapshot: s, withBase: true}.writeAll()
+	return document{jsonWriter: newJSONWriter(w), snapshot: s, file: f, withBase: e.WithBase}.write(f)
 }
 
 func (d document) writeAll() error {
@@ -88,7 +83,7 @@ func (d document) lines(counted, uncounted []*heat.Line) {
 			uncounted = uncounted[1:]
 			continue
 		}
-		if l := counted[0]; d.withBase || !l.Gone {
+		if l := counted[0]; d.lists(l.Gone, l.Base) {
 			d.object(func() { d.line(l) })
 		}
 		counted = counted[1:]
@@ -111,7 +106,7 @@ func (d document) summary() {
 	}
 	d.number("total", h.Total)
 	if d.withBase {
-		d.number("baseTotal", h.BaseTotal)
+		d.baseSummary()
 	}
 	d.numberIfAny("samples", h.Samples)
 	d.number("unattributed", h.UnattributedTotal())
@@ -133,7 +128,7 @@ func (d document) line(l *heat.Line) {
 	d.number("weight", l.Weight)
 	if compared {
 		d.number("baseWeight", l.Base.Weight)
-		d.textIfAny("trend", string(l.Base.Trend))
+		d.change(l.Base)
 	}
 	d.numberIfAny("inclusive", l.Inclusive)
 	d.numberIfAny("coldWeight", l.ColdWeight)
@@ -160,7 +155,7 @@ func (d document) function(f *heat.Function) {
 	d.number("weight", f.Weight)
 	if compared {
 		d.number("base", f.Base.Weight)
-		d.textIfAny("trend", string(f.Base.Trend))
+		d.change(f.Base)
 	}
 	d.numberIfAny("inclusive", f.Inclusive)
 	d.numberIfAny("coldWeight", f.ColdWeight)

@@ -75,6 +75,9 @@ func (d document) uncountedLine(l *heat.Line) {
 	d.text("path", l.Path)
 	d.number("line", uint64(l.Line))
 	d.flag("unknown", true)
+	if d.withBase && l.Base != nil {
+		d.change(l.Base)
+	}
 	d.ownOfLine(l)
 	d.flag("stale", l.Stale)
 }
@@ -97,7 +100,7 @@ func (d document) inOrder(functions []*heat.Function) []*heat.Function {
 	if d.costChosen() {
 		cost = d.snapshot.Heat.Cost
 	}
-	listed := slices.DeleteFunc(slices.Clone(functions), func(f *heat.Function) bool { return f.Gone && !d.withBase })
+	listed := slices.DeleteFunc(slices.Clone(functions), func(f *heat.Function) bool { return !d.lists(f.Gone, f.Base) })
 	slices.SortFunc(listed, func(a, b *heat.Function) int {
 		if x, y := cost.OfFunction(a), cost.OfFunction(b); x != y {
 			return cmp.Compare(y, x)

@@ -13,7 +13,7 @@ type mark string
 
 const (
 	markNever      mark = "never"
-	markNoise      mark = "noise"
+	markUnsure     mark = "maybe"
 	markUnknown    mark = "?"
 	markDerived    mark = ">"
 	markShared     mark = "*"
@@ -38,7 +38,7 @@ func (p *page) legend() {
 		meaning string
 	}{
 		{markNever, "has code that never ran"},
-		{markNoise, "sampling, or the length of the run, can explain the difference"},
+		{markUnsure, "the runs may have done different amounts of work, or the cost may be in code that could not be placed"},
 		{markUnknown, "unknown: the profile does not tell, so it may have run"},
 		{markDerived, "derived: only an inlined call, entered this often; its cost is on the callee's lines"},
 		{markShared, "shared: the same machine code serves other source too"},

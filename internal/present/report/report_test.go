@@ -29,17 +29,17 @@ func snapshot(name string) (*workspace.Snapshot, *heat.File) {
 	function := &heat.Function{
 		Position: at(1), Symbol: name, Mangled: name, Name: name, Weight: 100, ColdWeight: 50,
 		Lines: []heat.Share{{Position: at(1), Weight: 50}, {Position: at(5), Weight: 25}, {Position: at(6), Weight: 15}},
-		Base: &heat.Base{Weight: 300, Trend: heat.Better},
+		Base:  &heat.Base{Weight: 300, Changes: heat.Changes{Self: heat.Change{Before: 300, After: 100, Trend: heat.Better}}},
 	}
 	f := &heat.File{
 		Path: path, Found: true, Source: linemap.New("a\tb\n" + strings.Repeat(name+"\n", 7)),
 		Lines: []*heat.Line{
-			{Position: at(1), Count: 1234, Weight: 50, Base: &heat.Base{Count: 2468, Weight: 100, Trend: heat.Better}},
+			{Position: at(1), Count: 1234, Weight: 50, Base: &heat.Base{Count: 2468, Weight: 100, Changes: heat.Changes{Self: heat.Change{Trend: heat.Better}}}},
 			{Position: at(2)},
 			{Position: at(4), Count: 7, Derived: true},
 			{Position: at(5), Count: 8, Weight: 25, Shared: true},
 			{Position: at(6), Count: 9, Weight: 15, Stale: true},
-			{Position: at(7), Gone: true, Base: &heat.Base{Count: 5, Weight: 5, Trend: heat.Better}},
+			{Position: at(7), Gone: true, Base: &heat.Base{Count: 5, Weight: 5, Changes: heat.Changes{Self: heat.Change{Trend: heat.Better}}}},
 		},
 		Unknown: []int{3}, Functions: []*heat.Function{function},
 	}
@@ -145,16 +145,16 @@ func TestWriteErrorsAreReturned(t *testing.T) {
 func TestEachStateLooksDifferent(t *testing.T) {
 	got := render(t, writers("src", Style{})["annotate"])
 	want := `
-share  executions   line
-                          [src: 100% (10.0% on no line)]
-50.0%       1,234      1  a   b
-            never      2  src
-                ?      3  src
-                7>     4  src
-25.0%           8*     5  src
-15.0%           9~     6  src
-                       7  src
-                       8  src
+share  executions   change  line
+                                  [src: 100% (10.0% on no line), −66.7% from the baseline]
+50.0%       1,234   −50.0%     1  a   b
+            never              2  src
+                ?              3  src
+                7>             4  src
+25.0%           8*             5  src
+15.0%           9~             6  src
+                      gone     7  src
+                               8  src
 `
 	if !strings.Contains(got, want) {
 		t.Errorf("got\n%s\nwant within it%s", got, want)

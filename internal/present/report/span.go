@@ -10,8 +10,9 @@ import (
 
 // An Excerpt says which lines of a file to annotate.
 type Excerpt struct {
-	Spans   []Span // nil for the whole file
-	Context int    // how many lines to show around those that ran, or WholeFile
+	Spans    []Span // nil for the whole file
+	Context  int    // how many lines to show around those that ran, or WholeFile
+	WithBase bool   // JSON has what the baseline says, as that of a diff does
 }
 
 // WholeFile is the context with which no line is left out.

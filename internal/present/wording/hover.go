@@ -60,7 +60,7 @@ func (p *page) line(l *heat.Line) {
 		p.otherCosts(p.lineCost(l), p.isOwn(l.Path), func(c heat.Cost) uint64 { return c.OfLine(l) })
 	}
 	if l.Base != nil {
-		p.baseline(p.amount(l.Base.Count), l.Base, LineChange(l))
+		p.lineBaseline(l)
 	}
 	p.paragraph(when(l.Derived, "Derived: the line's only code is an inlined call, and this is how often that was entered."))
 	p.paragraph(when(l.Shared, "Shared: this machine code also serves other source, and the count covers both."))
@@ -127,19 +127,6 @@ func (p *page) otherCosts(shown heat.Cost, isOwn bool, of func(heat.Cost) uint64
 
 func (p *page) staleness() string {
 	return p.strong("stale") + ": counted on another version of this code"
-}
-
-func (p *page) baseline(before string, base *heat.Base, change string) {
-	verdict := p.strong(change) + ", " + string(base.Trend)
-	switch change {
-	case "=":
-		verdict = "unchanged"
-	case "≈":
-		verdict = "the change is within sampling noise"
-	case "gone":
-		verdict = ""
-	}
-	p.paragraph("Baseline: "+before, Percent(p.heat.BaseShare(base)), verdict)
 }
 
 func (p *page) cold(coldWeight, weight uint64) {
@@ -223,7 +210,7 @@ func (p *page) function(fn *heat.Function, leads bool) {
 	p.paragraph(when(fn.OwnNoLine > 0, p.share(fn.OwnNoLine)+" is in instructions of this function that the compiler gave no line."))
 	p.paragraph(when(fn.Partial, "BOLT did not instrument this function, so most of its cost is unknown."))
 	if fn.Base != nil {
-		p.baseline(Short(fn.Base.Weight, p.heat.Metric.Unit)+when(p.heat.Metric.Basis != symbolized.Samples, " in all"), fn.Base, FunctionChange(fn))
+		p.functionBaseline(fn)
 	}
 	if fn.ColdWeight > 0 {
 		p.cold(fn.ColdWeight, fn.Weight)

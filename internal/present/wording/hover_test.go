@@ -33,7 +33,7 @@ func sampled() *heat.Heat {
 func TestHoverOfExecutions(t *testing.T) {
 	subject := Subject{Position: at("a.c", 9), Counts: &heat.Line{
 		Position: at("a.c", 9), Count: 4000, Weight: 12_000, Record: at("app.fdata", 7),
-		Base:     &heat.Base{Count: 8000, Weight: 24_000, Trend: heat.Better},
+		Base:     &heat.Base{Count: 8000, Weight: 24_000, Changes: heat.Changes{Self: heat.Change{Trend: heat.Better}}},
 		Branches: []heat.Branch{{Mispredicted: 200, Ways: []heat.Way{{To: at("a.c", 12), Count: 3000, Taken: true}, {To: at("a.c", 9), Count: 1000}}}},
 		Calls:    []heat.Call{{Symbol: "mix", At: at("bit_ops.h", 4), Count: 900, Inlined: true}, {Symbol: "log", At: at("lost.c", 2), Count: 5}, {Count: 1}},
 		Copies:   []heat.Copy{{Symbol: "main", InlinedAt: at("main.c", 30), Count: 3500}, {Symbol: "step", Count: 500}},
@@ -82,9 +82,9 @@ func TestLineStates(t *testing.T) {
 		{counted(), heat.Line{Count: 1, Shared: true}, "1 (shared)", "Shared: "},
 		{counted(), heat.Line{Count: 7, Derived: true}, "7", "**7 executions**\n\nDerived: "},
 		{counted(), heat.Line{Count: 2, Weight: 8, Cold: true, ColdWeight: 2}, "2", "cold fragment, which has 25.0% of its cost"},
-		{counted(), heat.Line{Count: 101, Base: &heat.Base{Count: 100, Trend: heat.Same}}, "101", "within sampling noise"},
-		{counted(), heat.Line{Count: 120, Base: &heat.Base{Count: 10, Trend: heat.Worse}}, "120 ×12", "**×12**, worse"},
-		{counted(), heat.Line{Gone: true, Base: &heat.Base{Count: 10, Trend: heat.Better}}, "", "**No count** in this profile\n\nBaseline: 10"},
+		{counted(), heat.Line{Count: 101, Base: &heat.Base{Count: 100, Changes: heat.Changes{Self: heat.Change{Trend: heat.Same}}}}, "101", "within sampling noise"},
+		{counted(), heat.Line{Count: 120, Base: &heat.Base{Count: 10, Changes: heat.Changes{Self: heat.Change{Trend: heat.Worse}}}}, "120 ×12", "**×12**, worse"},
+		{counted(), heat.Line{Gone: true, Base: &heat.Base{Count: 10, Changes: heat.Changes{Self: heat.Change{Trend: heat.Better}}}}, "", "**No count** in this profile\n\nBaseline: 10"},
 		{sampled(), heat.Line{Count: 34e6, Weight: 34e6, Inclusive: 50e6}, "34.0% · 34ms · Σ50.0%", "**34.0%** · 34ms of `cpu` · self cost\n\nOther costs: inclusive 50.0%"},
 		{sampled(), heat.Line{Inclusive: 50e6}, "Σ50.0%", "50ms of `cpu` · inclusive cost\n\nOther costs: self 0%\n\nFrom a profile of 400 samples"},
 	} {

@@ -66,8 +66,8 @@ func Hint(h *heat.Heat, l *heat.Line) string {
 	if cost := h.LineCost(l); isSampled(h) && cost > 0 {
 		hint = join(hint, Short(cost, h.Metric.Unit), when(l.Inclusive > cost, "Σ"+costShare(h, heat.Inclusive, l.Inclusive)))
 	}
-	if l.Base != nil && l.Base.Trend != heat.Same {
-		hint += " " + LineChange(l)
+	if h.Change(l.Base).IsReal() {
+		hint += " " + LineChange(h, l)
 	}
 	return hint + caveats(l.Stale, l.Shared)
 }
@@ -102,8 +102,8 @@ func Lens(h *heat.Heat, functions []*heat.Function) string {
 	} else {
 		lens = join(lens, withCallees(h, sum, cost), when(sum.Inlined, "inlined"))
 	}
-	if fn := functions[0]; instances == 1 && fn.Base != nil && fn.Base.Trend != heat.Same {
-		lens = join(lens, FunctionChange(fn)+" from the baseline")
+	if fn := functions[0]; instances == 1 && h.Change(fn.Base).IsReal() {
+		lens = join(lens, FunctionChange(h, fn)+" from the baseline")
 	}
 	return lens + caveats(sum.Stale, sum.Shared)
 }
@@ -158,43 +158,4 @@ func caveats(stale, shared bool) string {
 		return " (shared)"
 	}
 	return ""
-}
-
-// LineChange says how the count of a line that has a Base differs from it: −30%, ×12.
-func LineChange(l *heat.Line) string {
-	if l.Count == l.Base.Count { // the same count, of more or fewer instructions
-		return change(l.Base.Weight, l.Weight, l.Base.Trend, l.Gone)
-	}
-	return change(l.Base.Count, l.Count, l.Base.Trend, l.Gone)
-}
-
-// FunctionChange is LineChange for a function's weight.
-func FunctionChange(fn *heat.Function) string {
-	return change(fn.Base.Weight, fn.Weight, fn.Base.Trend, fn.Gone)
-}
-
-func change(before, after uint64, trend heat.Trend, gone bool) string {
-	switch {
-	case gone:
-		return "gone"
-	case before != after && trend == heat.Same:
-		return "≈"
-	}
-	return Change(before, after)
-}
-
-// Change says how a number differs from an earlier one, whether or not the difference is noise.
-func Change(before, after uint64) string {
-	ratio := float64(after) / float64(max(before, 1))
-	switch {
-	case before == after:
-		return "="
-	case before == 0:
-		return "new"
-	case ratio >= 10:
-		return fmt.Sprintf("×%.0f", ratio)
-	case ratio > 1:
-		return "+" + Percent(ratio-1)
-	}
-	return "−" + Percent(1-ratio)
 }

@@ -1,0 +1,79 @@
+package compare
+
+import (
+	"math"
+	"slices"
+
+	"github.com/hotlens/hotlens/internal/model/heat"
+)
+
+// commonFactor returns the factor by which all the references changed, if the machine's
+// pace cannot explain it. That suggests runs that did different amounts of work.
+func (j judge) commonFactor(references []reference) float64 {
+	const minLines = 3 // fewer may well be the one loop that was changed
+	typical := j.pace.typical
+	if len(references) < minLines || j.pace.factor() == typical {
+		return 0
+	}
+	var all, alike float64
+	for _, r := range references {
+		all += r.before.mean
+		// It goes with the typical line if it is nearer to that than to no change.
+		if ratio := r.after.mean / r.before.mean; math.Abs(math.Log(ratio/typical)) < math.Abs(math.Log(ratio)) {
+			alike += r.before.mean
+		}
+	}
+	const nearlyAll = 0.95
+	if alike < nearlyAll*all {
+		return 0
+	}
+	return typical
+}
+
+// isTimedBenchmark reports whether the sides may be of a Go benchmark that ran for a
+// time, and so for more iterations the faster it was. No profile records their number.
+func (c *comparison) isTimedBenchmark() bool {
+	if !c.base.benchmark || !c.current.benchmark {
+		return false
+	}
+	cost := heat.Self
+	if c.current.Heat.HasOwn() {
+		cost = heat.Own
+	}
+	total := c.current.Heat.Comparison.Total
+	var changed, unchanged uint64
+	for _, p := range c.lines {
+		change := p.base.Changes.Of(cost)
+		switch {
+		case !change.IsReal():
+			if change.Size() < total.Size()*change.Before/max(total.Before, 1)/2 {
+				unchanged += change.Before
+			}
+		case change.Trend != direction(float64(total.After)-float64(total.Before), minChange*float64(total.Before)):
+			return true // other lines took up what this one saved
+		default:
+			changed += change.Size()
+		}
+	}
+	// With a fixed time, the CPU time stays and allocations all grow alike. With
+	// fixed iterations the time follows the change, and some allocations stay.
+	const minUnchanged = 20 // a twentieth of the total
+	return changed > 0 && !c.current.Heat.Metric.IsCPUTime() && unchanged < total.Before/minUnchanged
+}
+
+// doubtGrowth takes back each verdict of worse.
+func (c *comparison) doubtGrowth() {
+	for _, p := range slices.Concat(c.lines, c.functions) {
+		for _, cost := range allCosts() {
+			doubt(p.base.Changes.Of(cost), heat.Worse)
+		}
+	}
+	doubt(&c.current.Heat.Comparison.Total, heat.Worse)
+}
+
+// doubt takes back a verdict.
+func doubt(c *heat.Change, verdict heat.Trend) {
+	if c.Trend == verdict {
+		c.Trend, c.Unsure = heat.Same, true
+	}
+}
