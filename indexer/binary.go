@@ -10,6 +10,7 @@ import (
 	"github.com/hotlens/hotlens/indexer/internal/dwarf"
 	"github.com/hotlens/hotlens/internal/objfile"
 	"github.com/hotlens/hotlens/internal/objfile/formats"
+	"github.com/hotlens/hotlens/internal/objfile/pclntab"
 )
 
 // Options say where the debug info is that a binary does not hold itself.
@@ -35,6 +36,7 @@ type Binary struct {
 	find       func(Companion) []string
 	info       Info
 	symbols    *Symbols
+	goTable    *pclntab.Table // only if DWARF or symbols are lacking
 	image      lazyImage
 	exceptions lazyTables
 
@@ -75,6 +77,7 @@ func (b *Binary) load() error {
 	if err != nil {
 		return err
 	}
+	functions = b.withGoFunctions(functions)
 	stubs, err := b.file.Stubs(functions)
 	b.symbols = newSymbols(append(functions, stubs...))
 	return err

@@ -7,6 +7,7 @@ import (
 	"github.com/hotlens/hotlens/internal/base/regular"
 	"github.com/hotlens/hotlens/internal/objfile"
 	"github.com/hotlens/hotlens/internal/objfile/formats"
+	"github.com/hotlens/hotlens/internal/objfile/pclntab"
 )
 
 // Identify reads only the headers and notes of an executable, shared library or separate debug file.
@@ -66,6 +67,7 @@ func describe(path string, f objfile.File) Info {
 		HasBAT:       f.Section(".note.bolt_bat") != nil,
 		Bolted:       h.Bolted,
 		BoltCommand:  strings.Trim(boltCommand, " \x00"),
+		HasGoTable:   pclntab.Section(f) != nil,
 		Instrumented: f.Section(".bolt.instr.counters") != nil,
 	}
 	info.noteDebugInfo(f)

@@ -29,6 +29,7 @@ type Info struct {
 	BoltCommand  string // BOLT's command line
 	Instrumented bool   // it is a copy that BOLT instrumented
 	Segments     []Segment
+	HasGoTable   bool // it is a Go program, whose runtime has a table of functions and lines
 }
 
 // A Segment is a loadable, executable part of the file.

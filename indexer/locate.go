@@ -37,6 +37,13 @@ func (b *Binary) Locate(ctx context.Context, addresses []Address, progress func(
 	if len(addresses) == 0 {
 		return result, nil
 	}
+	if b.goTable != nil && !b.info.HasDWARF {
+		if err := cmp.Or(b.locateInGoTable(ctx, addresses, result.Of), ctx.Err()); err != nil {
+			return nil, err
+		}
+		progress(len(addresses), len(addresses))
+		return result, nil
+	}
 	functions, done := functionSet{}, 0
 	err := b.query(ctx, func(data *dwarf.Data) error {
 		lost, err := data.Locate(ctx, plain, func(answers *dwarf.Answers) {

@@ -183,7 +183,7 @@ func (l *loader) carry(c counts, set *binaries.Set, next successors, names *symn
 	c.modules, c.origins = slices.Clone(c.modules), slices.Clone(c.origins)
 	for _, module := range slices.Sorted(maps.Keys(next)) {
 		b, info := next[module], next[module].Info()
-		if !info.HasDWARF {
+		if !info.HasLines() {
 			c.warnings.Add(*binaries.CauseOf(info))
 		}
 		c.moves = append(c.moves, c.symbolized.Carry(module, len(c.origins), b.File)...)

@@ -11,7 +11,7 @@ import (
 
 // Locate returns the source of some addresses. Debug info that cannot be read costs only its own lines.
 func (s *Set) Locate(b *Binary, addresses []indexer.Address) ([]indexer.Location, error) {
-	if !b.Info().HasDWARF {
+	if !b.Info().HasLines() {
 		return make([]indexer.Location, len(addresses)), nil
 	}
 	path := b.DebugPath()
