@@ -1,8 +1,12 @@
 package lsp
 
 import (
+	"net/url"
+	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
+	"unicode/utf8"
 
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
@@ -24,6 +28,9 @@ func (s *server) didOpen(p *protocol.DidOpenTextDocumentParams) {
 	path := pathOf(item.URI)
 	if path == "" {
 		return
+	}
+	if !utf8.ValidString(path) {
+		item.URI = uri.File(path) // decoding the message has escaped its escapes
 	}
 	s.store(&document{item.URI, path, fspath.Real(path), item.Version, linemap.New(item.Text)})
 	if s.client.rootless {
@@ -86,5 +93,23 @@ func pathOf(u uri.URI) string {
 	if rest, ok := strings.CutPrefix(string(u), "file://localhost/"); ok {
 		u = uri.URI("file:///" + rest)
 	}
-	return filepath.Clean(u.FsPath())
+	return withRawBytes(filepath.Clean(u.FsPath()))
 }
+
+// withRawBytes decodes the escapes of bytes that are not UTF-8, which package uri
+// leaves as they are. A file whose name really has such text keeps it.
+func withRawBytes(path string) string {
+	decoded := escapedByte.ReplaceAllStringFunc(path, func(escape string) string {
+		b, _ := url.PathUnescape(escape) // the pattern passes only what it takes
+		return b
+	})
+	if utf8.ValidString(decoded) {
+		return path
+	}
+	if _, err := os.Lstat(path); err == nil {
+		return path
+	}
+	return decoded
+}
+
+var escapedByte = regexp.MustCompile(`%[89A-Fa-f][[:xdigit:]]`)

@@ -17,6 +17,7 @@ func mappedPlace(m Module, offset uint64) Place {
 	switch {
 	case hasPrefix("[kernel", "[guest.kernel", "[vdso", "[vsyscall]"):
 		return Place{Kind: Kernel}
+	case hasPrefix("/memfd:") && m.BuildID != "": // a binary that was loaded from memory
 	case hasPrefix("//anon", "[anon", "/anon_hugepage", "/dev/zero", "/memfd:", "/SYSV", "[heap]", "[stack", "[JIT]"),
 		hasPrefix("/tmp/perf-") && strings.HasSuffix(m.Path, ".map"):
 		return Place{Kind: JIT}

@@ -114,7 +114,7 @@ func (s *scriptMaps) view(thread uint32, time int) scriptView {
 func (v *scriptView) guesses() bool { return v.own == perfdata.Space{} && len(v.mappers) > 1 }
 
 func (v *scriptView) find(f *scriptFrame) *perfdata.Mapping {
-	if m := v.own.Find(f.address); m != nil && (f.path == "" || f.path == m.Path) {
+	if m := v.own.Find(f.address); m != nil && (f.path == "" || f.path == m.Path || mappedPlace(Module{Path: f.path}, 0).Kind == JIT) {
 		return m
 	}
 	if m := v.merged.Find(f.address); m != nil && (f.path == m.Path || f.path == "" && v.own == perfdata.Space{}) {

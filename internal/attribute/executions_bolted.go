@@ -6,6 +6,7 @@ import (
 	"github.com/hotlens/hotlens/indexer"
 	"github.com/hotlens/hotlens/internal/attribute/bolt"
 	"github.com/hotlens/hotlens/internal/attribute/cfg"
+	"github.com/hotlens/hotlens/internal/attribute/program"
 	"github.com/hotlens/hotlens/internal/base/saturate"
 	"github.com/hotlens/hotlens/internal/model/symbolized"
 )
@@ -80,8 +81,18 @@ func (t *trace) countAfterCall(block bolt.Block, offset uint32, opensBlock bool,
 	return min(made, t.countAt(t.code.End(i)))
 }
 
-// markCold marks the sites of f that BOLT moved to a cold fragment.
-func (b *Build) markCold(f *indexer.Symbol, sites []symbolized.Site) {
+// isUnoptimized reports whether f ran in a BOLT output as the compiler wrote it. By default BOLT skips what its profile lacks.
+func (b *Build) isUnoptimized(f *indexer.Symbol) bool {
+	return b.Output != nil && !b.bolt.Moved(f) && !program.IsStub(f.Name) && !b.bolt.Folded(f)
+}
+
+// markLayout marks the sites of f that BOLT moved to a cold fragment, or left unoptimized.
+func (b *Build) markLayout(f *indexer.Symbol, sites []symbolized.Site) {
+	if b.isUnoptimized(f) {
+		for i := range sites {
+			sites[i].Unoptimized = true
+		}
+	}
 	for i := range b.bolt.ColdInstructions(f) {
 		sites[i].Cold = true
 	}

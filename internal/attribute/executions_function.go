@@ -42,7 +42,7 @@ func (f *function) addCounts() {
 		saturate.Grow(&site.Count, count)
 		site.Never = site.Count == 0 && f.maybeExecuted != nil && !f.maybeExecuted[i] && (site.Never || f.isNew)
 	}
-	f.binding.Build.markCold(f.symbol, f.totals.Sites)
+	f.binding.Build.markLayout(f.symbol, f.totals.Sites)
 	if f.totals.Function == f.totals.Symbol && (f.counts[0] > 0 || f.maybeExecuted == nil || !f.maybeExecuted[0]) {
 		f.totals.HasEntries = true
 		saturate.Grow(&f.totals.Entries, saturate.Sub(f.counts[0], f.graph.LoopsToStart()))

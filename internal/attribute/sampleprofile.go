@@ -111,7 +111,7 @@ func (j *Join) addResolved(binding *Binding, symbol *indexer.Symbol, resolved *s
 	ref, totals, isNew := j.instructionCounts(binding, symbol)
 	if isNew {
 		totals.Function, totals.Locations = resolved.Function, resolved.Locations
-		binding.Build.markCold(symbol, totals.Sites)
+		binding.Build.markLayout(symbol, totals.Sites)
 	}
 	for i, site := range resolved.Sites {
 		saturate.Grow(&totals.Sites[i].Count, site.Count)

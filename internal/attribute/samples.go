@@ -8,9 +8,9 @@ import (
 )
 
 type sampledKey struct {
-	totals int32
-	offset uint32
-	cold   bool
+	totals            int32
+	offset            uint32
+	cold, unoptimized bool
 }
 
 func (a *addition) addSamples() {
@@ -79,15 +79,15 @@ func (a *addition) sampledSiteAt(p *point, binding *Binding) (symbolized.Ref, sy
 	if len(totals.Sites) == 0 { // where debug info declares no function, its first instruction says where it is
 		a.addSite(ref, symbolized.Site{})
 	}
-	return a.addSite(ref, symbolized.Site{Offset: uint32(p.at - p.f.Address), Cold: binding.isCold(p)}), ""
+	return a.addSite(ref, symbolized.Site{Offset: uint32(p.at - p.f.Address), Cold: binding.isCold(p), Unoptimized: binding.Build.isUnoptimized(p.f)}), ""
 }
 
 // addSite adds a site to the symbol that ref is in, unless it is there.
 func (a *addition) addSite(ref symbolized.Ref, site symbolized.Site) symbolized.Ref {
 	const scanned = 64 // most functions have fewer, and a scan of them is quicker than a large map
-	totals, key := a.Symbolized.Symbol(ref), sampledKey{ref.Symbol, site.Offset, site.Cold}
+	totals, key := a.Symbolized.Symbol(ref), sampledKey{ref.Symbol, site.Offset, site.Cold, site.Unoptimized}
 	for i, known := range totals.Sites[:min(len(totals.Sites), scanned)] {
-		if known.Offset == site.Offset && known.Cold == site.Cold {
+		if known.Offset == site.Offset && known.Cold == site.Cold && known.Unoptimized == site.Unoptimized {
 			return ref.At(i)
 		}
 	}

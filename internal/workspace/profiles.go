@@ -120,6 +120,7 @@ func (l *loader) readProfile(source profileSource, binaryPatterns []string) (*pr
 		if err != nil {
 			return unreadableProfile(file.path, err)
 		}
+		l.splitArchives(file.Profile, file.path)
 		return nil
 	})
 	return file, err

@@ -106,3 +106,18 @@ func TestMismatchIsGivenAsAShareOfTheWholeProfile(t *testing.T) {
 		t.Errorf("got %q, want a warning about 20 of the 100 samples", got)
 	}
 }
+
+func TestFunctionsThatBoltLeftAloneHaveUnoptimizedWeight(t *testing.T) {
+	for _, files := range [][]string{{"bolt23.preagg", "app.bolt23"}, {"bat-23.yaml", "app.bolt23"}, {"bat-18.fdata", "app.bolt18"}, {"branch-23.fdata", "app.bolt23"}} {
+		s := newReleasesFolder(t, files[0], files[1:]...).load()
+		for _, name := range []string{"untrained", "main", "step", "other"} {
+			f, want := functionNamed(s, name), uint64(0)
+			if name == "untrained" && files[0] != "branch-23.fdata" { // that one is of BOLT's input
+				want = f.Weight
+			}
+			if f.Weight == 0 || f.UnoptimizedWeight != want {
+				t.Errorf("%s: %d of the %d of %s is unoptimized, want %d", files[0], f.UnoptimizedWeight, f.Weight, name, want)
+			}
+		}
+	}
+}

@@ -70,6 +70,7 @@ func addFunction(sum, f *heat.Function) {
 	saturate.Grow(&sum.OwnNoLine, f.OwnNoLine)
 	saturate.Grow(&sum.Inclusive, f.Inclusive)
 	saturate.Grow(&sum.ColdWeight, f.ColdWeight)
+	saturate.Grow(&sum.UnoptimizedWeight, f.UnoptimizedWeight)
 	sum.HasEntries = sum.HasEntries && f.HasEntries
 	sum.Shared, sum.Stale = sum.Shared || f.Shared, sum.Stale || f.Stale
 

@@ -64,6 +64,9 @@ func (s *aggregator) declaration(symbol *symbolized.SymbolCounts) *line {
 
 func (f *function) add(site symbolized.Site) {
 	saturate.Grow(&f.Weight, site.Count)
+	if site.Unoptimized {
+		saturate.Grow(&f.UnoptimizedWeight, site.Count)
+	}
 	if site.Cold {
 		saturate.Grow(&f.ColdWeight, site.Count)
 	}

@@ -116,24 +116,25 @@ type Access struct {
 
 // A Function is a function of the binary, with all its fragments.
 type Function struct {
-	Position          // its declaration; zero without debug info
-	Symbol     string // as the profile's producer spells it
-	Mangled    string // what Name is made from: Symbol, or the one in the source that a compiler derived it from
-	Name       string // demangled; for a library's inlined function only FullName has it
-	Module     string // the path of its binary; "" if unknown
-	Inlined    bool   // it is one of InlinedFunctions
-	IsOwn      bool   // the user's code declares it
-	Entries    uint64 // how often it was called
-	HasEntries bool   // false where the profile cannot tell
-	Weight     uint64
-	Inclusive  uint64 // samples: Weight plus what it called
-	Own        uint64 // without that of the user's other functions, even where they were inlined into it
-	OwnNoLine  uint64 // the part of Own that is on none of its lines, and so in NotOwn
-	ColdWeight uint64 // the part of Weight in its cold fragments
-	Shared     bool
-	Partial    bool // instrumentation skipped its code, so Weight is a lower bound
-	Stale      bool
-	Gone       bool // only the baseline has it
+	Position                 // its declaration; zero without debug info
+	Symbol            string // as the profile's producer spells it
+	Mangled           string // what Name is made from: Symbol, or the one in the source that a compiler derived it from
+	Name              string // demangled; for a library's inlined function only FullName has it
+	Module            string // the path of its binary; "" if unknown
+	Inlined           bool   // it is one of InlinedFunctions
+	IsOwn             bool   // the user's code declares it
+	Entries           uint64 // how often it was called
+	HasEntries        bool   // false where the profile cannot tell
+	Weight            uint64
+	Inclusive         uint64 // samples: Weight plus what it called
+	Own               uint64 // without that of the user's other functions, even where they were inlined into it
+	OwnNoLine         uint64 // the part of Own that is on none of its lines, and so in NotOwn
+	ColdWeight        uint64 // the part of Weight in its cold fragments
+	UnoptimizedWeight uint64 // the part of Weight that ran in a BOLT output, where BOLT had left the function as it was
+	Shared            bool
+	Partial           bool // instrumentation skipped its code, so Weight is a lower bound
+	Stale             bool
+	Gone              bool // only the baseline has it
 
 	Callers  []Call  // most first
 	Lines    []Share // the lines that its Weight is on, inlined ones too, heaviest first

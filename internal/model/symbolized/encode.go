@@ -118,7 +118,9 @@ func bit(set bool) uint64 {
 
 func (e *encoder) ref(r Ref) { e.numbers(uint64(r.Symbol), uint64(r.Site)) }
 
-func (e *encoder) site(s Site) { e.numbers(s.Count, uint64(s.Offset), bit(s.Never), bit(s.Cold)) }
+func (e *encoder) site(s Site) {
+	e.numbers(s.Count, uint64(s.Offset), bit(s.Never), bit(s.Cold), bit(s.Unoptimized))
+}
 
 func (e *encoder) jump(j Jump) {
 	e.numbers(uint64(j.Site))
@@ -164,7 +166,7 @@ func (d decoder) bit() bool { return d.U8() != 0 }
 
 func (d decoder) ref() Ref { return Ref{int32(d.ULEB()), int32(d.ULEB())} }
 
-func (d decoder) site() Site { return Site{d.ULEB(), uint32(d.ULEB()), d.bit(), d.bit()} }
+func (d decoder) site() Site { return Site{d.ULEB(), uint32(d.ULEB()), d.bit(), d.bit(), d.bit()} }
 
 func (d decoder) jump() Jump { return Jump{int32(d.ULEB()), readList(d, d.way), d.ULEB()} }
 

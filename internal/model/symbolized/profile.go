@@ -98,10 +98,11 @@ type FunctionIdentity struct {
 
 // A Site is an instruction and its count.
 type Site struct {
-	Count  uint64
-	Offset uint32 // from the symbol's symbol
-	Never  bool   // Count is 0, and the profile would have seen it run
-	Cold   bool   // BOLT moved it to a cold fragment
+	Count       uint64
+	Offset      uint32 // from the symbol's symbol
+	Never       bool   // Count is 0, and the profile would have seen it run
+	Cold        bool   // BOLT moved it to a cold fragment
+	Unoptimized bool   // it ran in a BOLT output, in a function that BOLT left as it was
 }
 
 // A Jump is a jump instruction that ran.

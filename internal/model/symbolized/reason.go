@@ -56,7 +56,7 @@ func (r Reason) Explain() (meaning, cure string) {
 	case Kernel:
 		return "the kernel", ""
 	case JIT:
-		return "code generated at run time", ""
+		return "code generated at run time", "If it is a binary that was copied to memory, record from the program's start, with perf record --buildid-mmap."
 	case Lost:
 		return "samples that the profiler dropped", "Record at a lower rate (perf record -F) or with a larger buffer (-m)."
 	}

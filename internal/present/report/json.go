@@ -159,6 +159,7 @@ func (d document) function(f *heat.Function) {
 	}
 	d.numberIfAny("inclusive", f.Inclusive)
 	d.numberIfAny("coldWeight", f.ColdWeight)
+	d.numberIfAny("unoptimizedWeight", f.UnoptimizedWeight)
 	d.flag("shared", f.Shared)
 	d.flag("partial", f.Partial)
 	d.flag("stale", f.Stale)

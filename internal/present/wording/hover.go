@@ -212,6 +212,7 @@ func (p *page) function(fn *heat.Function, leads bool) {
 	if fn.Base != nil {
 		p.functionBaseline(fn)
 	}
+	p.paragraph(when(fn.UnoptimizedWeight > 0, "BOLT left this function unoptimized, as it does one that its profile lacks."))
 	if fn.ColdWeight > 0 {
 		p.cold(fn.ColdWeight, fn.Weight)
 	}

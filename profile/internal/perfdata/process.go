@@ -22,6 +22,8 @@ type Mapping struct {
 	InUse         time.Duration // from when it was made to the last sample; 0 if unknown
 	Replaced      bool          // a later mapping of Path is of another file
 	BuildIDByPath bool          // BuildID is from perf's table, and not from the mapping's own record
+
+	copyOf []*Mapping // see programs
 }
 
 // FileOffset returns where in the file an address of the mapping is.
@@ -88,7 +90,9 @@ const maxForkDepth = 256
 func Replay(changes []Change) *Processes {
 	slices.SortStableFunc(changes, func(a, b Change) int { return cmp.Compare(a.Time, b.Time) })
 	p := &Processes{histories: map[uint32][]moment{}}
+	programs := programs{}
 	for _, c := range changes {
+		programs.apply(c)
 		var s Space
 		switch c.Kind {
 		case Map:
@@ -136,7 +140,7 @@ func (s Space) nearestMapped() Space {
 func (s Space) Find(a addr.Runtime) *Mapping {
 	for depth := 0; s.image != nil && depth < maxForkDepth; depth++ {
 		if i := s.image.newest(a, s.visible); i >= 0 {
-			return s.image.mappings[i]
+			return s.image.mappings[i].original(a)
 		}
 		s = s.image.inherited
 	}
