@@ -99,11 +99,14 @@ func pathOf(u uri.URI) string {
 // withRawBytes decodes the escapes of bytes that are not UTF-8, which package uri
 // leaves as they are. A file whose name really has such text keeps it.
 func withRawBytes(path string) string {
-	decoded := escapedByte.ReplaceAllStringFunc(path, func(escape string) string {
-		b, _ := url.PathUnescape(escape) // the pattern passes only what it takes
-		return b
+	decoded := undecodedRun.ReplaceAllStringFunc(path, func(run string) string {
+		raw, _ := url.PathUnescape(run) // the pattern passes only what it takes
+		if utf8.ValidString(raw) {
+			return run
+		}
+		return raw
 	})
-	if utf8.ValidString(decoded) {
+	if decoded == path {
 		return path
 	}
 	if _, err := os.Lstat(path); err == nil {
@@ -112,4 +115,4 @@ func withRawBytes(path string) string {
 	return decoded
 }
 
-var escapedByte = regexp.MustCompile(`%[89A-Fa-f][[:xdigit:]]`)
+var undecodedRun = regexp.MustCompile(`(%[[:xdigit:]]{2})+`)

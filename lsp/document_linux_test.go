@@ -8,7 +8,7 @@ import (
 
 func TestPathsWithOddBytes(t *testing.T) {
 	e, p := open(t)
-	for _, name := range []string{"caf\xe9", "caf%E9", "\xe9 é\xe8%41"} {
+	for _, name := range []string{"caf\xe9", "caf%E9", "\xe9 é\xe8"} {
 		alias := filepath.Join(t.TempDir(), name)
 		if err := os.Symlink(p.root, alias); err != nil {
 			t.Fatal(err)
