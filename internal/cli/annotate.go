@@ -82,22 +82,6 @@ func findSource(s *workspace.Snapshot, file, function string) (f *heat.File, spa
 	return findFunction(s, function, f)
 }
 
-// warningsAbout leaves out the warnings about other sources, and about binaries that have none of f's code.
-func warningsAbout(s *workspace.Snapshot, f *heat.File) []problem.Problem {
-	others := map[string]bool{}
-	for path := range s.Heat.Files {
-		others[path] = path != f.Path
-	}
-	// A file with no functions may lack them because of any binary.
-	if functions := slices.Concat(f.Functions, f.Inlined); len(functions) > 0 {
-		for _, m := range s.Modules {
-			holds := slices.ContainsFunc(functions, func(f *heat.Function) bool { return f.Module == m.Path || f.Module == m.Input })
-			others[m.Path] = !holds && m.Status != workspace.Mismatched
-		}
-	}
-	return slices.DeleteFunc(slices.Clone(s.Warnings), func(w problem.Problem) bool { return w.Path != "" && others[w.Path] })
-}
-
 // findFile returns the file that name leads to, or else the one whose path ends in
 // name. For a file on disk that has no counts, it adds a warning to s.
 func findFile(s *workspace.Snapshot, name string) (*heat.File, error) {

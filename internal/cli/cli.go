@@ -90,7 +90,7 @@ the working directory and finds its binary and sources.`,
 	root.SetOut(a.stdout)
 	root.SetErr(a.stderr)
 	root.PersistentFlags().BoolVar(&a.noCache, "no-cache", false, "neither read nor write the cache")
-	root.AddCommand(a.recordCommand(), a.reportCommand(), a.annotateCommand(), a.diffCommand(), a.lookupCommand(),
+	root.AddCommand(a.recordCommand(), a.reportCommand(), a.annotateCommand(), a.treeCommand(), a.diffCommand(), a.lookupCommand(),
 		a.batCommand(), a.doctorCommand(), a.serveCommand())
 	root.SetHelpCommand(helpCommand(root))
 	root.InitDefaultCompletionCmd()

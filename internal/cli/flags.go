@@ -83,8 +83,9 @@ func (a *app) request(in *inputFlags, profiles []string) (workspace.Request, err
 		return workspace.Request{}, fmt.Errorf("the working directory cannot be used: %w", err)
 	}
 	return workspace.Request{
-		Root:     root,
-		CacheDir: a.cacheDir(),
+		Root:       root,
+		CacheDir:   a.cacheDir(),
+		CountsOnly: true,
 		Settings: config.Settings{
 			Profiles:   absolutes(root, profiles),
 			Binaries:   absolutes(root, in.binaries),
@@ -98,7 +99,7 @@ func (a *app) request(in *inputFlags, profiles []string) (workspace.Request, err
 
 // absolute resolves a path against dir, so that it means the same under any root.
 func absolute(dir, path string) string {
-	if remote.IsURL(path) || filepath.IsAbs(path) || strings.HasPrefix(path, "~/") {
+	if path == workspace.StandardInput || remote.IsURL(path) || filepath.IsAbs(path) || strings.HasPrefix(path, "~/") {
 		return path
 	}
 	if !filepath.IsLocal(path) {

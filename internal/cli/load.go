@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"github.com/hotlens/hotlens/internal/base/problem"
 	"github.com/hotlens/hotlens/internal/base/regular"
@@ -15,9 +16,17 @@ import (
 // load returns a snapshot whose heat is in the lines of the files as they are on disk.
 func (a *app) load(ctx context.Context, r workspace.Request) *workspace.Snapshot {
 	tuneGC()
+	if slices.Contains(slices.Concat(r.Settings.Profiles, r.BaseProfiles), workspace.StandardInput) {
+		content, discard, err := a.spoolStdin()
+		if err != nil {
+			return &workspace.Snapshot{Root: r.Root, Failure: new(problem.From(err))}
+		}
+		defer discard()
+		r.Stdin = content
+	}
 	progress := startProgress(a.stderr)
 	defer progress.stop()
-	r.Progress, r.CountsOnly = progress.update, true
+	r.Progress = progress.update
 	s := new(*workspace.Load(ctx, r, nil))
 	if s.Heat == nil {
 		return s
@@ -45,9 +54,10 @@ func (a *app) load(ctx context.Context, r workspace.Request) *workspace.Snapshot
 func (a *app) loadAndWrite(ctx context.Context, r workspace.Request, write func(*workspace.Snapshot) error) error {
 	s := a.load(ctx, r)
 	if s.Failure != nil {
-		return errors.Join(a.warn(s.Warnings), *s.Failure)
+		return errors.Join(a.warn(warningsFor(s)), relative(s.Root, *s.Failure))
 	}
-	return errors.Join(write(s), a.warn(s.Warnings))
+	err := write(s) // which may leave out some warnings
+	return errors.Join(err, a.warn(warningsFor(s)))
 }
 
 func (a *app) warn(warnings []problem.Problem) error {

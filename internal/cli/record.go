@@ -104,7 +104,7 @@ func (a *app) summarize(ctx context.Context, recording *record.Recording, path s
 		r.Settings.Profiles = []string{absolute(r.Root, filepath.Clean(path))}
 		r.Settings.Metric, r.Settings.Baseline = recording.Profile.DefaultSampleType, config.NoBaseline
 		snapshot = a.load(ctx, r)
-		warnings = slices.Concat(warnings, slices.DeleteFunc(snapshot.Warnings, isAboutSources))
+		warnings = slices.Concat(warnings, slices.DeleteFunc(warningsFor(snapshot), isAboutSources))
 		if snapshot.Failure != nil {
 			warnings, snapshot = append(warnings, *snapshot.Failure), nil
 		}

@@ -12,7 +12,7 @@ import (
 
 func moduleOf(set *binaries.Set, build *attribute.Build) Module {
 	ran := build.Ran().Info()
-	module := Module{Path: ran.Path, BuildID: ran.BuildID, Status: Assumed, Debug: set.Of(build.Input).Debug}
+	module := Module{Path: ran.Path, BuildID: ran.BuildID, Status: Assumed, Debug: set.Of(build.Input).Debug, System: set.IsSystem(ran.Path)}
 	if build.Output != nil {
 		module.Input = build.Input.Info().Path
 	}

@@ -27,7 +27,9 @@ func markOwn(sources []symbolized.Source, root string, settings config.Settings)
 		if own > 0 || library > 0 {
 			s.Own = own > library
 		} else {
-			s.Own = inProject && !isDependency(relative)
+			// A relative path that leads to no file, as those of the C library, is in the project only by a guess.
+			guessed := s.Text == nil && !filepath.IsAbs(s.Recorded.Path)
+			s.Own = inProject && !guessed && !isDependency(relative)
 		}
 	}
 }

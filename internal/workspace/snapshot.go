@@ -3,6 +3,7 @@
 package workspace
 
 import (
+	"io"
 	"time"
 
 	"github.com/hotlens/hotlens/internal/base/problem"
@@ -26,6 +27,8 @@ type Request struct {
 	CountsOnly   bool            // leave out what only hovers and jumps need
 	Progress     func(Progress)  // may be nil
 	Preview      func(*Snapshot) // gets a Partial snapshot during a slow load; may be nil
+
+	Stdin *io.SectionReader // the profile that is named StandardInput; may be nil
 
 	live         bool // an editor asks, and will ask again
 	placesAtOnce int  // 0 for defaultPlacesAtOnce
@@ -98,6 +101,7 @@ type Module struct {
 	Status  Status
 	Input   string // for a BOLT output, the binary that it was made from
 	Debug   string // the separate debug file, if one is used
+	System  bool   // it came with the operating system
 
 	Evidence provenance.Evidence // for or against its being the profiled binary
 }
@@ -125,5 +129,5 @@ type MissingSource struct {
 	Path   string
 	Weight uint64
 	Cure   string
-	System string // the binary that it is part of, if that came with the operating system
+	System string // the toolchain that it is part of, or the path of its binary if that came with the operating system
 }

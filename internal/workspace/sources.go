@@ -153,7 +153,7 @@ func (s sourceSet) report(h *heat.Heat) (checked []CheckedSource, missing []Miss
 			evidence[file.Path] = s.evidence[i]
 		}
 	}
-	weights, anyFound := map[string]uint64{}, false
+	weights, anyFound := map[string]uint64{}, h.HasOwn()
 	for path, file := range h.Files {
 		if weight := file.Weight(); weight > 0 {
 			weights[path], anyFound = weight, anyFound || file.Found
@@ -169,9 +169,9 @@ func (s sourceSet) report(h *heat.Heat) (checked []CheckedSource, missing []Miss
 			continue
 		}
 		share, lost := h.Share(weights[path]), s.notFound[path]
-		lost.Cure = cmp.Or(lost.Cure, "Check the file's permissions.")
+		lost.Cure, lost.system = cmp.Or(lost.Cure, "Check the file's permissions."), cmp.Or(lost.system, lost.Toolchain)
 		missing = append(missing, MissingSource{Path: path, Weight: weights[path], Cure: lost.Cure, System: lost.system})
-		// The system's sources and the compiler's made-up files are seldom wanted. The doctor command still lists them.
+		// The sources of the system and the toolchain, and the compiler's made-up files, are seldom wanted. The doctor still lists them.
 		if incidental := lost.Generated || lost.system != ""; !incidental || !anyFound && share >= binaries.Noise {
 			warnings = append(warnings, sourceMissing(path, share, lost.Source))
 		}

@@ -37,6 +37,9 @@ func Short(symbol string) string {
 	case isRust(symbol):
 		return withoutModules(name)
 	case isMangled(symbol):
+		if strings.Contains(symbol, "12basic_stringIc") {
+			name = strings.ReplaceAll(name, "basic_string", "string")
+		}
 		return lambda.ReplaceAllStringFunc(unwritten.ReplaceAllString(name, ""), shortLambda)
 	}
 	if m := importPath.FindStringSubmatch(name); m != nil {

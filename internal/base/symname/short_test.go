@@ -8,7 +8,7 @@ import (
 
 func TestShort(t *testing.T) {
 	for symbol, want := range map[string]string{
-		"_ZNSt7__cxx1112basic_stringIcSt11char_traitsIcESaIcEE9_M_appendEPKcm": "std::basic_string::_M_append",
+		"_ZNSt7__cxx1112basic_stringIcSt11char_traitsIcESaIcEE9_M_appendEPKcm": "std::string::_M_append",
 		"_ZN12_GLOBAL__N_15parseEi":               "parse",
 		"_ZZ4mainENKUliiE0_clEii":                 "main::{lambda#2}",
 		"_ZZ4mainENK3$_0clEii":                    "main::$_0",

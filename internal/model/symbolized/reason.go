@@ -32,7 +32,7 @@ func (r Reason) Explain() (meaning, cure string) {
 	case NoLine:
 		return "instructions that the compiler gave no line", ""
 	case NoDebugInfo:
-		return "code without debug info", "Build it with -g, or add its debug file to the binaries."
+		return "code without debug info", "Build it with debug info (-g, or debug = true for Cargo), or add its debug file to the binaries."
 	case NoSymbol:
 		return "code in no function of the binary", "Use the profiled binary as it was before stripping."
 	case BinaryMissing:

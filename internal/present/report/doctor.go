@@ -28,6 +28,7 @@ func Doctor(w io.Writer, s *workspace.Snapshot, st Style) error {
 	}
 	if s.Heat != nil {
 		p.metric(s)
+		p.filter(s)
 		p.total(s.Heat)
 	}
 	p.offers(s)
@@ -102,14 +103,19 @@ func (p *page) missingSources(s *workspace.Snapshot) {
 	}
 }
 
-// missingSystemSources sums up the missing sources of one system binary: the C library alone has dozens in any profile.
+// missingSystemSources sums up the missing sources of one system binary or toolchain: the C library alone has dozens in any profile.
 func (p *page) missingSystemSources(h *heat.Heat, group []workspace.MissingSource) {
 	var weight uint64
 	for _, m := range group {
 		saturate.Grow(&weight, m.Weight)
 	}
 	what := fmt.Sprintf("%s of %s, such as %s", wording.Plural(len(group), "file"), group[0].System, filepath.Base(group[0].Path))
-	p.shareWithCure(h.Share(weight), what, "To see those lines, unpack the source of its package in this folder, or name it in sourceMap.")
+	cure := "To see those lines, unpack the source of its package in this folder, or name it in sourceMap."
+	if isToolchain := !filepath.IsAbs(group[0].System); isToolchain {
+		byCure := groupBy(group, func(m workspace.MissingSource) string { return m.Cure })
+		cure = slices.MaxFunc(byCure, func(a, b []workspace.MissingSource) int { return len(a) - len(b) })[0].Cure
+	}
+	p.shareWithCure(h.Share(weight), what, cure)
 }
 
 func (p *page) diagnosis(s *workspace.Snapshot) {

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hotlens/hotlens/internal/base/order"
 	"github.com/hotlens/hotlens/internal/base/saturate"
 	"github.com/hotlens/hotlens/internal/model/heat"
 	"github.com/hotlens/hotlens/internal/model/symbolized"
@@ -20,12 +21,15 @@ func (p *page) overview(s *workspace.Snapshot) {
 	if others := otherOffers(s); len(others) > 0 {
 		p.field("", cell{"also here: " + p.paths(others) + "; name one to use it", faint})
 	}
-	if len(s.Modules) > 0 {
-		p.field("Binary", p.describeModule(s.Modules[0]))
+	// The C library may have more samples, but the binary to name is the one with the user's code.
+	modules := slices.Clone(s.Modules)
+	slices.SortStableFunc(modules, func(a, b workspace.Module) int { return order.TrueFirst(!a.System, !b.System) })
+	if len(modules) > 0 {
+		p.field("Binary", p.describeModule(modules[0]))
 	}
-	if len(s.Modules) > 1 {
+	if len(modules) > 1 {
 		var names []string
-		for _, m := range s.Modules[1:] {
+		for _, m := range modules[1:] {
 			names = append(names, filepath.Base(p.modulePath(m)))
 		}
 		p.field("", cell{"with " + p.paths(names) + "; hotlens doctor has the details", faint})

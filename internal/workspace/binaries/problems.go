@@ -42,7 +42,7 @@ func CauseOf(info indexer.Info) *problem.Problem {
 		p.Code, p.Cure = CodeNoBAT, cureNoBAT
 		p.Message = info.Path + " was optimized by BOLT with neither address translation nor debug info, so only its functions have counts"
 	case !info.HasLines():
-		p.Code, p.Cure = CodeNoDebugInfo, "Build it with -g, or put its debug file beside it."
+		p.Code, p.Cure = CodeNoDebugInfo, cureNoDebugInfo(info.Path)
 		p.Message = info.Path + " has no DWARF debug info, so none of its lines has a count"
 	default:
 		return nil

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/hotlens/hotlens/internal/base/fspath"
@@ -39,6 +40,22 @@ func libraryAnchor(recorded string, goroots []string) (anchor int, ok bool) {
 		return len(fspath.Elements(recorded)), true
 	}
 	return 0, false
+}
+
+// toolchainOf names the compiler's library that a recorded file is part of, or returns "".
+func toolchainOf(recorded string, goroots []string) string {
+	holds := func(markers ...string) bool {
+		return slices.ContainsFunc(markers, func(marker string) bool { return strings.Contains("/"+recorded, marker) })
+	}
+	switch {
+	case slices.ContainsFunc(goroots, func(goroot string) bool { return strings.HasPrefix(recorded, goroot+"/") }):
+		return "Go's standard library"
+	case holds("//rustc/", "//rust/deps/", "/rustlib/src/rust/library/"):
+		return "Rust's standard library"
+	case holds("/include/c++/", "/lib/gcc/", "/lib/clang/", "/usr/include/"):
+		return "the compiler's and the system's headers"
+	}
+	return ""
 }
 
 // rustSource finds a file of Rust's standard library, or of a crate, that was recorded on another machine.

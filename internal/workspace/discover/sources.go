@@ -18,10 +18,11 @@ const bazelRoot = "/proc/self/cwd/"
 
 // A Source is where a recorded file is on this machine.
 type Source struct {
-	Path  string // absolute; the recorded path after mapping if it was not found
-	Found bool
-	Ties  []string // the files that fit equally well, if that is why it was not found
-	Cure  string   // if it was not found
+	Path      string // absolute; the recorded path after mapping if it was not found
+	Found     bool
+	Toolchain string   // what it is part of, if it was not found and came with a compiler
+	Ties      []string // the files that fit equally well, if that is why it was not found
+	Cure      string   // if it was not found
 
 	Certain   bool // sourceMap or Go's modules lead to it, not a guess
 	Generated bool // the compiler made the code up, so there is no file to find
@@ -119,7 +120,7 @@ func (f *Finder) placeDirectly(w *wanted, goroots []string) bool {
 		}
 	}
 	if !w.Found {
-		w.Cure, w.Generated = missingCure(w), isGenerated(w.recorded)
+		w.Cure, w.Generated, w.Toolchain = missingCure(w), isGenerated(w.recorded), toolchainOf(w.recorded, goroots)
 	}
 	return w.library && w.Found || isGenerated(w.recorded)
 }

@@ -1,0 +1,49 @@
+package cli
+
+import (
+	"path/filepath"
+	"regexp"
+	"slices"
+
+	"github.com/hotlens/hotlens/internal/base/problem"
+	"github.com/hotlens/hotlens/internal/model/heat"
+	"github.com/hotlens/hotlens/internal/workspace"
+	"github.com/hotlens/hotlens/internal/workspace/binaries"
+)
+
+// warningsFor returns the warnings that bear on what a snapshot shows, with relative paths in their messages.
+// Own cost needs no lines of the system's libraries, so their debug info is then left to the doctor.
+func warningsFor(s *workspace.Snapshot) (warnings []problem.Problem) {
+	for _, w := range s.Warnings {
+		inSystem := slices.ContainsFunc(s.Modules, func(m workspace.Module) bool { return m.System && m.Path == w.Path })
+		if inSystem && w.Code == binaries.CodeNoDebugInfo && s.Heat != nil && s.Heat.Cost == heat.Own {
+			continue
+		}
+		warnings = append(warnings, relative(s.Root, w))
+	}
+	return warnings
+}
+
+// relative shortens the paths below root in a problem's message. Its cure keeps them, since it may be copied into a setting.
+func relative(root string, p problem.Problem) problem.Problem {
+	if below, err := regexp.Compile(`(^|[ (])` + regexp.QuoteMeta(root+string(filepath.Separator))); err == nil { // the root may not be UTF-8
+		p.Message = below.ReplaceAllString(p.Message, "$1")
+	}
+	return p
+}
+
+// warningsAbout leaves out the warnings about other sources, and about binaries that have none of f's code.
+func warningsAbout(s *workspace.Snapshot, f *heat.File) []problem.Problem {
+	others := map[string]bool{}
+	for path := range s.Heat.Files {
+		others[path] = path != f.Path
+	}
+	// A file with no functions may lack them because of any binary.
+	if functions := slices.Concat(f.Functions, f.Inlined); len(functions) > 0 {
+		for _, m := range s.Modules {
+			holds := slices.ContainsFunc(functions, func(f *heat.Function) bool { return f.Module == m.Path || f.Module == m.Input })
+			others[m.Path] = !holds && m.Status != workspace.Mismatched
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(s.Warnings), func(w problem.Problem) bool { return w.Path != "" && others[w.Path] })
+}

@@ -1,0 +1,51 @@
+package calltree
+
+import (
+	"slices"
+
+	"github.com/hotlens/hotlens/internal/model/symbolized"
+)
+
+// FoldedTopDown is TopDown for the user's functions and the library functions that they call. What a
+// library does within is left out, and so is direct recursion. The root's Self has the stacks with none of the user's code.
+func FoldedTopDown(p *symbolized.Profile) *Node {
+	b := newBuilder(p)
+	b.eachStack(func(frames []symbolized.Frame, weight uint64) {
+		n, caller, direct := b.root, symbolized.Frame{}, true
+		for _, frame := range slices.Backward(frames) {
+			switch {
+			case frame.Function == n.Function && frame.IsOwn && caller.IsOwn:
+			case frame.IsOwn && !caller.IsOwn: // a library's line is no place to send the user to
+				n = b.step(n, frame, symbolized.Frame{}, frame.Inlined && direct, weight)
+			case frame.IsOwn || caller.IsOwn:
+				n, direct = b.step(n, frame, caller, frame.Inlined, weight), true
+			default:
+				direct = direct && frame.Inlined
+			}
+			caller = frame
+		}
+	})
+	return b.finish()
+}
+
+// FoldedCallers is Callers for the user's functions only: the libraries between them are left out, and so is direct recursion.
+func FoldedCallers(p *symbolized.Profile, match func(*symbolized.Function) bool) *Node {
+	b := newBuilder(p)
+	b.eachStack(func(frames []symbolized.Frame, weight uint64) {
+		start := slices.IndexFunc(frames, func(f symbolized.Frame) bool { return match(f.Function) })
+		if start < 0 {
+			return
+		}
+		n, inlined := b.step(b.root, frames[start], symbolized.Frame{}, frames[start].Inlined, weight), frames[start].Inlined
+		for _, frame := range frames[start+1:] {
+			if frame.IsOwn {
+				if frame.Function != n.Function {
+					n = b.step(n, frame, frame, inlined, weight)
+				}
+				inlined = true
+			}
+			inlined = inlined && frame.Inlined
+		}
+	})
+	return b.finish()
+}
