@@ -84,7 +84,7 @@ func within(name string, trees ...string) bool {
 
 func TestLayersKnowNothingOfThoseAbove(t *testing.T) {
 	g := readGraph(t)
-	fronts := []string{"lsp", "internal/cli", "internal/present/report"}
+	fronts := []string{"lsp", "internal/cli", "internal/present/report", "internal/present/export"}
 	aboveJoin := append([]string{"internal/workspace", "internal/present/wording"}, fronts...)
 	aboveModel := append([]string{"internal/attribute"}, aboveJoin...)
 	aboveReaders := append([]string{"internal/model"}, aboveModel...)

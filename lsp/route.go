@@ -29,6 +29,8 @@ func (s *server) routes() map[string]jsonrpc2.Handler {
 		"hotlens/options":                     request(s.listOptions),
 		"hotlens/heat":                        request(s.fileHeat),
 		"hotlens/hotspots":                    request(s.hotspots),
+		"hotlens/flameGraph":                  request(s.flameGraph),
+		"hotlens/locate":                      request(s.locate),
 		"hotlens/select":                      request(s.choose),
 		"hotlens/status":                      func(context.Context, *jsonrpc2.Request) (any, error) { return s.status(), nil },
 		"hotlens/doctor":                      func(context.Context, *jsonrpc2.Request) (any, error) { return s.doctor() },

@@ -91,7 +91,7 @@ the working directory and finds its binary and sources.`,
 	root.SetErr(a.stderr)
 	root.PersistentFlags().BoolVar(&a.noCache, "no-cache", false, "neither read nor write the cache")
 	root.AddCommand(a.recordCommand(), a.reportCommand(), a.annotateCommand(), a.treeCommand(), a.diffCommand(), a.lookupCommand(),
-		a.batCommand(), a.doctorCommand(), a.serveCommand())
+		a.exportCommand(), a.batCommand(), a.doctorCommand(), a.serveCommand())
 	root.SetHelpCommand(helpCommand(root))
 	root.InitDefaultCompletionCmd()
 	for _, command := range root.Commands() {

@@ -11,6 +11,7 @@ import { Server } from "./server/server.ts";
 import { Settings } from "./settings.ts";
 import { CallsView } from "./views/calls.ts";
 import { registerDoctor } from "./views/doctor.ts";
+import { registerFlameGraph } from "./views/flameGraph.ts";
 import { HotspotViews } from "./views/hotspots.ts";
 import { registerStatusBar } from "./views/statusBar.ts";
 
@@ -65,6 +66,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     new Painter(store, settings),
     registerStatusBar(server),
     registerDoctor(server),
+    registerFlameGraph(server, context.extensionUri),
     registerProfileLanguages(server),
     ...Object.entries(commands).map(([name, run]) => vscode.commands.registerCommand(`hotlens.${name}`, run)),
     store.onDidChange(noteActiveFile),

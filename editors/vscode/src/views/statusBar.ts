@@ -12,6 +12,7 @@ const menu = [
   { label: "$(filter) Filter...", command: "hotlens.filter" },
   { label: "$(git-compare) Compare with Baseline...", command: "hotlens.pickBaseline" },
   { label: "$(list-ordered) Show Hotspots", command: "hotlens.functions.focus" },
+  { label: "$(graph) Show Flame Graph", command: "hotlens.showFlameGraph" },
   { label: "$(flame) Toggle Counts", command: "hotlens.toggle" },
   { label: "$(refresh) Reload Profile", command: "hotlens.reload" },
   { label: "$(pulse) Show Doctor's Report", command: "hotlens.doctor" },

@@ -28,6 +28,20 @@ export interface ShownLine {
   left: number;
 }
 
+/** It can reach only this machine. */
+export function launchBrowser(): Promise<Browser> {
+  return chromium.launch({
+    executablePath: execFileSync("which", ["chromium"], { encoding: "utf8" }).trim(),
+    args: [
+      "--disable-background-networking",
+      "--disable-component-update",
+      "--disable-sync",
+      "--disable-gpu",
+      "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+    ],
+  });
+}
+
 export class Workbench {
   readonly server = new CodeServer();
   folder = "";
@@ -49,20 +63,10 @@ export class Workbench {
       this.write(file, content);
     }
     const address = await this.server.start(settings);
-    this.browser = await chromium.launch({
-      executablePath: execFileSync("which", ["chromium"], { encoding: "utf8" }).trim(),
-      args: [
-        "--disable-background-networking",
-        "--disable-component-update",
-        "--disable-sync",
-        "--disable-gpu",
-        "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
-      ],
-    });
+    this.browser = await launchBrowser();
     this.page = await this.browser.newPage({
       viewport: screen,
       deviceScaleFactor: screen.scale,
-      serviceWorkers: "block",
     });
     this.page.setDefaultTimeout(patienceMs);
     const payload = JSON.stringify([["openFile", `vscode-remote://${address}${this.path(open)}`]]);
