@@ -10,6 +10,7 @@ import (
 	"github.com/hotlens/hotlens/internal/base/problem"
 	"github.com/hotlens/hotlens/internal/workspace/config"
 	"github.com/hotlens/hotlens/internal/workspace/discover"
+	"github.com/hotlens/hotlens/internal/workspace/remote"
 	"github.com/hotlens/hotlens/internal/workspace/watch"
 )
 
@@ -53,7 +54,7 @@ func Watch(ctx context.Context, r Request, o Observer) *Live {
 
 func watchWith(ctx context.Context, r Request, o Observer, load loadFunc) *Live {
 	ctx, stop := context.WithCancel(ctx)
-	r.live = true
+	r.live, r.fetched = true, remote.NewProfiles(ctx)
 	l := &Live{load: load, observer: o, request: r, stop: stop, wake: make(chan struct{}, 1)}
 	l.watcher = watch.New(ctx, watch.Filter{
 		Folder:  func(path string) bool { return path != r.CacheDir && discover.Searches(path) },
@@ -83,15 +84,17 @@ func (l *Live) Configure(s config.Settings) {
 	if !reflect.DeepEqual(s, l.request.Settings) {
 		l.request.Settings, l.asked = s, true
 		l.demand(true)
+		l.request.fetched.Forget(append([]string{s.Baseline}, s.Profiles...)...)
 	}
 }
 
-// Reload gives up the load under way, if any, and starts another.
+// Reload gives up the load under way, if any, and starts another. Nothing else fetches a URL again.
 func (l *Live) Reload() {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	l.asked = true
 	l.demand(true)
+	l.request.fetched.Forget()
 }
 
 // Close stops loading and watching. Once it returns, the observer hears no more.

@@ -16,6 +16,7 @@ import (
 	"github.com/hotlens/hotlens/internal/workspace/config"
 	"github.com/hotlens/hotlens/internal/workspace/discover"
 	"github.com/hotlens/hotlens/internal/workspace/history"
+	"github.com/hotlens/hotlens/internal/workspace/remote"
 )
 
 // A loader is the request and the services that the steps of a load use. It holds
@@ -35,6 +36,9 @@ type loader struct {
 // The loader is usable even with an error.
 func newLoader(ctx context.Context, r Request, previous *Snapshot) (*loader, []problem.Problem, error) {
 	l := &loader{Request: r, ctx: ctx, previous: cmp.Or(previous, &Snapshot{}), stamps: &regular.Stamps{}}
+	if l.fetched == nil {
+		l.fetched = remote.NewProfiles(ctx)
+	}
 	if r.CacheDir != "" || r.live {
 		l.store = history.Open(cache.Open(r.CacheDir), l.previous.memory)
 	}

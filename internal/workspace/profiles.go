@@ -48,7 +48,7 @@ type profileSet struct {
 // loadNamed loads the profiles that paths, globs and URLs name.
 func (l *loader) loadNamed(patterns, binaries []string, metric string) (*Snapshot, error) {
 	patterns, piped := l.splitStdin(patterns)
-	patterns, urls := splitURLs(patterns)
+	patterns, urls := splitURLs(patterns, l.fetched)
 	urls = append(urls, piped...)
 	paths, unmatched := discover.Expand(l.Root, patterns)
 	var missing []problem.Problem

@@ -20,10 +20,10 @@ type profileSource interface {
 }
 
 // splitURLs separates paths and globs from URLs.
-func splitURLs(settings []string) (patterns []string, urls []profileSource) {
+func splitURLs(settings []string, fetched *remote.Profiles) (patterns []string, urls []profileSource) {
 	for _, s := range settings {
 		if remote.IsURL(s) {
-			urls = append(urls, profileURL(s))
+			urls = append(urls, profileURL{s, fetched})
 		} else {
 			patterns = append(patterns, s)
 		}
@@ -53,14 +53,16 @@ func (f localFile) read(_ context.Context, stamps *regular.Stamps, use func(*io.
 	return use(io.NewSectionReader(file, 0, stamp.Size), stamp.Time())
 }
 
-type profileURL string
+type profileURL struct {
+	address string
+	fetched *remote.Profiles
+}
 
-func (u profileURL) name() string { return string(u) }
+func (u profileURL) name() string { return remote.Redact(u.address) }
 func (profileURL) isFile() bool   { return false }
 
 func (u profileURL) read(ctx context.Context, _ *regular.Stamps, use func(*io.SectionReader, time.Time) error) error {
-	asked := time.Now()
-	data, err := remote.Get(ctx, string(u))
+	data, asked, err := u.fetched.Get(ctx, u.address)
 	if err != nil {
 		return err
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/hotlens/hotlens/internal/workspace/config"
 	"github.com/hotlens/hotlens/internal/workspace/history"
 	"github.com/hotlens/hotlens/internal/workspace/provenance"
+	"github.com/hotlens/hotlens/internal/workspace/remote"
 	"github.com/hotlens/hotlens/profile"
 )
 
@@ -30,8 +31,9 @@ type Request struct {
 
 	Stdin *io.SectionReader // the profile that is named StandardInput; may be nil
 
-	live         bool // an editor asks, and will ask again
-	placesAtOnce int  // 0 for defaultPlacesAtOnce
+	live         bool             // an editor asks, and will ask again
+	fetched      *remote.Profiles // nil to fetch anew
+	placesAtOnce int              // 0 for defaultPlacesAtOnce
 }
 
 // Progress is a step of a load.

@@ -34,6 +34,7 @@ func Doctor(w io.Writer, s *workspace.Snapshot, st Style) error {
 	p.offers(s)
 	p.modules(s.Modules)
 	if s.Heat != nil {
+		p.checkedSources(s)
 		p.unattributed(s.Heat, 0)
 		p.missingSources(s)
 	}
@@ -74,7 +75,9 @@ func (p *page) modules(modules []workspace.Module) {
 			label.style = good
 		case workspace.Assumed:
 			label.style = caution
-			details = append(details, "chosen by its name and shape, not by an ID")
+		}
+		if m.Evidence != "" {
+			details = append(details, string(m.Evidence))
 		}
 		if m.BuildID != "" {
 			details = append(details, "build ID "+m.BuildID)

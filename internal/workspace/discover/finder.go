@@ -5,6 +5,7 @@ package discover
 
 import (
 	"context"
+	"net/http"
 	"os"
 	"path/filepath"
 	"slices"
@@ -39,6 +40,7 @@ type Finder struct {
 	named     func() map[string][]file    // all files by base name, third-party ones too
 	inventory func() inventory            // the profiles and binaries of the tree
 	golang    func() *goEnv               // where Go keeps sources
+	headers   func() http.Header          // for debuginfod
 	infos     memo[string, *indexer.Info] // by path; nil for what is no ELF file
 	beside    memo[string, []binary]      // by folder
 	goModules memo[string, goModule]      // by folder
@@ -70,6 +72,7 @@ func New(ctx context.Context, root string, o Options) *Finder {
 	f.named = sync.OnceValue(f.indexNames)
 	f.inventory = sync.OnceValue(f.sniffTree)
 	f.golang = sync.OnceValue(f.readGoEnv)
+	f.headers = sync.OnceValue(f.readHeaders)
 	return f
 }
 

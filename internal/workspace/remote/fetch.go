@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"net/http"
 	"net/url"
 	"strconv"
@@ -29,8 +30,11 @@ const (
 	maxSeconds     = 24 * 60 * 60
 )
 
-// ErrNotFound is in the chain of an error for status 404.
-var ErrNotFound = errors.New("the server answered 404 Not Found")
+// ErrRefused is in the chain of an error for any status but 200, and ErrNotFound too for 404.
+var (
+	ErrRefused  = errors.New("the server answered")
+	ErrNotFound = fmt.Errorf("%w 404 Not Found", ErrRefused)
+)
 
 // IsURL reports whether s is an http or https URL rather than a path.
 func IsURL(s string) bool {
@@ -42,7 +46,7 @@ func IsURL(s string) bool {
 // takes to record it, as given by the parameter "seconds". An error is a [problem.Problem].
 func Get(ctx context.Context, address string) ([]byte, error) {
 	var body bytes.Buffer
-	err := limits{maxProfile, recordingTime(address) + maxSilence, maxSilence}.copy(ctx, &body, address)
+	err := limits{maxProfile, recordingTime(address) + maxSilence, maxSilence}.copy(ctx, &body, address, nil)
 	if err != nil {
 		return nil, problem.Problem{
 			Code: "fetch-failed", Message: Redact(address) + ": " + err.Error(), Path: Redact(address),
@@ -53,16 +57,25 @@ func Get(ctx context.Context, address string) ([]byte, error) {
 }
 
 // Download writes the file at address, which may be large, to w.
-func Download(ctx context.Context, w io.Writer, address string) error {
-	return limits{maxDownload, 3 * maxSilence, maxSilence}.copy(ctx, w, address)
+func Download(ctx context.Context, w io.Writer, address string, header http.Header) error {
+	return limits{maxDownload, 3 * maxSilence, maxSilence}.copy(ctx, w, address, header)
 }
 
-// Redact returns address without its password, for messages.
+// Redact returns address without its password, for messages. A name with no password is often a token, and goes too.
 func Redact(address string) string {
-	if u, err := url.Parse(address); err == nil {
-		return u.Redacted()
+	scheme, rest, _ := strings.Cut(address, "://")
+	authority := rest
+	if _, err := url.Parse(address); err == nil { // If not, the password may have a slash in it.
+		authority = rest[:strings.IndexAny(rest+"/", "/?#")]
 	}
-	return address
+	at := strings.LastIndexByte(authority, '@')
+	if at < 0 {
+		return address
+	}
+	if user, password, _ := strings.Cut(rest[:at], ":"); password != "" {
+		return scheme + "://" + user + ":xxxxx" + rest[at:]
+	}
+	return scheme + "://xxxxx" + rest[at:]
 }
 
 func recordingTime(address string) time.Duration {
@@ -81,7 +94,7 @@ type limits struct {
 	silence time.Duration // between later ones
 }
 
-func (l limits) copy(ctx context.Context, w io.Writer, address string) error {
+func (l limits) copy(ctx context.Context, w io.Writer, address string, header http.Header) error {
 	ctx, stop := context.WithTimeoutCause(ctx, l.first+maxTransfer, errors.New("timed out: the transfer does not end"))
 	defer stop()
 	ctx, cancel := context.WithCancelCause(ctx)
@@ -89,7 +102,7 @@ func (l limits) copy(ctx context.Context, w io.Writer, address string) error {
 	watchdog := time.AfterFunc(l.first, func() { cancel(errors.New("timed out waiting for the server")) })
 	defer watchdog.Stop()
 
-	response, err := request(ctx, address)
+	response, err := request(ctx, address, header)
 	if err != nil {
 		return err
 	}
@@ -107,13 +120,14 @@ func (l limits) copy(ctx context.Context, w io.Writer, address string) error {
 	return err
 }
 
-func request(ctx context.Context, address string) (*http.Response, error) {
+func request(ctx context.Context, address string, header http.Header) (*http.Response, error) {
 	r, err := http.NewRequestWithContext(ctx, http.MethodGet, address, http.NoBody)
 	if err != nil {
 		return nil, errors.New("not a valid URL")
 	}
 	r.Close = true // Requests are rare, so keep no idle connection.
 	r.Header.Set("User-Agent", "hotlens")
+	maps.Copy(r.Header, header)
 	response, err := http.DefaultClient.Do(r)
 	if wrapped, ok := errors.AsType[*url.Error](err); ok {
 		return nil, wrapped.Err // The caller names the URL.
@@ -124,7 +138,7 @@ func request(ctx context.Context, address string) (*http.Response, error) {
 func refusal(response *http.Response) error {
 	err := ErrNotFound
 	if response.StatusCode != http.StatusNotFound {
-		err = fmt.Errorf("the server answered %s", response.Status)
+		err = fmt.Errorf("%w %s", ErrRefused, response.Status)
 	}
 	body, _ := io.ReadAll(io.LimitReader(response.Body, maxErrorText))
 	if text := strings.Join(strings.Fields(strings.ToValidUTF8(string(body), "")), " "); text != "" {

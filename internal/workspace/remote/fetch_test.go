@@ -41,7 +41,7 @@ func TestGetFromPprofServer(t *testing.T) {
 	if err == nil || !strings.HasSuffix(err.Error(), "/nothing: the server answered 404 Not Found: Unknown profile") || strings.Contains(err.Error(), "secret") {
 		t.Errorf("error %v, want the server's text and no password", err)
 	}
-	if err := Download(t.Context(), io.Discard, base+"/debug/pprof/nothing"); !errors.Is(err, ErrNotFound) {
+	if err := Download(t.Context(), io.Discard, base+"/debug/pprof/nothing", nil); !errors.Is(err, ErrNotFound) {
 		t.Errorf("error %v, want %v", err, ErrNotFound)
 	}
 }
@@ -68,7 +68,7 @@ func TestLimits(t *testing.T) {
 			http.Error(w, "already\nin use", http.StatusInternalServerError)
 		}},
 	} {
-		if err := test.limits.copy(t.Context(), io.Discard, serve(t, test.handler)); err == nil || !strings.Contains(err.Error(), test.want) {
+		if err := test.limits.copy(t.Context(), io.Discard, serve(t, test.handler), nil); err == nil || !strings.Contains(err.Error(), test.want) {
 			t.Errorf("%s: error %v, want %q", test.name, err, test.want)
 		}
 	}

@@ -21,6 +21,7 @@ type notifier struct {
 	broken  error             // why not
 	err     error             // why a folder could not be watched
 	watched map[string]uint64 // real path to inode
+	paths   map[uint64]string // the reverse
 	drained chan struct{}
 
 	mu         sync.Mutex
@@ -29,7 +30,7 @@ type notifier struct {
 }
 
 func newNotifier(wake func()) *notifier {
-	n := &notifier{watched: map[string]uint64{}, drained: make(chan struct{})}
+	n := &notifier{watched: map[string]uint64{}, paths: map[uint64]string{}, drained: make(chan struct{})}
 	n.system, n.broken = fsnotify.NewWatcher()
 	if n.broken == nil {
 		go n.drain(wake)
@@ -93,16 +94,23 @@ func (n *notifier) add(dir string) {
 		return
 	}
 	n.remove(dir)
+	// The system has one watch for each folder, which follows a renaming, but its events keep the old path.
+	if old, ok := n.paths[inode]; ok && regular.StampOf(old).Inode != inode {
+		n.remove(old)
+	}
 	err := n.system.Add(dir)
 	if err == nil {
-		n.watched[dir] = inode
+		n.watched[dir], n.paths[inode] = inode, dir
 	} else if !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, fs.ErrPermission) {
 		n.err = err
 	}
 }
 
 func (n *notifier) remove(dir string) {
-	if _, ok := n.watched[dir]; ok {
+	if inode, ok := n.watched[dir]; ok {
+		if n.paths[inode] == dir {
+			delete(n.paths, inode)
+		}
 		delete(n.watched, dir)
 		_ = n.system.Remove(dir) // The system drops the watch of a deleted folder by itself.
 	}

@@ -188,3 +188,20 @@ func TestEndOfContextCutsAScanShort(t *testing.T) {
 		t.Errorf("it read %d files, want 1", read)
 	}
 }
+
+func TestRenamedFolderKeepsTheWatchesBelowIt(t *testing.T) {
+	bothWays(t, "rename", func(r *rig) {
+		r.sh("mkdir -p build/sub/deep; echo data >build/sub/deep/first")
+		r.set(Mark(), "", ". build build/sub build/sub/deep")
+		r.sh("mv build out")
+		r.awaitChange("the renaming")
+		r.set(Mark(), "", ". out out/sub out/sub/deep") // as after the load that follows
+		r.awaitIdle()
+		select {
+		case <-r.Changes():
+		default:
+		}
+		r.sh("echo data >out/sub/deep/second")
+		r.awaitChange("a new file in it")
+	})
+}
