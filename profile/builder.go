@@ -60,6 +60,18 @@ func doubled[T any](list []T) []T {
 // place returns the ID of p. It keeps none of p's strings, only copies.
 func (b *builder) place(p Place) PlaceID { return b.at(b.site(p)) }
 
+// named returns the ID of a place, and notes the producer's name for its function if it is an address.
+func (b *builder) named(p Place, name string) PlaceID {
+	id := b.place(p)
+	if name != "" && (p.Kind == FileOffset || p.Kind == Address) && b.Names[id] == "" {
+		if b.Names == nil {
+			b.Names = map[PlaceID]string{}
+		}
+		b.Names[id] = strings.Clone(name)
+	}
+	return id
+}
+
 func (b *builder) site(p Place) site {
 	index, offset := p.Index, p.Offset
 	p.Index, p.Offset = 0, 0

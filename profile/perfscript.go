@@ -146,7 +146,7 @@ func (r *scriptReader) spot(view *scriptView, f *scriptFrame) spot {
 	if p.Kind == Outside && f.address != 0 && !f.inlined && f.path != "[unknown]" {
 		r.unplaced = r.unplaced || len(view.byPath) == 0 || f.inChain
 	}
-	return spot{f.address, m, r.place(p)}
+	return spot{f.address, m, r.named(p, f.symbol)}
 }
 
 func (r *scriptReader) warnOfGaps() {

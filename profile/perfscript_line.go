@@ -70,7 +70,7 @@ const (
 // parseScriptLine fails only on a line that is perf's and is broken.
 func parseScriptLine(line string) (l scriptLine, err error) {
 	l.thread = anyProcess
-	if isComment(line) || line[0] == '|' || isInstruction(line) || strings.Contains(line, eventMarker) {
+	if _, isEvent := cutEvent(line); isEvent || isRemark(line) || isInstruction(line) {
 		l.kind = lineNote
 		return l, nil
 	}
@@ -99,6 +99,29 @@ func parseScriptLine(line string) (l scriptLine, err error) {
 		l.kind = lineTerse
 	}
 	return l, err
+}
+
+// maxThreadName is how many bytes of a thread's name Linux keeps. A line starts with that name, which can be any text.
+const maxThreadName = 15
+
+// isRemark reports whether a line is a comment or quoted source, and no sample of a thread whose name looks like one.
+func isRemark(line string) bool {
+	if !isComment(line) && line[0] != '|' {
+		return false
+	}
+	start, end := findTime(line)
+	t := parseTask(line[:start])
+	return end == 0 || t.tid == 0 || len(t.thread) > maxThreadName
+}
+
+// cutEvent returns what follows PERF_RECORD_ on a line that is an event other than a sample.
+func cutEvent(line string) (event string, ok bool) {
+	if !strings.Contains(line, eventMarker) {
+		return "", false
+	}
+	_, afterName := findTime(line)
+	_, event, ok = strings.Cut(line[afterName:], eventMarker)
+	return event, ok
 }
 
 // isInstruction reports whether a line is what -F insn or insnlen prints after a call chain.
@@ -239,7 +262,7 @@ func cutOffset(s string) (name string, offset uint64, ok bool) {
 	return s, 0, false
 }
 
-// branchesStart finds the first word that starts as 0xFROM/ or 0xFROM(, or returns -1.
+// branchesStart finds the first word that starts as 0xFROM/ or 0xFROM(PATH)/, or returns -1.
 func branchesStart(line string) int {
 	for i := 0; ; i += len("0x") {
 		n := strings.Index(line[i:], "0x")
@@ -247,11 +270,14 @@ func branchesStart(line string) int {
 			return -1
 		}
 		i += n
-		if _, end := hexPrefix(line, i); (i == 0 || isSpace(line[i-1])) && end < len(line) && (line[end] == '/' || line[end] == '(') {
+		if _, end := hexPrefix(line, i); (i == 0 || isSpace(line[i-1])) && end < len(line) && (line[end] == '/' || line[end] == '(' || isSpacedPath(line[end:])) {
 			return i
 		}
 	}
 }
+
+// isSpacedPath reports whether s starts with " (PATH)/", as after a branch's address since perf 6.12.
+func isSpacedPath(s string) bool { return strings.HasPrefix(s, " (") && strings.Contains(s, ")/") }
 
 // hexPrefix reads the number that starts at an offset. If there is none, it ends there too.
 func hexPrefix(s string, start int) (n uint64, end int) {
@@ -286,6 +312,9 @@ func (b *scriptBranch) parse(f *fields) {
 func (frame *scriptFrame) parseBranchEnd(f *fields) bool {
 	address, end := hexPrefix(f.line, f.pos)
 	*frame = scriptFrame{start: f.pos, end: end, address: addr.Runtime(address)}
+	if isSpacedPath(f.line[end:]) {
+		end++
+	}
 	rest := f.line[end:]
 	if strings.HasPrefix(rest, "(") {
 		n := strings.Index(rest, ")/")

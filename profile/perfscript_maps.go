@@ -41,8 +41,8 @@ func newScriptMaps() *scriptMaps {
 
 // read takes in any line, and ignores those that are not events.
 func (s *scriptMaps) read(line string, time int) error {
-	_, event, ok := strings.Cut(line, eventMarker)
-	if !ok || isComment(line) {
+	event, ok := cutEvent(line)
+	if !ok || isRemark(line) {
 		return nil
 	}
 	change := perfdata.Change{Time: uint64(time)}
@@ -153,7 +153,7 @@ func (v *scriptView) unmapped(f *scriptFrame) Place {
 	case p.Kind != FileOffset, f.fileOffset != 0, mapping != nil && f.maybeOffset && low:
 		return p
 	case f.hasOffset && f.symbol != "":
-		return Place{Kind: SymbolOffset, Module: p.Module, Symbol: f.symbol, Offset: f.symbolOffset}
+		return Place{Kind: SymbolOffset, Module: p.Module, Symbol: f.symbol, Offset: f.symbolOffset, Index: PageOffset(uint64(f.address) - f.symbolOffset)}
 	case f.maybeOffset && (f.address < lowestProgram || low && strings.Contains(f.path, ".so")):
 		return p
 	case f.inChain, mapping != nil: // a large file offset and a fixed address look the same

@@ -2,6 +2,7 @@ package profile_test
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -21,6 +22,11 @@ func TestPerfScriptFields(t *testing.T) {
 			sample /my app:f(int, char*) const+2c 250
 			sample kernel 100
 			sample jit 10`,
+		},
+		"threads named like other lines": {
+			"#1 worker 7 1.000001: 5 cycles:\n\t b00 main+0x10 (/app)\n\n|pipe 8 1.000002: 2 cycles:\n\t b00 main+0x10 (/app)\n\n" +
+				"PERF_RECORD_X 9 1.000003: 1 cycles:\n\t b00 main+0x10 (/app)\n\n# a comment\n",
+			"module /app\ncycles samples count n=3\nsample /app:main+10 8",
 		},
 		"collapsed spaces": {
 			"app 7 1.000001: 5 cycles: 401136 main (/app)\n",
@@ -135,5 +141,13 @@ func BenchmarkPerfScript(b *testing.B) {
 		b.Run(name, func(b *testing.B) {
 			benchmarkRead(b, events.String()+strings.Repeat(samples.String(), 8<<20/samples.Len()))
 		})
+	}
+}
+
+func TestBranchPathsMayFollowASpace(t *testing.T) {
+	const text = "app 7 1.000001: 5 cycles:  401136 main (/my app) 0x401140%[1]s(/my app)/0x401130%[1]s(/my app)/P/-/-/0/  0x401140%[1]s(/my app)/0x401130%[1]s(/my app)/M/-/-/0/\n"
+	want, got := dump(read(t, fmt.Sprintf(text, ""))), dump(read(t, fmt.Sprintf(text, " ")))
+	if !slices.Equal(want, got) || !slices.Contains(got, "run /my app@401130 /my app@401140 1") {
+		t.Errorf("without the space:\n%q\nwith it:\n%q", want, got)
 	}
 }

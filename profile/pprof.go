@@ -120,10 +120,13 @@ func readPprof(in *input, b *builder) error {
 	if err := checkSeries(len(p.SampleType)); err != nil {
 		return err
 	}
+	if err := p.RemoveUninteresting(); err != nil { // as drop_frames and keep_frames ask
+		return &Error{Reason: err.Error(), Cure: "Correct the profile's drop_frames or keep_frames."}
+	}
 	for _, m := range p.Mapping {
 		b.mapped(Module{m.File, m.BuildID}, Mapping{m.Offset, saturate.Sub(m.Limit, m.Start)})
 	}
-	b.Elapsed, b.SourceModules = time.Duration(max(p.DurationNanos, 0)), map[string]string{}
+	b.Elapsed, b.SourceModules, b.Folded = time.Duration(max(p.DurationNanos, 0)), map[string]string{}, map[PlaceID]bool{}
 	r := pprofReader{builder: b, source: p, stacks: newStackSet()}
 	if err := r.readStacks(); err != nil {
 		return err
@@ -230,13 +233,20 @@ func appendLabels(labels []Label, s *pprof.Sample) []Label {
 func (r *pprofReader) framesOf(l *pprof.Location) (ids []PlaceID) {
 	hasFile := slices.ContainsFunc(l.Line, func(line pprof.Line) bool { return line.Function.Filename != "" })
 	if p := pprofAddress(l); len(l.Line) == 0 || !hasFile && p.Kind != Outside && p.Kind != Address {
-		return []PlaceID{r.place(p)}
+		name := ""
+		if n := len(l.Line); n > 0 {
+			name = cmp.Or(l.Line[n-1].Function.SystemName, l.Line[n-1].Function.Name)
+		}
+		return []PlaceID{r.named(p, name)}
 	}
 	for _, line := range l.Line {
 		f := line.Function
 		source := SourceLine{f.Filename, lineNumber(line.Line), lineNumber(f.StartLine)}
 		symbol := cmp.Or(f.SystemName, f.Name)
 		ids = append(ids, r.place(Place{Kind: Source, Symbol: symbol, Source: source}))
+		if l.IsFolded {
+			r.Folded[ids[len(ids)-1]] = true
+		}
 		if l.Mapping != nil {
 			r.SourceModules[symbol] = l.Mapping.File
 		}
@@ -267,72 +277,4 @@ func pprofAddress(l *pprof.Location) Place {
 		return Place{}
 	}
 	return mappedPlace(Module{m.File, m.BuildID}, l.Address-m.Start+m.Offset)
-}
-
-func (r *pprofReader) addSeries(index int) {
-	t := r.source.SampleType[index]
-	s := &Series{Metric: cmp.Or(t.Type, metricOf("")), Basis: Samples, Unit: cmp.Or(t.Unit, unitCount)}
-	if slices.ContainsFunc(r.Series, func(other *Series) bool { return other.Metric == s.Metric }) {
-		s.Metric = fmt.Sprintf("%s#%d", s.Metric, index+1)
-	}
-	weights, observations, shrunk := r.weigh(index)
-	if shrunk > 0 {
-		r.warn("negative-values", "To see what shrank, compare the two profiles with hotlens diff.",
-			"%s is a difference, and only what grew is shown; stacks with a negative value: %d", s.Metric, shrunk)
-	}
-	for i, sample := range r.source.Sample {
-		if r.groupOf[i] == lostGroup {
-			saturate.Grow(&s.Lost, uint64(max(sample.Value[index], 0)))
-		}
-	}
-	s.SampleCount = r.countSamples(observations)
-	r.countHeapSamples(index, observations)
-	r.stacks.fill(s, weights, observations)
-	r.Series = append(r.Series, s)
-}
-
-// weigh returns the net value of each stack and group, and how many stacks were negative and are now 0.
-func (r *pprofReader) weigh(index int) (weights []uint64, observations []Observation, shrunk int) {
-	weights, losses := make([]uint64, len(r.stacks.stacks)), make([]uint64, len(r.stacks.stacks))
-	observations = slices.Clone(r.groups)
-	for i, s := range r.source.Sample {
-		if r.groupOf[i] == lostGroup {
-			continue
-		}
-		o := &observations[r.groupOf[i]]
-		if value := s.Value[index]; value >= 0 {
-			saturate.Grow(&o.Weight, uint64(value))
-		} else {
-			saturate.Grow(&losses[o.Sample], -uint64(value))
-		}
-	}
-	for i := range observations { // the labels of a difference do not pair up, so a stack's loss is taken from any
-		o := &observations[i]
-		taken := min(o.Weight, losses[o.Sample])
-		o.Weight, losses[o.Sample] = o.Weight-taken, losses[o.Sample]-taken
-		saturate.Grow(&weights[o.Sample], o.Weight)
-	}
-	for _, loss := range losses {
-		if loss > 0 {
-			shrunk++
-		}
-	}
-	return weights, observations, shrunk
-}
-
-// countSamples fills in the counts that CPU profiles have as a type of their own, and returns their sum.
-func (r *pprofReader) countSamples(observations []Observation) (total uint64) {
-	index := slices.IndexFunc(r.source.SampleType, func(t *pprof.ValueType) bool { return t.Type == "samples" && t.Unit == unitCount })
-	if index < 0 {
-		return 0
-	}
-	for i, s := range r.source.Sample {
-		if r.groupOf[i] == lostGroup {
-			continue
-		}
-		o, count := &observations[r.groupOf[i]], uint64(max(s.Value[index], 0))
-		o.Count = uint32(min(uint64(o.Count)+count, math.MaxUint32))
-		saturate.Grow(&total, count)
-	}
-	return total
 }

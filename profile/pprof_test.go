@@ -2,6 +2,8 @@ package profile_test
 
 import (
 	"fmt"
+	"maps"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -85,4 +87,39 @@ func TestGperftoolsProfile(t *testing.T) {
 		samples samples count n=10
 		sample /app#1010 /app#1020 5
 		sample /app#1010 /app#1030 5`)
+}
+
+// sourcePprof writes a CPU profile. Each sample is its value and its functions, innermost first.
+func sourcePprof(t *testing.T, edit func(*pprof.Profile), samples map[string]int64) string {
+	p := &pprof.Profile{SampleType: []*pprof.ValueType{{Type: "cpu", Unit: "count"}}}
+	locations := map[string]*pprof.Location{}
+	for _, stack := range slices.Sorted(maps.Keys(samples)) {
+		sample := &pprof.Sample{Value: []int64{samples[stack]}}
+		for name := range strings.FieldsSeq(stack) {
+			if locations[name] == nil {
+				f := &pprof.Function{ID: uint64(len(locations) + 1), Name: name, Filename: "a.c"}
+				locations[name] = &pprof.Location{ID: f.ID, Line: []pprof.Line{{Function: f, Line: 1}}}
+				p.Function, p.Location = append(p.Function, f), append(p.Location, locations[name])
+			}
+			sample.Location = append(sample.Location, locations[name])
+		}
+		p.Sample = append(p.Sample, sample)
+	}
+	edit(p)
+	var content strings.Builder
+	if err := p.WriteUncompressed(&content); err != nil {
+		t.Fatal(err)
+	}
+	return content.String()
+}
+
+func TestPprofLossesCancelGainsThroughOtherCallers(t *testing.T) {
+	content := sourcePprof(t, func(*pprof.Profile) {}, map[string]int64{"shrank a": 1, "shrank b": -3, "grew a": 5, "grew b": -2})
+	checkDump(t, read(t, content), "warning negative-values\ncpu samples count\nsample grew(a.c:1) a(a.c:1) 3")
+}
+
+func TestPprofDropsTheFramesThatItAsksTo(t *testing.T) {
+	content := sourcePprof(t, func(p *pprof.Profile) { p.DropFrames, p.KeepFrames = "m?alloc.*", "allocate" },
+		map[string]int64{"sbrk malloc work": 1, "allocate work": 2})
+	checkDump(t, read(t, content), "cpu samples count\nsample allocate(a.c:1) work(a.c:1) 2\nsample work(a.c:1) 1")
 }

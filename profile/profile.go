@@ -20,6 +20,11 @@ type Profile struct {
 	// SourceModules has the path of the binary that each function of the Source places is in, where the profile tells.
 	SourceModules map[string]string
 
+	// Names has the producer's name for the function at some of the places that are addresses.
+	Names map[PlaceID]string
+	// Folded has the Source places whose code the linker merged with that of other functions.
+	Folded map[PlaceID]bool
+
 	// Translated means that BOLT collected the profile on a binary it had
 	// optimized, and has already turned the offsets into those of the input.
 	Translated bool
@@ -94,6 +99,13 @@ const (
 	SecondaryEntry                  // the entry point of Symbol that BOLT numbers Index, from 1
 	ProbeOfGUID                     // the pseudo-probe Index of the function whose GUID is Offset; with Index 0, that function
 )
+
+// PageOffset returns the Index that a SymbolOffset place of perf script has if its symbol
+// starts at an address: where in a page that is, plus 1. An Index of 0 means that it is unknown.
+func PageOffset(address uint64) uint32 {
+	const smallestPage = 4096
+	return uint32(address%smallestPage) + 1
+}
 
 // A SourceLine is a place that the profile's producer has symbolized.
 type SourceLine struct {

@@ -1,8 +1,6 @@
 package attribute
 
 import (
-	"strings"
-
 	"github.com/hotlens/hotlens/indexer"
 	"github.com/hotlens/hotlens/internal/attribute/autofdo"
 	"github.com/hotlens/hotlens/internal/attribute/blockmap"
@@ -29,8 +27,12 @@ type Binding struct {
 // code. verified means that a build ID has already proved them to belong together.
 func Bind(part *Part, build *Build, verified bool) *Binding {
 	b := &Binding{Build: build, part: part, points: make([]point, len(part.places))}
-	named := map[string]*point{}
-	var symbol string // consecutive places mostly share their symbol
+	type name struct {
+		symbol string
+		start  uint32
+	}
+	named, printed := map[name]*point{}, perfNames{symbols: build.Ran().Symbols()}
+	var last name // consecutive places mostly share their symbol
 	var start *point
 	for i, id := range part.places {
 		switch place := &part.recording.profile.Places[id]; place.Kind {
@@ -46,12 +48,16 @@ func Bind(part *Part, build *Build, verified bool) *Binding {
 				p.lost = symbolized.Kernel // the upper half of the address space, in a profile that names no binaries
 			}
 		case profile.SymbolOffset:
-			if start == nil || symbol != place.Symbol {
-				symbol, start = place.Symbol, named[place.Symbol]
-				if start == nil {
-					start = new(b.resolveName(symbol))
-					named[symbol] = start
+			if start == nil || last != (name{place.Symbol, place.Index}) {
+				last = name{place.Symbol, place.Index}
+				switch start = named[last]; {
+				case start != nil:
+				case part.BoltNames():
+					start = new(b.resolveName(place.Symbol))
+				default:
+					start = new(b.startOf(printed.find(place.Symbol, place.Index)))
 				}
+				named[last] = start
 			}
 			b.points[i] = b.offsetFrom(*start, place.Offset)
 		default:
@@ -66,27 +72,29 @@ func Bind(part *Part, build *Build, verified bool) *Binding {
 	return b
 }
 
-// resolveName returns the point at which a symbol starts.
+// startOf returns the point at which a symbol of the binary that ran starts, if there is just one.
+func (b *Binding) startOf(symbols []*indexer.Symbol) point {
+	switch len(symbols) {
+	case 0:
+		return point{lost: symbolized.NoSymbol}
+	case 1:
+		return b.Build.resolve(bolt.Address(symbols[0].Address))
+	}
+	return point{lost: symbolized.Ambiguous}
+}
+
+// resolveName returns the point at which a function starts, given BOLT's name for it.
 func (b *Binding) resolveName(name string) point {
 	build, translated := b.Build, b.part.recording.profile.Translated
 	var symbols []*indexer.Symbol
 	switch {
-	case !b.part.BoltNames() && strings.HasSuffix(name, "@plt"):
-		symbols = bolt.Named(build.Ran(), strings.TrimSuffix(name, "@plt")+"@PLT", false)
-	case !b.part.BoltNames():
-		symbols = build.Ran().Symbols().Named(name)
 	case translated && build.Output != nil:
 		symbols = bolt.Named(build.Output, name, true)
 	default:
 		symbols = bolt.Named(build.Input, name, !translated)
 	}
-	switch {
-	case len(symbols) == 0:
-		return point{lost: symbolized.NoSymbol}
-	case len(symbols) > 1:
-		return point{lost: symbolized.Ambiguous}
-	case !b.part.BoltNames():
-		return build.resolve(bolt.Address(symbols[0].Address))
+	if len(symbols) != 1 {
+		return b.startOf(symbols)
 	}
 	p := point{at: symbols[0].Address}
 	if translated && build.Output != nil {

@@ -1,6 +1,7 @@
 package attribute
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/hotlens/hotlens/internal/model/symbolized"
@@ -55,13 +56,23 @@ func (a *addition) frameOf(id profile.PlaceID) symbolized.Ref {
 		return ref
 	}
 	place := &a.profile.Places[id]
+	if name := cmp.Or(place.Symbol, a.profile.Names[id]); name != "" && reason == symbolized.BinaryMissing {
+		// The function can be ranked by the profile's name for it, though it has no lines.
+		ref = a.sourceSites.site(a.Symbolized, profile.Place{Symbol: name, Module: place.Module}, place.Module.Path)
+		a.Symbolized.Symbol(ref).NoLineReason = reason
+		return ref
+	}
 	return a.Symbolized.AddUnresolved(symbolized.Unresolved{Module: place.Module.Path, Symbol: place.Symbol, Offset: place.Offset, Reason: reason})
 }
 
 // sampledSite returns the site of a place, adding it if it is new, or else why there is none.
 func (a *addition) sampledSite(id profile.PlaceID) (symbolized.Ref, symbolized.Reason) {
 	if place := a.profile.Places[id]; place.Kind == profile.Source {
-		return a.sourceSites.site(a.Symbolized, place, a.profile.SourceModules[place.Symbol]), ""
+		ref := a.sourceSites.site(a.Symbolized, place, a.profile.SourceModules[place.Symbol])
+		if a.profile.Folded[id] {
+			a.Symbolized.Symbol(ref).Shared = true
+		}
+		return ref, ""
 	}
 	return a.sampledSiteAt(a.resolve(id))
 }

@@ -1,6 +1,7 @@
 package attribute
 
 import (
+	"cmp"
 	"path"
 
 	"github.com/hotlens/hotlens/indexer"
@@ -29,9 +30,9 @@ func (n *sourceSites) site(t *symbolized.Profile, place profile.Place, module st
 		file = &indexer.File{Path: path.Clean(source.File)}
 		n.files[source.File] = file
 	}
-	key := [2]string{place.Symbol, source.File}
+	key := [2]string{place.Symbol, cmp.Or(source.File, place.Module.Path)}
 	if _, ok := n.symbols[key]; !ok {
-		symbol := indexer.Symbol{Name: place.Symbol, File: source.File}
+		symbol := indexer.Symbol{Name: place.Symbol, File: key[1]}
 		n.symbols[key] = t.AddSymbol(&symbolized.SymbolCounts{Module: symbolized.NoModule, ModulePath: module, Symbol: symbol, Function: symbol})
 	}
 	totals := t.Symbol(n.symbols[key])

@@ -36,6 +36,7 @@ func chooseMetric(files []*profileFile, wanted string, lenient bool) (profileSet
 	}
 	metric := metrics[max(i, 0)]
 
+	unifyUnits(files, metric)
 	var first *profile.Series
 	files = slices.DeleteFunc(files, func(file *profileFile) bool {
 		i := slices.IndexFunc(file.Series, func(s *profile.Series) bool { return s.Metric == metric })

@@ -4,15 +4,18 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/hotlens/hotlens/internal/model/calltree"
 	"github.com/hotlens/hotlens/internal/model/symbolized"
+	"github.com/hotlens/hotlens/internal/testkit/toolchain"
 	"github.com/hotlens/hotlens/internal/workspace/config"
 )
 
@@ -42,12 +45,12 @@ func sampledStacks(t *testing.T) (stacks []sampledStack) {
 }
 
 // loadAndDelete loads a recording of the threads fixture, and then removes every file that the load read.
-func loadAndDelete(t *testing.T, recording string) *Snapshot {
+func loadAndDelete(t *testing.T, recording string, libraries ...string) *Snapshot {
 	root := filepath.Join(t.TempDir(), "threads")
 	if err := os.CopyFS(root, os.DirFS(threadsFixture)); err != nil {
 		t.Fatal(err)
 	}
-	s := Load(t.Context(), Request{Root: root, Settings: config.Settings{Profiles: []string{filepath.Join(root, recording)}}}, nil)
+	s := Load(t.Context(), Request{Root: root, Settings: config.Settings{Profiles: []string{filepath.Join(root, recording)}, Libraries: libraries}}, nil)
 	if s.Failure != nil {
 		t.Fatal(s.Failure)
 	}
@@ -120,5 +123,104 @@ func TestUnresolvedFramesKeepTheirModule(t *testing.T) {
 	want := symbolized.Function{Module: "/tmp/stacks/libc.so.6", Reason: symbolized.BinaryMissing}
 	if *outermost.Function != want {
 		t.Errorf("the heaviest stacks start in %+v, want %+v", *outermost.Function, want)
+	}
+}
+
+func TestOwnCostStopsAtTheUsersInnermostFrame(t *testing.T) {
+	// With mix.h a library, all that is inlined from it is charged to the lines of app.c.
+	s := loadAndDelete(t, "perf.data", "mix.h")
+	for _, filter := range []symbolized.Filter{{}, {Thread: "hasher"}, {Focus: "descend"}, {Focus: "app.c:28"}, {Process: "app", Focus: "rotate"}} {
+		want, got := map[string]uint64{}, map[string]uint64{}
+		for _, stack := range sampledStacks(t) {
+			focused := slices.ContainsFunc(stack.frames, func(frame string) bool { return slices.Contains(strings.Fields(frame), filter.Focus) })
+			if filter.Thread != "" && stack.thread != filter.Thread || filter.Focus != "" && !focused {
+				continue
+			}
+			want["total"] += stack.weight
+			i := slices.IndexFunc(stack.frames, func(frame string) bool { return strings.Contains(frame, "app.c:") })
+			if i < 0 {
+				continue
+			}
+			function, line, _ := strings.Cut(stack.frames[i], " ")
+			want[function] += stack.weight
+			if strings.HasSuffix(line, ":0") {
+				continue
+			}
+			want[line] += stack.weight
+			if i > 0 {
+				want[line+" in "+strings.Fields(stack.frames[i-1])[0]] += stack.weight
+			}
+		}
+		h := s.Query(Query{Filter: filter}).Heat
+		got["total"] = h.NotOwn
+		for _, l := range h.RankedLines(0) {
+			line := fmt.Sprintf("%s:%d", filepath.Base(l.Path), l.Line)
+			got[line], got["total"] = l.Own, got["total"]+l.Own
+			for _, part := range l.OwnIn {
+				got[line+" in "+part.Symbol] = part.Weight
+			}
+		}
+		for _, f := range h.RankedFunctions() {
+			got[f.Symbol] += f.Own
+		}
+		if diff := cmp.Diff(want, got); diff != "" || h.Total == 0 {
+			t.Errorf("own costs under %q (-perf +hotlens):\n%s", filter, diff)
+		}
+	}
+}
+
+func TestTimeFilterAgreesWithPerfScript(t *testing.T) {
+	text, err := os.ReadFile(filepath.Join(threadsFixture, "perf.txt"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	filter := symbolized.Filter{From: 11 * time.Millisecond, To: 57 * time.Millisecond}
+	var first time.Duration
+	var want uint64
+	for _, match := range regexp.MustCompile(`(\d+\.\d+): +(\d+) cpu-clock`).FindAllStringSubmatch(string(text), -1) {
+		at, _ := time.ParseDuration(match[1] + "s")
+		period, _ := strconv.ParseUint(match[2], 10, 64)
+		if first == 0 {
+			first = at
+		}
+		if at-first >= filter.From && at-first < filter.To {
+			want += period
+		}
+	}
+	for _, recording := range []string{"perf.data", "perf.txt"} {
+		h := loadAndDelete(t, recording).Query(Query{Filter: filter}).Heat
+		if h.Total != want || want == 0 || h.Elapsed != filter.To-filter.From {
+			t.Errorf("%s: a total of %d in %v, want %d", recording, h.Total, h.Elapsed, want)
+		}
+	}
+}
+
+func TestFilterThatMatchesNothingSaysWhatWould(t *testing.T) {
+	s := loadAndDelete(t, "perf.data")
+	none := s.Query(Query{Filter: symbolized.Filter{Thread: "waker"}})
+	if none.Heat.Total != 0 || none.NoMatch == nil || !strings.Contains(none.NoMatch.Cure, "walker") {
+		t.Errorf("a total of %d, and %+v", none.Heat.Total, none.NoMatch)
+	}
+	if all := none.Query(Query{}); all.Heat.Total != s.Heat.Total || all.NoMatch != nil || len(all.Warnings) != len(s.Warnings) {
+		t.Errorf("without the filter again: a total of %d, and %v", all.Heat.Total, all.Warnings)
+	}
+}
+
+func TestFunctionsAreRankedByTheirNamesWithoutTheBinary(t *testing.T) {
+	text, err := os.ReadFile(filepath.Join(threadsFixture, "perf.txt"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	root := t.TempDir()
+	toolchain.WriteFile(t, filepath.Join(root, "perf.txt"), string(text))
+	var want uint64
+	for _, stack := range sampledStacks(t) {
+		if slices.ContainsFunc(stack.frames, func(frame string) bool { return strings.HasPrefix(frame, "scramble ") }) {
+			want += stack.weight
+		}
+	}
+	h := Load(t.Context(), Request{Root: root, Settings: config.Settings{Profiles: []string{"perf.txt"}}}, nil).Heat
+	if f := h.Functions[0]; f.Name != "scramble" || f.Weight != want || h.Unattributed[symbolized.BinaryMissing] != h.Total {
+		t.Errorf("%s leads with %d, want scramble with %d; unattributed: %v", f.Name, f.Weight, want, h.Unattributed)
 	}
 }
