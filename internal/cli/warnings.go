@@ -12,16 +12,21 @@ import (
 )
 
 // warningsFor returns the warnings that bear on what a snapshot shows, with relative paths in their messages.
-// Own cost needs no lines of the system's libraries, so their debug info is then left to the doctor.
+// Own cost needs no lines of libraries, so their sources and the system's debug info are then left to the doctor.
 func warningsFor(s *workspace.Snapshot) (warnings []problem.Problem) {
 	for _, w := range s.Warnings {
-		inSystem := slices.ContainsFunc(s.Modules, func(m workspace.Module) bool { return m.System && m.Path == w.Path })
-		if inSystem && w.Code == binaries.CodeNoDebugInfo && s.Heat != nil && s.Heat.Cost == heat.Own {
-			continue
+		if s.Heat == nil || s.Heat.Cost != heat.Own || !isAboutLibraryLines(s, w) {
+			warnings = append(warnings, relative(s.Root, w))
 		}
-		warnings = append(warnings, relative(s.Root, w))
 	}
 	return warnings
+}
+
+func isAboutLibraryLines(s *workspace.Snapshot, w problem.Problem) bool {
+	if f := s.Heat.Files[w.Path]; f != nil {
+		return f.Found && !f.IsOwn // a missing file may be the user's, built elsewhere
+	}
+	return w.Code == binaries.CodeNoDebugInfo && slices.ContainsFunc(s.Modules, func(m workspace.Module) bool { return m.System && m.Path == w.Path })
 }
 
 // relative shortens the paths below root in a problem's message. Its cure keeps them, since it may be copied into a setting.

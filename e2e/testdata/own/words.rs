@@ -1,5 +1,6 @@
-// Counts and ranks words, with nearly all its time in the standard library.
+// Counts words on one thread and sorts them on another, with nearly all its time in the standard library.
 use std::collections::HashMap;
+use std::thread;
 
 fn make_words(count: u64) -> Vec<String> {
     (0..count)
@@ -16,9 +17,11 @@ fn count_words(words: &[String]) -> HashMap<String, usize> {
 }
 
 fn main() {
-    let count = std::env::args().nth(1).map_or(1_000_000, |n| n.parse().unwrap());
-    let mut words = make_words(count);
+    let mut words = make_words(std::env::args().nth(1).unwrap().parse().unwrap());
     let counts = count_words(&words);
-    words.sort();
-    println!("{} {}", counts.len(), words[words.len() / 2]);
+    let sorter = thread::Builder::new().name("sorter".into()).spawn(move || {
+        words.sort();
+        words.swap_remove(words.len() / 2)
+    });
+    println!("{} {}", counts.len(), sorter.unwrap().join().unwrap());
 }

@@ -3,6 +3,7 @@ package symname
 import (
 	"regexp"
 	"slices"
+	"strconv"
 
 	"github.com/ianlancetaylor/demangle"
 )
@@ -52,8 +53,8 @@ func tellApart(short string, symbols []string) []string {
 	for _, names := range [][]string{
 		slices.Repeat([]string{short}, len(symbols)),
 		each(qualified),
-		each(func(symbol string) string { return render(symbol, demangle.NoTemplateParams) }),
-		each(func(symbol string) string { return render(symbol, demangle.NoParams) }),
+		each(func(symbol string) string { return asWritten(symbol, render(symbol, demangle.NoTemplateParams)) }),
+		each(func(symbol string) string { return asWritten(symbol, render(symbol, demangle.NoParams)) }),
 		full,
 		withRarestWord(short, full),
 	} {
@@ -61,6 +62,12 @@ func tellApart(short string, symbols []string) []string {
 		if countDifferent(names) >= wanted && !slices.ContainsFunc(names, tooLong) {
 			return names
 		}
+	}
+	// The hover and the JSON have the whole names.
+	versions := slices.Compact(slices.Sorted(slices.Values(full)))
+	for i, name := range full {
+		version, _ := slices.BinarySearch(versions, name)
+		full[i] = short + " #" + strconv.Itoa(version+1)
 	}
 	return full
 }

@@ -37,15 +37,28 @@ func Short(symbol string) string {
 	case isRust(symbol):
 		return withoutModules(name)
 	case isMangled(symbol):
-		if strings.Contains(symbol, "12basic_stringIc") {
-			name = strings.ReplaceAll(name, "basic_string", "string")
-		}
-		return lambda.ReplaceAllStringFunc(unwritten.ReplaceAllString(name, ""), shortLambda)
+		return asWritten(symbol, name)
 	}
 	if m := importPath.FindStringSubmatch(name); m != nil {
 		return strings.ReplaceAll(m[1], "%2e", ".")
 	}
 	return name
+}
+
+// Unspecialized drops the suffix of a function that the compiler made from another, such as ".isra.0".
+func Unspecialized(name string) string {
+	for _, suffix := range []string{".constprop.", ".isra.", ".part.", ".specialized."} {
+		name, _, _ = strings.Cut(name, suffix)
+	}
+	return name
+}
+
+// asWritten brings a C++ name closer to what the source says.
+func asWritten(symbol, name string) string {
+	if strings.Contains(symbol, "12basic_stringIc") {
+		name = strings.ReplaceAll(name, "basic_string", "string")
+	}
+	return lambda.ReplaceAllStringFunc(unwritten.ReplaceAllString(name, ""), shortLambda)
 }
 
 // qualified returns a name with all its scopes, but without parameters, template arguments and hashes.

@@ -21,12 +21,15 @@ func (p *page) cost(h *heat.Heat) {
 		meaning = "your line has the library code that it calls"
 	case h.Cost == heat.Own:
 		meaning = "your line has the library code that is inlined into it"
-	case !h.HasOwn():
-		meaning += ", since none of the code is from this folder"
 	}
-	if h.Cost != "" {
-		p.field("Cost", cell{text: fmt.Sprintf("%s: %s", h.Cost, meaning)})
+	if h.Cost == "" {
+		return
 	}
+	choice := "choose with --cost"
+	if !h.HasOwn() {
+		choice = "no weight is on a source in this folder"
+	}
+	p.field("Cost", cell{text: fmt.Sprintf("%s: %s; %s", h.Cost, meaning, choice)})
 }
 
 // costCell shows a cost of the kind in force as a share.
@@ -67,6 +70,24 @@ func breakdown(h *heat.Heat, l *heat.Line) string {
 	}
 	if parts := wording.Breakdown(h, l); parts != "" {
 		return "↳ " + parts
+	}
+	return ""
+}
+
+// implicitMember explains a costly line that declares a C++ type: its code is that of the constructors and
+// operators which the compiler wrote, and what the user can change is who calls them.
+func implicitMember(h *heat.Heat, l *heat.Line) string {
+	f := h.Files[l.Path]
+	if breakdown(h, l) == "" || f.Source == nil {
+		return ""
+	}
+	if keyword, _, _ := strings.Cut(strings.TrimSpace(f.Source.Line(l.Line)), " "); keyword != "struct" && keyword != "class" {
+		return ""
+	}
+	for _, member := range declaredIn(h, f) {
+		if member.Line == l.Line {
+			return "↳ the compiler's members of this type; see hotlens tree --callers-of '" + member.ShortName() + "'"
+		}
 	}
 	return ""
 }

@@ -19,6 +19,7 @@ import (
 // Doctor writes what a load found, what matches, and what to do about the rest.
 func Doctor(w io.Writer, s *workspace.Snapshot, st Style) error {
 	p := newPage(w, st, s.Root)
+	p.warnings = s.Warnings
 	p.field("Folder", cell{s.Root, strong})
 	if len(s.Profiles) > 0 {
 		p.field("Profile", cell{text: p.paths(s.Profiles)})

@@ -1,8 +1,10 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/hotlens/hotlens/internal/model/heat"
@@ -18,7 +20,7 @@ func Hottest(w io.Writer, s *workspace.Snapshot, rows int, st Style) error {
 	p.total(h)
 	p.cost(h)
 	p.hottestLines(h, rows)
-	p.functionTable(h, top(p, "Hottest functions", h.RankedFunctions(), rows))
+	p.functionTable(h, top(p, "Hottest functions", rankedFunctions(h), rows))
 	p.coldButHot(h, rows)
 	if h.Cost == heat.Own {
 		p.notOwn(h)
@@ -38,6 +40,26 @@ func top[T any](p *page, title string, items []T, rows int) []T {
 		p.heading(title)
 	}
 	return items
+}
+
+// rankedLines leaves the libraries' lines out of a ranking by inclusive cost, where each call would fill a row for every level of the library.
+func rankedLines(h *heat.Heat) []*heat.Line {
+	return slices.DeleteFunc(h.RankedLines(0), func(l *heat.Line) bool {
+		return h.Cost == heat.Inclusive && h.HasOwn() && !h.Files[l.Path].IsOwn
+	})
+}
+
+// rankedFunctions leaves out of a ranking by inclusive cost the start-up code, which has all that the user's outermost function has.
+func rankedFunctions(h *heat.Heat) []*heat.Function {
+	functions := h.RankedFunctions()
+	first := slices.IndexFunc(functions, func(f *heat.Function) bool { return f.IsOwn })
+	if h.Cost != heat.Inclusive || first < 0 {
+		return functions
+	}
+	outermost := h.FunctionCost(functions[first])
+	return slices.DeleteFunc(functions, func(f *heat.Function) bool {
+		return !f.IsOwn && h.FunctionCost(f) >= outermost && f.Weight < outermost/2
+	})
 }
 
 func (p *page) functionTable(h *heat.Heat, functions []*heat.Function) {
@@ -60,7 +82,7 @@ func (p *page) functionTable(h *heat.Heat, functions []*heat.Function) {
 }
 
 func (p *page) hottestLines(h *heat.Heat, rows int) {
-	lines := top(p, "Hottest lines", h.RankedLines(0), rows)
+	lines := top(p, "Hottest lines", rankedLines(h), rows)
 	if len(lines) == 0 {
 		return
 	}
@@ -70,7 +92,7 @@ func (p *page) hottestLines(h *heat.Heat, rows int) {
 		cost := h.LineCost(l)
 		t.add(p.costCell(h, cost, l.Stale), p.barCell(h, cost, h.LineCost(lines[0]), l.Stale),
 			p.lineCount(h, l), p.lineMarks(l), cell{p.position(l.Position), faint}, excerpt(h, l.Position))
-		t.addBelow(2, cell{breakdown(h, l), advice})
+		t.addBelow(2, cell{cmp.Or(implicitMember(h, l), breakdown(h, l)), advice})
 	}
 	p.table(t)
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/hotlens/hotlens/internal/base/order"
+	"github.com/hotlens/hotlens/internal/base/problem"
 	"github.com/hotlens/hotlens/internal/base/saturate"
 	"github.com/hotlens/hotlens/internal/model/heat"
 	"github.com/hotlens/hotlens/internal/model/symbolized"
@@ -17,6 +18,7 @@ import (
 
 // overview says where the numbers come from.
 func (p *page) overview(s *workspace.Snapshot) {
+	p.warnings = s.Warnings
 	p.field("Profile", cell{p.paths(s.Profiles), strong})
 	if others := otherOffers(s); len(others) > 0 {
 		p.field("", cell{"also here: " + p.paths(others) + "; name one to use it", faint})
@@ -195,7 +197,8 @@ func (p *page) unattributed(h *heat.Heat, cureAbove float64) {
 		}
 		meaning, cure := reason.Explain()
 		share := h.Share(h.Unattributed[reason])
-		if share <= cureAbove {
+		// A warning knows the binary, and so has the better cure.
+		if share <= cureAbove || slices.ContainsFunc(p.warnings, func(w problem.Problem) bool { return w.Code == string(reason) }) {
 			cure = ""
 		}
 		p.shareWithCure(share, meaning, cure)

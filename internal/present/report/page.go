@@ -15,10 +15,11 @@ const indent = "  "
 
 // A page is text being written for people. Its methods make users' text safe to show.
 type page struct {
-	out   *bufio.Writer // keeps the first error for finish
-	style Style
-	root  string        // paths below it are shown relative to it
-	marks map[mark]bool // those that the legend must explain
+	out      *bufio.Writer // keeps the first error for finish
+	style    Style
+	root     string            // paths below it are shown relative to it
+	warnings []problem.Problem // those that follow the page
+	marks    map[mark]bool     // those that the legend must explain
 }
 
 func newPage(w io.Writer, st Style, root string) *page {

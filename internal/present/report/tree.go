@@ -112,7 +112,7 @@ func (d treeDrawing) row(n *calltree.Node, name string) {
 		style = strong
 	}
 	d.table.add(cell{d.inclusiveShare(h, n.Total), weightStyle(h, n.Total, stale)}, d.barCell(h, n.Total, d.whole, stale),
-		self, d.qualifiers(false, false, false, stale), cell{name, style}, cell{d.places(calls), faint})
+		self, d.qualifiers(false, false, false, stale), cell{name, style}, cell{cmp.Or(d.places(calls), d.callback(n)), faint})
 }
 
 // selfOf returns the cost that goes no further than a node: for a tree of the user's code, its own cost.
@@ -159,6 +159,15 @@ func (d treeDrawing) places(calls []calltree.Call) string {
 		phrases = append(phrases, fmt.Sprintf("%d more", len(calls)-maxPlaces))
 	}
 	return strings.Join(phrases, ", ")
+}
+
+// callback says where a function of the user's is when none of the user's lines calls it.
+func (d treeDrawing) callback(n *calltree.Node) string {
+	at, _ := d.Edits.Position(heat.Position{Path: n.Function.Path, Line: n.Function.Line})
+	if !n.Function.IsOwn || at.Line == 0 {
+		return ""
+	}
+	return "(defined at " + d.position(at) + ")"
 }
 
 func nodeNames(nodes []*calltree.Node) []string {

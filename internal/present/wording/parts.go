@@ -23,7 +23,7 @@ type NamedPart struct {
 func PartName(part heat.Part) string {
 	switch {
 	case part.Symbol != "":
-		return InLibrary(symname.Short(part.Symbol), part.Module)
+		return InLibrary(symname.Unspecialized(symname.Short(part.Symbol)), part.Module)
 	case part.Reason == heat.IncompleteStack:
 		return "library code whose callers are missing from the recording"
 	case part.Reason == symbolized.Stub:
