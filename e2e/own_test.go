@@ -144,15 +144,24 @@ func ownCostsByPerf(t *testing.T, source string, flags ...string) *ownCosts {
 	return costs
 }
 
+// checkLibrariesAreQuiet wants no file of Rust's toolchain in a warning, or on a line of its own in the doctor's list.
+func checkLibrariesAreQuiet(t *testing.T, dir string) {
+	t.Helper()
+	out := toolchain.Run(t, dir, workshop.Hotlens(t), "doctor", "--no-cache")
+	if line := regexp.MustCompile(`(%|warning:) +/(rustc|rust/deps)/.*`).FindString(out); line != "" {
+		t.Errorf("the doctor says %q", line)
+	}
+}
+
 func TestOwnCostAgreesWithPerf(t *testing.T) {
 	cpp := []string{"-O2", "-g", "-std=c++17"}
 	for _, test := range []struct {
-		compiler, folder, source, focus, thread string
-		flags                                   []string
+		compiler, folder, source, focus string
+		flags                           []string
 	}{
-		{"g++", "examples/orders", "orders.cpp", "add_up", "app", cpp},
-		{"clang++", "examples/orders", "orders.cpp", "add_up", "app", cpp},
-		{"rustc", "e2e/testdata/own", "words.rs", "count_words", "sorter", []string{"-O", "-g", "--edition=2021"}},
+		{"g++", "examples/orders", "orders.cpp", "add_up", cpp},
+		{"clang++", "examples/orders", "orders.cpp", "add_up", cpp},
+		{"rustc", "e2e/testdata/own", "words.rs", "count_words", []string{"-O", "-g", "--edition=2021"}},
 	} {
 		t.Run(test.compiler, func(t *testing.T) {
 			t.Parallel()
@@ -164,8 +173,9 @@ func TestOwnCostAgreesWithPerf(t *testing.T) {
 			want := ownCostsByPerf(t, source)
 			want.check(t, "all samples", ownReportIn(t, dir), 1)
 			want.checkFirstLineShown(t, dir)
-			if test.thread != "app" {
-				ownCostsByPerf(t, source, "--comms", test.thread).check(t, "one thread", ownReportIn(t, dir, "--thread", test.thread), 1)
+			if test.compiler == "rustc" {
+				checkLibrariesAreQuiet(t, dir)
+				ownCostsByPerf(t, source, "--comms", "sorter").check(t, "one thread", ownReportIn(t, dir, "--thread", "sorter"), 1)
 			}
 			ownReportIn(t, dir, "--focus", test.focus, "--process", "app")
 			ownReportIn(t, dir, "--focus", fmt.Sprintf("%s:%d", test.source, want.hottest()), "--cost", "own")

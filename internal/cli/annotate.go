@@ -64,6 +64,8 @@ func (a *app) annotateCommand() *cobra.Command {
 				return report.AnnotateJSON(a.stdout, s, f, excerpt)
 			case f.Source == nil:
 				return takeMissingSourceWarning(s, f)
+			case s.Heat.Cost == heat.Own && !f.IsOwn && len(f.Lines) > 0: // a library's lines have no own cost
+				s.Heat = s.Heat.WithCost(heat.Self)
 			}
 			return report.Annotate(a.stdout, s, f, excerpt, a.stdout.style)
 		})

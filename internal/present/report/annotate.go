@@ -19,9 +19,6 @@ import (
 func Annotate(w io.Writer, s *workspace.Snapshot, f *heat.File, e Excerpt, st Style) error {
 	p := newPage(w, st, s.Root)
 	h := s.Heat
-	if h.Cost == heat.Own && !f.IsOwn && len(f.Lines) > 0 { // a library's lines have no own cost
-		h = h.WithCost(heat.Self)
-	}
 	f = e.of(f)
 	var heaviest uint64
 	costly := map[int]*heat.Line{}
