@@ -12,6 +12,7 @@ import (
 )
 
 // perf records the very run that hotlens does, so that the machine's load cannot come between them.
+// The programs are static because perf 6.1 remembers hotlens's libc across the exec, and then cannot unwind through theirs.
 func TestRecordAgreesWithPerf(t *testing.T) {
 	t.Parallel()
 	lab := newRecordLab(t)
@@ -19,9 +20,9 @@ func TestRecordAgreesWithPerf(t *testing.T) {
 		name, source, rounds, callGraph string
 		build                           []string
 	}{
-		{"cpp", "words.cpp", "300", "dwarf", []string{"g++", "-O2", "-g", "words.cpp", "-o", "cpp"}},
-		{"rust", "words.rs", "500", "dwarf", []string{"rustc", "-O", "-g", "words.rs", "-o", "rust"}},
-		{"go", "words.go", "800", "fp", []string{"go", "build", "-o", "go", "words.go"}}, // perf cannot unwind Go by its CFI
+		{"cpp", "words.cpp", "250", "dwarf", []string{"g++", "-O2", "-g", "-static-pie", "words.cpp", "-o", "cpp"}},
+		{"rust", "words.rs", "300", "dwarf", []string{"rustc", "-O", "-g", "-Ctarget-feature=+crt-static", "words.rs", "-o", "rust"}},
+		{"go", "words.go", "300", "fp", []string{"go", "build", "-o", "go", "words.go"}}, // perf cannot unwind Go by its CFI
 	} {
 		toolchain.Run(t, lab.dir, program.build[0], program.build[1:]...)
 		for _, test := range []struct {
@@ -31,7 +32,7 @@ func TestRecordAgreesWithPerf(t *testing.T) {
 		}{{perfSampler(t), "6007", 3}, {ptraceSampler(), "4001", 5}} {
 			t.Run(program.name+"/"+test.name, func(t *testing.T) {
 				toolchain.Run(t, lab.dir, "perf", slices.Concat(
-					[]string{"record", "-q", "-N", "-m", "16M", "-e", "cpu-clock:u", "-F", "7001", "--call-graph", program.callGraph, "--"}, test.prefix,
+					[]string{"record", "-q", "-N", "-o", "perf.data", "-m", "16M", "-e", test.event, "-F", "7001", "--call-graph", program.callGraph, "--"}, test.prefix,
 					[]string{"./hotlens", "record", "--no-cache", "--rate", test.rate, "./" + program.name, program.rounds})...)
 				want, wantSamples := perfShares(t, lab, program.name, program.source)
 				got, gotSamples := recordedShares(t, lab, program.source)
@@ -53,7 +54,7 @@ func TestRecordAgreesWithPerf(t *testing.T) {
 // perfShares returns how the samples that have a line of the source on their stack divide
 // among the innermost such lines, in percent. perf unwinds, and llvm-symbolizer finds the lines.
 func perfShares(t *testing.T, lab recordLab, program, source string) (shares map[int]float64, samples float64) {
-	stacks := readStacks(t, toolchain.Run(t, lab.dir, "perf", "script", "--no-inline", "--comms", program))
+	stacks := readStacks(t, toolchain.Run(t, lab.dir, "perf", "script", "-i", "perf.data", "--no-inline", "--comms", program))
 	for _, s := range stacks {
 		s.frames = slices.DeleteFunc(s.frames, func(f fileOffset) bool { return f.path != lab.path(program) })
 	}

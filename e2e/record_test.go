@@ -21,6 +21,7 @@ import (
 	"github.com/google/pprof/profile"
 
 	"github.com/hotlens/hotlens/internal/testkit/toolchain"
+	"github.com/hotlens/hotlens/internal/testkit/truth"
 )
 
 // A recordLab is a folder with the programs of testdata/record, in which an ordinary user can work.
@@ -30,6 +31,7 @@ type recordLab struct{ dir string }
 type sampler struct {
 	name   string
 	prefix []string
+	event  string // what perf calls the time that it sees
 }
 
 func newRecordLab(t *testing.T) recordLab {
@@ -47,12 +49,12 @@ func (lab recordLab) path(name string) string { return filepath.Join(lab.dir, na
 
 func perfSampler(t *testing.T) sampler {
 	if level := strings.TrimSpace(string(toolchain.ReadFile(t, "/proc/sys/kernel/perf_event_paranoid"))); level > "2" {
-		return sampler{name: "perf"} // only root may use it here
+		return sampler{name: "perf", event: "cpu-clock"} // only root may use it here
 	}
-	return sampler{"perf", []string{"./restrict", "ptrace"}}
+	return sampler{"perf", []string{"./restrict", "ptrace"}, "cpu-clock:u"}
 }
 
-func ptraceSampler() sampler { return sampler{"ptrace", []string{"./restrict", "perf"}} }
+func ptraceSampler() sampler { return sampler{"ptrace", []string{"./restrict", "perf"}, "cpu-clock"} }
 
 // command prepares a command with an empty PATH, so with no perf, and with no terminal.
 func (lab recordLab) command(t *testing.T, s sampler, args ...string) *exec.Cmd {
@@ -335,7 +337,7 @@ func (lab recordLab) testWall(t *testing.T) {
 	if cpu := lab.report(t, "--metric", "cpu", r.file); cpu.own(t, "habits.c", "sleep") > 0.2*cpu.own(t, "habits.c", "compute") {
 		t.Errorf("sleeping takes CPU time: %+v", cpu)
 	}
-	lab.record(t, perfSampler(t), 0, "/bin/sleep", "0.3").says(t, "record with --wall")
+	lab.record(t, perfSampler(t), 0, "/bin/sleep", "0.5").says(t, "record with --wall")
 }
 
 // The program stops hotlens for as long as it works, so the rings overflow.
@@ -353,7 +355,10 @@ func (lab recordLab) testLoop(t *testing.T) {
 	for _, habit := range []string{"spin", "children"} {
 		toolchain.Run(t, dir, lab.path("hotlens"), "record", "--no-cache", lab.path("habits"), habit)
 	}
-	checkAgainstPprof(t, reportIn(t, dir, "--metric", "samples"), filepath.Join(dir, "hotlens.pprof"), "minimum", func(recorded string) string { return recorded })
+	report := reportIn(t, dir, "--metric", "samples")
+	// pprof is not asked to look for the C library's debug file.
+	report.Lines = slices.DeleteFunc(report.Lines, func(l truth.ReportLine) bool { return filepath.Dir(l.Path) != lab.dir })
+	checkAgainstPprof(t, report, filepath.Join(dir, "hotlens.pprof"), "minimum", func(recorded string) string { return recorded })
 	var diff struct{ Profiles, BaseProfiles []string }
 	must(t, json.Unmarshal([]byte(toolchain.Run(t, dir, lab.path("hotlens"), "diff", "--json", "--no-cache")), &diff))
 	if newest := filepath.Join(dir, "hotlens.pprof"); !slices.Equal(diff.Profiles, []string{newest}) || !slices.Equal(diff.BaseProfiles, []string{newest + ".old"}) {

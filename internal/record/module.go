@@ -12,13 +12,13 @@ import (
 	"github.com/hotlens/hotlens/internal/base/regular"
 	"github.com/hotlens/hotlens/internal/objfile"
 	"github.com/hotlens/hotlens/internal/objfile/formats"
+	"github.com/hotlens/hotlens/internal/objfile/vdso"
 )
 
 // The names that perf gives to code that is in no file.
 const (
 	anonymousName = "//anon"
 	kernelName    = "[kernel.kallsyms]"
-	vdsoName      = "[vdso]"
 )
 
 // A fileID is what the kernel says of a mapped file: its path, and its build ID or else its inode.
@@ -63,7 +63,7 @@ func newModules() modules {
 
 // regionOf returns the region of a mapping that a thread has.
 func (ms *modules) regionOf(m mapping, tid int) *region {
-	if m.file.inode == 0 && m.file.buildID == "" && m.file.path != vdsoName {
+	if m.file.inode == 0 && m.file.buildID == "" && m.file.path != vdso.Path {
 		return ms.anonymous
 	}
 	m.file.path = strings.TrimSuffix(m.file.path, " (deleted)")
@@ -89,8 +89,8 @@ func (ms *modules) close() {
 
 func openModule(id fileID, tid int) *module {
 	m := &module{path: id.path, buildID: id.buildID}
-	if id.path == vdsoName {
-		m.object = ownVDSO()
+	if id.path == vdso.Path {
+		m.object, _ = vdso.Own() // without it, a stack ends there
 		return m
 	}
 	// The process may be in a container, and its program may have been deleted.
@@ -145,21 +145,6 @@ func (m *module) addressOf(offset uint64) (uint64, bool) {
 		}
 	}
 	return 0, false
-}
-
-// ownVDSO returns hotlens's copy of the vDSO, which the kernel gives to every process alike, or nil.
-func ownVDSO() objfile.File {
-	pid := os.Getpid()
-	memory := threadFile(pid, pid, "mem")
-	defer memory.close()
-	for _, m := range parseMaps(readProc(pid, "maps")) {
-		if m.file.path == vdsoName {
-			if object, err := formats.Parse(objfile.FromMemory(memory.read(make([]byte, m.end-m.start), m.start))); err == nil {
-				return object
-			}
-		}
-	}
-	return nil
 }
 
 // isGenerated reports whether the module is code that the program made as it ran.

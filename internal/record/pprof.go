@@ -147,7 +147,7 @@ func (w *profileWriter) symbolize(m *module) {
 	}
 	addresses := slices.Sorted(maps.Keys(locations))
 	sources, hasLines := make([]indexer.Location, len(addresses)), false
-	if info := binary.Info(); info.HasDWARF && !info.Bolted {
+	if info := binary.Info(); info.HasLines() && !info.Bolted {
 		if found, err := binary.Locate(context.Background(), addresses, nil); err == nil && len(found.Unreadable) == 0 {
 			sources, hasLines = found.Of, true
 		}

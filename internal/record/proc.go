@@ -45,6 +45,22 @@ func parseStat(text string) (taskStat, bool) {
 
 func readProcessStat(pid int) (taskStat, bool) { return parseStat(readProc(pid, "stat")) }
 
+// A schedule is what /proc/PID/schedstat says of a thread. It is zero on a kernel that does not tell.
+type schedule struct {
+	cpu, queued time.Duration // on a processor, and waiting for one
+	turns       int64
+}
+
+func parseSchedule(text string) schedule {
+	var numbers [3]int64
+	if fields := strings.Fields(text); len(fields) >= len(numbers) {
+		for i := range numbers {
+			numbers[i], _ = strconv.ParseInt(fields[i], 10, 64)
+		}
+	}
+	return schedule{time.Duration(numbers[0]), time.Duration(numbers[1]), numbers[2]}
+}
+
 // readProc returns a file of a process or thread, or "" if that is gone.
 func readProc(id int, name string) string {
 	content, _ := os.ReadFile(fmt.Sprintf("/proc/%d/%s", id, name))

@@ -36,12 +36,6 @@ type charged struct {
 	until       time.Time
 }
 
-// A schedule is what the scheduler has given a thread. It is zero on a kernel that does not tell.
-type schedule struct {
-	cpu   time.Duration
-	turns int64
-}
-
 func newTracee(tid int, p *process) *tracee {
 	t := &tracee{
 		thread: thread{tid: tid, process: p}, charged: charged{until: time.Now()},
@@ -70,14 +64,7 @@ func (t *tracee) readStat() {
 	}
 }
 
-func (t *tracee) readSchedule() (s schedule) {
-	if fields := strings.Fields(t.scheduleFile.text()); len(fields) >= 3 {
-		cpu, _ := strconv.ParseInt(fields[0], 10, 64)
-		s.cpu = time.Duration(cpu)
-		s.turns, _ = strconv.ParseInt(fields[2], 10, 64)
-	}
-	return s
-}
+func (t *tracee) readSchedule() schedule { return parseSchedule(t.scheduleFile.text()) }
 
 // cpuTime returns the time that the thread has run. Without the scheduler's figure it is in steps of 10 ms.
 func (t *tracee) cpuTime() time.Duration {

@@ -3,6 +3,7 @@
 package record
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -26,7 +27,9 @@ type target struct {
 	signals chan os.Signal
 
 	started, checked time.Time
+	schedule         schedule // of the main thread, when last checked
 	first            taskStat // of a running process, when the recording started
+	firstSchedule    schedule // likewise
 
 	ended                 bool
 	status                unix.WaitStatus
@@ -61,6 +64,7 @@ func (t *target) start(attributes *syscall.SysProcAttr) error {
 	t.started = time.Now()
 	if t.command == nil {
 		t.first, _ = readProcessStat(t.pid)
+		t.firstSchedule = parseSchedule(readProc(t.pid, "schedstat"))
 		return nil
 	}
 	t.command.SysProcAttr = attributes
@@ -126,14 +130,24 @@ func (t *target) isOver() bool {
 		}
 	default:
 	}
-	if t.command == nil && time.Since(t.checked) >= maxWait {
-		t.checkProcess()
+	if !t.ended && time.Since(t.checked) >= maxWait {
+		t.checked = time.Now()
+		t.schedule = cmp.Or(parseSchedule(readProc(t.pid, "schedstat")), t.schedule)
+		if t.command == nil {
+			t.checkProcess()
+		}
 	}
 	return t.ended
 }
 
+// runnable estimates how long the program was on a processor or queued for one. On a busy machine
+// that is much more than its CPU time. All threads are taken to have fared as the main one did.
+func (t *target) runnable() time.Duration {
+	cpu, queued := t.schedule.cpu-t.firstSchedule.cpu, t.schedule.queued-t.firstSchedule.queued
+	return time.Duration(float64(t.user+t.system) * (1 + float64(queued)/float64(max(cpu, time.Millisecond))))
+}
+
 func (t *target) checkProcess() {
-	t.checked = time.Now()
 	stat, ok := readProcessStat(t.pid)
 	if ok {
 		t.user, t.system = stat.user-t.first.user, stat.system-t.first.system

@@ -13,7 +13,7 @@ import (
 const (
 	// minAdvised is the least time worth a warning. Starting any program takes some in the kernel and on the disk.
 	minAdvised = 200 * time.Millisecond
-	// A program has mostly waited if it was on a processor for less than this share of its time.
+	// A program has mostly waited if it was runnable for less than this share of its time.
 	minBusyShare = 0.5
 	// Hidden kernel time above this share of the CPU time is enough to change which line costs most.
 	maxHiddenShare = 0.25
@@ -27,7 +27,7 @@ func (s *session) warnings() (warnings []problem.Problem) {
 	t, taken := s.target, s.samples.total.count
 	cpu := t.user + t.system
 	switch {
-	case !s.Wall && t.elapsed >= minAdvised && cpu.Seconds() < minBusyShare*t.elapsed.Seconds():
+	case !s.Wall && t.elapsed >= minAdvised && t.runnable().Seconds() < minBusyShare*t.elapsed.Seconds():
 		warn("mostly-waiting", "To see where it waits, record with --wall.",
 			"the program mostly waited: it used %s of CPU time in %s", duration(cpu), duration(t.elapsed))
 	case taken == 0:
