@@ -135,6 +135,33 @@
      (ert-simulate-command '(xref-find-definitions "find_visitor"))
      (should (equal (list (buffer-name) (line-number-at-pos)) (list "table.c" declaration))))))
 
+(defun hotlens-test--await-share (name)
+  "Wait until line 15 shows the true share of that NAME."
+  (let ((share (with-temp-buffer (insert-file-contents (hotlens-test--run-file "shares" name)) (buffer-string))))
+    (with-timeout (60)
+      (while (not (equal (alist-get 15 (hotlens-test--counts)) share))
+        (accept-process-output nil 0.05)))
+    (should (equal (alist-get 15 (hotlens-test--counts)) share))))
+
+(ert-deftest hotlens-shows-costs-filters-and-callers-in-a-second-project ()
+  (hotlens-test--in-source
+   (find-file (hotlens-test--run-file "threads" "app.c"))
+   (hotlens-mode)
+   (hotlens-test--await-share "own")
+   (hotlens-select-cost "self")
+   (hotlens-test--await-share "self")
+   (hotlens-select-cost "own")
+   (cl-letf (((symbol-function 'completing-read) (lambda (_ options) (car (assoc "hasher" options)))))
+     (hotlens-filter "thread" (hotlens--read-option "thread")))
+   (hotlens-test--await-share "hasher")
+   (should (equal (hotlens--lighter) " hotlens[thread hasher]"))
+   (hotlens-test--go-to "mix(x + i)")
+   (hotlens-callers)
+   (next-error)
+   (should (equal (list (buffer-name) (line-number-at-pos)) '("app.c" 28)))
+   (hotlens-clear-filters)
+   (hotlens-test--await-share "own")))
+
 (defun hotlens-test--own-messages (messages)
   "Return the lines of MESSAGES that are about hotlens."
   (seq-filter (lambda (line) (string-search "hotlens" line)) (string-lines messages)))

@@ -183,6 +183,52 @@ local function steps()
     )
     assert(vim.v.errmsg == "", vim.v.errmsg)
   end)
+
+  local function await_share(name)
+    await(vim.fn.readfile(runs .. "/shares/" .. name)[1], function()
+      return counts()[15]
+    end)
+  end
+
+  step("a second project shows own cost, and self cost when asked", function()
+    vim.cmd("silent edit " .. runs .. "/threads/app.c")
+    await_share("own")
+    vim.cmd("Hotlens cost self")
+    await_share("self")
+    vim.cmd("Hotlens cost own")
+    await_share("own")
+  end)
+
+  step("a filter that was picked stays in sight", function()
+    local function shown()
+      local namespace = vim.api.nvim_create_namespace("hotlens.filter")
+      return vim.tbl_get(
+        vim.api.nvim_buf_get_extmarks(0, namespace, 0, -1, { details = true }),
+        1,
+        4,
+        "virt_text",
+        1,
+        1
+      )
+    end
+    vim.ui.select = function(options, _, choose)
+      choose(vim.iter(options):find(function(option)
+        return option.label == "hasher"
+      end))
+    end
+    vim.cmd("Hotlens thread")
+    await_share("hasher")
+    await(" only thread hasher ", shown)
+  end)
+
+  step("the callers lead to the calling line", function()
+    go_to("mix(x + i)")
+    vim.cmd("Hotlens callers")
+    vim.cmd("silent cfirst | cclose")
+    await({ "app.c", 28 }, place)
+    vim.cmd("Hotlens unfilter")
+    await_share("own")
+  end)
 end
 
 -- After start-up, when Neovim behaves as it does for a user.

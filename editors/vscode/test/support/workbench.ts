@@ -14,6 +14,8 @@ export interface Setup {
   name: string;
   /** Further files, by their paths in the workspace. */
   files?: Record<string, string | Buffer>;
+  /** Folders to open in the same window, where they are. */
+  otherFolders?: string[];
   open: string;
   settings?: Settings;
   screen?: { width: number; height: number; scale: number };
@@ -53,6 +55,7 @@ export class Workbench {
     source,
     name,
     files = {},
+    otherFolders = [],
     open,
     settings = {},
     screen = { width: 1280, height: 900, scale: 1 },
@@ -70,9 +73,13 @@ export class Workbench {
     });
     this.page.setDefaultTimeout(patienceMs);
     const payload = JSON.stringify([["openFile", `vscode-remote://${address}${this.path(open)}`]]);
-    await this.page.goto(
-      `http://${address}/?${new URLSearchParams({ folder: this.folder, payload }).toString()}`,
+    const workspace = path.join(this.server.home, "all.code-workspace");
+    fs.writeFileSync(
+      workspace,
+      JSON.stringify({ folders: [this.folder, ...otherFolders].map((path) => ({ path })) }),
     );
+    const opened: Record<string, string> = otherFolders.length > 0 ? { workspace } : { folder: this.folder };
+    await this.page.goto(`http://${address}/?${new URLSearchParams({ ...opened, payload }).toString()}`);
     await this.page.locator(".view-line").first().waitFor();
   }
 

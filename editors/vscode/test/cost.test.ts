@@ -1,0 +1,75 @@
+// A sampled program with threads, in one window with a second project.
+import assert from "node:assert/strict";
+import * as fs from "node:fs";
+import { after, before } from "node:test";
+import { eventually } from "./support/basics.ts";
+import { recorded } from "./support/runs.ts";
+import { Workbench } from "./support/workbench.ts";
+
+const code = new Workbench();
+const [mixes, callsScramble] = [15, 28];
+const share = (name: string) => fs.readFileSync(recorded("shares", name), "utf8");
+const expectShare = (name: string) =>
+  eventually(async () => assert.equal((await code.lines()).get(mixes)?.count, share(name)));
+
+before(() =>
+  code.start({
+    source: recorded("threads"),
+    name: "threads",
+    otherFolders: [recorded("long")],
+    open: "app.c",
+    screen: { width: 1280, height: 1200, scale: 1 },
+  }),
+);
+after(() => code.stop());
+
+code.step("shows own cost, and says where it goes", async () => {
+  await expectShare("own");
+  await code.goTo("app.c", mixes, 5);
+  await code.hover(/Spent in mix/);
+});
+
+code.step("lists each project's rows apart, and names the one in the status bar", async () => {
+  await code.expectText(code.statusItem, /threads: perf\.data · [\d.]+% on your lines/);
+  await code.command("Hotspots: Focus on Functions View");
+  await code.expectText(
+    code.rows("Functions"),
+    /^threads\s*own cost\n[\d.]+%\sscramble[^]*checksum\s*app\.c, inlined[^]*\nlong/,
+  );
+});
+
+code.step("leads from a function's callers to the calling line", async () => {
+  await code.goTo("app.c", mixes);
+  await code.command("hotlens: Show Profiled Callers");
+  await code.rows("Callers").filter({ hasText: "checksum" }).click();
+  await code.expectCursor("app.c", callsScramble);
+});
+
+code.step("keeps a filter in sight, also after the server restarts", async () => {
+  await code.command("hotlens: Filter by Thread...");
+  await code.pick("hasher");
+  await expectShare("hasher");
+  const [first] = code.server.languageServers();
+  await code.command("hotlens: Restart Server");
+  await eventually(() =>
+    assert.equal(code.server.languageServers().filter((pid) => pid !== first).length, 1),
+  );
+  await code.expectText(code.statusItem, /thread hasher/);
+  await code.expectText(code.rows("Functions"), /only thread hasher/);
+  await code.command("hotlens: Clear Filters");
+  await expectShare("own");
+});
+
+code.step("says in the status bar how much an edit has made stale", async () => {
+  await code.goTo("app.c", mixes, 5);
+  await code.page.keyboard.insertText("if (x) ");
+  await code.expectText(code.statusItem, new RegExp(`${share("own")} stale`));
+  await code.command("File: Revert File");
+});
+
+code.step("switches to self cost", async () => {
+  await code.command("hotlens: Select Cost...");
+  await code.pick("Self cost");
+  await expectShare("self");
+  await code.expectText(code.statusItem, /self cost/);
+});
