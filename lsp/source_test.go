@@ -205,3 +205,12 @@ func randomEdit(r *rand.Rand, lines []string, first int) (end int, with []string
 	slices.Reverse(with)
 	return end, with
 }
+
+func TestLoneCarriageReturnEndsALine(t *testing.T) {
+	e, p := open(t)
+	e.Open(p.main)
+	e.Replace(p.main, 1, 1, "// one\r// two\r")
+	equal(t, "the count, two lines further down", e.Hints(p.main)[30], "1.0K")
+	e.Replace(p.main, 2, 3, "")
+	equal(t, "the count after the second line is deleted", e.Hints(p.main)[29], "1.0K")
+}

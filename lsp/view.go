@@ -2,6 +2,7 @@ package lsp
 
 import (
 	"cmp"
+	"strings"
 
 	"go.lsp.dev/jsonrpc2"
 	"go.lsp.dev/protocol"
@@ -115,7 +116,7 @@ func (current *fileVersion) compare(path string, source *linemap.Text) {
 		content, err := regular.ReadString(path, linemap.MaxSize)
 		switch {
 		case err != nil:
-		case content == source.String():
+		case content == source.String() && strings.Count(content, "\r") == strings.Count(content, "\r\n"): // editors end a line at any lone CR
 			current.text = source
 		default:
 			current.text = linemap.New(content)

@@ -127,7 +127,7 @@ func fileOnDisk(s *workspace.Snapshot, path string) (*heat.File, error) {
 		Message: "the profile has no counts for " + path,
 		Cure:    suggestOtherFiles(s.Heat, path),
 	})
-	return &heat.File{Path: path, Found: true, Source: linemap.New(content)}, nil
+	return &heat.File{Path: path, Found: true, Source: linemap.OfSource(path, content)}, nil
 }
 
 // pathsEndingIn returns the paths in h whose last elements are those of name.

@@ -44,7 +44,7 @@ func (a *app) load(ctx context.Context, r workspace.Request) *workspace.Snapshot
 		if err != nil {
 			return nil
 		}
-		return linemap.New(content)
+		return linemap.OfSource(f.Path, content)
 	})
 	return s
 }

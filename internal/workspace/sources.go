@@ -133,7 +133,7 @@ func (l *loader) placeFromBuild(file provenance.File, place discover.Source, bin
 	}
 	// A baseline is compared line by line with the other build, so its counts belong on that one's files.
 	if file.Path = l.finder.FromBuild(file.Recorded, binary); file.Path != "" && file.Path != place.Path && (!l.isBaseline || !place.Found) {
-		if content, err := regular.ReadString(file.Path, linemap.MaxSize); err == nil && !file.IsUnrelatedTo(linemap.New(content)) {
+		if content, err := regular.ReadString(file.Path, linemap.MaxSize); err == nil && !file.IsUnrelatedTo(linemap.OfSource(file.Path, content)) {
 			return discover.Source{Path: file.Path, Found: true}
 		}
 	}

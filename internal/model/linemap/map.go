@@ -25,7 +25,7 @@ type link struct {
 // NewMap maps the lines of from to those of to, in time close to linear. It
 // returns nil if the two are the same, or if either is nil.
 func NewMap(from, to *Text) *Map {
-	if from == nil || to == nil || from.content == to.content {
+	if from == nil || to == nil || from.content == to.content && from.Len() == to.Len() {
 		return nil
 	}
 	m := &Map{forward: make([]link, from.Len()+1), origin: make([]int, to.Len()+1)}

@@ -18,13 +18,26 @@ type Text struct {
 	indexed func() *indexedText // worked out when a Map first needs it
 }
 
-// New splits content into lines. A byte order mark and line ends are no part of a line.
-func New(content string) *Text {
+// New splits content into lines as LSP does, at LF, CRLF or a lone CR. A byte order mark and line ends are no part of a line.
+func New(content string) *Text { return split(content, true) }
+
+// OfSource splits a source file as its compiler does. Go and Rust do not end a line at a lone CR; gcc and clang do.
+func OfSource(name, content string) *Text {
+	return split(content, !strings.HasSuffix(name, ".go") && !strings.HasSuffix(name, ".rs"))
+}
+
+func split(content string, atLoneCR bool) *Text {
 	body := strings.TrimPrefix(content, "\uFEFF")
 	offset := len(content) - len(body)
 	t := &Text{content: content, starts: make([]int, 0, strings.Count(body, "\n")+2)}
+	atLoneCR = atLoneCR && strings.Count(body, "\r") > strings.Count(body, "\r\n")
 	for line := range strings.Lines(body) {
 		t.starts = append(t.starts, offset)
+		for i := 1; atLoneCR && i < len(line); i++ {
+			if line[i-1] == '\r' && line[i] != '\n' {
+				t.starts = append(t.starts, offset+i)
+			}
+		}
 		offset += len(line)
 	}
 	t.starts = append(t.starts, offset)

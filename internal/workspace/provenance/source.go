@@ -54,7 +54,7 @@ func AsBuilt(ctx context.Context, store *history.Store, origin Origin, files []F
 		}
 		// A kept text is checked again, since this profile may say more than the one it was kept for.
 		if content := cmp.Or(kept[f.key()], shared[f.key()]); content != "" {
-			if then := linemap.New(content); f.Recorded.MD5 != "" || f.fits(then) {
+			if then := linemap.OfSource(f.Path, content); f.Recorded.MD5 != "" || f.fits(then) {
 				return f.keptOrLater(then, origin)
 			}
 		}
@@ -124,7 +124,7 @@ func (f File) onDisk(path string, origin Origin) Version {
 	if err != nil {
 		return Version{}
 	}
-	now := linemap.New(content)
+	now := linemap.OfSource(f.Path, content)
 	switch fits := f.fits(now); {
 	case !fits && f.Recorded.MD5 != "":
 		return Version{now, OtherChecksum}
@@ -154,7 +154,7 @@ func clearDoubts(ctx context.Context, origin Origin, files []File, versions []Ve
 		case v.Evidence == OtherChecksum && repository.Holds(f.Path):
 			for content := range repository.Versions(ctx, f.Path) {
 				if hasChecksum(content, f.Recorded.MD5) {
-					versions[i] = Version{linemap.New(content), GitText}
+					versions[i] = Version{linemap.OfSource(f.Path, content), GitText}
 					break
 				}
 			}
@@ -166,7 +166,7 @@ func clearDoubts(ctx context.Context, origin Origin, files []File, versions []Ve
 
 func textIn(contents map[string]string, path string) *linemap.Text {
 	if content, ok := contents[path]; ok {
-		return linemap.New(content)
+		return linemap.OfSource(path, content)
 	}
 	return nil
 }
