@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"testing"
 
+	"github.com/hotlens/hotlens/indexer"
 	"github.com/hotlens/hotlens/internal/model/symbolized"
 	"github.com/hotlens/hotlens/internal/testkit/toolchain"
 	"github.com/hotlens/hotlens/internal/workspace/config"
@@ -27,7 +28,8 @@ func TestTheUsersCode(t *testing.T) {
 		up, _ := filepath.Rel(root, project)
 		var sources []symbolized.Source
 		for name := range want {
-			sources = append(sources, symbolized.Source{Path: filepath.Join(project, name)})
+			path := filepath.Join(project, name)
+			sources = append(sources, symbolized.Source{Recorded: &indexer.File{Path: path}, Path: path})
 		}
 		markOwn(sources, root, config.Settings{
 			Own:       []string{up + "/third_party/ours", filepath.Join(project, "..", "sibling")},
