@@ -118,7 +118,8 @@ func (l *loader) findBaseline(s *Snapshot) (*Snapshot, error) {
 	older := s.Offers[1+slices.IndexFunc(s.Offers, func(o Offer) bool { return slices.Contains(o.Paths, s.Profiles[0]) }):]
 	for _, offer := range older[:min(len(older), maxOffersTried)] {
 		base, err := l.loadBaseline(offer.Paths, s)
-		if err == nil && compare.Check(base.Heat.Metric, s.Heat.Metric) == nil || isCancelled(err) {
+		isCopy := err == nil && base.profileKey == s.profileKey
+		if err == nil && !isCopy && compare.Check(base.Heat.Metric, s.Heat.Metric) == nil || isCancelled(err) {
 			return base, err
 		}
 		if err != nil && problem.From(err).Code != codeMetricUnknown {

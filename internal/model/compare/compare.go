@@ -45,8 +45,7 @@ func Heats(base, current Side) *heat.Heat {
 	c.pairFunctions(inlined, gone)
 	result.IndexInlined()
 
-	references := referencesOf(c.lines, c.base, c.current)
-	c.judge = judge{c.base, c.current, paceOf(references, c.base, c.current)}
+	c.judge = judge{c.base, c.current, paceOf(referencesOf(c.lines, c.base, c.current), c.base, c.current)}
 	for _, p := range slices.Concat(c.lines, c.functions) {
 		p.base.Changes = c.changes(p)
 	}
@@ -59,8 +58,8 @@ func Heats(base, current Side) *heat.Heat {
 		Runs: c.current.runs, BaseRuns: c.base.runs, BaseElapsed: before.Elapsed,
 		Total: c.judge.totalChange(), Deleted: c.changes(pair{was: c.deleted}),
 	}
-	if !c.base.relative() && !c.current.relative() {
-		result.Comparison.CommonFactor = c.judge.commonFactor(references)
+	if total := result.Comparison.Total; c.judge.pace.common && (total.IsReal() || total.Unsure) {
+		result.Comparison.CommonFactor = c.judge.pace.typical
 	}
 	if c.isTimedBenchmark() {
 		result.Comparison.TimedBenchmark = true

@@ -282,3 +282,76 @@ func TestCopiesOfAStaticAreComparedAsOne(t *testing.T) {
 		t.Error("the current heat was changed")
 	}
 }
+
+func TestChangeOfInliningIsNoChange(t *testing.T) {
+	const host, helper = 10, 20
+	withFunctions := func(functions ...heat.Function) *heat.Heat {
+		h := build(symbolized.Samples, source{path: "/a.cpp", counts: counts{host + 1: 100, helper + 1: 900}})
+		for _, f := range functions {
+			f.Path, f.Mangled, f.IsOwn = "/a.cpp", f.Symbol, true
+			if f.Inlined {
+				h.InlinedFunctions = append(h.InlinedFunctions, &f)
+			} else {
+				h.Functions = append(h.Functions, &f)
+			}
+		}
+		return h
+	}
+	at := func(line int) heat.Position { return heat.Position{Line: line} }
+	called := withFunctions(
+		heat.Function{Position: at(helper), Symbol: "_ZL3mixm", Weight: 900, Own: 900, Inclusive: 900},
+		heat.Function{Position: at(host), Symbol: "main", Weight: 100, Own: 100, Inclusive: 1000})
+	inlined := withFunctions(
+		heat.Function{Position: at(host), Symbol: "main", Weight: 1000, Own: 100, Inclusive: 1000},
+		heat.Function{Position: at(helper), Symbol: "mix", Weight: 900, Own: 900, Inclusive: 900, Inlined: true})
+	both := withFunctions(
+		heat.Function{Position: at(host), Symbol: "main", Weight: 600, Own: 100, Inclusive: 1000},
+		heat.Function{Position: at(helper), Symbol: "_ZL3mixm.constprop.0", Weight: 400, Own: 400, Inclusive: 400},
+		heat.Function{Position: at(helper), Symbol: "mix", Weight: 500, Own: 500, Inclusive: 500, Inlined: true})
+	for i, pair := range [][2]*heat.Heat{{called, inlined}, {inlined, called}, {both, called}, {inlined, both}} {
+		h := compared(pair[0], pair[1])
+		for cost, want := range map[heat.Cost]int{heat.Own: 0, heat.Inclusive: 0, heat.Self: 2} {
+			if got := h.WithCost(cost).ChangedFunctions(); len(got) != want {
+				t.Errorf("pair %d: %d functions changed by %s cost, want %d", i, len(got), cost, want)
+			}
+		}
+	}
+}
+
+func TestGoneIsNoNoiseBesideCodeWithoutDebugInfo(t *testing.T) {
+	withLibrary := func(lines counts, library uint64) *heat.Heat {
+		h := build(symbolized.Samples, source{path: "/a.c", counts: lines})
+		h.Total, h.Samples, h.Unattributed = h.Total+library, h.Total+library, map[symbolized.Reason]uint64{symbolized.NoDebugInfo: library}
+		return h
+	}
+	base := withLibrary(counts{1: 1000, 2: 5}, 1000)
+	for name, c := range map[string]struct {
+		current *heat.Heat
+		want    string
+	}{
+		"the library's share grew":      {withLibrary(nil, 1000), "1000 better, gone"},
+		"the library does the work now": {withLibrary(counts{2: 5}, 1700), "1000 better, gone"},
+		"the file was built without -g": {withLibrary(nil, 2000), "1000 same, gone"},
+	} {
+		if got := lineBases(compared(base, c.current))["/a.c:1"]; got != c.want {
+			t.Errorf("%s: got %s, want %s", name, got, c.want)
+		}
+	}
+}
+
+func TestClosuresAreKnownInEachLanguage(t *testing.T) {
+	for symbol, want := range map[string]string{
+		"example.com/a.(*T).Run.func1.2": "a.(*T).Run",
+		"main.work.func1-range2":         "main.work",
+		"main.serve.gowrap1":             "main.serve",
+		"_ZZ4mainENKUliiE0_clEii":        "main",
+		"_ZZ4mainENK3$_0clEii":           "main",
+		"_ZN3app4work28_$u7b$$u7b$closure$u7d$$u7d$17h0046c9631f79bc19E": "app::work",
+		"main.function1": "",
+		"step.part.0":    "",
+	} {
+		if got := enclosingName(&heat.Function{Mangled: symbol}); got != want {
+			t.Errorf("%s is in %q, want %q", symbol, got, want)
+		}
+	}
+}

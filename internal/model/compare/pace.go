@@ -9,8 +9,10 @@ import (
 )
 
 const (
-	// drift is the factor by which a machine's speed may differ between two recordings without the runs of either showing it.
+	// drift is the factor by which a machine's speed may differ between two sides, though the runs of each are steady.
 	drift = 1.1
+	// maxSlowdown is the most that other work on a machine slows a program. Sharing a core with another thread does about this.
+	maxSlowdown = 1.7
 	// paceDeviations is how many standard errors of the totals a machine's speed may differ by between the two sides.
 	paceDeviations = 3
 	// minPaceSamples is how many samples a run must have on a line for the line to say anything about that run's pace.
@@ -20,10 +22,15 @@ const (
 // A pace says how much slower or faster whole runs went than others. A busy machine slows
 // all lines alike, and a change to the code seldom does, so the typical line gives the pace.
 type pace struct {
+	references    []reference
 	typical       float64   // the typical line's cost, over what it was in the baseline
-	reach         float64   // the largest factor that the machine can explain
-	measured      bool      // a side has several runs, which gave the reach
 	base, current []float64 // the typical line's cost in each run, over its mean on that side
+
+	drift    float64 // the factor that the machine explains even if the runs are steady
+	reach    float64 // the largest factor that it can explain
+	measured bool    // a side has several runs, whose spread gave the reach
+	common   bool    // nearly all lines changed in one direction, the typical one by more than drift
+	suspect  bool    // that is just how a change in the machine's speed would look
 }
 
 // A reference is a line that has enough samples on both sides to give a pace.
@@ -31,6 +38,8 @@ type reference struct {
 	before, after series
 	precision     float64 // the inverse of the relative sampling error of its ratio
 }
+
+func (r reference) ratio() float64 { return r.after.mean / r.before.mean }
 
 func referencesOf(lines []pair, base, current *side) (references []reference) {
 	cost := self
@@ -68,7 +77,7 @@ func typicalOf(references []reference, ratio func(reference) float64) float64 {
 }
 
 func paceOf(references []reference, base, current *side) pace {
-	var p pace
+	p := pace{references: references, drift: 1}
 	for run := range base.perRun {
 		p.base = append(p.base, typicalOf(references, func(r reference) float64 { return r.before.values[run] / r.before.mean }))
 	}
@@ -87,12 +96,54 @@ func paceOf(references []reference, base, current *side) pace {
 			freedom += total.runs - 1
 		}
 	}
-	p.reach, p.measured = drift, freedom > 0
+	p.measured = freedom > 0
+	if metric := base.Heat.Metric; metric.IsCPUTime() || metric.Unit == "nanoseconds" { // allocations do not depend on speed
+		p.drift = drift
+	}
+	p.reach = p.drift
 	if p.measured {
 		standardError := math.Sqrt(squares / freedom * (1/float64(base.runs) + 1/float64(current.runs)))
-		p.reach = max(math.Exp(paceDeviations*standardError), drift)
+		p.reach = max(math.Exp(paceDeviations*standardError), p.drift)
+	}
+	size := max(p.typical, 1/p.typical)
+	p.common = size > drift && p.movedTogether()
+	if p.suspect = p.common && p.drift > 1 && size <= maxSlowdown && isSpreadOut(base.Heat); p.suspect {
+		p.reach = maxSlowdown
 	}
 	return p
+}
+
+// movedTogether reports whether nearly all the references changed in the typical line's direction.
+// They need not agree on how much, since a busy machine slows some kinds of code more than others.
+func (p pace) movedTogether() bool {
+	const minLines, nearlyAll = 3, 0.75
+	way := direction(p.typical-1, 0)
+	return len(p.references) >= minLines && p.part(func(r reference) bool { return direction(r.ratio()-1, minChange) == way }) >= nearlyAll
+}
+
+// isSpreadOut reports whether the cost is in several functions. The lines of one may be the very loop that was changed.
+func isSpreadOut(h *heat.Heat) bool {
+	const nearlyAll = 0.9
+	return len(h.Functions) > 0 && h.Share(h.Functions[0].Weight) < nearlyAll
+}
+
+// part returns the part of the references for which something holds.
+func (p pace) part(holds func(reference) bool) float64 {
+	var all, some float64
+	for _, r := range p.references {
+		if all += r.precision; holds(r) {
+			some += r.precision
+		}
+	}
+	return some / max(all, 1)
+}
+
+// singlesOut reports whether a line whose cost changed by some ratio is the one that changed, and the typical
+// line the one that kept pace. It may be the other way round if it moved less and many lines are like it.
+func (p pace) singlesOut(ratio float64) bool {
+	distance := func(a, b float64) float64 { return math.Abs(math.Log(a / b)) }
+	like := p.part(func(r reference) bool { return distance(r.ratio(), ratio) < distance(r.ratio(), p.typical) })
+	return distance(ratio, 1)*(1-like) >= distance(p.typical, 1)*like
 }
 
 // factor returns the part of the typical line's change that the machine can explain.
@@ -101,7 +152,7 @@ func (p pace) factor() float64 { return min(max(p.typical, 1/p.reach), p.reach) 
 // steadyFactor returns the part of a change in one direction that drift explains.
 func (p pace) steadyFactor(trend heat.Trend) float64 {
 	if trend == heat.Better {
-		return min(max(p.typical, 1/drift), 1)
+		return min(max(p.typical, 1/p.drift), 1)
 	}
-	return min(max(p.typical, 1), drift)
+	return min(max(p.typical, 1), p.drift)
 }

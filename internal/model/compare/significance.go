@@ -79,7 +79,7 @@ func differs(before, after series, factor, alpha float64) heat.Trend {
 		z = normalDeviate(z/math.Sqrt((squares+assumed)/(freedom+assumed)), freedom+assumed)
 	}
 	if math.Erfc(z/math.Sqrt2) < alpha {
-		return direction(difference, 0)
+		return direction(difference, minChange*factor*before.mean)
 	}
 	return heat.Same
 }
@@ -102,40 +102,59 @@ func (j judge) change(was, now amount, cost int) heat.Change {
 		// A line that is only an inlined call weighs nothing, however often it runs.
 		was.sum[cost], now.sum[cost] = was.count, now.count
 	}
-	c.Trend = j.trend(j.base.series(was, cost), j.current.series(now, cost))
+	before, after := j.base.series(was, cost), j.current.series(now, cost)
+	switch {
+	case j.base.sampleWeight == 0 && j.current.sampleWeight == 0 || before.mean == after.mean:
+		c.Trend = direction(after.mean-before.mean, 0)
+	case j.base.relative() || j.current.relative():
+		c.Trend = j.relativeTrend(before, after)
+	default:
+		c.Trend, c.Unsure = j.sampledTrend(before, after)
+	}
 	return c
 }
 
-// totalChange judges the totals, which have no other lines to give them a pace. Those of relative counts say nothing.
+// totalChange judges the totals, which have no other lines to be measured against.
 func (j judge) totalChange() heat.Change {
 	j.pace.measured = false
 	return j.change(j.base.totalAmount(), j.current.totalAmount(), self)
 }
 
-func (j judge) trend(before, after series) heat.Trend {
-	if j.base.sampleWeight == 0 && j.current.sampleWeight == 0 {
-		return direction(after.mean-before.mean, 0)
-	}
-	trend := direction(after.mean-before.mean, minChange*before.mean)
-	if trend == heat.Same {
-		return trend
-	}
-	p, q := min(before.mean*before.runs/j.base.total, 1), min(after.mean*after.runs/j.current.total, 1)
-	alpha := falseAlarms * max(p, q)
-	if j.base.relative() || j.current.relative() {
-		// A shorter run lowers every count, and a gain in one place raises every other share.
-		// So relative counts have changed only if the weight and the share move the same way.
-		variance := p*(1-p)*j.base.sampleWeight/j.base.total + q*(1-q)*j.current.sampleWeight/j.current.total
-		const deviations = 3
-		if direction(q-p, deviations*math.Sqrt(variance)) == trend && differs(before, after, 1, alpha) == trend {
-			return trend
+func (j judge) shares(before, after series) (p, q float64) {
+	return min(before.mean*before.runs/j.base.total, 1), min(after.mean*after.runs/j.current.total, 1)
+}
+
+// sampledTrend makes two tests. On a steady machine the plain weights tell best. On an
+// unsteady one a change is lost in their spread, and shows only against the pace of the other lines.
+func (j judge) sampledTrend(before, after series) (_ heat.Trend, unsure bool) {
+	trend, alpha := direction(after.mean-before.mean, 0), falseAlarms*max(j.shares(before, after))
+	if j.pace.measured || j.pace.suspect {
+		x, y := before.dividedBy(j.pace.base), after.dividedBy(j.pace.current)
+		if differs(x, y, j.pace.factor(), alpha) == trend && j.pace.singlesOut(after.mean/before.mean) {
+			return trend, false
 		}
-		return heat.Same
 	}
-	// On a steady machine the plain weights tell best. On an unsteady one, a change
-	// is lost in their spread, and shows only against the pace of the other lines.
-	plain := differs(before, after, j.pace.steadyFactor(trend), alpha)
-	if plain == trend || j.pace.measured && differs(before.dividedBy(j.pace.base), after.dividedBy(j.pace.current), j.pace.factor(), alpha) == trend {
+	drifted := j.pace.steadyFactor(trend)
+	expected := drifted
+	if j.pace.measured {
+		expected = 1 // most of the drift is in the spread already
+	}
+	switch {
+	case differs(before, after, expected, alpha) != trend || direction(after.mean-drifted*before.mean, minChange*before.mean) != trend:
+		return heat.Same, false
+	case j.pace.suspect:
+		return heat.Same, true
+	}
+	return trend, false
+}
+
+// relativeTrend is for counts of which only the ratios mean anything. A shorter run lowers every count, and a
+// gain in one place raises every other share. So they have changed only if the weight and the share move the same way.
+func (j judge) relativeTrend(before, after series) heat.Trend {
+	const deviations = 3
+	p, q := j.shares(before, after)
+	variance := p*(1-p)*j.base.sampleWeight/j.base.total + q*(1-q)*j.current.sampleWeight/j.current.total
+	if trend := differs(before, after, 1, falseAlarms*max(p, q)); trend == direction(q-p, deviations*math.Sqrt(variance)) {
 		return trend
 	}
 	return heat.Same

@@ -1,34 +1,10 @@
 package compare
 
 import (
-	"math"
 	"slices"
 
 	"github.com/hotlens/hotlens/internal/model/heat"
 )
-
-// commonFactor returns the factor by which all the references changed, if the machine's
-// pace cannot explain it. That suggests runs that did different amounts of work.
-func (j judge) commonFactor(references []reference) float64 {
-	const minLines = 3 // fewer may well be the one loop that was changed
-	typical := j.pace.typical
-	if len(references) < minLines || j.pace.factor() == typical {
-		return 0
-	}
-	var all, alike float64
-	for _, r := range references {
-		all += r.before.mean
-		// It goes with the typical line if it is nearer to that than to no change.
-		if ratio := r.after.mean / r.before.mean; math.Abs(math.Log(ratio/typical)) < math.Abs(math.Log(ratio)) {
-			alike += r.before.mean
-		}
-	}
-	const nearlyAll = 0.95
-	if alike < nearlyAll*all {
-		return 0
-	}
-	return typical
-}
 
 // isTimedBenchmark reports whether the sides may be of a Go benchmark that ran for a
 // time, and so for more iterations the faster it was. No profile records their number.

@@ -15,7 +15,7 @@ type Comparison struct {
 	Total          Change
 	Deleted        Changes // of the baseline's lines that are no longer in the source
 
-	// CommonFactor is the factor by which all the costly lines changed alike, or 0 if they did not.
+	// CommonFactor is the factor by which nearly all the costly lines changed alike, or 0 if they did not.
 	CommonFactor float64
 	// TimedBenchmark says that both are of a Go benchmark that may have run other numbers of iterations.
 	TimedBenchmark bool

@@ -81,7 +81,9 @@ func TotalChange(h *heat.Heat) string {
 	total := h.Comparison.Total
 	text := h.Metric.Name + " " + fromTo(total.Before, total.After, h.Metric.Unit)
 	switch {
-	case WaitsMore(h) || total.Unsure || total.Before == total.After:
+	case WaitsMore(h) || total.Before == total.After:
+	case total.Unsure:
+		text += ", which need not be the code's doing"
 	case h.Metric.Basis == symbolized.Branches || h.Metric.Basis == symbolized.Probes:
 		text += ", which depends on the length of the recording"
 	case total.IsReal():
@@ -122,7 +124,7 @@ func (p *page) baseline(before string, base *heat.Base, label string) {
 	case label == "gone":
 		verdict = ""
 	case c.Unsure:
-		verdict = p.strong(label) + ", but the benchmark may have run more iterations"
+		verdict = p.strong(label) + ", but the machine's speed or the amount of work may have changed"
 	}
 	if runs := p.heat.Comparison.BaseRuns; runs > 1 {
 		before += fmt.Sprintf(", the mean of %d runs", runs)
