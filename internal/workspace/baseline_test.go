@@ -316,7 +316,7 @@ func TestBaselineIsFound(t *testing.T) {
 	cpu := func(n int) run { return run{samples: map[string]int{"main.f:11": n}} }
 	expect := func(want ...string) {
 		t.Helper()
-		s := Load(t.Context(), Request{Root: l.root, FindBaseline: true}, nil)
+		s := Load(t.Context(), Request{Root: l.root, CacheDir: t.TempDir(), FindBaseline: true}, nil)
 		var got []string
 		for _, path := range slices.Concat(s.Baseline, s.Profiles) {
 			got = append(got, filepath.Base(path))

@@ -10,7 +10,7 @@ import (
 const (
 	// falseAlarms is the chance that noise alone gets a verdict anywhere in a comparison. Each
 	// line has the part of it that its share is, so that thousands of cold lines cannot add up to more.
-	falseAlarms = 0.01
+	falseAlarms = 0.005
 	// minChange is the least relative change of a sampled cost that is worth a verdict.
 	// Caches and code alignment move costs by less than this from one build to the next.
 	minChange = 0.05
