@@ -264,20 +264,28 @@ func TestNoiseIsToldFromGains(t *testing.T) {
 			lab, random := newLab(t), rand.New(rand.NewPCG(1, 2))
 			record := func(gain float64) (runs []run) {
 				for range 5 {
-					r, speed := run{samples: map[string]int{}}, math.Exp(c.machine*random.NormFloat64())
-					if c.metric != "cpu" {
-						r.sizes = map[string]int{}
-					}
+					r, speed := run{samples: map[string]int{}, sizes: map[string]int{}}, math.Exp(c.machine*random.NormFloat64())
+					var stacks []string
+					var ends []float64 // of each line's part of the run, in samples
+					length := 0.0
 					for i := range 31 {
 						share, size := 0.4*(1-gain), 16
 						if i > 0 {
 							share, size = 0.15/float64(i), 16<<(i%12)
 						}
-						stack := fmt.Sprintf("main.f%d:%d", (i+8)/9, 10*((i+8)/9+1)+(i+8)%9+1)
-						r.samples[stack] = poisson(random, c.samples*share*speed*math.Exp(c.spread*random.NormFloat64()))
-						if r.sizes != nil {
-							r.sizes[stack] = size
-						}
+						function := (i + 8) / 9
+						stacks = append(stacks, fmt.Sprintf("main.f%d:%d", function, 10*(function+1)+(i+8)%9+1))
+						length += c.samples * share * speed * math.Exp(c.spread*random.NormFloat64())
+						ends, r.sizes[stacks[i]] = append(ends, length), size
+					}
+					// A clock takes a set number of samples, and a heap profiler a random one.
+					taken := poisson(random, length)
+					if c.metric == "cpu" {
+						taken, r.sizes = int(length), nil
+					}
+					for range taken {
+						i, _ := slices.BinarySearch(ends, length*random.Float64())
+						r.samples[stacks[i]]++
 					}
 					runs = append(runs, r)
 				}

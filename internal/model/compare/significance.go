@@ -25,6 +25,7 @@ const (
 type series struct {
 	mean     float64
 	sampling float64   // the variance of one run's cost that sampling explains
+	least    float64   // the least part of that variance that runs can truly have
 	runs     float64   // how many there are
 	values   []float64 // nil unless there are several, and each is known
 }
@@ -36,6 +37,9 @@ func (s *side) series(a amount, cost int) series {
 	x.sampling = x.mean * s.sampleWeight
 	if s.variance != nil {
 		x.sampling = float64(a.variance[cost]) * s.varianceUnit / runs
+		if !s.Heat.Metric.IsCPUTime() {
+			x.least = 1 // a heap is sampled at random, while a clock's even ticks can vary far less
+		}
 	}
 	for _, run := range a.perRun {
 		x.values = append(x.values, float64(run[cost]))
@@ -76,7 +80,7 @@ func differs(before, after series, factor, alpha float64) heat.Trend {
 	z := math.Abs(difference) / math.Sqrt(square(factor)*expected[0]/before.runs+expected[1]/after.runs)
 	if freedom > 0 {
 		assumed := assumedRuns / max(squares/freedom, 1) // the assumption counts for less, the more the runs contradict it
-		z = normalDeviate(z/math.Sqrt((squares+assumed)/(freedom+assumed)), freedom+assumed)
+		z = normalDeviate(z/math.Sqrt(max((squares+assumed)/(freedom+assumed), before.least, after.least)), freedom+assumed)
 	}
 	if math.Erfc(z/math.Sqrt2) < alpha {
 		return direction(difference, minChange*factor*before.mean)
