@@ -1,7 +1,6 @@
 package lsp
 
 import (
-	"cmp"
 	"slices"
 
 	"go.lsp.dev/protocol"
@@ -44,7 +43,7 @@ func (f *folder) Loaded(snapshot *workspace.Snapshot) {
 	}
 	f.endProgress()
 	if !snapshot.Transient() {
-		f.reportFailure(cmp.Or(failureOf(snapshot), snapshot.BaseFailure))
+		f.reportFailure(failureOf(snapshot))
 	}
 	s.announce()
 }
@@ -55,14 +54,23 @@ func (f *folder) reportFailure(failure *problem.Problem) {
 		f.reported = nil
 	} else if !slices.Contains(f.reported, *failure) {
 		f.reported = append(f.reported, *failure)
-		f.server.show(protocol.MessageTypeWarning, withCure(*failure))
+		f.server.warn(*failure)
 	}
 }
 
-// failureOf returns why a load that had a profile put no count on any line, or nil.
+// warn shows a problem, unless the client shows the messages in the status, which has it too.
+func (s *server) warn(p problem.Problem) {
+	if !s.client.showsMessages {
+		s.show(protocol.MessageTypeWarning, withCure(p))
+	}
+}
+
+// failureOf returns why a load that had a finished profile put no count on any line, or could not use its baseline.
 func failureOf(snapshot *workspace.Snapshot) *problem.Problem {
-	if failure := snapshot.Cause(); failure != nil && failure.Code != workspace.CodeNoProfile {
-		return failure
+	for _, failure := range []*problem.Problem{snapshot.Cause(), snapshot.BaseFailure} {
+		if failure != nil && failure.Code != workspace.CodeNoProfile && failure.Code != workspace.CodeBeingWritten && !snapshot.Transient() {
+			return failure
+		}
 	}
 	return nil
 }

@@ -123,7 +123,7 @@ func (s *server) applySettings(round int, pulled map[*folder]section) {
 	}
 	s.mu.Unlock()
 	for _, p := range newProblems {
-		s.show(protocol.MessageTypeWarning, withCure(p))
+		s.warn(p)
 	}
 }
 

@@ -16,6 +16,7 @@ import (
 	"github.com/hotlens/hotlens/internal/present/report"
 	"github.com/hotlens/hotlens/internal/present/wording"
 	"github.com/hotlens/hotlens/internal/workspace"
+	"github.com/hotlens/hotlens/internal/workspace/config"
 )
 
 type status struct {
@@ -31,6 +32,7 @@ type folderStatus struct {
 	State     string            `json:"state"`
 	Profiles  []string          `json:"profiles"`
 	Baseline  []string          `json:"baseline,omitempty"`
+	Comparing bool              `json:"comparing,omitzero"` // a baseline is asked for, whether or not it could be loaded
 	Offers    []offer           `json:"offers"`
 	Metric    string            `json:"metric,omitempty"`
 	Basis     symbolized.Basis  `json:"basis,omitempty"`
@@ -41,6 +43,7 @@ type folderStatus struct {
 	Stale     float64           `json:"stale"`
 	Modules   []module          `json:"modules"`
 	Warnings  []problem.Problem `json:"warnings"`
+	Messages  []string          `json:"messages,omitempty"`
 	Error     *problem.Problem  `json:"error,omitzero"`
 }
 
@@ -62,6 +65,9 @@ func (s *server) status() status {
 	s.mu.Lock()
 	for _, f := range s.folders {
 		one := folderStatus{URI: uri.File(f.root), Project: filepath.Base(f.root), Selection: s.selections[f.root], Warnings: slices.Clone(f.settings.problems)}
+		for _, p := range f.settings.problems {
+			one.Messages = append(one.Messages, wording.Label(withCure(p)))
+		}
 		if f.shown != nil {
 			one.describe(f.shown.Snapshot)
 		}
@@ -111,11 +117,17 @@ func (f *folderStatus) describe(snapshot *workspace.Snapshot) {
 	switch failure := snapshot.Failure; {
 	case failure == nil:
 		f.State = "ready"
+	case failure.Code == workspace.CodeBeingWritten:
+		f.State = "loading"
 	case failure.Code == workspace.CodeNoProfile && snapshot.Heat == nil:
 		f.State = "empty"
 	default:
 		f.State, f.Error = "failed", failure
 	}
+	if failure := failureOf(snapshot); failure != nil {
+		f.Messages = append(f.Messages, wording.Label(withCure(*failure)))
+	}
+	f.Comparing = snapshot.Settings.Baseline != "" && snapshot.Settings.Baseline != config.NoBaseline
 	f.Profiles, f.Baseline, f.Metrics = snapshot.Profiles, snapshot.Baseline, snapshot.Metrics
 	f.Warnings = append(f.Warnings, snapshot.Warnings...)
 	for _, o := range snapshot.Offers {

@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/hotlens/hotlens/internal/base/fspath"
 	"github.com/hotlens/hotlens/internal/base/problem"
@@ -32,18 +33,19 @@ func (f *folderStatus) summarize(v *requestView, namesProject bool) *summary {
 	if namesProject {
 		project = wording.Plain(f.Project) + ": "
 	}
-	if f.State == "failed" {
-		return &summary{Warning: project + "Profile not loaded", Filter: wording.Plain(v.Filter.String()), Tooltip: withCure(*f.Error)}
+	switch filter := wording.Plain(v.Filter.String()); {
+	case v.Failure != nil && v.Failure.Code == workspace.CodeBeingWritten:
+		return &summary{Title: project + "waiting for " + groupName([]string{v.Failure.Path}), Filter: filter, Tooltip: withCure(*v.Failure)}
+	case v.Deleted != "":
+		tooltip := v.Deleted + " no longer exists, so its counts are marked as stale. Record another, or select one."
+		return &summary{Warning: project + groupName([]string{v.Deleted}) + " was deleted", Filter: filter, Tooltip: tooltip}
+	case f.State == "failed":
+		return &summary{Warning: project + "Profile not loaded", Filter: filter, Tooltip: withCure(*f.Error)}
 	}
 	if len(f.Profiles) == 0 || v.Heat == nil {
 		return nil
 	}
-	h, title := v.Heat, project+groupName(f.Profiles)
-	if len(f.Baseline) > 0 && f.Baseline[0] == f.Profiles[0] {
-		title += " vs previous"
-	} else if len(f.Baseline) > 0 {
-		title += " vs " + groupName(f.Baseline)
-	}
+	h, title := v.Heat, project+runsTitle(v.Snapshot, time.Now())
 	if v.Partial {
 		return &summary{Title: title, Tooltip: "Reading debug info"}
 	}
@@ -87,6 +89,9 @@ func (v *requestView) trouble() (string, *problem.Problem) {
 			Message: "None of the profile is on source lines in " + v.Root,
 			Cure:    "If the sources are elsewhere, name them in the setting own or sourceMap.",
 		}
+	}
+	if v.BaseFailure != nil && v.BaseFailure.Code != workspace.CodeBeingWritten {
+		return "baseline not loaded", v.BaseFailure
 	}
 	if stale := v.staleOwn(); stale > 0 {
 		share := wording.Percent(h.Share(stale))

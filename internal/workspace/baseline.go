@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/hotlens/hotlens/internal/base/problem"
 	"github.com/hotlens/hotlens/internal/base/symname"
@@ -20,11 +21,12 @@ type loaded struct {
 	profile  *symbolized.Profile
 	heat     *heat.Heat
 	profiles []string
+	written  time.Time           // of the first profile; zero unless that is a file
 	side     func() compare.Side // worked out for the first comparison
 }
 
 func newLoaded(p *symbolized.Profile, h *heat.Heat, profiles []string, names map[string]string) loaded {
-	return loaded{p, h, profiles, sync.OnceValue(func() compare.Side {
+	return loaded{profile: p, heat: h, profiles: profiles, side: sync.OnceValue(func() compare.Side {
 		return compare.NewSide(p, h, heat.Options{Names: symname.NewMemo(names)})
 	})}
 }
@@ -38,10 +40,7 @@ func (s *Snapshot) compare(base, current loaded) {
 // addBaseline compares a snapshot's heat with the baseline, if one is set. In
 // an editor a baseline that cannot be had costs only the comparison.
 func (l *loader) addBaseline(s *Snapshot) error {
-	s.current, s.earlier = newLoaded(s.Profile, s.Heat, s.Profiles, s.names), l.previous.earlier
-	if s.profileKey != l.previous.profileKey {
-		s.earlier = l.previous.current
-	}
+	s.current, s.earlier = l.keep(s), l.earlierThan(s)
 	base, warnings, err := l.baseline(s)
 	if err == nil && base.heat != nil {
 		err = compare.Check(base.heat.Metric, s.Heat.Metric)
@@ -71,7 +70,7 @@ func (l *loader) baseline(s *Snapshot) (loaded, []problem.Problem, error) {
 	case l.Settings.Baseline == "" || l.Settings.Baseline == config.NoBaseline:
 		return loaded{}, nil, nil
 	case l.Settings.Baseline == config.PreviousProfile:
-		return s.earlier, nil, nil
+		return l.previousRun(s)
 	default:
 		base, err = l.loadBaseline([]string{l.Settings.Baseline}, s)
 	}
@@ -85,7 +84,7 @@ func (l *loader) baseline(s *Snapshot) (loaded, []problem.Problem, error) {
 		}
 	}
 	s.Inputs = append(s.Inputs, base.Inputs...)
-	return newLoaded(base.Profile, base.Heat, base.Profiles, base.names), base.Warnings, nil
+	return l.keep(base), base.Warnings, nil
 }
 
 // loadBaseline loads profiles with the metric of s.

@@ -25,7 +25,8 @@ func (l *Live) Choose(chosen config.Settings) {
 }
 
 func (s *Snapshot) hasBaseline(baseline string) bool {
-	return baseline == config.NoBaseline || baseline == config.PreviousProfile || baseline != "" && baseline == s.Settings.Baseline
+	return baseline == config.NoBaseline || baseline == config.PreviousProfile && s.earlier.heat != nil ||
+		baseline != "" && baseline == s.Settings.Baseline
 }
 
 // WithBaseline returns s compared with nothing, or with the previous profile, and reads
@@ -48,7 +49,7 @@ func (s *Snapshot) WithBaseline(baseline string) *Snapshot {
 			other.compare(base, s.current)
 		}
 	}
-	if s.Failure != nil && s.programs == nil { // the binaries have been replaced since the last good load
+	if s.Failure != nil && s.programs == nil { // the binaries have been replaced, or the profile deleted, since the last good load
 		other.Heat = other.Heat.AllStale()
 	}
 	return &other

@@ -28,8 +28,10 @@ func (l *loader) loadNewest() (*Snapshot, error) {
 	}
 	newest, newestErr := &Snapshot{}, l.noProfile()
 	var skipped []problem.Problem
-	for i, offer := range offers[:min(len(offers), maxOffersTried)] {
-		if newestErr == nil && offer.Paths[0] == offers[0].Paths[0]+".old" {
+	run := l.companionsOf(offers)
+	tried := inOrderOfTrial(offers[:min(len(offers), maxOffersTried)], run, l.Settings.Metric)
+	for i, offer := range tried {
+		if newestErr == nil && offer.Paths[0] == tried[0].Paths[0]+".old" {
 			continue // the user has just replaced it, and wants to know what is wrong with the new one
 		}
 		s, err := l.loadProfiles(localFiles(offer.Paths), l.Settings.Binaries, l.Settings.Metric)
@@ -39,8 +41,10 @@ func (l *loader) loadNewest() (*Snapshot, error) {
 		// A profile that is being written again, or whose binary is being
 		// built again, must not give way to an older one meanwhile.
 		shown := l.previous.placesLines() && slices.Contains(l.previous.Profiles, offer.Paths[0])
-		if err == nil && s.placesLines() || shown || isCancelled(err) {
+		awaited := l.previous.placesLines() && err != nil && problem.From(err).Code == CodeBeingWritten
+		if err == nil && s.placesLines() || shown || awaited || isCancelled(err) {
 			s.Offers = offers
+			s.addCompanions(run)
 			s.Warnings = append(skipped, s.Warnings...)
 			return s, err
 		}
@@ -56,7 +60,7 @@ func (l *loader) checkShown(offers []Offer) error {
 	for _, path := range l.previous.Profiles {
 		stamp := regular.StampOf(path)
 		if stamp.Modified != 0 && (len(offers) == 0 || stamp.Time().After(offers[0].Modified)) {
-			if _, err := l.readProfile(localFile(path), nil); err != nil {
+			if _, err := l.readFinished(localFile(path), nil); err != nil {
 				return err
 			}
 		}
@@ -78,6 +82,9 @@ func skippedProfile(path string, s *Snapshot, err error) problem.Problem {
 		why = problem.From(err)
 	} else if cause := s.Cause(); cause != nil {
 		why = *cause
+	}
+	if why.Code == CodeBeingWritten {
+		return why
 	}
 	return problem.Problem{
 		Code: "profile-skipped", Path: path, Cure: why.Cure,

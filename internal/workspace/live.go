@@ -6,6 +6,7 @@ import (
 	"runtime/debug"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/hotlens/hotlens/internal/base/problem"
 	"github.com/hotlens/hotlens/internal/workspace/config"
@@ -116,10 +117,13 @@ func (l *Live) demand(supersede bool) {
 }
 
 func (l *Live) followChanges(ctx context.Context) {
+	poll := time.Tick(writerPoll)
 	for {
 		select {
 		case <-ctx.Done():
 			return
+		case <-poll:
+			l.loadIfWritten()
 		case <-l.watcher.Changes():
 			l.mu.Lock()
 			l.demand(l.superseded < maxSuperseded)

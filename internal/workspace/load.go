@@ -44,6 +44,11 @@ func newLoader(ctx context.Context, r Request, previous *Snapshot) (*loader, []p
 	}
 	l.stamps.Note(filepath.Join(l.Root, config.FileName))
 	own, warnings, err := config.Read(l.Root)
+	if l.Settings.Untrusted {
+		var ignored []problem.Problem
+		own, ignored = own.WithoutPaths(l.Root)
+		warnings = append(warnings, ignored...)
+	}
 	if err == nil {
 		l.Settings = l.Settings.Over(own)
 	}
@@ -80,6 +85,7 @@ func Load(ctx context.Context, r Request, previous *Snapshot) *Snapshot {
 		if s.Heat != nil && l.anyReplaced(s.programs) {
 			s.Heat, s.programs = s.Heat.AllStale(), nil
 		}
+		s.markIfDeleted()
 	} else {
 		s.memory = l.store.Commit()
 	}
@@ -87,6 +93,7 @@ func Load(ctx context.Context, r Request, previous *Snapshot) *Snapshot {
 	s.stamps, s.Folders = l.stamps.All(), l.finder.Folders()
 	s.Inputs = slices.Sorted(maps.Keys(s.stamps))
 	s.Warnings = append(s.Warnings, l.finder.Warnings()...)
+	s.noteAwaited()
 	if failure := s.Failure; failure != nil { // say it once
 		s.Warnings = slices.DeleteFunc(slices.Clone(s.Warnings), func(w problem.Problem) bool {
 			return w.Code == failure.Code && w.Path == failure.Path
@@ -147,7 +154,7 @@ func (s *Snapshot) failedWith(failure problem.Problem, failed *Snapshot) *Snapsh
 			kept.Modules = failed.Modules
 		}
 	}
-	kept.Failure, kept.memory = &failure, s.memory
+	kept.Failure, kept.Deleted, kept.memory = &failure, "", s.memory
 	return &kept
 }
 

@@ -81,7 +81,7 @@ func (l *loader) readProfiles(sources []profileSource, binaryPatterns []string) 
 		err  error
 	}
 	read := func(source profileSource) (o outcome) {
-		o.file, o.err = l.readProfile(source, binaryPatterns)
+		o.file, o.err = l.readFinished(source, binaryPatterns)
 		return o
 	}
 	var empty []problem.Problem
@@ -89,7 +89,7 @@ func (l *loader) readProfiles(sources []profileSource, binaryPatterns []string) 
 	for batch := range slices.Chunk(sources, parallel.Processors()) {
 		l.progress(len(files)+len(empty), len(sources), "Reading %s", filepath.Base(batch[0].name()))
 		for _, o := range parallel.Map(batch, read) {
-			if o.err != nil && slices.Contains([]string{codeEmptyProfile, codeUnfinished}, problem.From(o.err).Code) {
+			if o.err != nil && slices.Contains([]string{codeEmptyProfile, codeUnfinished, CodeBeingWritten}, problem.From(o.err).Code) {
 				empty = append(empty, problem.From(o.err))
 				continue
 			} else if o.err != nil {

@@ -47,7 +47,7 @@ func (s *Snapshot) Query(q Query) *Snapshot {
 		other.compare(other.filteredBase, other.filtered)
 	}
 	other.Heat = other.Heat.WithCost(q.Cost)
-	if s.Failure != nil && s.programs == nil { // the binaries have been replaced since the last good load
+	if s.Failure != nil && s.programs == nil { // the binaries have been replaced, or the profile deleted, since the last good load
 		other.Heat = other.Heat.AllStale()
 	}
 	other.Warnings = slices.DeleteFunc(slices.Clone(other.Warnings), func(w problem.Problem) bool {

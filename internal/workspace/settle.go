@@ -25,7 +25,7 @@ const (
 
 // Transient reports whether the load failed on a file that is still being written.
 func (s *Snapshot) Transient() bool {
-	return s.Failure != nil && (s.Failure.Code == codeFileChanged || s.Failure.Code == codeUnfinished)
+	return s.Failure != nil && slices.Contains([]string{codeFileChanged, codeUnfinished, CodeBeingWritten}, s.Failure.Code)
 }
 
 // gracePeriod returns how long to keep the counts of s rather than show next,

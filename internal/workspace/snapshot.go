@@ -67,6 +67,8 @@ type Snapshot struct {
 
 	// Failure is why the load gave no counts. Heat is then that of the last good load, if any.
 	Failure *problem.Problem
+	// Deleted is a profile that no longer exists, if Heat is still that profile's. Heat is then stale.
+	Deleted string
 	// BaseFailure is why Heat is not compared with the baseline that was asked for. It is among Warnings too.
 	BaseFailure *problem.Problem
 
@@ -84,6 +86,8 @@ type Snapshot struct {
 	// What the next load needs of this one.
 	memory           history.Memory
 	programs         map[string]string // the identities of the binaries that Heat is current for, by path
+	awaited          []string          // the profiles that were still being written
+	companions       []string          // the profiles of its run, if that wrote several
 	profileKey       string
 	stamps           map[string]regular.Stamp // of Inputs, before they were read
 	current, earlier loaded

@@ -7,6 +7,8 @@ interface Context {
   knownProfiles: string[];
   fileHasCounts: boolean;
   comparing: boolean;
+  /** A baseline is asked for, even if it could not be loaded. */
+  hasBaseline: boolean;
   byChange: boolean;
   hasLines: boolean;
   hasCold: boolean;

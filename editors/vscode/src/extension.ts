@@ -13,6 +13,7 @@ import { CallsView } from "./views/calls.ts";
 import { registerDoctor } from "./views/doctor.ts";
 import { registerFlameGraph } from "./views/flameGraph.ts";
 import { HotspotViews } from "./views/hotspots.ts";
+import { registerMessages } from "./views/messages.ts";
 import { registerStatusBar } from "./views/statusBar.ts";
 
 let running: Server | undefined;
@@ -65,6 +66,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     calls,
     new Painter(store, settings),
     registerStatusBar(server),
+    registerMessages(server),
     registerDoctor(server),
     registerFlameGraph(server, context.extensionUri),
     registerProfileLanguages(server),
@@ -73,6 +75,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     vscode.window.onDidChangeActiveTextEditor(noteActiveFile),
     settings.onDidTakeBack((choice) => server.select(choice)),
     settings.onDidChange((side) => (side === "server" ? server.reconfigure() : server.refreshAnnotations())),
+    vscode.workspace.onDidGrantWorkspaceTrust(() => server.reconfigure()),
     vscode.workspace.onDidChangeConfiguration(
       (event) => event.affectsConfiguration("hotlens.server.path") && server.restart(),
     ),

@@ -78,7 +78,7 @@ export class Pickers {
   }
 
   async clearBaseline(): Promise<void> {
-    for (const folder of this.server.folders.filter(({ baseline }) => baseline)) {
+    for (const folder of this.server.folders.filter(({ comparing }) => comparing)) {
       await this.apply(folder, { baseline: "" });
     }
   }
@@ -157,7 +157,9 @@ export class Pickers {
 function offerOption({ paths, format, modified }: Offer, current: string[]): Option {
   const isCurrent = paths.every((path) => current.includes(path));
   const directory = vscode.workspace.asRelativePath(paths[0] ?? "", false).replace(/[^\\/]*$/, "");
-  const facts = [directory, format, ago(new Date(modified), new Date()), isCurrent ? "current" : ""];
+  const written = new Date(modified);
+  const when = `${ago(written, new Date())}, at ${written.toLocaleTimeString("en-GB")}`;
+  const facts = [directory, format, when, isCurrent ? "current" : ""];
   return {
     label: `$(graph) ${withoutIcons(groupName(paths))}`,
     description: withoutIcons(facts.filter(Boolean).join(" · ")),

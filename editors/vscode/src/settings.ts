@@ -52,7 +52,7 @@ export class Settings implements vscode.Disposable {
   /** The "hotlens" section for a folder. What the user left unset stays so, for .hotlens.toml to decide. */
   forServer(folder: vscode.Uri | undefined): Record<string, unknown> {
     const configuration = vscode.workspace.getConfiguration("hotlens", folder);
-    const section: Record<string, unknown> = {};
+    const section: Record<string, unknown> = { untrusted: !vscode.workspace.isTrusted };
     for (const key of emptyByDefault) {
       section[key] = configuration.get(key);
     }

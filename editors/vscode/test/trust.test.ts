@@ -26,7 +26,7 @@ before(async () => {
   await code.start({
     source: recorded("project"),
     name: "untrusted",
-    files: { ".vscode/settings.json": JSON.stringify(settings) },
+    files: { ".vscode/settings.json": JSON.stringify(settings), ".hotlens.toml": 'profiles = "nowhere"' },
     open: "table.c",
     settings: { "security.workspace.trust.enabled": true, "security.workspace.trust.startupPrompt": "never" },
   });

@@ -103,6 +103,7 @@ func FromJSON(raw []byte) (Settings, []problem.Problem) {
 	switch values, isObject := value.(map[string]any); {
 	case isObject:
 		d.decode(values)
+		d.settings.Untrusted = values["untrusted"] == true
 	case len(raw) == 0, err == nil && value == nil, isList && len(list) == 0:
 	default:
 		d.warn("", "the hotlens section is not a JSON object", `Write it like {"profiles": ["build/perf.data"]}.`)

@@ -21,6 +21,7 @@ type Settings struct {
 	Own         []string // globs of sources that are the user's code, wherever they are
 	Libraries   []string // globs of sources that are not
 	View        View
+	Untrusted   bool // the editor does not trust the folder, so its settings file may name no files
 }
 
 // The values of Baseline that name no file.
@@ -42,6 +43,7 @@ func (s Settings) Over(base Settings) Settings {
 		Debuginfod:  firstList(s.Debuginfod, base.Debuginfod),
 		Own:         firstList(s.Own, base.Own),
 		Libraries:   firstList(s.Libraries, base.Libraries),
+		Untrusted:   s.Untrusted || base.Untrusted,
 		View:        s.View.over(base.View),
 	}
 	if len(s.SourceMap)+len(base.SourceMap) > 0 {

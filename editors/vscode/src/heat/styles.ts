@@ -65,6 +65,9 @@ function tint(background: string, mark: string): vscode.TextEditorDecorationType
   return vscode.window.createTextEditorDecorationType({
     isWholeLine: true,
     backgroundColor: color(background),
+    // A theme's grey inlay hints cannot be read on a tint, and the API has no colour for them. So this sets
+    // the variable that they take theirs from, for this line only. The empty decoration itself has no effect.
+    textDecoration: "; --vscode-editorInlayHint-foreground: var(--vscode-hotlens-hotCountForeground)",
     overviewRulerColor: color(mark),
     overviewRulerLane: vscode.OverviewRulerLane.Center,
     rangeBehavior: vscode.DecorationRangeBehavior.ClosedClosed,

@@ -36,6 +36,8 @@ export interface Folder {
   summary?: { title: string; view?: string; filter?: string; warning?: string; tooltip: string };
   profiles: string[];
   baseline?: string[];
+  comparing?: boolean;
+  messages?: string[];
   offers: Offer[];
   metric?: string;
   metrics: string[];

@@ -43,6 +43,7 @@ function update(item: vscode.StatusBarItem, server: Server): void {
   const folder = server.currentFolder;
   const noFolder = vscode.workspace.workspaceFolders ? "loading" : "empty";
   setContext({ state: server.failure ? "stopped" : (folder?.state ?? noFolder) });
+  setContext({ hasBaseline: server.folders.some(({ comparing }) => comparing) });
   const summary = server.failure
     ? { text: "$(debug-restart) Restart hotlens", tooltip: server.failure, needsAttention: true }
     : folder && summarize(folder);
