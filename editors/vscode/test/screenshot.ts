@@ -9,7 +9,7 @@ try {
   await code.start({
     source,
     name: path.basename(source),
-    open: "table.c",
+    open: "orders.cpp",
     screen: { width: 1240, height: 766, scale: 1.5 },
     settings: {
       "breadcrumbs.enabled": false,
@@ -28,9 +28,9 @@ try {
   await code.page.mouse.down();
   await code.page.mouse.move(400, 400, { steps: 2 });
   await code.page.mouse.up();
-  await code.goTo("table.c", lineOf(code.path("table.c"), "strcmp("), 40);
+  await code.goTo("orders.cpp", lineOf(code.path("orders.cpp"), "totals[order"), 26);
   await code.page.locator(".codelens-decoration a").first().waitFor();
-  await code.hover(/strcmp/);
+  await code.hover(/operator/);
   await code.page.screenshot({ path: output });
 } finally {
   await code.stop();

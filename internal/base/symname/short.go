@@ -14,7 +14,7 @@ var (
 	// unwritten matches the parts of a C++ name that nobody writes in the source.
 	unwritten = regexp.MustCompile(`\[abi:\w+\]|\b(__cxx11|__1|__ndk1|_V2)::|\(anonymous namespace\)::`)
 	// lambda matches the call operator of a lambda, as gcc and as clang name it.
-	lambda = regexp.MustCompile(`\{lambda[^{}]*(#\d+)\}(::operator\(\))?|(\$_\d+)::operator\(\)`)
+	lambda = regexp.MustCompile(`\{lambda[^{}]*(#\d+)\}(::operator\(\))?|\$_\d+::operator\(\)`)
 	// inherentImpl matches the brackets in Rust's <Type>::method.
 	inherentImpl = regexp.MustCompile(`^<([\w:]+)>`)
 	// traitImpl matches Rust's <Type as Trait> and module::<impl Trait for Type>.
@@ -58,7 +58,8 @@ func asWritten(symbol, name string) string {
 	if strings.Contains(symbol, "12basic_stringIc") {
 		name = strings.ReplaceAll(name, "basic_string", "string")
 	}
-	return lambda.ReplaceAllStringFunc(unwritten.ReplaceAllString(name, ""), shortLambda)
+	name = lambda.ReplaceAllStringFunc(unwritten.ReplaceAllString(name, ""), shortLambda)
+	return strings.ReplaceAll(name, "()::{lambda", "::{lambda")
 }
 
 // qualified returns a name with all its scopes, but without parameters, template arguments and hashes.
@@ -92,11 +93,7 @@ func isRust(symbol string) bool {
 }
 
 func shortLambda(name string) string {
-	m := lambda.FindStringSubmatch(name)
-	if m[3] != "" {
-		return m[3]
-	}
-	return "{lambda" + m[1] + "}"
+	return "{lambda" + lambda.FindStringSubmatch(name)[1] + "}"
 }
 
 // withoutModules names a Rust method as Type::method, or as Trait::method if the type has no name.
