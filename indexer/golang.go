@@ -40,7 +40,7 @@ func (b *Binary) locateInGoTable(ctx context.Context, addresses []Address, into 
 				if f = b.goTable.FunctionAt(address); f == nil {
 					continue
 				}
-				l.scopes, l.entry = map[int]*Scope{}, f.Frames(f.Start)
+				l.scopes, l.startsIn = map[int]*Scope{}, f.File()
 			}
 			into[i] = l.locate(f.Frames(address))
 		}
@@ -54,8 +54,8 @@ type goLocator struct {
 	functions map[Function]*Function
 
 	// For the function that is being read.
-	scopes map[int]*Scope // by Frame.Call
-	entry  []pclntab.Frame
+	scopes   map[int]*Scope // by Frame.Call
+	startsIn string
 }
 
 func (l *goLocator) locate(frames []pclntab.Frame) (location Location) {
@@ -70,11 +70,11 @@ func (l *goLocator) locate(frames []pclntab.Frame) (location Location) {
 	return location
 }
 
-// function returns a frame's function. The table does not say which file declares
-// it, but only a line directive makes that differ from the file of its code.
+// function returns a frame's function. The table does not say which file declares an
+// inlined one, but only a line directive makes that differ from the file of its code.
 func (l *goLocator) function(frame pclntab.Frame) *Function {
-	if frame.Call < 0 && len(l.entry) > 0 {
-		frame.File = l.entry[len(l.entry)-1].File
+	if frame.Call < 0 {
+		frame.File = l.startsIn
 	}
 	f := Function{Symbol: frame.Function, File: l.file(frame.File), Line: frame.StartLine}
 	l.functions[f] = cmp.Or(l.functions[f], &f)

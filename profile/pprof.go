@@ -128,6 +128,7 @@ func readPprof(in *input, b *builder) error {
 	}
 	b.Elapsed, b.SourceModules, b.Folded = time.Duration(max(p.DurationNanos, 0)), map[string]string{}, map[PlaceID]bool{}
 	r := pprofReader{builder: b, source: p, stacks: newStackSet()}
+	r.correctGoFiles()
 	if err := r.readStacks(); err != nil {
 		return err
 	}

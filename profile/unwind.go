@@ -12,6 +12,10 @@ type Options struct {
 	// Unwind, if set, is called for each sample of perf record --call-graph dwarf, one call at a time.
 	// It appends run-time addresses to frames: where the thread was, then one within each call that led there.
 	Unwind func(frames []uint64, c *Capture) ([]uint64, StackEnd)
+
+	// LocateGo, if set, returns the frames at a file offset of a Go program, innermost first, or nil.
+	// FunctionLine is 0 in a frame whose function starts in another file. It corrects the files of a pprof profile.
+	LocateGo func(program Module, offset uint64) []SourceLine
 }
 
 // A Capture is what perf saved of a thread in place of its callers. It is valid only during the call that it is passed to.

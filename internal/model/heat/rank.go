@@ -25,14 +25,22 @@ func (h *Heat) Level(weight uint64) int {
 // ColdButHot returns the functions whose cold fragments hold at least a
 // thousandth of the total, the heaviest fragments first.
 func (h *Heat) ColdButHot() []*Function {
-	const minShare = 0.001
-	var functions []*Function
+	return h.heaviestBy(0.001, func(f *Function) uint64 { return f.ColdWeight })
+}
+
+// UnoptimizedButHot returns the functions that BOLT left as they were and that hold at least a hundredth of
+// the total, the heaviest first. Less than that is normal: the training run sampled no code that seldom runs.
+func (h *Heat) UnoptimizedButHot() []*Function {
+	return h.heaviestBy(0.01, func(f *Function) uint64 { return f.UnoptimizedWeight })
+}
+
+func (h *Heat) heaviestBy(minShare float64, weight func(*Function) uint64) (functions []*Function) {
 	for _, fn := range h.Functions {
-		if h.Share(fn.ColdWeight) >= minShare {
+		if h.Share(weight(fn)) >= minShare {
 			functions = append(functions, fn)
 		}
 	}
-	slices.SortStableFunc(functions, func(a, b *Function) int { return cmp.Compare(b.ColdWeight, a.ColdWeight) })
+	slices.SortStableFunc(functions, func(a, b *Function) int { return cmp.Compare(weight(b), weight(a)) })
 	return functions
 }
 

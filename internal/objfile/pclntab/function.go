@@ -106,3 +106,12 @@ func (f *Function) Frames(address uint64) (frames []Frame) {
 	}
 	return nil
 }
+
+// File returns the file in which the function starts.
+func (f *Function) File() string {
+	frames := f.Frames(f.Start)
+	if len(frames) == 0 {
+		return ""
+	}
+	return frames[len(frames)-1].File
+}

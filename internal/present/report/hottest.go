@@ -21,7 +21,7 @@ func Hottest(w io.Writer, s *workspace.Snapshot, rows int, st Style) error {
 	p.cost(h)
 	p.hottestLines(h, rows)
 	p.functionTable(h, top(p, "Hottest functions", rankedFunctions(h), rows))
-	p.coldButHot(h, rows)
+	p.boltLayout(h, rows)
 	if h.Cost == heat.Own {
 		p.notOwn(h)
 	} else {
@@ -105,32 +105,4 @@ func excerpt(h *heat.Heat, at heat.Position) cell {
 		return cell{}
 	}
 	return cell{text: keepStart(strings.Join(strings.Fields(f.Source.Line(at.Line)), " "), maxExcerptWidth)}
-}
-
-func (p *page) coldButHot(h *heat.Heat, rows int) {
-	functions := top(p, "Hot now, but BOLT laid it out as cold", h.ColdButHot(), rows)
-	if len(functions) == 0 {
-		return
-	}
-	t := newTable(column{"share", right}, column{layout: suffix}, column{"function", truncateMiddle}, column{"line", truncateStart}, column{layout: truncateEnd})
-	for i, name := range functionNames(functions) {
-		f := functions[i]
-		at := hottestColdLine(h, f)
-		t.add(shareCell(h, f.ColdWeight, f.Stale), p.functionMarks(f), cell{text: name}, cell{p.position(at), faint}, excerpt(h, at))
-	}
-	p.table(t)
-	p.note("The workload has changed since the binary was optimized. Run BOLT again with this profile.")
-}
-
-// hottestColdLine returns the line of f with the most weight in cold fragments, or else f's declaration.
-func hottestColdLine(h *heat.Heat, f *heat.Function) heat.Position {
-	at, most := f.Position, uint64(0)
-	for _, share := range f.Lines {
-		if file := h.Files[share.Path]; file != nil {
-			if l := file.Line(share.Line); l != nil && min(l.ColdWeight, share.Weight) > most {
-				at, most = l.Position, min(l.ColdWeight, share.Weight)
-			}
-		}
-	}
-	return at
 }

@@ -6,6 +6,7 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/hotlens/hotlens/internal/base/fspath"
 	"github.com/hotlens/hotlens/internal/base/order"
@@ -167,6 +168,8 @@ func (e *evidence) credible(w *wanted, m match) bool {
 		return s.votes > 0 && slices.Contains(e.homes, m.move.from)
 	case w.library, m.likeness == identical, m.likeness == similar && !outside:
 		return true
+	case !w.Found && e.isOrigin(w):
+		return true
 	case e.neighboursUnmatched(w, m, outside):
 		return false
 	case s.votes > 1 || !outside:
@@ -177,6 +180,16 @@ func (e *evidence) credible(w *wanted, m match) bool {
 		return m.whole
 	}
 	return sharesDistinctiveFolder(w, m) && !e.isAtHome(w)
+}
+
+// isOrigin reports whether w is what the project generated code from, such as a grammar or a template. A line directive
+// often names that without a folder. Go then records the bare name, and a C compiler adds the folder that it ran in.
+func (e *evidence) isOrigin(w *wanted) bool {
+	compiled := []string{
+		"", ".c", ".cc", ".cpp", ".cxx", ".c++", ".m", ".mm", ".h", ".hh", ".hpp", ".hxx", ".inc", ".inl", ".ipp", ".tcc", ".def",
+		".s", ".asm", ".go", ".rs", ".zig", ".d", ".swift", ".f", ".f90", ".cu",
+	}
+	return !slices.Contains(compiled, strings.ToLower(path.Ext(w.recorded))) && (len(w.parts) == 1 || e.isAtHome(w))
 }
 
 // enclosesRoot reports whether the workspace is a mere part of the recorded tree,

@@ -111,6 +111,10 @@ func TestSources(t *testing.T) {
 			want: []string{
 				"/_/example.com/app/work.c -> work.c", "/_/example.com/lib@v1.2.0/b.c -> ../modcache/example.com/lib@v1.2.0/b.c",
 				"/_/GOROOT/src/runtime/cgo/gcc_util.c -> ../goroot/src/runtime/cgo/gcc_util.c"}, noWalk: true},
+		{name: "origins of generated code", files: "build/gen.c, src/parser.y, lib/util.c, src/other.l, views/a.tmpl, x/b.tmpl, y/b.tmpl",
+			want: []string{
+				"$/ws/build/gen.c -> build/gen.c", "$/ws/build/parser.y -> src/parser.y", "a.tmpl -> views/a.tmpl", "b.tmpl -> tie",
+				"$/ws/build/util.c -> missing", "/opt/z/other.l -> missing"}},
 		{name: "Go module in a subfolder", files: "svc/go.mod=module example.com/svc, svc/main.go, main.go, vendor/example.com/v/v.go",
 			want: []string{"example.com/svc/main.go -> svc/main.go", "example.com/v@v2.0.0/v.go -> missing"}},
 		{name: "another machine's GOROOT", files: "main.go, sort/sort.go",

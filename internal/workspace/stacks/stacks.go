@@ -27,9 +27,10 @@ const (
 func Read(ctx context.Context, content *io.SectionReader, search Search) (p *profile.Profile, used []string, err error) {
 	files := &files{Search: search, byModule: map[profile.Module]*binary{}}
 	defer files.close()
+	programs := &goPrograms{files, map[profile.Module]*goProgram{}}
 	for again := true; again; {
 		u := &unwinder{files: files, modules: map[*profile.ModuleInfo]*module{}}
-		if p, err = profile.ReadWith(ctx, content, content.Size(), profile.Options{Unwind: u.unwind}); err != nil {
+		if p, err = profile.ReadWith(ctx, content, content.Size(), profile.Options{Unwind: u.unwind, LocateGo: programs.locate}); err != nil {
 			return nil, nil, err
 		}
 		again = u.rejectMisleading()
