@@ -31,11 +31,12 @@ type hotspotsParams struct {
 }
 
 type hotspots struct {
-	Functions []hotFunction `json:"functions"`
-	Lines     []hotLine     `json:"lines"`
-	Cold      []hotFunction `json:"cold"`
-	NotOwn    []hotRest     `json:"notOwn,omitempty"`
-	View      string        `json:"view,omitempty"`
+	Functions   []hotFunction `json:"functions"`
+	Lines       []hotLine     `json:"lines"`
+	Cold        []hotFunction `json:"cold"`
+	Unoptimized []hotFunction `json:"unoptimized,omitempty"`
+	NotOwn      []hotRest     `json:"notOwn,omitempty"`
+	View        string        `json:"view,omitempty"`
 }
 
 // A hotRest is weight that is on none of the user's lines.
@@ -94,9 +95,9 @@ func (s *server) hotspots(ctx context.Context, p *hotspotsParams) (hotspots, err
 	state := s.state()
 	jsonrpc2.Async(ctx)
 	var (
-		result          hotspots
-		functions, cold []candidate[*heat.Function]
-		lines           []candidate[*heat.Line]
+		result                       hotspots
+		functions, cold, unoptimized []candidate[*heat.Function]
+		lines                        []candidate[*heat.Line]
 	)
 	folders := state.only(p.Folder)
 	for _, f := range folders {
@@ -112,6 +113,9 @@ func (s *server) hotspots(ctx context.Context, p *hotspotsParams) (hotspots, err
 		}
 		for _, fn := range h.ColdButHot() {
 			cold = append(cold, candidate[*heat.Function]{v, fn, h.Share(fn.ColdWeight)})
+		}
+		for _, fn := range h.UnoptimizedButHot() {
+			unoptimized = append(unoptimized, candidate[*heat.Function]{v, fn, h.Share(fn.UnoptimizedWeight)})
 		}
 		for _, path := range slices.Sorted(maps.Keys(h.Files)) {
 			for _, l := range slices.Concat(h.Files[path].Lines, h.Files[path].Uncounted) {
@@ -129,6 +133,7 @@ func (s *server) hotspots(ctx context.Context, p *hotspotsParams) (hotspots, err
 	result.Functions = nameFunctions(best(functions, limit, (*requestView).hotFunction))
 	result.Lines = best(lines, limit, (*requestView).hotLine)
 	result.Cold = nameFunctions(best(cold, limit, (*requestView).hotFunction))
+	result.Unoptimized = nameFunctions(best(unoptimized, limit, (*requestView).hotFunction))
 	return result, nil
 }
 

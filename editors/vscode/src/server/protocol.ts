@@ -88,6 +88,7 @@ export interface Hotspots {
   functions: HotFunction[];
   lines: HotLine[];
   cold: HotFunction[];
+  unoptimized?: HotFunction[];
   notOwn?: (Hotspot & { name: string })[];
 }
 

@@ -73,7 +73,10 @@ export class HotspotViews implements vscode.Disposable {
       ...lines.map((hot) => lineItem(hot, order)),
       ...notOwnItems(notOwn),
     ]);
-    const cold = byProject(({ cold }) => cold.map((hot) => functionItem(hot, "cost", false)));
+    const cold = byProject(({ cold, unoptimized = [] }) => [
+      ...cold.map((hot) => functionItem({ ...hot, origin: "in a cold fragment" }, "cost", false)),
+      ...unoptimized.map((hot) => functionItem({ ...hot, origin: "left unoptimized" }, "cost", false)),
+    ]);
     const description = [byChange && "by change", folders.length === 1 && folders[0]?.summary?.view]
       .filter(Boolean)
       .join(" · ");
