@@ -24,6 +24,7 @@ type Judge struct {
 	part      Part
 	result    Result
 	functions map[*indexer.Symbol]*evidence
+	lightest  uint64 // the least weight of a record, which is taken for that of one sample
 }
 
 // evidence is the findings on one function.
@@ -51,6 +52,9 @@ func (j *Judge) Note(f *indexer.Symbol, weight uint64, found Finding) {
 		j.functions[f] = e
 	}
 	saturate.Grow(&e.weight, weight)
+	if weight > 0 {
+		j.lightest = min(cmp.Or(j.lightest, weight), weight)
+	}
 	switch found {
 	case Confirmed:
 		e.confirmed++
@@ -65,21 +69,37 @@ func (j *Judge) Note(f *indexer.Symbol, weight uint64, found Finding) {
 	}
 }
 
-// fails reports whether a function's records are not of its code.
-func (e *evidence) fails(exact bool) bool {
+// onlySlips reports whether a part that names addresses is refuted no more often than the hardware slips.
+// An edit would have moved the code after it, and refuted far more.
+func (j *Judge) onlySlips() bool {
+	var refuted uint64
+	for _, e := range j.functions {
+		saturate.Grow(&refuted, e.refutedWeight)
+	}
+	rare := share(saturate.Sub(refuted, j.lightest), j.part.Weight) <= slipWeight && share(j.result.Refuted, j.result.Confirmed) <= slipRecords
+	return j.part.ByAddress && !j.part.Exact && rare
+}
+
+// fails reports whether a function's records are not of its code. If the part has
+// only slips, a record that was seen once is one of them, however little else the function has.
+func (j *Judge) fails(e *evidence, onlySlips bool) bool {
+	if onlySlips && e.refutedWeight <= saturate.Mul(uint64(e.refuted), j.lightest) {
+		return false
+	}
 	tooSuspect := e.suspect >= minSuspects && share(e.suspect, e.confirmed) > suspectRecords
 	moreThanSlips := share(e.refutedWeight, e.weight) > slipWeight || share(e.refuted, e.confirmed) > slipRecords
-	return tooSuspect || e.refuted > 0 && (exact || moreThanSlips)
+	return tooSuspect || e.refuted > 0 && (j.part.Exact || moreThanSlips)
 }
 
 // Verdict returns the result. Unless that is a wrong build, it names the functions whose counts must be withheld.
 func (j *Judge) Verdict() (Result, map[*indexer.Symbol]bool) {
 	var checked, failing int
+	onlySlips := j.onlySlips()
 	for _, e := range j.functions {
 		if e.confirmed+e.refuted+e.suspect > 0 {
 			checked++
 		}
-		if e.fails(j.part.Exact) {
+		if j.fails(e, onlySlips) {
 			failing++
 		}
 	}
@@ -91,7 +111,7 @@ func (j *Judge) Verdict() (Result, map[*indexer.Symbol]bool) {
 	var withheld uint64
 	distrusted, needed := map[*indexer.Symbol]bool{}, j.confirmationsNeeded(share(failing, checked))
 	for f, e := range j.functions {
-		if e.fails(j.part.Exact) || e.confirmed < needed {
+		if j.fails(e, onlySlips) || e.confirmed < needed {
 			distrusted[f] = true
 			saturate.Grow(&withheld, max(e.weight, 1))
 		}

@@ -1,5 +1,8 @@
 package fit
 
+// One likelihood score for each function could stand in for these thresholds. It keeps more
+// of a profile of samples, but lets more wrong counts through for complete fdata: see docs/figures.md.
+
 // When one function's records are not of its code.
 const (
 	// Hardware now and then records a wrong address. Such slips are rare both by
