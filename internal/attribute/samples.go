@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/hotlens/hotlens/internal/attribute/callchain"
 	"github.com/hotlens/hotlens/internal/model/symbolized"
 	"github.com/hotlens/hotlens/profile"
 )
@@ -74,7 +75,13 @@ func (a *addition) sampledSite(id profile.PlaceID) (symbolized.Ref, symbolized.R
 		}
 		return ref, ""
 	}
-	return a.sampledSiteAt(a.resolve(id))
+	ref, reason := a.sampledSiteAt(a.resolve(id))
+	if place := &a.profile.Places[id]; ref.Symbol != 0 && place.Kind == profile.FileOffset && place.Index == callchain.UnknownCall {
+		totals := a.Symbolized.Symbol(ref)
+		totals.Sites = append(totals.Sites, symbolized.Site{Offset: totals.Sites[ref.Site].Offset, UnknownCall: true})
+		ref = ref.At(len(totals.Sites) - 1)
+	}
+	return ref, reason
 }
 
 func (a *addition) sampledSiteAt(p *point, binding *Binding) (symbolized.Ref, symbolized.Reason) {
@@ -98,7 +105,7 @@ func (a *addition) addSite(ref symbolized.Ref, site symbolized.Site) symbolized.
 	const scanned = 64 // most functions have fewer, and a scan of them is quicker than a large map
 	totals, key := a.Symbolized.Symbol(ref), sampledKey{ref.Symbol, site.Offset, site.Cold, site.Unoptimized}
 	for i, known := range totals.Sites[:min(len(totals.Sites), scanned)] {
-		if known.Offset == site.Offset && known.Cold == site.Cold && known.Unoptimized == site.Unoptimized {
+		if known.Offset == site.Offset && known.Cold == site.Cold && known.Unoptimized == site.Unoptimized && !known.UnknownCall {
 			return ref.At(i)
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
+	"sync"
 
 	"github.com/hotlens/hotlens/internal/base/problem"
 	"github.com/hotlens/hotlens/internal/base/regular"
@@ -28,6 +29,7 @@ type loader struct {
 	finder   *discover.Finder
 	store    *history.Store
 	stamps   *regular.Stamps // of the files that the load depends on
+	storeMu  *sync.Mutex     // guards store while profiles are read side by side
 
 	isBaseline bool
 }
@@ -35,7 +37,7 @@ type loader struct {
 // newLoader lays the request's settings over the folder's own, and returns what is wrong with those.
 // The loader is usable even with an error.
 func newLoader(ctx context.Context, r Request, previous *Snapshot) (*loader, []problem.Problem, error) {
-	l := &loader{Request: r, ctx: ctx, previous: cmp.Or(previous, &Snapshot{}), stamps: &regular.Stamps{}}
+	l := &loader{Request: r, ctx: ctx, previous: cmp.Or(previous, &Snapshot{}), stamps: &regular.Stamps{}, storeMu: &sync.Mutex{}}
 	if l.fetched == nil {
 		l.fetched = remote.NewProfiles(ctx)
 	}

@@ -15,7 +15,6 @@ import (
 	"github.com/hotlens/hotlens/internal/base/parallel"
 	"github.com/hotlens/hotlens/internal/base/problem"
 	"github.com/hotlens/hotlens/internal/workspace/discover"
-	"github.com/hotlens/hotlens/internal/workspace/history"
 	"github.com/hotlens/hotlens/profile"
 )
 
@@ -116,10 +115,7 @@ func (l *loader) readProfile(source profileSource, binaryPatterns []string) (*pr
 	file := &profileFile{source: source, path: source.name(), binaryPatterns: binaryPatterns}
 	err := source.read(l.ctx, l.stamps, func(content *io.SectionReader, modified time.Time) (err error) {
 		file.modified = modified
-		if err = l.readWithStacks(file, content); err == nil && l.store != nil {
-			file.digest, err = history.Digest(content)
-		}
-		if err != nil {
+		if err = l.readWithStacks(file, content); err != nil {
 			return unreadableProfile(file.path, err)
 		}
 		l.splitArchives(file.Profile, file.path)

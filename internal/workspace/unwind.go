@@ -6,10 +6,13 @@ import (
 	"sync"
 
 	"github.com/hotlens/hotlens/indexer"
+	"github.com/hotlens/hotlens/internal/workspace/history"
+	"github.com/hotlens/hotlens/internal/workspace/provenance"
 	"github.com/hotlens/hotlens/internal/workspace/stacks"
+	"github.com/hotlens/hotlens/profile"
 )
 
-// readWithStacks reads a profile, and unwinds or repairs its stacks with the binaries that it names.
+// readWithStacks reads and digests a profile, and unwinds or repairs its stacks with the binaries that it names.
 func (l *loader) readWithStacks(file *profileFile, content *io.SectionReader) (err error) {
 	given := sync.OnceValue(func() []indexer.Info {
 		set, err := l.newBinarySet(file.binaryPatterns)
@@ -18,9 +21,27 @@ func (l *loader) readWithStacks(file *profileFile, content *io.SectionReader) (e
 		}
 		return set.Given
 	})
-	search := stacks.Search{Finder: l.finder, Stamps: l.stamps, Given: given, Near: file.path}
-	file.Profile, file.stackBinaries, err = stacks.Read(l.ctx, content, search)
-	return err
+	digest := sync.OnceValue(func() (err error) {
+		if l.store != nil {
+			file.digest, err = history.Digest(content)
+		}
+		return err
+	})
+	refutes := func(p *profile.Profile, m profile.Module, path string) bool {
+		if digest() != nil {
+			return false // the load fails
+		}
+		l.storeMu.Lock()
+		defer l.storeMu.Unlock()
+		recording := provenance.NewRecording(file.path, file.digest, p)
+		why := recording.Refute(l.store, m)
+		return why == provenance.WrittenMidway || why != "" && !recording.Mapped(m, path)
+	}
+	search := stacks.Search{Finder: l.finder, Stamps: l.stamps, Given: given, Near: file.path, Refutes: refutes}
+	if file.Profile, file.stackBinaries, err = stacks.Read(l.ctx, content, search); err != nil {
+		return err
+	}
+	return digest()
 }
 
 // stackBinaries names the binaries that the profiles' stacks were worked out with.

@@ -12,6 +12,9 @@ import (
 	"github.com/hotlens/hotlens/profile"
 )
 
+// UnknownCall, as the Index of a place that Repair adds, means some call in the function that starts at its offset.
+const UnknownCall = 1
+
 // Repair cuts garbage from the call chains of a profile, puts skipped callers back, and sets how each
 // stack ends. open returns a module's binary, or nil. If no binary is at hand, nothing changes.
 func Repair(p *profile.Profile, open func(profile.ModuleInfo) *Binary) {
@@ -57,7 +60,7 @@ type frame struct {
 // A link is the verdict on two neighbours in a chain.
 type link struct {
 	verdict verdict
-	between profile.PlaceID // the frame that the chain skipped, if the verdict is recovered or gap
+	between []profile.PlaceID // what is known of the frames that the chain skipped, innermost first
 }
 
 type verdict uint8
@@ -66,7 +69,7 @@ const (
 	sound      verdict = iota
 	recovered          // one frame was skipped, and the code tells which
 	unverified         // a frame was probably skipped, and the caller's binary is not at hand
-	gap                // frames were skipped, and the code does not tell which
+	gap                // frames were skipped, and the code does not tell them all
 	garbage            // the supposed caller made no call
 )
 
@@ -79,15 +82,12 @@ func (c *checker) repair(s *profile.Sample) {
 	for i, caller := range s.Stack[1:] {
 		l := c.linkOf(s.Stack[i], caller)
 		// Library code is charged to its caller's line, and a gap may hide the line that it should go to.
-		misleads := l.verdict == gap && !c.sharesModule(s.Stack[:i+1], caller) && !c.sharesModule([]profile.PlaceID{l.between}, caller)
+		misleads := l.verdict == gap && !c.sharesModule(s.Stack[:i+1], caller) && !c.sharesModule(l.between, caller)
 		if l.verdict == garbage || misleads {
 			changed = true
 			break
 		}
-		if l.verdict == recovered || l.verdict == gap {
-			stack, changed = append(stack, l.between), true
-		}
-		stack = append(stack, caller)
+		stack, changed = append(append(stack, l.between...), caller), changed || len(l.between) > 0
 		hasGap = hasGap || !reachesStart && (l.verdict == gap || l.verdict == unverified)
 		reachesStart = reachesStart || c.frameAt(caller).startsThread
 	}

@@ -41,13 +41,24 @@ func (c *checker) recover(calleeID, callerID profile.PlaceID, outer call) link {
 	if len(sites) == 0 && !isDirectCallee {
 		sites = possible
 	}
+	somewhereIn := func(f function) profile.PlaceID {
+		place := c.placeOf(f.binary, f.Start)
+		place.Index = UnknownCall
+		return c.add(place, callerID)
+	}
 	switch {
 	case len(sites) == 1:
-		return link{recovered, c.add(c.placeOf(sites[0].binary, sites[0].lastByte), callerID)}
+		return link{recovered, []profile.PlaceID{c.add(c.placeOf(sites[0].binary, sites[0].lastByte), callerID)}}
 	case len(sites) == 0 && isDirectCallee:
 		return link{}
+	case len(sites) > 1 && sites[0].function == sites[len(sites)-1].function:
+		return link{gap, []profile.PlaceID{somewhereIn(sites[0].function)}}
 	}
-	return link{gap, c.add(profile.Place{}, callerID)}
+	between := []profile.PlaceID{c.add(profile.Place{}, callerID)}
+	if len(skipped) > 0 {
+		between = append(between, somewhereIn(skipped[0]))
+	}
+	return link{gap, between}
 }
 
 // reachedBy returns the function that a call goes to, then those that it jumps on to. It returns none if the target is unknown.

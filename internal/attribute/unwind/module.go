@@ -120,9 +120,6 @@ func (m *Module) rowAt(offset uint64, interrupted bool) *row {
 	return r
 }
 
-// entryCodeSize covers the code at a program's entry point, which in the dynamic loader has no CFI.
-const entryCodeSize = 64
-
 func (m *Module) readRow(address uint64, interrupted bool) *row {
 	pc := address
 	if !interrupted {
@@ -137,12 +134,12 @@ func (m *Module) readRow(address uint64, interrupted bool) *row {
 		}
 	}
 	f, ok := m.ehFrame().find(address)
-	switch entry := m.file.Header().Entry; {
+	switch {
 	case ok:
 		return f.rowAt(address, m.architecture)
 	case m.isStub(address):
 		return &row{kind: stub}
-	case entry != 0 && address-entry < entryCodeSize && !m.isGo:
+	case m.isBareEntry(address):
 		return &row{kind: outermost}
 	}
 	if f, ok = m.debugFrame().find(address); !ok {
@@ -153,6 +150,17 @@ func (m *Module) readRow(address uint64, interrupted bool) *row {
 		r.addGoFramePointer(m.architecture)
 	}
 	return r
+}
+
+// isBareEntry reports whether an address is in the code at the entry point of a binary that has CFI for all but that, as the dynamic loader does.
+func (m *Module) isBareEntry(address uint64) bool {
+	const entryCodeSize = 64
+	entry := m.file.Header().Entry
+	if entry == 0 || address-entry >= entryCodeSize || m.isGo || m.ehFrame().count == 0 {
+		return false
+	}
+	_, described := m.ehFrame().find(entry)
+	return !described
 }
 
 func (m *Module) isStub(address uint64) bool {

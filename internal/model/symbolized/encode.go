@@ -119,7 +119,7 @@ func bit(set bool) uint64 {
 func (e *encoder) ref(r Ref) { e.numbers(uint64(r.Symbol), uint64(r.Site)) }
 
 func (e *encoder) site(s Site) {
-	e.numbers(s.Count, uint64(s.Offset), bit(s.Never), bit(s.Cold), bit(s.Unoptimized))
+	e.numbers(s.Count, uint64(s.Offset), bit(s.Never), bit(s.Cold), bit(s.Unoptimized), bit(s.UnknownCall))
 }
 
 func (e *encoder) jump(j Jump) {
@@ -166,7 +166,9 @@ func (d decoder) bit() bool { return d.U8() != 0 }
 
 func (d decoder) ref() Ref { return Ref{int32(d.ULEB()), int32(d.ULEB())} }
 
-func (d decoder) site() Site { return Site{d.ULEB(), uint32(d.ULEB()), d.bit(), d.bit(), d.bit()} }
+func (d decoder) site() Site {
+	return Site{d.ULEB(), uint32(d.ULEB()), d.bit(), d.bit(), d.bit(), d.bit()}
+}
 
 func (d decoder) jump() Jump { return Jump{int32(d.ULEB()), readList(d, d.way), d.ULEB()} }
 

@@ -38,6 +38,7 @@ func (p *Profile) Locate(module int, locate Locator) error {
 	}
 	for _, b := range symbols {
 		b.Locations = b.pick(addresses, locations)
+		b.unlocateUnknownCalls()
 	}
 	return nil
 }
@@ -55,6 +56,21 @@ func (b *SymbolCounts) pick(addresses []indexer.Address, locations []indexer.Loc
 		picked = append(picked, locations[at])
 	}
 	return picked
+}
+
+// unlocateUnknownCalls leaves such sites their function, and takes the line and inlined calls of their address away.
+func (b *SymbolCounts) unlocateUnknownCalls() {
+	for i, site := range b.Sites {
+		if !site.UnknownCall {
+			continue
+		}
+		at := b.Locations[i]
+		for at.Scope != nil && at.Scope.Parent != nil {
+			at = indexer.Location{Position: at.Scope.Call, Scope: at.Scope.Parent}
+		}
+		b.Locations = slices.Clone(b.Locations) // they may be part of the batch
+		b.Locations[i] = indexer.Location{Position: indexer.Position{File: at.File}, Scope: at.Scope}
+	}
 }
 
 // A FileUse is a source file that the debug info of a module names.

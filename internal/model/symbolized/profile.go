@@ -103,6 +103,7 @@ type Site struct {
 	Never       bool   // Count is 0, and the profile would have seen it run
 	Cold        bool   // BOLT moved it to a cold fragment
 	Unoptimized bool   // it ran in a BOLT output, in a function that BOLT left as it was
+	UnknownCall bool   // it stands for one of the symbol's calls, and so has no line
 }
 
 // A Jump is a jump instruction that ran.

@@ -23,6 +23,9 @@ type Search struct {
 	Stamps *regular.Stamps       // is told of each file that is read
 	Given  func() []indexer.Info // the binaries that the user named
 	Near   string                // the profile
+
+	// Refutes reports whether the file at path is known to have replaced the one that ran. Only the whole profile tells.
+	Refutes func(p *profile.Profile, m profile.Module, path string) bool
 }
 
 // files are the binaries that are open for one profile.
@@ -31,6 +34,7 @@ type files struct {
 	byModule map[profile.Module]*binary // nil for one that was not found
 	rejected []string                   // the paths of those that proved to be other builds
 	opened   []io.Closer
+	profile  *profile.Profile // once it has been read
 }
 
 type binary struct {
@@ -82,7 +86,7 @@ func (f *files) binaryOf(m profile.ModuleInfo) *binary {
 
 func (f *files) find(m profile.ModuleInfo) *binary {
 	for info := range f.Finder.Module(m.Module, f.Near, f.Given()) {
-		if slices.Contains(f.rejected, info.Path) || !mayBeRecorded(m, info) {
+		if slices.Contains(f.rejected, info.Path) || !mayBeRecorded(m, info) || f.profile != nil && f.Refutes(f.profile, m.Module, info.Path) {
 			continue
 		}
 		file := f.open(info.Path)
@@ -106,9 +110,8 @@ func (f *files) find(m profile.ModuleInfo) *binary {
 
 // mayBeRecorded reports whether nothing in the recording says that a file is another build than the one that ran.
 func mayBeRecorded(m profile.ModuleInfo, info indexer.Info) bool {
-	isLost := func(file profile.MappedFile) bool { return file.Gone && !file.OwnBuildID }
 	sameID := m.BuildID == "" || discover.SameBuildID(m.BuildID, info.BuildID)
-	return sameID && !slices.ContainsFunc(m.Files, isLost) && fit.MappingsFit(m.Mappings, info.Segments)
+	return sameID && fit.MappingsFit(m.Mappings, info.Segments)
 }
 
 // findVDSO returns the vDSO with a build ID: this machine's own, or the copy that perf record keeps.
@@ -130,10 +133,10 @@ func (f *files) findVDSO(buildID string) *binary {
 	return nil
 }
 
-// reject makes a module use its next candidate, unless its build ID vouches for the present one.
-func (f *files) reject(m profile.Module) bool {
+// reject makes a module use its next candidate if the present one is refuted, or misleads and has no build ID to vouch for it.
+func (f *files) reject(m profile.Module, misleads bool) bool {
 	b := f.byModule[m]
-	if b == nil || b.vouched {
+	if b == nil || (b.vouched || !misleads) && !f.Refutes(f.profile, m, b.info.Path) {
 		return false
 	}
 	f.rejected = append(f.rejected, b.info.Path)

@@ -33,7 +33,8 @@ func Read(ctx context.Context, content *io.SectionReader, search Search) (p *pro
 		if p, err = profile.ReadWith(ctx, content, content.Size(), profile.Options{Unwind: u.unwind, LocateGo: programs.locate}); err != nil {
 			return nil, nil, err
 		}
-		again = u.rejectMisleading()
+		files.profile = p
+		again = u.rejectOtherBuilds()
 		p.Warnings = append(p.Warnings, u.warnings()...)
 	}
 	err = objfile.Guard(func() error {
@@ -117,12 +118,10 @@ func (u *unwinder) find(address uint64) (*unwind.Module, uint64, bool) {
 	return m.rules, offset, true
 }
 
-// rejectMisleading sets aside the binaries that their own stacks show to be of another build, and reports whether there were any.
-func (u *unwinder) rejectMisleading() (rejected bool) {
+// rejectOtherBuilds sets aside the binaries that turned out to be of another build, and reports whether there were any.
+func (u *unwinder) rejectOtherBuilds() (rejected bool) {
 	for _, m := range u.modules {
-		if float64(m.misled) > maxMisled*float64(m.stacks) {
-			rejected = u.files.reject(m.Module) || rejected
-		}
+		rejected = u.files.reject(m.Module, float64(m.misled) > maxMisled*float64(m.stacks)) || rejected
 	}
 	return rejected
 }

@@ -21,6 +21,7 @@ func read(t *testing.T, path string) *profile.Profile {
 	p, _, err := Read(t.Context(), io.NewSectionReader(bytes.NewReader(data), 0, int64(len(data))), Search{
 		Finder: discover.New(t.Context(), filepath.Dir(path), discover.Options{}),
 		Stamps: &regular.Stamps{}, Given: func() []indexer.Info { return nil }, Near: path,
+		Refutes: func(*profile.Profile, profile.Module, string) bool { return false },
 	})
 	if err != nil {
 		t.Fatal(err)
