@@ -15,7 +15,7 @@ func sampleProfile() *Profile {
 		Symbols: []*SymbolCounts{
 			{
 				Module: NoModule, Symbol: indexer.Symbol{Name: "f", Address: 0x1000}, Entries: 3, Identity: FunctionIdentity{9, 1, 2},
-				Sites: []Site{{math.MaxUint64, 0, false, true, true}, {0, 300, true, false, true}},
+				Sites: []Site{{math.MaxUint64, 0, false, true, true, false}, {0, 300, true, false, true, true}},
 				Jumps: []Jump{{1, []Edge{{Ref{2, 0}, 500, true}, {Ref{1, 1}, 0, false}}, 7}},
 			},
 			{Sites: []Site{{Count: 1}}},
