@@ -27,13 +27,19 @@ func (p programs) apply(c Change) {
 		if len(own) < maxMappings {
 			p[c.PID] = append(own, m)
 		}
-	case m.isAnonymous() || strings.HasSuffix(m.Path, " (deleted)"): // the latter is a file in hugetlbfs, or a memfd
+	case m.isAnonymous() || m.isScratchFile():
 		m.copyOf = own
 	}
 }
 
 func (m *Mapping) isAnonymous() bool {
 	return strings.HasPrefix(m.Path, "//anon") || strings.HasPrefix(m.Path, "/anon_hugepage") || strings.HasPrefix(m.Path, "[")
+}
+
+// isScratchFile reports whether m is of a file that only provides memory: a memfd that is
+// no binary, or an unlinked file in hugetlbfs, which goes by the usual names of its mount points.
+func (m *Mapping) isScratchFile() bool {
+	return m.BuildID == "" && strings.HasSuffix(m.Path, " (deleted)") && (strings.HasPrefix(m.Path, "/memfd:") || strings.Contains(m.Path, "/huge"))
 }
 
 // original returns the program's mapping that m has replaced at an address, or else m.
