@@ -80,7 +80,7 @@ type Scope struct {
 // A Function is a function as debug info declares it.
 type Function struct {
 	Symbol string // the linkage name, or else the plain name; "" if it is in a dwz file that is lost
-	File   *File  // nil if not recorded
+	File   *File  // nil if not recorded; a lambda that has no declaration gets that of its class
 	Line   uint32
 }
 

@@ -10,6 +10,8 @@ const (
 	fieldOrigin
 	fieldDeclFile
 	fieldDeclLine
+	fieldObjectPointer
+	fieldType
 	fieldLowPC
 	fieldHighPC
 	fieldRanges
@@ -49,6 +51,8 @@ func fieldOf(attribute uint64) field {
 		return fieldDeclFile
 	case 0x3b:
 		return fieldDeclLine
+	case 0x49:
+		return fieldType
 	case 0x55:
 		return fieldRanges
 	case 0x57:
@@ -57,6 +61,8 @@ func fieldOf(attribute uint64) field {
 		return fieldCallFile
 	case 0x59:
 		return fieldCallLine
+	case 0x64:
+		return fieldObjectPointer
 	case 0x6e, 0x2007: // the standard one, MIPS's
 		return fieldLinkageName
 	case 0x72:

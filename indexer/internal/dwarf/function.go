@@ -1,6 +1,9 @@
 package dwarf
 
-import "fmt"
+import (
+	"cmp"
+	"fmt"
+)
 
 // maxOrigins bounds a chain of references from a copy of a function to its declaration. Real ones have up to 4.
 const maxOrigins = 16
@@ -27,11 +30,15 @@ func (r *reader) function(at reference) (Function, error) {
 		name value
 	}
 	var e entry
+	var object reference
 	for range maxOrigins {
 		if at.object == nil || f.Symbol != nil && f.File != nil && f.Line != 0 {
 			var err error
 			if f.Symbol == nil && plain.unit != nil {
 				f.Symbol, err = plain.unit.text(plain.name)
+			}
+			if err == nil && f.Line == 0 && f.File == nil {
+				f.File, f.Line = r.classDeclaration(object)
 			}
 			return f, err
 		}
@@ -45,9 +52,32 @@ func (r *reader) function(at reference) (Function, error) {
 		if plain.unit == nil && e[fieldName].present() {
 			plain.unit, plain.name = t.unit, e[fieldName]
 		}
+		if e[fieldObjectPointer].present() {
+			object = t.unit.reference(e[fieldObjectPointer])
+		}
 		at = t.unit.reference(e[fieldOrigin])
 	}
 	return Function{}, fmt.Errorf(".debug_info, byte %d: a function's origins form a loop", at.offset)
+}
+
+// classDeclaration follows a method's "this" parameter through its types to its class, and returns where that is
+// declared, if it can. gcc gives a lambda's operator() no declaration, but its class is declared where the lambda is written.
+func (r *reader) classDeclaration(at reference) (*File, uint32) {
+	var e entry
+	for i := 0; i < maxOrigins && at.object != nil; i++ {
+		t, err := r.readEntry(at, &e)
+		if err != nil {
+			break
+		}
+		if line := uint32(e[fieldDeclLine].number); line != 0 {
+			if file, err := r.file(t, e[fieldDeclFile]); err == nil && file != nil {
+				return file, line
+			}
+			break
+		}
+		at = cmp.Or(t.unit.reference(e[fieldType]), t.unit.reference(e[fieldOrigin]))
+	}
+	return nil, 0
 }
 
 func (r *reader) complete(f *Function, t *tables, e *entry) (err error) {

@@ -1,0 +1,45 @@
+//go:build tools
+
+package indexer_test
+
+import (
+	"path/filepath"
+	"testing"
+
+	"github.com/hotlens/hotlens/indexer"
+	"github.com/hotlens/hotlens/internal/testkit/toolchain"
+)
+
+func TestLambdaIsDeclaredWhereItIsWritten(t *testing.T) {
+	t.Parallel()
+	dir := t.TempDir()
+	toolchain.WriteFile(t, filepath.Join(dir, "a.cpp"), `volatile int sink;
+int main(int n, char **) {
+  auto inlined = [&] {
+    sink = n * 3;
+  };
+  auto called = [](int x) __attribute__((noinline)) {
+    sink = x * 5;
+  };
+  inlined();
+  called(n);
+}
+`)
+	toolchain.Run(t, dir, "g++", "-O2", "-g", "-o", "app", "a.cpp")
+	b := openApp(t, dir, indexer.Options{})
+	var addresses []indexer.Address
+	for _, s := range b.Symbols().All() {
+		for offset := range s.Size {
+			addresses = append(addresses, s.Address+indexer.Address(offset))
+		}
+	}
+	declared := map[uint32]uint32{} // by the line of the code
+	for _, l := range locate(t, b, addresses).Of {
+		if l.Scope != nil && l.Scope.Function.File != nil {
+			declared[l.Line] = l.Scope.Function.Line
+		}
+	}
+	if declared[4] != 3 || declared[7] != 6 {
+		t.Errorf("the lambdas of lines 3 and 6 are declared on lines %d and %d", declared[4], declared[7])
+	}
+}
