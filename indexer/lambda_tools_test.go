@@ -4,6 +4,7 @@ package indexer_test
 
 import (
 	"path/filepath"
+	"slices"
 	"testing"
 
 	"github.com/hotlens/hotlens/indexer"
@@ -33,8 +34,9 @@ int main(int n, char **) {
 			addresses = append(addresses, s.Address+indexer.Address(offset))
 		}
 	}
+	slices.Sort(addresses)
 	declared := map[uint32]uint32{} // by the line of the code
-	for _, l := range locate(t, b, addresses).Of {
+	for _, l := range locate(t, b, slices.Compact(addresses)).Of {
 		if l.Scope != nil && l.Scope.Function.File != nil {
 			declared[l.Line] = l.Scope.Function.Line
 		}

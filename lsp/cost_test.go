@@ -252,4 +252,5 @@ func TestStatusIsAboutTheUsersCode(t *testing.T) {
 	equal(t, "the warning without the binary", summary.Warning, "binary missing")
 	lead, _, _ := strings.Cut(summary.Tooltip, "\n")
 	contains(t, lead, "app was not found")
+	equal(t, "messages, for editors without a status line", len(other.Received("window/showMessage")), 1)
 }

@@ -5,6 +5,7 @@ import (
 
 	"go.lsp.dev/protocol"
 
+	"github.com/hotlens/hotlens/internal/base/fspath"
 	"github.com/hotlens/hotlens/internal/base/problem"
 	"github.com/hotlens/hotlens/internal/workspace"
 )
@@ -65,9 +66,15 @@ func (s *server) warn(p problem.Problem) {
 	}
 }
 
-// failureOf returns why a load that had a finished profile put no count on any line, or could not use its baseline.
+// failureOf returns why a load that had a finished profile put no count on the user's lines, or could not use its baseline.
 func failureOf(snapshot *workspace.Snapshot) *problem.Problem {
-	for _, failure := range []*problem.Problem{snapshot.Cause(), snapshot.BaseFailure} {
+	cause := snapshot.Cause()
+	if !snapshot.Filter.IsZero() { // the filter may be why there are no counts
+		cause = snapshot.Failure
+	} else if cause == nil && snapshot.Heat != nil && !snapshot.Heat.HasOwn() {
+		_, cause = warningAbout(snapshot, func(binary string) bool { return fspath.Holds(snapshot.Root, binary) })
+	}
+	for _, failure := range []*problem.Problem{cause, snapshot.BaseFailure} {
 		if failure != nil && failure.Code != workspace.CodeNoProfile && failure.Code != workspace.CodeBeingWritten && !snapshot.Transient() {
 			return failure
 		}

@@ -194,7 +194,8 @@ func appendFunctionOptions(options []option, h *heat.Heat) []option {
 
 func appendFunctionOption(options []option, fn *heat.Function, detail string) []option {
 	name := fn.ShortName()
-	if slices.ContainsFunc(options, func(o option) bool { return o.Value == name }) {
+	// gcc calls every lambda operator(), so that name would focus on them all.
+	if name == "operator()" || slices.ContainsFunc(options, func(o option) bool { return o.Value == name }) {
 		return options
 	}
 	return append(options, option{name, wording.Plain(name), detail})

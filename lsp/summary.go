@@ -54,7 +54,11 @@ func (f *folderStatus) summarize(v *requestView, namesProject bool) *summary {
 		title += " · " + string(h.Cost) + " cost"
 	}
 	warning, cause := v.trouble()
-	return &summary{title, viewOf(h, v.Filter), wording.Plain(v.Filter.String()), warning, f.details(cause)}
+	tooltip := f.details(cause)
+	if len(v.Baseline) > 0 {
+		tooltip += "\n\n" + wording.TotalChange(h)
+	}
+	return &summary{title, viewOf(h, v.Filter), wording.Plain(v.Filter.String()), warning, tooltip}
 }
 
 func viewOf(h *heat.Heat, filter symbolized.Filter) string {
@@ -78,11 +82,11 @@ func (v *requestView) trouble() (string, *problem.Problem) {
 	isUsers := func(binary string) bool {
 		return fspath.Holds(v.Root, binary) || slices.ContainsFunc(h.Functions, func(fn *heat.Function) bool { return fn.IsOwn && fn.Module == binary })
 	}
-	if words, cause := v.warningAbout(isUsers); cause != nil {
+	if words, cause := warningAbout(v.Snapshot, isUsers); cause != nil {
 		return words, cause
 	}
 	if !h.HasOwn() && v.Filter.IsZero() {
-		if words, cause := v.warningAbout(func(string) bool { return true }); cause != nil {
+		if words, cause := warningAbout(v.Snapshot, func(string) bool { return true }); cause != nil {
 			return words, cause
 		}
 		return "none of your code", &problem.Problem{
@@ -104,14 +108,14 @@ func (v *requestView) trouble() (string, *problem.Problem) {
 }
 
 // warningAbout returns the first warning about one of some files that keeps counts off their lines.
-func (v *requestView) warningAbout(matches func(path string) bool) (string, *problem.Problem) {
+func warningAbout(s *workspace.Snapshot, matches func(path string) bool) (string, *problem.Problem) {
 	words := map[string]string{
 		binaries.CodeMissing: "binary missing", binaries.CodeUnreadable: "binary unreadable", binaries.CodeMismatch: "other build",
 		binaries.CodeNoDebugInfo: "no debug info", binaries.CodeBoltInputMissing: "BOLT's input missing", binaries.CodeNoBAT: "no BOLT translation",
 	}
-	for i, w := range v.Warnings {
+	for i, w := range s.Warnings {
 		if words[w.Code] != "" && matches(w.Path) && !strings.HasPrefix(w.Message, "in the baseline") {
-			return words[w.Code], &v.Warnings[i]
+			return words[w.Code], &s.Warnings[i]
 		}
 	}
 	return "", nil

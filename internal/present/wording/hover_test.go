@@ -169,6 +169,13 @@ func TestLensSumsInstances(t *testing.T) {
 	}
 }
 
+func TestLensOfAFunctionAndItsInlinedCopies(t *testing.T) {
+	copies := []*heat.Function{{Mangled: "f", IsOwn: true, Own: 2e6, Inclusive: 9e6}, {Mangled: "f", IsOwn: true, Inlined: true, Own: 1e6, Inclusive: 4e6}}
+	if got, want := Lens(withOwnCode(), copies), "3.0% own · 3.0ms · ≥9.0% with callees"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
 func TestNamesStayText(t *testing.T) {
 	for name, want := range map[string]string{
 		"vec<int>::operator|": "`vec<int>::operator|`",

@@ -89,10 +89,15 @@ func Lens(h *heat.Heat, functions []*heat.Function) string {
 	kind := costFor(h, sum)
 	cost := kind.OfFunction(sum)
 	share, amount := costShare(h, kind, cost), when(isSampled(h) && cost > 0, Short(cost, h.Metric.Unit))
+	callees := withCallees(h, sum, cost)
+	if len(functions) > 1 && isSampled(h) { // the inclusive cost is that of the heaviest alone
+		callees = atLeast(callees)
+		if kind == heat.Inclusive {
+			share = atLeast(share)
+		}
+	}
 	if sum.Partial {
 		share = "not instrumented"
-	} else if kind == heat.Inclusive && instances > 1 && cost < h.Total {
-		share = "≥" + strings.TrimPrefix(share, "≥")
 	}
 	// Do not say "0 calls" of a function that ran: sampling easily misses the only call of one that runs for long.
 	calls := when(sum.HasEntries && (sum.Entries > 0 || sum.Weight == 0), when(sum.Partial, "≥")+Plural(sum.Entries, "call"))
@@ -100,12 +105,17 @@ func Lens(h *heat.Heat, functions []*heat.Function) string {
 	if instances > 1 {
 		lens = join(lens, fmt.Sprintf("%d instances", instances))
 	} else {
-		lens = join(lens, withCallees(h, sum, cost), when(sum.Inlined, "inlined"))
+		lens = join(lens, callees, when(sum.Inlined, "inlined"))
 	}
 	if fn := functions[0]; instances == 1 && h.Change(fn.Base).IsReal() {
 		lens = join(lens, FunctionChange(h, fn)+" from the baseline")
 	}
 	return lens + caveats(sum.Stale, sum.Shared)
+}
+
+// atLeast marks a text that starts with a share as a lower bound.
+func atLeast(share string) string {
+	return when(share != "" && share[0] >= '0' && share[0] <= '9' && !strings.HasPrefix(share, "100%"), "≥") + share
 }
 
 // sumFunctions also returns how many different functions there are. A function and its inlined copies are one.
