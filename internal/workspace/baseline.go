@@ -53,7 +53,7 @@ func (l *loader) addBaseline(s *Snapshot) error {
 		s.Warnings = append([]problem.Problem{*s.BaseFailure}, s.Warnings...)
 	case base.heat != nil:
 		s.Baseline, s.base = base.profiles, base
-		s.Warnings = append(s.Warnings, baselineWarnings(warnings, s.Warnings)...)
+		s.Warnings = append(s.Warnings, baselineWarnings(warnings, s.Warnings, base.heat)...)
 		s.compare(base, s.current)
 	}
 	return nil
@@ -133,12 +133,13 @@ func (l *loader) findBaseline(s *Snapshot) (*Snapshot, error) {
 
 // baselineWarnings returns those of a baseline's warnings that matter to a comparison and that the profile's
 // own do not repeat. Its sources are not shown, and that it is of an earlier build is the point of it.
-func baselineWarnings(warnings, own []problem.Problem) (kept []problem.Problem) {
+func baselineWarnings(warnings, own []problem.Problem, base *heat.Heat) (kept []problem.Problem) {
 	for _, w := range warnings {
 		repeated := slices.ContainsFunc(own, func(o problem.Problem) bool {
 			return o.Code == w.Code && (o.Path == w.Path || w.Code == codeStacksIncomplete)
 		})
-		if !repeated && w.Code != codeSourceMissing && w.Code != "binary-rebuilt" {
+		aboutLibrarySource := base.Files[w.Path] != nil && !base.Files[w.Path].IsOwn && base.HasOwn()
+		if !repeated && !aboutLibrarySource && w.Code != codeSourceMissing && w.Code != "binary-rebuilt" {
 			kept = append(kept, inBaseline(forEarlierBuild(w)))
 		}
 	}

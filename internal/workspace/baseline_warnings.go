@@ -30,7 +30,7 @@ func comparisonWarnings(h *heat.Heat) (warnings []problem.Problem) {
 	case c.CommonFactor != 0:
 		warnings = append(warnings, problem.Problem{
 			Code: codeWorkDiffers,
-			Message: fmt.Sprintf("nearly all the costly lines changed alike, to about %.2g times their cost, so the runs may have done different amounts of work, or the machine's speed changed",
+			Message: fmt.Sprintf("nearly all the costly lines moved the same way, typically to %.2g times their cost, so the runs may have done different amounts of work, or the machine's speed changed",
 				c.CommonFactor),
 			Cure: "Give both versions the same input, and record five runs of each, by turns.",
 		})

@@ -120,6 +120,12 @@ func TestLines(t *testing.T) {
 		}},
 		want: map[string]string{"/new/a.c:5": "1 same", "/new/a.c:14": "unknown", "/new/a.c:17": "unknown", "/new/a.c:25": "4 same"},
 	}, {
+		name:    "a line added between functions moves those below it",
+		basis:   symbolized.Samples,
+		base:    []source{{path: "/a.c", counts: counts{2: 70, 11: 80, 12: 90}, functions: symbols{1: "f", 10: "g"}}},
+		current: []source{{path: "/a.c", counts: counts{2: 70, 12: 80, 13: 90}, functions: symbols{1: "f", 11: "g"}}},
+		want:    map[string]string{"/a.c:2": "70 same", "/a.c:12": "80 same", "/a.c:13": "90 same"},
+	}, {
 		name:    "a declaration that moves alone moves no lines",
 		basis:   symbolized.Samples,
 		base:    []source{{path: "/a.S", counts: counts{10: 1, 12: 2, 13: 3}, functions: symbols{10: "f"}}},
@@ -353,5 +359,17 @@ func TestClosuresAreKnownInEachLanguage(t *testing.T) {
 		if got := enclosingName(&heat.Function{Mangled: symbol}); got != want {
 			t.Errorf("%s is in %q, want %q", symbol, got, want)
 		}
+	}
+}
+
+func TestUnnamedLambdaIsPartOfTheFunctionAroundIt(t *testing.T) {
+	at := func(line int) heat.Position { return heat.Position{Path: "/a.cpp", Line: line} }
+	functions := sourceFunctions([]*heat.Function{
+		{Position: at(10), Mangled: "main", OwnLines: []heat.Share{{Position: at(15), Weight: 1}}},
+		{Position: at(15), Mangled: "operator()", Inlined: true},
+		{Position: at(30), Mangled: "operator()", Inlined: true},
+	})
+	if len(functions) != 2 || len(functions[0].closures) != 1 || functions[1].Line != 30 {
+		t.Errorf("got %d functions, the first with %d closures", len(functions), len(functions[0].closures))
 	}
 }

@@ -1,6 +1,7 @@
 package compare
 
 import (
+	"path/filepath"
 	"regexp"
 	"slices"
 
@@ -35,6 +36,11 @@ func byTrimmedSymbol(f *heat.Function, path string) identity {
 	return identity{trimCloneSuffix(f.Symbol), heat.Position{Path: path}}
 }
 
+// bySymbolAndModule tells apart the namesakes of several binaries that have no debug info.
+func bySymbolAndModule(f *heat.Function, path string) identity {
+	return identity{f.Symbol + " " + filepath.Base(f.Module), heat.Position{Path: path}}
+}
+
 // byName ignores the hashes in Rust's symbols, which differ between builds.
 func byName(f *heat.Function, path string) identity {
 	return identity{f.FullName(), heat.Position{Path: path}}
@@ -61,7 +67,7 @@ func matchFunctions(base, current []*heat.Function, files fileMatch) functionMat
 		gone:        slices.Clone(base),
 		added:       slices.Clone(current),
 	}
-	for _, id := range []identifier{bySymbolAndLine, bySymbol, byTrimmedSymbol, byName} {
+	for _, id := range []identifier{bySymbolAndLine, bySymbol, bySymbolAndModule, byTrimmedSymbol, byName} {
 		m.matchBy(id, files, isSingle)
 	}
 	// Static functions in different files may share a name, so match across files only if one side has no file.

@@ -2,9 +2,11 @@ package compare
 
 import (
 	"math"
+	"path/filepath"
 	"slices"
 	"strings"
 
+	"github.com/hotlens/hotlens/internal/base/saturate"
 	"github.com/hotlens/hotlens/internal/model/heat"
 	"github.com/hotlens/hotlens/internal/model/linemap"
 )
@@ -89,11 +91,11 @@ func newShiftMap(from, to *heat.File, functions functionMatch) shiftMap {
 	if !slices.ContainsFunc(spans, func(s span) bool { return s.shift != 0 }) {
 		return unmoved
 	}
-	// Declarations can mislead, as in assembly, which has none. Shift only if more lines then land on code.
+	// Declarations can mislead, as in assembly, which has none. Do not shift if fewer lines then land on code.
 	switch gain := shiftMap(spans).linesOnCode(from, to) - unmoved.linesOnCode(from, to); {
 	case gain < 0:
 		return unmoved
-	case gain <= gainByChance:
+	case gain <= gainByChance && strings.EqualFold(filepath.Ext(to.Path), ".s"):
 		return nil
 	}
 	var m shiftMap
@@ -108,20 +110,26 @@ func newShiftMap(from, to *heat.File, functions functionMatch) shiftMap {
 }
 
 // confirm returns the span up to its last counted line, if the current file has
-// code at each of its counted lines.
+// code at its counted lines.
 func (s span) confirm(from, to *heat.File) (span, bool) {
+	const rarely = 50 // a sampled line with less than a fiftieth of the cost may well draw no sample in another run
+	var all, missing uint64
 	end := 0
 	for _, l := range from.Lines {
 		if l.Line < s.first || l.Line >= s.end {
 			continue
 		}
+		saturate.Grow(&all, l.Inclusive)
 		if !hasCode(to, l.Line+s.shift) {
-			return s, false
+			if l.Inclusive == 0 { // it is of executions, which miss no line by chance
+				return s, false
+			}
+			saturate.Grow(&missing, l.Inclusive)
 		}
 		end = l.Line + 1
 	}
 	s.end = end
-	return s, end > 0
+	return s, end > 0 && missing <= all/rarely
 }
 
 // linesOnCode returns how many of the baseline's counted lines m puts on current code.

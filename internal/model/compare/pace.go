@@ -25,6 +25,7 @@ type pace struct {
 	references    []reference
 	typical       float64   // the typical line's cost, over what it was in the baseline
 	base, current []float64 // the typical line's cost in each run, over its mean on that side
+	variance      float64   // of those, from sampling
 
 	drift    float64 // the factor that the machine explains even if the runs are steady
 	reach    float64 // the largest factor that it can explain
@@ -87,6 +88,11 @@ func paceOf(references []reference, base, current *side) pace {
 	p.typical = typicalOf(references, func(r reference) float64 {
 		return r.after.dividedBy(p.current).mean / r.before.dividedBy(p.base).mean
 	})
+	var information float64
+	for _, r := range references {
+		information += 2 * square(r.precision) // about its number of samples in a run
+	}
+	p.variance = math.Pi / 2 / max(information, 1) // a median varies by that much more than a mean
 	var squares, freedom float64
 	for _, s := range []*side{base, current} {
 		if total := s.series(s.totalAmount(), self); total.values != nil && total.mean > 0 {

@@ -120,7 +120,7 @@ func (j judge) change(was, now amount, cost int) heat.Change {
 
 // totalChange judges the totals, which have no other lines to be measured against.
 func (j judge) totalChange() heat.Change {
-	j.pace.measured = false
+	j.pace.reach = j.pace.drift
 	return j.change(j.base.totalAmount(), j.current.totalAmount(), self)
 }
 
@@ -132,8 +132,9 @@ func (j judge) shares(before, after series) (p, q float64) {
 // unsteady one a change is lost in their spread, and shows only against the pace of the other lines.
 func (j judge) sampledTrend(before, after series) (_ heat.Trend, unsure bool) {
 	trend, alpha := direction(after.mean-before.mean, 0), falseAlarms*max(j.shares(before, after))
-	if j.pace.measured || j.pace.suspect {
+	if j.pace.reach > drift {
 		x, y := before.dividedBy(j.pace.base), after.dividedBy(j.pace.current)
+		x.sampling, y.sampling = x.sampling+square(x.mean)*j.pace.variance, y.sampling+square(y.mean)*j.pace.variance
 		if differs(x, y, j.pace.factor(), alpha) == trend && j.pace.singlesOut(after.mean/before.mean) {
 			return trend, false
 		}

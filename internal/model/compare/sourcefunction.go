@@ -20,6 +20,9 @@ type sourceFunction struct {
 // closureSuffix matches what makes a closure's short name from its function's, in Go, C++ and Rust.
 var closureSuffix = regexp.MustCompile(`(\.(func|gowrap|deferwrap)\d+(\.\d+)*|-range\d+)+$|::(\{lambda|\$_\d|\{\{closure|\{closure#).*`)
 
+// unnamedLambda is all the name that gcc records for an inlined lambda.
+const unnamedLambda = "operator()"
+
 // enclosingName returns the short name of the function that a closure is in, or "" if f is no closure.
 func enclosingName(f *heat.Function) string {
 	// Shortening is slow, and few names need it.
@@ -48,7 +51,7 @@ func sourceFunctions(rows []*heat.Function) []*sourceFunction {
 		if f.Path == "" || f.Gone {
 			continue
 		}
-		if enclosing[f] = enclosingName(f); enclosing[f] != "" {
+		if enclosing[f] = enclosingName(f); enclosing[f] != "" || f.Mangled == unnamedLambda {
 			closures = append(closures, f)
 			continue
 		}
@@ -64,6 +67,11 @@ func sourceFunctions(rows []*heat.Function) []*sourceFunction {
 	for _, f := range closures {
 		name := enclosing[f]
 		s := enclosingFunction(byFile[f.Path], name, f.Line)
+		if f.Mangled == unnamedLambda && (s == nil || !s.reaches(f.Line)) { // it may be the operator of a class
+			s = add(*f)
+			s.copies = append(s.copies, f)
+			continue
+		}
 		if s == nil { // the function itself has no cost
 			s = add(heat.Function{Position: f.Position, Symbol: name, Mangled: name, Name: name})
 		}
@@ -77,6 +85,13 @@ func (s *sourceFunction) hasCopy(f *heat.Function) bool {
 	// gcc records no mangled name for the inlined copies of a static function.
 	return trimCloneSuffix(s.Mangled) == trimCloneSuffix(f.Mangled) ||
 		f.Inlined && !s.Inlined && !strings.HasPrefix(f.Mangled, "_Z") && strings.Contains(s.Mangled, f.Mangled)
+}
+
+// reaches reports whether the function has a cost on a line, or on a later one.
+func (s *sourceFunction) reaches(line int) bool {
+	return slices.ContainsFunc(s.copies, func(f *heat.Function) bool {
+		return slices.ContainsFunc(f.OwnLines, func(at heat.Share) bool { return at.Path == f.Path && at.Line >= line })
+	})
 }
 
 // enclosingFunction returns the last function with a name that is declared up to a line. Only
