@@ -117,7 +117,7 @@ func startDebuginfod(t *testing.T, dir, id string) string {
 	t.Cleanup(func() { _ = server.Wait() })
 	deadline := time.Now().Add(30 * time.Second)
 	for _, kind := range []string{"debuginfo", "executable"} {
-		for remote.Download(t.Context(), io.Discard, fmt.Sprintf("http://%s/buildid/%s/%s", address, id, kind)) != nil {
+		for remote.Download(t.Context(), io.Discard, fmt.Sprintf("http://%s/buildid/%s/%s", address, id, kind), nil) != nil {
 			if time.Sleep(50 * time.Millisecond); time.Now().After(deadline) {
 				t.Fatal("debuginfod did not start")
 			}

@@ -16,6 +16,10 @@ var (
 	madeUpName = regexp.MustCompile(`^(func\d+|gowrap\d+|deferwrap\d+|init|operator)$`)
 	// mayBeMacro matches a line that can declare a function without spelling its name.
 	mayBeMacro = regexp.MustCompile(`^\w+\s*\(|\b[A-Z_][A-Z0-9_]{2,}\s*\(|^\s*[A-Z_][A-Z0-9_]{2,}\b|\$|#\[|\w!\s*[({\[]|^\s*#`)
+	// declarator matches a type and then a name that is no macro's, as in "API int *count(".
+	declarator = regexp.MustCompile(`^[^(#$!]*[\w>][\s*&]+[\w:]*[a-z]\w*\s*\(`)
+	endsName   = regexp.MustCompile(`::\s*\w+\s*\(`)
+	attribute  = regexp.MustCompile(`__attribute__\s*\(\(.*?\)\)+`)
 )
 
 // declarationCounts say how the functions that debug info declares in a file compare with a text.
@@ -32,7 +36,7 @@ func (f File) checkDeclarations(text *linemap.Text) (c declarationCounts) {
 		return c
 	}
 	for _, function := range f.Claims().Declarations {
-		name, line := spelledName(function.Symbol, isGo), text.Line(int(function.Line))
+		name, line := spelledName(function.Symbol, isGo), declarationAt(text, int(function.Line))
 		if name == "" {
 			continue
 		}
@@ -40,7 +44,7 @@ func (f File) checkDeclarations(text *linemap.Text) (c declarationCounts) {
 		switch {
 		case strings.Contains(line, name) && hasCode(line) && (!isGo || strings.Contains(line, "func")):
 			c.confirmed++
-		case !isGo && mayBeMacro.MatchString(line):
+		case !isGo && hidesName(line) && !strings.Contains(text.String(), "\n"+name+"("):
 		case isGo && strings.HasPrefix(line, "func") && strings.Contains(text.String(), "//go:linkname"):
 		case !strings.Contains(text.String(), name):
 			c.absent++
@@ -52,6 +56,24 @@ func (f File) checkDeclarations(text *linemap.Text) (c declarationCounts) {
 		}
 	}
 	return c
+}
+
+// declarationAt returns a line, with those that continue a qualified name on it: gcc gives the line where that name starts.
+func declarationAt(text *linemap.Text, n int) string {
+	const longest = 8 // lines
+	declaration := text.Line(n)
+	if !strings.Contains(declaration, "<") && !strings.Contains(declaration, "::") {
+		return declaration
+	}
+	for i := 1; i < longest && !strings.ContainsAny(declaration, ";{}") && !endsName.MatchString(declaration); i++ {
+		declaration += " " + text.Line(n+i)
+	}
+	return declaration
+}
+
+func hidesName(line string) bool {
+	line = attribute.ReplaceAllString(line, "")
+	return mayBeMacro.MatchString(line) && !declarator.MatchString(line)
 }
 
 // spelledName returns a function's name as its declaration spells it, or "" if it has none there.

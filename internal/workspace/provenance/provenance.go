@@ -34,8 +34,8 @@ const (
 	GitText      Evidence = "was edited since; the counts follow from the version in git that fits the debug info"
 	OriginalText Evidence = "differs from the file in the folder of the build; the counts follow from that one"
 
-	OtherChecksum Evidence = "does not have the checksum in the debug info"
-	TextMoved     Evidence = "does not have its functions and statements where the debug info says"
+	OtherChecksum Evidence = "has another checksum than the debug info gives"
+	TextMoved     Evidence = "has functions or statements on other lines than the debug info says"
 	WrittenLater  Evidence = "was written after the build, and the debug info has no checksum to clear it"
 	Namesake      Evidence = "only has the name of the file that was compiled"
 )

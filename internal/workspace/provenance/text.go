@@ -40,7 +40,7 @@ func (f File) misplaced(version *linemap.Text) (indexes []int) {
 	columns := f.hasColumns()
 	for i, p := range f.Claims().Positions {
 		line := version.Line(int(p.Line))
-		if !hasCode(line) || columns && p.Column > 0 && !startsToken(line, int(p.Column)-1) {
+		if !hasCode(line) || columns && p.Column > 0 && !startsToken(line, int(p.Column)-1) && !f.endsRustScope(line, int(p.Column)-1) {
 			indexes = append(indexes, i)
 		}
 	}
@@ -96,6 +96,11 @@ func hasChecksum(content, want string) bool {
 	return false
 }
 
+// endsRustScope reports whether a column is just past a block, a statement or a closure, where rustc puts what ends them.
+func (f File) endsRustScope(line string, i int) bool {
+	return filepath.Ext(f.Path) == ".rs" && i > 0 && i <= len(line) && strings.ContainsAny(line[i-1:i], "});")
+}
+
 func startsToken(line string, i int) bool {
 	isWord := func(c byte) bool { return c == '_' || c >= '0' && c <= '9' || c|0x20 >= 'a' && c|0x20 <= 'z' }
 	switch {
@@ -105,7 +110,7 @@ func startsToken(line string, i int) bool {
 		return false
 	case strings.HasSuffix(line[:min(i+1, len(line))], "default"): // clang points at the last letter of "= default"
 		return true
-	case i == len(line): // rustc points just past a closing brace
+	case i == len(line): // code can end just past a closing brace
 		return strings.ContainsAny(line[i-1:], "};")
 	}
 	return line[i] != ' ' && line[i] != '\t' && (!isWord(line[i]) || !isWord(line[i-1]))
