@@ -197,4 +197,5 @@
      (should-not (hotlens-test--counts))
      (should-not (jsonrpc-running-p connection)))))
 
+(provide 'hotlens-test)
 ;;; hotlens-test.el ends here

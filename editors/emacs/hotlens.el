@@ -16,6 +16,7 @@
 
 (require 'compile)
 (require 'xref)
+(require 'hotlens-record)
 (require 'hotlens-server)
 
 ;;;; Faces

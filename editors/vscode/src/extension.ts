@@ -6,6 +6,7 @@ import { Painter } from "./heat/painter.ts";
 import { HeatStore } from "./heat/store.ts";
 import { Pickers } from "./pickers.ts";
 import { registerProfileLanguages } from "./profileLanguages.ts";
+import { Recorder } from "./record.ts";
 import { reloadRequest } from "./server/protocol.ts";
 import { Server } from "./server/server.ts";
 import { Settings } from "./settings.ts";
@@ -25,9 +26,12 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
   const store = new HeatStore(server);
   const hotspots = new HotspotViews(server);
   const calls = new CallsView(server);
+  const recorder = new Recorder(context, server, settings);
   const pickers = new Pickers(server, settings);
 
   const commands: Record<string, (clicked: vscode.Uri, selected?: vscode.Uri[]) => unknown> = {
+    record: () => recorder.record(false),
+    recordAgain: () => recorder.record(true),
     toggle: () => settings.show(!settings.shown),
     nextHotLine: () => goToHotLine(store, "next"),
     previousHotLine: () => goToHotLine(store, "previous"),

@@ -1,5 +1,6 @@
 -- The subcommands of :Hotlens.
 local heat = require("hotlens.heat")
+local record = require("hotlens.record")
 local server = require("hotlens.server")
 
 local M = {}
@@ -99,6 +100,8 @@ local function profile_path(argument)
 end
 
 local commands = {
+  record = with_client(record.program),
+  again = with_client(record.again),
   hotspots = list("lines"),
   functions = list("functions"),
   profile = choose("profiles", function(argument)
@@ -137,7 +140,7 @@ end
 function M.complete(lead, line)
   local name = line:match("^%s*%S+%s+(%S+)%s")
   if name then
-    return (name == "profile" or name == "baseline") and vim.fn.getcompletion(lead, "file") or {}
+    return (name == "record" or name == "profile" or name == "baseline") and vim.fn.getcompletion(lead, "file") or {}
   end
   return vim.tbl_filter(function(candidate)
     return vim.startswith(candidate, lead)

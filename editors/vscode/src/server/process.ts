@@ -7,15 +7,22 @@ import * as vscode from "vscode";
 
 export type ServerProcess = ChildProcessWithoutNullStreams;
 
-/** Starts the server, or throws an error whose message is for the user. */
-export async function spawnServer(extensionPath: string): Promise<ServerProcess> {
-  const chosen = vscode.workspace.getConfiguration("hotlens").get("server.path", "").trim();
+const chosenProgram = () => vscode.workspace.getConfiguration("hotlens").get("server.path", "").trim();
+
+/** The hotlens program: the one that the user names, or else the extension's own. */
+export function serverProgram(extensionPath: string): string {
+  const chosen = chosenProgram();
   const bundled = path.join(
     extensionPath,
     "server",
     process.platform === "win32" ? "hotlens.exe" : "hotlens",
   );
-  const program = chosen ? chosen.replace(/^~(?=[\\/])/, homedir) : bundled;
+  return chosen ? chosen.replace(/^~(?=[\\/])/, homedir) : bundled;
+}
+
+/** Starts the server, or throws an error whose message is for the user. */
+export async function spawnServer(extensionPath: string): Promise<ServerProcess> {
+  const program = serverProgram(extensionPath);
   try {
     // Not in the workspace, where a relative path would find a program that came with the folder.
     const child = spawn(program, ["serve"], { cwd: extensionPath, windowsHide: true });
@@ -24,7 +31,7 @@ export async function spawnServer(extensionPath: string): Promise<ServerProcess>
   } catch (cause) {
     const { code, message } = cause as NodeJS.ErrnoException;
     const reason = code === "ENOENT" ? "was not found" : `cannot be run (${code ?? message})`;
-    const cure = chosen
+    const cure = chosenProgram()
       ? "Correct the setting hotlens.server.path."
       : "Install the extension made for this platform.";
     throw new Error(`The hotlens server ${reason}: ${program}. ${cure}`, { cause });

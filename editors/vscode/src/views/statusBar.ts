@@ -6,6 +6,8 @@ import type { Server } from "../server/server.ts";
 import { withoutIcons } from "../wording.ts";
 
 const menu = [
+  { label: "$(record) Profile Program...", command: "hotlens.record" },
+  { label: "$(debug-rerun) Profile Again", command: "hotlens.recordAgain" },
   { label: "$(folder-opened) Select Profile...", command: "hotlens.pickProfile" },
   { label: "$(dashboard) Select Metric...", command: "hotlens.pickMetric" },
   { label: "$(pie-chart) Select Cost...", command: "hotlens.pickCost" },
