@@ -34,7 +34,7 @@ type sampler struct {
 	event  string // what perf calls the time that it sees
 }
 
-func newRecordLab(t *testing.T) recordLab {
+func newRecordLab(t testing.TB) recordLab {
 	t.Helper()
 	lab := recordLab{t.TempDir()}
 	must(t, os.Chmod(filepath.Dir(lab.dir), 0o755))
@@ -47,7 +47,7 @@ func newRecordLab(t *testing.T) recordLab {
 
 func (lab recordLab) path(name string) string { return filepath.Join(lab.dir, name) }
 
-func perfSampler(t *testing.T) sampler {
+func perfSampler(t testing.TB) sampler {
 	if level := strings.TrimSpace(string(toolchain.ReadFile(t, "/proc/sys/kernel/perf_event_paranoid"))); level > "2" {
 		return sampler{name: "perf", event: "cpu-clock"} // only root may use it here
 	}
