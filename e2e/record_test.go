@@ -125,8 +125,8 @@ func readPID(t *testing.T, stdout *bufio.Reader) int {
 	return int(number(t, strings.TrimSpace(line), 10))
 }
 
-// An ownReport is the part of a report that tells of the user's lines.
-type ownReport struct {
+// A lineCosts is the part of a report that tells of the user's lines.
+type lineCosts struct {
 	Metric string
 	Total  float64
 	Stacks struct{ Complete float64 }
@@ -137,7 +137,7 @@ type ownReport struct {
 	}
 }
 
-func (lab recordLab) report(t *testing.T, args ...string) (report ownReport) {
+func (lab recordLab) report(t *testing.T, args ...string) (report lineCosts) {
 	t.Helper()
 	out := toolchain.Run(t, lab.dir, lab.path("hotlens"), append([]string{"report", "--json", "--no-cache"}, args...)...)
 	must(t, json.Unmarshal([]byte(out), &report))
@@ -145,7 +145,7 @@ func (lab recordLab) report(t *testing.T, args ...string) (report ownReport) {
 }
 
 // own returns the own cost of the line that has a tag in its comment.
-func (report ownReport) own(t *testing.T, source, tag string) float64 {
+func (report lineCosts) own(t *testing.T, source, tag string) float64 {
 	t.Helper()
 	before, _, _ := strings.Cut(string(toolchain.ReadFile(t, "testdata/record/"+source)), "// @"+tag)
 	for _, l := range report.Lines {
