@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hotlens/hotlens/internal/base/saturate"
 	"github.com/hotlens/hotlens/internal/model/symbolized"
 )
 
@@ -66,6 +67,27 @@ func (h *Heat) WithCost(cost Cost) *Heat {
 	other := *h
 	other.Cost = cost
 	return &other
+}
+
+// OtherFunctions is the Reason of the part in which NotOwnSummary sums up the light functions.
+const OtherFunctions symbolized.Reason = "other-functions"
+
+// NotOwnSummary returns NotOwnBy with only its heaviest functions by name. Without stacks, it has every function of every library.
+func (h *Heat) NotOwnSummary() (parts []Part) {
+	const maxFunctions = 100
+	others := Part{Reason: OtherFunctions}
+	for i, part := range h.NotOwnBy {
+		if i < maxFunctions || part.Symbol == "" {
+			parts = append(parts, part)
+		} else {
+			saturate.Grow(&others.Weight, part.Weight)
+		}
+	}
+	if others.Weight > 0 {
+		parts = append(parts, others)
+		slices.SortStableFunc(parts, func(a, b Part) int { return cmp.Compare(b.Weight, a.Weight) })
+	}
+	return parts
 }
 
 // HasOwn reports whether any weight is on the user's lines.

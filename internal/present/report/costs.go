@@ -99,7 +99,6 @@ func (p *page) notOwn(h *heat.Heat) {
 	if len(parts) > 0 {
 		p.heading(fmt.Sprintf("On none of your lines (%s)", wording.Percent(h.Share(h.NotOwn))))
 	}
-	var others int
 	var rest uint64
 	for i, part := range parts {
 		share := h.Share(part.Weight)
@@ -109,11 +108,11 @@ func (p *page) notOwn(h *heat.Heat) {
 		if i < maxParts || part.Cure != "" || len(parts) == maxParts+1 {
 			p.shareWithCure(share, part.Name, part.Cure)
 		} else {
-			others, rest = others+1, saturate.Add(rest, part.Weight)
+			saturate.Grow(&rest, part.Weight)
 		}
 	}
-	if others > 0 {
-		p.shareWithCure(h.Share(rest), wording.Plural(others, "other"), "")
+	if rest > 0 {
+		p.shareWithCure(h.Share(rest), "the rest", "")
 	}
 }
 

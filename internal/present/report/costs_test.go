@@ -3,6 +3,7 @@ package report
 import (
 	"encoding/json"
 	"io"
+	"slices"
 	"strings"
 	"testing"
 
@@ -80,6 +81,17 @@ func TestUncountedLinesKeepTheSumInJSON(t *testing.T) {
 		if sum != 130 || len(d.Lines) != wantListed || len(d.Lines)+len(d.UncountedLines) != 2 {
 			t.Errorf("cost %q: got %+v", cost, d)
 		}
+	}
+}
+
+func TestLibrariesLongTailIsSummedUpInJSON(t *testing.T) {
+	s, _ := ownSnapshot()
+	h := s.Heat
+	h.Total, h.NotOwn, h.NotOwnBy = 5050, 5000, slices.Repeat([]heat.Part{{Symbol: "f", Weight: 1}}, 5000)
+	h.InlinedFunctions = []*heat.Function{{Mangled: "light", Weight: 1}, {Mangled: "heavy", Weight: 9}, {Mangled: "mine", Weight: 1, IsOwn: true}}
+	got := render(t, func(w io.Writer) error { return JSON(w, s) })
+	if wantWithin(t, got, `{"name":"other-functions","weight":4900}`, "heavy", "mine"); strings.Contains(got, "light") {
+		t.Errorf("a library's light function is listed in %s", got)
 	}
 }
 

@@ -36,7 +36,7 @@ func AnnotateJSON(w io.Writer, s *workspace.Snapshot, f *heat.File, e Excerpt) e
 
 func (d document) writeAll() error {
 	h := d.snapshot.Heat
-	return d.write(&heat.File{Lines: allLines(h), Uncounted: linesOf(h, uncountedLines), Functions: h.Functions, Inlined: h.InlinedFunctions})
+	return d.write(&heat.File{Lines: allLines(h), Uncounted: linesOf(h, uncountedLines), Functions: h.Functions, Inlined: worthListing(h, h.InlinedFunctions)})
 }
 
 // write writes the lines and functions of rows, which may be those of several files.

@@ -32,9 +32,9 @@ func (d document) ownSummary() {
 		}
 	}
 	d.number("notOwn", saturate.Add(h.NotOwn, unlisted))
-	parts := h.NotOwnBy
+	parts := h.NotOwnSummary()
 	if unlisted > 0 {
-		parts = append(slices.Clone(parts), heat.Part{Reason: uncounted, Weight: unlisted})
+		parts = append(parts, heat.Part{Reason: uncounted, Weight: unlisted})
 		slices.SortStableFunc(parts, func(a, b heat.Part) int { return cmp.Compare(b.Weight, a.Weight) })
 	}
 	d.parts("notOwnBy", parts)
@@ -92,6 +92,15 @@ func (d document) ownOfFunction(f *heat.Function) {
 	d.numberIfAny("own", f.Own)
 	d.textIfAny("module", f.Module)
 	d.flag("lowerBound", d.lowerBound && !f.Gone)
+}
+
+// worthListing drops the light inlined functions of libraries. A large C++ program
+// has tens of thousands, whose names take longer to demangle than all the rest of a report.
+func worthListing(h *heat.Heat, inlined []*heat.Function) []*heat.Function {
+	const minShare = 0.001
+	return slices.DeleteFunc(slices.Clone(inlined), func(f *heat.Function) bool {
+		return !f.IsOwn && h.Share(heat.Inclusive.OfFunction(f)) < minShare
+	})
 }
 
 // inOrder returns the functions to list, costliest first.

@@ -26,6 +26,8 @@ func PartName(part heat.Part) string {
 		return InLibrary(symname.Unspecialized(symname.Short(part.Symbol)), part.Module)
 	case part.Reason == heat.IncompleteStack:
 		return "library code whose callers are missing from the recording"
+	case part.Reason == heat.OtherFunctions:
+		return "many light functions of libraries"
 	case part.Reason == symbolized.Stub:
 		return "PLT stubs"
 	case part.Module != "" && (part.Reason == symbolized.NoSymbol || part.Reason == symbolized.BinaryMissing || part.Reason == symbolized.NoDebugInfo):
@@ -59,7 +61,7 @@ func Breakdown(h *heat.Heat, l *heat.Line) string {
 
 // NotOwn says what is on none of the user's lines, heaviest first.
 func NotOwn(h *heat.Heat) []NamedPart {
-	return merged(h.NotOwnBy, func(part heat.Part) NamedPart {
+	return merged(h.NotOwnSummary(), func(part heat.Part) NamedPart {
 		switch {
 		case isCollector(part.Symbol):
 			return NamedPart{
