@@ -19,8 +19,9 @@ func Hottest(w io.Writer, s *workspace.Snapshot, rows int, st Style) error {
 	h := s.Heat
 	p.total(h)
 	p.cost(h)
-	p.hottestLines(h, rows)
-	p.functionTable(h, top(p, "Hottest functions", rankedFunctions(h), rows))
+	for _, table := range p.rankings(h) {
+		table(h, rows)
+	}
 	p.boltLayout(h, rows)
 	if h.Cost == heat.Own {
 		p.notOwn(h)
@@ -40,6 +41,15 @@ func top[T any](p *page, title string, items []T, rows int) []T {
 		p.heading(title)
 	}
 	return items
+}
+
+// rankings returns the tables of lines and of functions, the more telling one first. Where none of the
+// lines is the user's, as in a program without debug info, the lines are only those of the C library.
+func (p *page) rankings(h *heat.Heat) []func(h *heat.Heat, rows int) {
+	if h.HasOwn() {
+		return []func(*heat.Heat, int){p.hottestLines, p.hottestFunctions}
+	}
+	return []func(*heat.Heat, int){p.hottestFunctions, p.hottestLines}
 }
 
 // rankedLines leaves the libraries' lines out of a ranking by inclusive cost, where each call would fill a row for every level of the library.
@@ -62,7 +72,8 @@ func rankedFunctions(h *heat.Heat) []*heat.Function {
 	})
 }
 
-func (p *page) functionTable(h *heat.Heat, functions []*heat.Function) {
+func (p *page) hottestFunctions(h *heat.Heat, rows int) {
+	functions := top(p, "Hottest functions", rankedFunctions(h), rows)
 	if len(functions) == 0 {
 		return
 	}

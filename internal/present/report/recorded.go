@@ -33,7 +33,7 @@ func Recorded(w io.Writer, r Recording, s *workspace.Snapshot, st Style) error {
 		return p.finish()
 	}
 	p.root = s.Root
-	p.hottestLines(s.Heat, rows)
+	p.rankings(s.Heat)[0](s.Heat, rows)
 	if r.Previous != "" {
 		p.note(fmt.Sprintf("hotlens report tells more. hotlens diff compares this run with the one before, %s.", r.Previous))
 	} else {
