@@ -38,7 +38,7 @@ func BenchmarkVerdicts(b *testing.B) {
 	b.Run("C++", func(b *testing.B) {
 		toolchain.Run(b, dir, "g++", "-std=c++17", "-O2", "-g", "main.cpp", "-o", "sort")
 		recordByTurns(func(percent, name string) {
-			toolchain.Run(b, dir, workshop.Hotlens(b), "record", "--no-cache", "-o", name+".pprof", "--", "./sort", percent)
+			toolchain.Run(b, dir, workshop.Hotlens(b), "record", "--no-cache", "--rate", "10000", "-o", name+".pprof", "--", "./sort", percent)
 		})
 		countVerdicts(b, dir, "main.cpp", ".pprof")
 	})

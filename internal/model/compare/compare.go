@@ -56,7 +56,7 @@ func Heats(base, current Side) *heat.Heat {
 	result.BaseTotal = before.Total
 	result.Comparison = heat.Comparison{
 		Runs: c.current.runs, BaseRuns: c.base.runs, BaseElapsed: before.Elapsed,
-		Total: c.judge.totalChange(), Deleted: c.changes(pair{was: c.deleted}),
+		Total: c.judge.totalChange(), Deleted: c.changes(pair{was: c.deleted}), Benchmark: base.benchmark && current.benchmark,
 	}
 	if total := result.Comparison.Total; c.judge.pace.common && (total.IsReal() || total.Unsure) {
 		result.Comparison.CommonFactor = c.judge.pace.typical

@@ -19,13 +19,15 @@ const (
 	assumedSpread = 0.02
 	// assumedRuns is how many runs that assumption counts for, so that two or three that happen to agree do not make any change real.
 	assumedRuns = 4
+	// assumedRandomRuns is the same for random samples, whose variance follows from their number.
+	assumedRandomRuns = 40
 )
 
 // A series is one cost of a line or function over the runs of one side.
 type series struct {
 	mean     float64
 	sampling float64   // the variance of one run's cost that sampling explains
-	least    float64   // the least part of that variance that runs can truly have
+	random   bool      // the samples are taken at random, so no runs can truly vary less than that
 	runs     float64   // how many there are
 	values   []float64 // nil unless there are several, and each is known
 }
@@ -37,9 +39,7 @@ func (s *side) series(a amount, cost int) series {
 	x.sampling = x.mean * s.sampleWeight
 	if s.variance != nil {
 		x.sampling = float64(a.variance[cost]) * s.varianceUnit / runs
-		if !s.Heat.Metric.IsCPUTime() {
-			x.least = 1 // a heap is sampled at random, while a clock's even ticks can vary far less
-		}
+		x.random = !s.Heat.Metric.IsCPUTime() // as a heap is. The even ticks of a clock can vary far less
 	}
 	for _, run := range a.perRun {
 		x.values = append(x.values, float64(run[cost]))
@@ -79,8 +79,12 @@ func differs(before, after series, factor, alpha float64) heat.Trend {
 	difference := after.mean - factor*before.mean
 	z := math.Abs(difference) / math.Sqrt(square(factor)*expected[0]/before.runs+expected[1]/after.runs)
 	if freedom > 0 {
-		assumed := assumedRuns / max(squares/freedom, 1) // the assumption counts for less, the more the runs contradict it
-		z = normalDeviate(z/math.Sqrt(max((squares+assumed)/(freedom+assumed), before.least, after.least)), freedom+assumed)
+		assumed, most := float64(assumedRuns), math.Inf(1)
+		if before.random && after.random {
+			assumed, most = assumedRandomRuns, z
+		}
+		assumed /= max(squares/freedom, 1) // the assumption counts for less, the more the runs contradict it
+		z = min(normalDeviate(z/math.Sqrt((squares+assumed)/(freedom+assumed)), freedom+assumed), most)
 	}
 	if math.Erfc(z/math.Sqrt2) < alpha {
 		return direction(difference, minChange*factor*before.mean)

@@ -9,7 +9,7 @@ import (
 // isTimedBenchmark reports whether the sides may be of a Go benchmark that ran for a
 // time, and so for more iterations the faster it was. No profile records their number.
 func (c *comparison) isTimedBenchmark() bool {
-	if !c.base.benchmark || !c.current.benchmark {
+	if !c.current.Heat.Comparison.Benchmark {
 		return false
 	}
 	cost := heat.Self

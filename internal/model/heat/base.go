@@ -17,8 +17,8 @@ type Comparison struct {
 
 	// CommonFactor is the factor by which nearly all the costly lines changed alike, or 0 if they did not.
 	CommonFactor float64
-	// TimedBenchmark says that both are of a Go benchmark that may have run other numbers of iterations.
-	TimedBenchmark bool
+	// Benchmark says that both sides are of a Go benchmark, and TimedBenchmark that they seem to have run other numbers of iterations.
+	Benchmark, TimedBenchmark bool
 }
 
 // A Base is what the baseline says of a line or function, and how it compares. Its weights are sums over the baseline's runs.

@@ -54,6 +54,8 @@ func noiseAdvice(h *heat.Heat) string {
 		return "."
 	case h.Metric.Basis != symbolized.Samples:
 		return " by more than sampling, or the length of the run, can explain."
+	case h.Comparison.Benchmark && h.Metric.IsCPUTime():
+		return " by more than noise. A Go benchmark fills the same time however fast it is, unless it is run with -benchtime=Nx."
 	case h.Comparison.Runs+h.Comparison.BaseRuns > 2:
 		return " by more than noise. Longer runs would show a smaller change."
 	}
