@@ -127,6 +127,7 @@ func readPprof(in *input, b *builder) error {
 		b.mapped(Module{m.File, m.BuildID}, Mapping{m.Offset, saturate.Sub(m.Limit, m.Start)})
 	}
 	b.Elapsed, b.SourceModules, b.Folded = time.Duration(max(p.DurationNanos, 0)), map[string]string{}, map[PlaceID]bool{}
+	b.SourceBuildIDs = map[string]string{}
 	r := pprofReader{builder: b, source: p, stacks: newStackSet()}
 	r.correctGoFiles()
 	if err := r.readStacks(); err != nil {
@@ -250,6 +251,7 @@ func (r *pprofReader) framesOf(l *pprof.Location) (ids []PlaceID) {
 		}
 		if l.Mapping != nil {
 			r.SourceModules[symbol] = l.Mapping.File
+			r.SourceBuildIDs[l.Mapping.File] = l.Mapping.BuildID
 		}
 	}
 	return ids

@@ -19,6 +19,8 @@ type Profile struct {
 
 	// SourceModules has the path of the binary that each function of the Source places is in, where the profile tells.
 	SourceModules map[string]string
+	// SourceBuildIDs has the build IDs of those binaries, by path.
+	SourceBuildIDs map[string]string
 
 	// Names has the producer's name for the function at some of the places that are addresses.
 	Names map[PlaceID]string

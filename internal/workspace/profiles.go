@@ -126,7 +126,7 @@ func (l *loader) readProfile(source profileSource, binaryPatterns []string) (*pr
 
 // evict keeps of a profile only what it takes to choose a metric.
 func (f *profileFile) evict() {
-	kept := &profile.Profile{Format: f.Format, Warnings: f.Warnings, Modules: f.Modules, Elapsed: f.Elapsed}
+	kept := &profile.Profile{Format: f.Format, Warnings: f.Warnings, Modules: f.Modules, Elapsed: f.Elapsed, SourceBuildIDs: f.SourceBuildIDs}
 	for _, s := range f.Series {
 		kept.Series = append(kept.Series, &profile.Series{Metric: s.Metric, Basis: s.Basis, Unit: s.Unit})
 	}

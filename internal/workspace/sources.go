@@ -80,8 +80,7 @@ func (l *loader) findSources(c counts, isSystem func(binary string) bool) source
 	return set
 }
 
-// originOf returns where the line numbers of some files come from. A profile that has its own is
-// as old as the binary that it names, if that is older: a program can run long after it was built.
+// originOf returns where the line numbers of some files come from.
 func (l *loader) originOf(c counts, use symbolized.FileUse, isSystem func(string) bool) origin {
 	if use.Module != symbolized.NoModule {
 		return c.origins[use.Module]
@@ -91,12 +90,9 @@ func (l *loader) originOf(c counts, use symbolized.FileUse, isSystem func(string
 	o.Identity, o.Made = c.profiles.digests()+use.ModulePath, provenance.ProfileWritten(l.store, first.digest, first.modified)
 	if isSystem(use.ModulePath) {
 		o.path = use.ModulePath
-	} else if built := regular.StampOf(o.path).Time(); o.path != "" && built.Before(o.Made) {
-		o.Made = built
-		if info, err := indexer.Identify(o.path); err == nil && l.store != nil {
-			o.Binary, _ = l.store.Identity(info) // without it, each profile keeps its own texts
-		}
-	} else if o.path == "" && first.source.isFile() {
+	} else if o.path != "" {
+		o.Origin = provenance.WrittenBy(l.store, o.Origin, o.path, first.SourceBuildIDs[use.ModulePath], l.Root)
+	} else if first.source.isFile() {
 		o.path = first.path // The profile's folder is the best hint at where it was built.
 	}
 	return o

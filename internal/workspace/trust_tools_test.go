@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/hotlens/hotlens/internal/model/symbolized"
 	"github.com/hotlens/hotlens/internal/testkit/toolchain"
@@ -83,6 +84,17 @@ func TestGoProgramThatOutlivesItsSource(t *testing.T) {
 	truth := p.record()
 	p.showsNoneWrong(p.load(""), truth, "a.go", provenance.WrittenLater)
 	p.showsAll(p.load(cache), p.root, truth)
+}
+
+func TestTouchedGoProfileOfAnEarlierBuild(t *testing.T) {
+	p := builtProject(t, "go")
+	truth := p.record()
+	lines := p.read("a.go")
+	p.write("a.go", slices.Insert(lines, len(lines)-4, p.number("\t\tsink = nil\n")...))
+	p.build()
+	watch.Mark()
+	p.setTime(p.path(p.profile()), time.Now())
+	p.showsNoneWrong(p.load(""), truth, "a.go", provenance.RebuiltSince)
 }
 
 func TestCopyOfAProfileIsTheSameRun(t *testing.T) {

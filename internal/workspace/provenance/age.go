@@ -5,6 +5,7 @@ import (
 
 	"github.com/hotlens/hotlens/indexer"
 	"github.com/hotlens/hotlens/internal/base/regular"
+	"github.com/hotlens/hotlens/internal/workspace/discover"
 	"github.com/hotlens/hotlens/internal/workspace/history"
 )
 
@@ -18,6 +19,23 @@ type ageRecord struct {
 // Once history has seen its content, neither a touch nor a copy makes it younger.
 func ProfileWritten(store *history.Store, digest string, modified time.Time) time.Time {
 	return earliest(store, digest, ageRecord{Modified: modified})
+}
+
+// WrittenBy returns the origin of a profile's own line numbers, given the binary that is now at the path that it
+// names. The profile is as old as that binary, if that is older: a program can run long after it was built.
+func WrittenBy(store *history.Store, o Origin, path, buildID, root string) Origin {
+	info, err := indexer.Identify(path)
+	built := regular.StampOf(path).Time()
+	switch {
+	case err != nil, !built.Before(o.Made):
+	case buildID != "" && info.BuildID != "" && !discover.SameBuildID(buildID, info.BuildID):
+		o.RebuiltIn = root
+	default:
+		if o.Made = built; store != nil {
+			o.Binary, _ = store.Identity(info) // without it, each profile keeps its own texts
+		}
+	}
+	return o
 }
 
 // BinaryWritten is the same for a binary, except that a new file of the same content counts as

@@ -70,7 +70,7 @@ func ClaimsOf(lists [][]indexer.Location, wanted map[*indexer.File]bool) map[*in
 	return claims
 }
 
-// ExtraAddresses returns addresses across a module's heaviest sampled functions, ascending. Samples
+// ExtraAddresses returns addresses in and after a module's heaviest sampled functions, ascending. Samples
 // fall on a few instructions, whose columns alone could fit an edited text by chance.
 func ExtraAddresses(p *symbolized.Profile, module int) (addresses []indexer.Address) {
 	const functions, perFunction, leastStep = 64, 64, 3 // few enough to add no noticeable time
@@ -89,6 +89,9 @@ func ExtraAddresses(p *symbolized.Profile, module int) (addresses []indexer.Addr
 		step := max(s.Symbol.Size/perFunction, leastStep)
 		for i := range s.Symbol.Size / step {
 			addresses = append(addresses, s.Symbol.Address+indexer.Address(i*step))
+		}
+		for _, past := range []uint64{16, 64, 256, 1024} { // The functions that follow are mostly of the same file.
+			addresses = append(addresses, s.Symbol.Address+indexer.Address(s.Symbol.Size+past))
 		}
 	}
 	slices.Sort(addresses)

@@ -37,13 +37,14 @@ const (
 	OtherChecksum Evidence = "has another checksum than the debug info gives"
 	TextMoved     Evidence = "has functions or statements on other lines than the debug info says"
 	WrittenLater  Evidence = "was written after the build, and the debug info has no checksum to clear it"
+	RebuiltSince  Evidence = "may have changed: the program was built again since the profiled build, and there is no checksum"
 	Namesake      Evidence = "only has the name of the file that was compiled"
 )
 
 // Holds reports whether the evidence is for its link, and not against it.
 func (e Evidence) Holds() bool {
 	switch e {
-	case "", OtherBuildID, CodeDiffers, Deleted, ReplacedMidway, WrittenMidway, ReplacedSinceRun, OtherChecksum, TextMoved, WrittenLater, Namesake:
+	case "", OtherBuildID, CodeDiffers, Deleted, ReplacedMidway, WrittenMidway, ReplacedSinceRun, OtherChecksum, TextMoved, WrittenLater, RebuiltSince, Namesake:
 		return false
 	}
 	return true

@@ -24,6 +24,10 @@ type Origin struct {
 	Identity string
 	Made     time.Time // at the latest
 	Binary   string    // for a profile, the identity of the binary that wrote it, if that is at hand
+
+	// RebuiltIn is the folder whose sources are in doubt whatever their times, or "". A profile that is
+	// newer than the build that replaced its own has been touched or copied, so its time bounds nothing.
+	RebuiltIn string
 }
 
 // A File is a source file as an origin records it, and where it seems to be on this machine.
@@ -132,6 +136,8 @@ func (f File) onDisk(path string, origin Origin) Version {
 		return Version{now, TextMoved}
 	case f.Recorded.MD5 == "" && regular.StampOf(path).Time().After(origin.Made):
 		return Version{now, WrittenLater}
+	case origin.RebuiltIn != "" && fspath.Holds(origin.RebuiltIn, path):
+		return Version{now, RebuiltSince}
 	}
 	return Version{now, f.confirmed()}
 }

@@ -32,19 +32,36 @@ func (f File) positionsFit(version *linemap.Text) bool {
 			return false
 		}
 	}
-	return len(missed) <= max(fewMisses, n/positionsPerMiss)
+	return len(missed) == 0 || len(missed) <= max(fewMisses, n/positionsPerMiss) && !f.fitsShifted(version, missed[0])
+}
+
+// fitsShifted reports whether all positions from one on fit a few lines up or down. Then
+// lines were added or removed there, which explains a miss better than a compiler's slip.
+func (f File) fitsShifted(version *linemap.Text, first int) bool {
+	const farthest, convincing = 3, 4 // lines; positions, of which fewer often fit by chance
+	rest, columns := f.Claims().Positions[first:], f.hasColumns()
+	for shift := -farthest; shift <= farthest && len(rest) >= convincing; shift++ {
+		if !slices.ContainsFunc(rest, func(p indexer.Position) bool { return !f.isAt(version.Line(int(p.Line)+shift), p, columns) }) {
+			return true
+		}
+	}
+	return false
 }
 
 // misplaced returns the indexes of the positions that are not at the start of a token in a version of the file.
 func (f File) misplaced(version *linemap.Text) (indexes []int) {
 	columns := f.hasColumns()
 	for i, p := range f.Claims().Positions {
-		line := version.Line(int(p.Line))
-		if !hasCode(line) || columns && p.Column > 0 && !startsToken(line, int(p.Column)-1) && !f.endsRustScope(line, int(p.Column)-1) {
+		if !f.isAt(version.Line(int(p.Line)), p, columns) {
 			indexes = append(indexes, i)
 		}
 	}
 	return indexes
+}
+
+func (f File) isAt(line string, p indexer.Position, columns bool) bool {
+	i := int(p.Column) - 1
+	return hasCode(line) && (!columns || i < 0 || startsToken(line, i) || f.endsRustScope(line, i))
 }
 
 func hasCode(line string) bool {

@@ -55,6 +55,13 @@ func TestMovedLinesAreToldFromStrays(t *testing.T) {
 	}
 }
 
+func TestSingleMissThatAShiftExplains(t *testing.T) {
+	f := fileAt("a.c", []indexer.Position{{Line: 1, Column: 3}, {Line: 2, Column: 3}, {Line: 3, Column: 3}, {Line: 4, Column: 3}, {Line: 5, Column: 3}})
+	if f.fits(linemap.New("  n++;\n\n" + strings.Repeat("  n++;\n", 4))) {
+		t.Error("the positions fit a source with a blank line added")
+	}
+}
+
 func TestKeptSourceIsCheckedAgainstEachProfile(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "a.c")
 	toolchain.WriteFile(t, path, []byte(strings.Repeat(spaced, 10)+"\n"+strings.Repeat(spaced, 10)))
