@@ -76,7 +76,11 @@ next:
 
 func recordedShares(t *testing.T, lab recordLab, source string) (shares map[int]float64, samples float64) {
 	weights := map[int]float64{}
-	for _, l := range lab.report(t, "hotlens.pprof").Lines {
+	report := lab.report(t, "hotlens.pprof")
+	if report.Stacks.Incomplete > 0.05*report.Total {
+		t.Errorf("of %g, %g is in incomplete stacks", report.Total, report.Stacks.Incomplete)
+	}
+	for _, l := range report.Lines {
 		if l.Path == lab.path(source) {
 			weights[l.Line] = l.Own
 		}

@@ -129,7 +129,7 @@ func readPID(t *testing.T, stdout *bufio.Reader) int {
 type lineCosts struct {
 	Metric string
 	Total  float64
-	Stacks struct{ Complete float64 }
+	Stacks struct{ Complete, Incomplete float64 }
 	Lines  []struct {
 		Path string
 		Line int

@@ -12,10 +12,12 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/hotlens/hotlens/internal/base/problem"
+	"github.com/hotlens/hotlens/internal/model/heat"
 	"github.com/hotlens/hotlens/internal/present/report"
 	"github.com/hotlens/hotlens/internal/present/wording"
 	"github.com/hotlens/hotlens/internal/record"
 	"github.com/hotlens/hotlens/internal/workspace"
+	"github.com/hotlens/hotlens/internal/workspace/binaries"
 	"github.com/hotlens/hotlens/internal/workspace/config"
 )
 
@@ -104,16 +106,22 @@ func (a *app) summarize(ctx context.Context, recording *record.Recording, path s
 		r.Settings.Profiles = []string{absolute(r.Root, filepath.Clean(path))}
 		r.Settings.Metric, r.Settings.Baseline = recording.Profile.DefaultSampleType, config.NoBaseline
 		snapshot = a.load(ctx, r)
-		warnings = slices.Concat(warnings, slices.DeleteFunc(warningsFor(snapshot), isAboutSources))
+		warnings = slices.Concat(warnings, warningsFor(snapshot))
 		if snapshot.Failure != nil {
 			warnings, snapshot = append(warnings, *snapshot.Failure), nil
+		} else if snapshot.Heat.Cost != heat.Own && slices.ContainsFunc(warnings, lacksDebugInfo) {
+			snapshot = nil // only libraries have lines, and what matters is the cure
+		}
+	}
+	for i, w := range warnings {
+		if w.Code == "stacks-incomplete" { // its usual cure is this very command
+			warnings[i].Cure = "The usual causes are very deep stacks, which --wall follows to their end, and code with no unwind tables."
 		}
 	}
 	return errors.Join(report.Recorded(a.stderr, summary, snapshot, a.stderr.style), a.warn(warnings))
 }
 
-// isAboutSources picks the warnings that a summary can do without. Most are about the sources of libraries.
-func isAboutSources(p problem.Problem) bool { return p.Code == "source-missing" }
+func lacksDebugInfo(p problem.Problem) bool { return p.Code == binaries.CodeNoDebugInfo }
 
 // A recordProgress shows on a terminal how far a recording is. While a command may
 // write there too, it uses the terminal's title, since a line would garble that output.

@@ -28,6 +28,7 @@ type perfSampler struct {
 	threads map[int]*thread
 	kernel  location
 	records []perfRecord
+	chain   []uint64 // room for one sample's call chain
 	// gaps counts the times that mappings may have gone unreported: before attaching, and at each loss of records.
 	gaps int64
 }
@@ -156,6 +157,10 @@ func (p *perfSampler) addSample(t *thread, misc uint16, c *cursor.Cursor) {
 	}
 	c.Skip(8) // the time
 	period := c.U64()
+	p.chain = p.chain[:0]
+	for range c.Count(c.U64(), 8) {
+		p.chain = append(p.chain, c.U64())
+	}
 	var st stack
 	if c.U64() == unix.PERF_SAMPLE_REGS_ABI_64 {
 		var buffer [64]uint64
@@ -163,8 +168,10 @@ func (p *perfSampler) addSample(t *thread, misc uint16, c *cursor.Cursor) {
 		for i := range values {
 			values[i] = c.U64()
 		}
+		registers := unwind.FromPerf(architecture, p.attr.Sample_regs_user, values)
 		memory := c.Bytes(c.U64())
-		st = p.unwind(t.process, unwind.FromPerf(architecture, p.attr.Sample_regs_user, values), memory[:min(c.U64(), uint64(len(memory)))])
+		memory = memory[:min(c.U64(), uint64(len(memory)))]
+		st = p.unwind(t.process, registers, &unwind.StackCopy{Start: registers.SP(), Data: memory}, p.chain)
 	}
 	if misc&unix.PERF_RECORD_MISC_CPUMODE_MASK == unix.PERF_RECORD_MISC_KERNEL {
 		st.id = p.samples.push(st.id, p.kernel)

@@ -30,12 +30,12 @@ const (
 type tracer struct {
 	*session
 	tracees map[int]*tracee
-	memory  []byte // room for a copy of a stack
+	memory  liveMemory
 }
 
 func newTracer(s *session, rate int) *tracer {
 	s.samples.period = time.Second / time.Duration(rate)
-	return &tracer{session: s, tracees: map[int]*tracee{}, memory: make([]byte, maxStackSize)}
+	return &tracer{session: s, tracees: map[int]*tracee{}}
 }
 
 func ptrace(request, tid int, data uintptr) error {
@@ -183,7 +183,7 @@ func (tr *tracer) stopped(tid int, signal unix.Signal, event int) {
 	}
 	r, ok := t.registers()
 	if ok && t.interrupted { // any stop takes the place of the one that was asked for
-		defer tr.sampleStop(t, r)()
+		tr.sampleStopped(t, r)
 	}
 	t.interrupted = false
 

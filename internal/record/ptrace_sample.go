@@ -47,24 +47,39 @@ func (tr *tracer) refreshMappings(t *tracee) {
 	}
 }
 
-// copyStack returns the memory from a thread's stack pointer on. It is valid until the next call.
-func (tr *tracer) copyStack(t *tracee, r *unwind.Registers) []byte {
+// A liveMemory reads the memory of a thread that is not running, as unwinding asks for it.
+type liveMemory struct {
+	file   *procFile
+	window unwind.StackCopy
+	buffer [8 << 10]byte // most stacks fit
+}
+
+func (m *liveMemory) Word(address uint64) (uint64, bool) {
+	if word, ok := m.window.Word(address); ok {
+		return word, true
+	}
+	start := address &^ 0xff // the next words that are needed may lie a little below
+	m.window = unwind.StackCopy{Start: start, Data: m.file.read(m.buffer[:], start)}
+	return m.window.Word(address)
+}
+
+func (tr *tracer) stackOf(t *tracee, r unwind.Registers) stack {
 	if t.process.find(r.PC) == nil {
 		t.readMappings(&tr.modules)
 	}
-	return t.memoryFile.read(tr.memory, r.SP())
+	tr.memory.file, tr.memory.window = &t.memoryFile, unwind.StackCopy{}
+	return tr.unwind(t.process, r, &tr.memory, nil)
 }
 
-// sampleStop copies what it needs of a stopped thread. The function that it returns does the rest, once the thread runs again.
-func (tr *tracer) sampleStop(t *tracee, r registers) (finish func()) {
-	_, inCall := r.systemCall()
-	cpu := t.takeCPU(inCall, t.cpuTime())
-	if !r.isNative() {
-		return func() { tr.charge(t, stack{}, cpu) }
+// sampleStopped samples a thread in a ptrace stop.
+func (tr *tracer) sampleStopped(t *tracee, r registers) {
+	var st stack
+	if r.isNative() {
+		t.lastStopped = r.forUnwinding()
+		st = tr.stackOf(t, t.lastStopped)
 	}
-	t.lastStopped = r.forUnwinding()
-	memory := tr.copyStack(t, &t.lastStopped)
-	return func() { tr.charge(t, tr.unwind(t.process, t.lastStopped, memory), cpu) }
+	_, inCall := r.systemCall()
+	tr.charge(t, st, t.takeCPU(inCall, t.cpuTime()))
 }
 
 // sampleAsleep samples a thread without waking it, if its stack pointer and PC are enough to
@@ -79,11 +94,11 @@ func (tr *tracer) sampleAsleep(t *tracee) {
 	if wasStopped {
 		r = t.lastStopped
 	}
-	memory := tr.copyStack(t, &r)
+	st := tr.stackOf(t, r)
 	if t.readSchedule() != t.schedule {
-		return // it woke while its stack was copied
+		return // it woke while its stack was read
 	}
-	if st := tr.unwind(t.process, r, memory); wasStopped || st.end == stackComplete {
+	if wasStopped || st.end == stackComplete {
 		tr.charge(t, st, t.takeCPU(true, t.cpuTime()))
 	} else {
 		t.interrupt()

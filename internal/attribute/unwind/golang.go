@@ -12,7 +12,7 @@ type specialFunction struct {
 	kind rowKind
 }
 
-// goStackSwitches returns the functions of Go's runtime that move to another stack, which their CFI does not say.
+// goStackSwitches returns the functions of Go's runtime that start a stack or move to another, which their CFI does not say.
 func goStackSwitches(file objfile.File) (special []specialFunction) {
 	functions, _ := file.Functions() // the join reports a damaged symbol table
 	for _, f := range functions {
@@ -21,7 +21,8 @@ func goStackSwitches(file objfile.File) (special []specialFunction) {
 		case "runtime.systemstack", "runtime.asmcgocall", "runtime.cgocallback",
 			"runtime.nanotime1", "runtime.walltime", "runtime.vgetrandom1", "time.now":
 			kind = switchesStack
-		case "runtime.mcall": // the scheduler runs for no goroutine
+		case "runtime.goexit", "runtime.mstart", "runtime.rt0_go",
+			"runtime.mcall": // the scheduler runs for no goroutine
 			kind = outermost
 		case "runtime.morestack", "gogo":
 			kind = unusable
