@@ -47,6 +47,8 @@ code.step("keeps the keyboard after a click, and hands it over on Enter", async 
   await code.page.keyboard.press("Enter");
   await code.expectCursor("app.c", 43);
   await code.page.locator(".editor-instance .monaco-editor.focused").waitFor();
+  await code.command("File: Revert File");
+  await code.page.locator(".tab.dirty").waitFor({ state: "hidden" });
 });
 
 code.step("follows a filter and the theme, and keeps its zoom", async () => {
@@ -59,10 +61,9 @@ code.step("follows a filter and the theme, and keeps its zoom", async () => {
 });
 
 code.step("keeps an inlay hint readable on the hottest tint of a light theme", async () => {
-  code.write(".hotlens.toml", "");
+  code.write(".hotlens.toml", 'libraries = "mix.h"');
   const settings = { "workbench.colorTheme": "Light Modern", "hotlens.inlayHints": true };
   code.write(".vscode/settings.json", JSON.stringify(settings));
-  await code.command("File: Revert File");
   await code.goTo("app.c", 15);
   const hint = code.page
     .locator(".view-line", { hasText: /mix\(x\s\+\si\)/ })
@@ -100,7 +101,7 @@ code.step("stops comparing with a deleted baseline, and takes its message back",
 code.step("marks the counts of a deleted profile", async () => {
   fs.rmSync(code.path("perf.data"));
   await code.expectText(code.statusItem, /perf\.data was deleted/);
-  await code.expectText(code.page.locator(".view-line"), /mix\(x \+ i\);.*~/);
+  await code.expectText(code.page.locator(".view-line"), /mix\(x \+ i\);.*stale/);
 });
 
 code.step("waits for go test without a warning, and shows its CPU time first", async () => {
