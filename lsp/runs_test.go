@@ -75,9 +75,13 @@ func TestDeletedBaselineCanBeCleared(t *testing.T) {
 	root, _, old := twoRuns(t)
 	e := connect(t)
 	e.OpenFolder(root, object{"baseline": old})
+	app := filepath.Join(root, "app.c")
+	e.Open(app)
+	equal(t, "whether a line has a trend", e.Heat(app)[14].Change.Trend != "", true)
 	succeed(t, os.Remove(old))
 	s := awaitStatus(e, func(s runStatus) bool { return len(s.Messages) > 0 })
 	equal(t, "whether there is a comparison to stop", s.Comparing, true)
+	equal(t, "the trend without a baseline", e.Heat(app)[14].Change.Trend, "")
 	equal(t, "the warning", s.Summary.Warning, "baseline not loaded")
 	contains(t, s.Messages[0], "perf.data.old")
 

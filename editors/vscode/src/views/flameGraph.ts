@@ -20,10 +20,7 @@ export function registerFlameGraph(server: Server, extension: vscode.Uri): vscod
       { webviewOptions: { retainContextWhenHidden: true } },
     ),
     vscode.commands.registerCommand("hotlens.showFlameGraph", () =>
-      // Without a profile the panel is hidden, and the view of functions says how to record one.
-      vscode.commands.executeCommand(
-        server.currentFolder?.profiles.length ? `${viewId}.focus` : "hotlens.functions.focus",
-      ),
+      vscode.commands.executeCommand(`${viewId}.focus`),
     ),
   );
 }
@@ -79,7 +76,7 @@ class Panel {
     const graph = await this.server.request(graphRequest, request);
     if (request === this.requested) {
       this.shownFolder = folder;
-      const message = this.server.failure ?? "There are no counts to draw yet.";
+      const message = this.server.failure ?? "The flame graph appears here when a profile has been loaded.";
       await this.view.webview.postMessage((graph ? { graph } : { message }) satisfies ToWebview);
     }
   }
