@@ -97,6 +97,7 @@ func TestStacksAgreeWithPerf(t *testing.T) {
 			checkAgainstPerf(t, dir, record(t, dir, "-z", "--call-graph", "dwarf", "./app", rounds))
 		})
 	})
+	// perf does not unwind a binary without .eh_frame_hdr, so what counts here is that the stacks are complete.
 	t.Run("static", func(t *testing.T) {
 		dir := link(t, "g++", object, "-static")
 		checkAgainstPerf(t, dir, record(t, dir, "--call-graph", "dwarf", "./app", rounds))
@@ -116,14 +117,14 @@ func TestStacksAgreeWithPerf(t *testing.T) {
 
 // perf cannot unwind Go, so the program's own structure is the reference.
 func TestGoStacks(t *testing.T) {
-	for name, c := range map[string]struct{ linkerFlags, callGraph string }{
-		"debug_frame": {"", "dwarf"}, "stripped": {"-s -w", "dwarf"}, "frame pointers": {"", "fp"},
+	named, stripped := filepath.Join(t.TempDir(), "app"), filepath.Join(t.TempDir(), "app")
+	toolchain.Run(t, "", "go", "build", "-buildvcs=false", "-o", named, "./testdata/gowork")
+	toolchain.Run(t, "", "llvm-strip", named, "-o", stripped)
+	for name, c := range map[string]struct{ program, callGraph string }{
+		"debug_frame": {named, "dwarf"}, "stripped": {stripped, "dwarf"}, "frame pointers": {named, "fp"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			dir, named := t.TempDir(), filepath.Join(t.TempDir(), "app")
-			toolchain.Run(t, "", "go", "build", "-buildvcs=false", "-o", named, "./testdata/gowork")
-			toolchain.Run(t, "", "go", "build", "-buildvcs=false", "-ldflags="+c.linkerFlags, "-o", filepath.Join(dir, "app"), "./testdata/gowork")
-			p := record(t, dir, "--call-graph", c.callGraph, "./app")
+			p := record(t, filepath.Dir(c.program), "--call-graph", c.callGraph, "./app")
 			functions := functionsOf(t, p, named)
 			inLeaf := shareOf(p, func(s profile.Sample) bool { return slices.Index(functions(s), "main.leaf") == 0 })
 			right := shareOf(p, func(s profile.Sample) bool {

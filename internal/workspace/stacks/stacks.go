@@ -51,9 +51,10 @@ type unwinder struct {
 	samples int
 
 	// Of the current sample.
-	capture *profile.Capture
-	last    *module // the one in which unwinding stopped
-	memory  unwind.StackCopy
+	capture   *profile.Capture
+	last      *module // the one in which unwinding stopped
+	registers unwind.Registers
+	memory    unwind.StackCopy
 }
 
 // A module counts how unwinding has gone in one binary.
@@ -69,13 +70,13 @@ func (u *unwinder) unwind(frames []uint64, c *profile.Capture) ([]uint64, profil
 	if !ok {
 		return frames, profile.EndIncomplete
 	}
-	registers := unwind.FromPerf(architecture, c.RegisterMask, c.Registers)
+	u.registers = unwind.FromPerf(architecture, c.RegisterMask, c.Registers)
 	u.samples++
-	u.capture, u.last, u.memory = c, nil, unwind.StackCopy{Start: registers.SP(), Data: c.Stack}
+	u.capture, u.last, u.memory = c, nil, unwind.StackCopy{Start: u.registers.SP(), Data: c.Stack}
 	end := unwind.NoRule
 	// A binary that is overwritten meanwhile ends the stack. The load then sees that it has changed, and starts again.
 	_ = objfile.Guard(func() error {
-		frames, end = unwind.Stack(frames, &registers, &u.memory, u.find)
+		frames, end = unwind.Stack(frames, &u.registers, &u.memory, u.find)
 		return nil
 	})
 	switch {
