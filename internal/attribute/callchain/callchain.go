@@ -171,6 +171,8 @@ func (c *checker) judge(calleeID, callerID profile.PlaceID) link {
 	}
 	call, ok := caller.callAt(caller.address)
 	switch {
+	case !ok && caller.startsThread && callee.kind == unwind.UnknownFrame: // Go makes up the return address of a goroutine
+		return link{}
 	case !ok:
 		return link{verdict: garbage}
 	case caller.address != call.lastByte: // perf's own unwinder, and branch records, name another byte of the call

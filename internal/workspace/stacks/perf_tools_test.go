@@ -121,7 +121,7 @@ func TestGoStacks(t *testing.T) {
 	toolchain.Run(t, "", "go", "build", "-buildvcs=false", "-o", named, "./testdata/gowork")
 	toolchain.Run(t, "", "llvm-strip", named, "-o", stripped)
 	for name, c := range map[string]struct{ program, callGraph string }{
-		"debug_frame": {named, "dwarf"}, "stripped": {stripped, "dwarf"}, "frame pointers": {named, "fp"},
+		"debug_frame": {named, "dwarf"}, "stripped": {stripped, "dwarf"}, "frame pointers": {named, "fp"}, "stripped frame pointers": {stripped, "fp"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			p := record(t, filepath.Dir(c.program), "--call-graph", c.callGraph, "./app")
