@@ -153,7 +153,7 @@ func TestFileTimesRaiseNoFalseAlarm(t *testing.T) {
 			truth := p.record()
 			clone, unpacked := filepath.Join(t.TempDir(), "clone"), t.TempDir()
 			p.git("clone", "-q", ".", clone)
-			for _, name := range strings.Fields(p.git("ls-files")) {
+			for name := range strings.FieldsSeq(p.git("ls-files")) {
 				p.copyFile(p.path(name), filepath.Join(unpacked, name))
 			}
 			for _, dir := range []string{clone, unpacked} {

@@ -122,6 +122,6 @@ func lackOfCallers(h *heat.Heat, path string) []problem.Problem {
 		costs = "own and inclusive costs"
 	}
 	p.Message = fmt.Sprintf("%s lacks the outer callers of %.0f%% of its samples, so %s may be too low", path, percent(h.Stacks.Incomplete), costs)
-	p.Cure = "Record with `hotlens record`, or with `perf record --call-graph dwarf,65528`. Neither needs frame pointers."
+	p.Cure = "Record with `hotlens record`, or with `perf record --call-graph dwarf,65528`. If you did, the stacks are too deep, or pass through code with no unwind tables."
 	return []problem.Problem{p}
 }

@@ -72,7 +72,7 @@ func (c *checker) reachedBy(b *Binary, from call) []function {
 	if from.target != 0 {
 		add(b, from.target)
 	}
-	for i := 0; i < len(reached); i++ {
+	for i := 0; i < len(reached); i++ { //nolint:intrange // The loop adds to reached.
 		for _, target := range reached[i].outline().exits {
 			add(reached[i].binary, target)
 		}

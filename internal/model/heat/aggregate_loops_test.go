@@ -26,7 +26,7 @@ func randomBody(r *rand.Rand, sites int) *aggregator {
 		symbol.Sites = append(symbol.Sites, symbolized.Site{Count: r.Uint64N(5)})
 		lines, scopes = append(lines, []*line{nil, {}, {}, {}}[r.IntN(4)]), append(scopes, in)
 		if r.IntN(8) == 0 {
-			to := symbolized.Ref{1, int32(r.IntN(sites))}
+			to := symbolized.Ref{Symbol: 1, Site: int32(r.IntN(sites))}
 			symbol.Jumps = append(symbol.Jumps, symbolized.Jump{Site: int32(i), Edges: []symbolized.Edge{{To: to, Count: r.Uint64N(4)}}})
 		}
 	}
