@@ -3,6 +3,7 @@
 package e2e
 
 import (
+	"bytes"
 	"debug/elf"
 	"maps"
 	"os"
@@ -13,8 +14,11 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/google/go-cmp/cmp"
+
 	"github.com/hotlens/hotlens/internal/testkit/toolchain"
 	"github.com/hotlens/hotlens/internal/testkit/truth"
+	"github.com/hotlens/hotlens/profile"
 )
 
 const (
@@ -52,20 +56,21 @@ func TestPerfDataAgreesWithPerfScript(t *testing.T) {
 				toolchain.WriteFile(t, filepath.Join(p.dir, "perf.data"), out)
 			}
 			text := toolchain.Run(t, p.dir, "perf", "script", "-i", "perf.data", "--no-inline", "--show-mmap-events", "--show-task-events")
-			want := weighStacks(t, p.dir, readStacks(t, text))
+			stacks := readStacks(t, text)
+			want := weighStacks(t, p.dir, stacks)
 			if library := filepath.Join(p.dir, "machine.c"); !want.has(library) {
 				t.Fatalf("no sample is in %s", library)
 			}
 
 			report := reportIn(t, p.dir)
-			want.check(t, "perf.data", report)
+			want.checkChains(t, p.dir, "perf.data", stacks, report)
 			for _, w := range report.Warnings {
 				if w.Code == "source-missing" {
 					t.Errorf("only the system's sources are missing, which calls for no warning: %s", w.Message)
 				}
 			}
 			toolchain.WriteFile(t, filepath.Join(p.dir, "perf.txt"), text)
-			want.check(t, "its text", reportIn(t, p.dir, "perf.txt"))
+			want.checkChains(t, p.dir, "perf.txt", stacks, reportIn(t, p.dir, "perf.txt"))
 		})
 	}
 }
@@ -200,16 +205,71 @@ func (w weights) has(path string) bool {
 // check wants every line of a report to have the reference's weights, and no other line to have any.
 func (w weights) check(t *testing.T, what string, report *truth.Report) {
 	t.Helper()
-	// On a busy machine perf loses samples, which hotlens adds to the total.
-	if total := report.Total - report.UnattributedReasons["lost"]; total != w.total {
-		t.Errorf("%s: the total is %d, want %d", what, total, w.total)
-	}
+	w.checkSelf(t, what, report)
 	inclusive := &truth.Report{Lines: slices.Clone(report.Lines)}
 	for i, l := range inclusive.Lines {
 		inclusive.Lines[i].Count = max(l.Inclusive, l.Count)
 	}
-	checkScore(t, what+", lines", (&truth.Counts{Lines: w.flat}).ScoreLines(report), 1)
 	checkScore(t, what+", inclusive", (&truth.Counts{Lines: w.inclusive}).ScoreLines(inclusive), 1)
+}
+
+func (w weights) checkSelf(t *testing.T, what string, report *truth.Report) {
+	t.Helper()
+	// On a busy machine perf loses samples, which hotlens adds to the total.
+	if total := report.Total - report.UnattributedReasons["lost"]; total != w.total {
+		t.Errorf("%s: the total is %d, want %d", what, total, w.total)
+	}
+	checkScore(t, what+", lines", (&truth.Counts{Lines: w.flat}).ScoreLines(report), 1)
+}
+
+// checkChains is check for chains of frame pointers, which are wrong wherever a function has no frame.
+// They must be read exactly as perf prints them. The report then has them repaired: it may put back a caller
+// that a leaf hid, and cut a chain that comes out of the C library, but keeps each chain within the program.
+func (w weights) checkChains(t *testing.T, dir, name string, stacks []*stack, report *truth.Report) {
+	t.Helper()
+	w.checkSelf(t, name, report)
+	if read := weighStacks(t, dir, stacksAsRead(t, filepath.Join(dir, name))); !maps.Equal(read.inclusive, w.inclusive) {
+		t.Errorf("%s, chains as read (-perf +hotlens):\n%s", name, cmp.Diff(w.inclusive, read.inclusive))
+	}
+	var within []*stack
+	for _, s := range stacks {
+		end := slices.IndexFunc(s.frames, func(f fileOffset) bool { return f.path != filepath.Join(dir, "app") })
+		if end > 0 {
+			within = append(within, &stack{s.period, s.frames[:end]})
+		}
+	}
+	got := map[truth.Line]uint64{}
+	for _, l := range report.Lines {
+		got[truth.Line{Path: l.Path, Number: l.Line}] = max(l.Inclusive, l.Count)
+	}
+	for line, least := range weighStacks(t, dir, within).inclusive {
+		if got[line] < least {
+			t.Errorf("%s: %v has an inclusive weight of %d, want at least %d", name, line, got[line], least)
+		}
+	}
+	if len(within) == 0 {
+		t.Errorf("%s: no sample is in the program", name)
+	}
+}
+
+func stacksAsRead(t *testing.T, path string) (stacks []*stack) {
+	t.Helper()
+	content, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	p, err := profile.Read(t.Context(), bytes.NewReader(content), int64(len(content)))
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, sample := range p.Series[0].Samples {
+		s := &stack{period: sample.Weight}
+		for _, id := range sample.Stack {
+			s.frames = append(s.frames, fileOffset{p.Places[id].Module.Path, p.Places[id].Offset})
+		}
+		stacks = append(stacks, s)
+	}
+	return stacks
 }
 
 // sudo perf record leaves such a file.

@@ -80,8 +80,20 @@ type Scope struct {
 // A Function is a function as debug info declares it.
 type Function struct {
 	Symbol string // the linkage name, or else the plain name; "" if it is in a dwz file that is lost
-	File   *File  // nil if not recorded; a lambda that has no declaration gets that of its class
+	File   *File  // nil if not recorded
 	Line   uint32
+
+	// For a method with no File, as gcc's lambdas are, this is where its class is declared.
+	ClassFile *File
+	ClassLine uint32
+}
+
+// Declaration returns where a reader would look for the function: at File and Line, or else at its class.
+func (f *Function) Declaration() (*File, uint32) {
+	if f.ClassFile != nil {
+		return f.ClassFile, f.ClassLine
+	}
+	return f.File, f.Line
 }
 
 // An Instruction is what control flow needs to know of a machine instruction.

@@ -37,8 +37,8 @@ int main(int n, char **) {
 	slices.Sort(addresses)
 	declared := map[uint32]uint32{} // by the line of the code
 	for _, l := range locate(t, b, slices.Compact(addresses)).Of {
-		if l.Scope != nil && l.Scope.Function.File != nil {
-			declared[l.Line] = l.Scope.Function.Line
+		if l.Scope != nil {
+			_, declared[l.Line] = l.Scope.Function.Declaration()
 		}
 	}
 	if declared[4] != 3 || declared[7] != 6 {

@@ -93,10 +93,10 @@ func position(p dwarf.Position) Position {
 type functionSet map[Function]*Function
 
 func (s functionSet) intern(f dwarf.Function) *Function {
-	if known := s[Function{string(f.Symbol), (*File)(f.File), f.Line}]; known != nil {
+	if known := s[Function{string(f.Symbol), (*File)(f.File), f.Line, (*File)(f.ClassFile), f.ClassLine}]; known != nil {
 		return known
 	}
-	added := &Function{string(f.Symbol), (*File)(f.File), f.Line}
+	added := &Function{string(f.Symbol), (*File)(f.File), f.Line, (*File)(f.ClassFile), f.ClassLine}
 	s[*added] = added
 	return added
 }

@@ -182,8 +182,8 @@ func (w *profileWriter) line(at indexer.Position, declared *indexer.Function) pp
 	if file != nil {
 		key.Filename = file.Path
 	}
-	if file == declared.File { // pprof has one file for the line and the declaration
-		key.StartLine = int64(declared.Line)
+	if declaredIn, line := declared.Declaration(); file == declaredIn { // pprof has one file for the line and the declaration
+		key.StartLine = int64(line)
 	}
 	f := w.functions[key]
 	if f == nil {

@@ -13,6 +13,9 @@ type Function struct {
 	Symbol []byte // the linkage name, or else the plain name
 	File   *File
 	Line   uint32
+
+	ClassFile *File // only if File is nil
+	ClassLine uint32
 }
 
 // tables are what is needed to read any entry of one unit.
@@ -38,7 +41,7 @@ func (r *reader) function(at reference) (Function, error) {
 				f.Symbol, err = plain.unit.text(plain.name)
 			}
 			if err == nil && f.Line == 0 && f.File == nil {
-				f.File, f.Line = r.classDeclaration(object)
+				f.ClassFile, f.ClassLine = r.classDeclaration(object)
 			}
 			return f, err
 		}

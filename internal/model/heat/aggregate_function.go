@@ -51,7 +51,7 @@ func (s *aggregator) declaration(symbol *symbolized.SymbolCounts) *line {
 			outer, position = outer.Parent, outer.Call
 		}
 		if outer != nil {
-			if l, _ := s.lineAt(outer.Function.File, outer.Function.Line); l != nil {
+			if l, _ := s.lineAt(outer.Function.Declaration()); l != nil {
 				return l
 			}
 		}

@@ -5,7 +5,7 @@ import "github.com/hotlens/hotlens/internal/base/saturate"
 func (s *aggregator) addInlinedCall(in *scope, count uint64) {
 	if s.withDetails {
 		f := in.recorded.Function
-		callee := callKey{symbol: f.Symbol, at: s.positionAt(f.File, f.Line), inlined: true}
+		callee := callKey{symbol: f.Symbol, at: s.positionAt(f.Declaration()), inlined: true}
 		saturate.Grow(in.call.callsTo(callee), count)
 		caller := callKey{symbol: in.parent.function.Symbol, at: in.call.Position, inlined: true}
 		saturate.Grow(in.function.callers.at(caller), count)

@@ -19,8 +19,9 @@ func (s *aggregator) inlinedFunction(recorded *indexer.Function, module string) 
 	if f := s.inlinedByRecord[recorded]; f != nil {
 		return f
 	}
-	key, v := inlinedKey{module: module, symbol: recorded.Symbol}, s.versions[recorded.File]
-	line, stale, missing := v.Line(recorded.Line)
+	file, declared := recorded.Declaration()
+	key, v := inlinedKey{module: module, symbol: recorded.Symbol}, s.versions[file]
+	line, stale, missing := v.Line(declared)
 	if missing == "" {
 		key.declaration = Position{v.Shown.Path, line}
 	}

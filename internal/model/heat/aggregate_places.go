@@ -57,7 +57,7 @@ func (s *aggregator) selectedLine(r symbolized.Ref, selector symbolized.FrameSel
 		}
 	}
 	if selector.Declaration && at.Scope != nil {
-		at.File, at.Line = at.Scope.Function.File, at.Scope.Function.Line
+		at.File, at.Line = at.Scope.Function.Declaration()
 	}
 	l, _ := s.lineAt(at.File, at.Line)
 	return l

@@ -98,9 +98,10 @@ func (t *FrameTable) functionOf(symbol *SymbolCounts, scope *indexer.Scope) *Fun
 		f.Symbol = scope.Function.Symbol
 	}
 	if scope != nil {
-		if version := t.versions[scope.Function.File]; version != nil {
+		file, line := scope.Function.Declaration()
+		if version := t.versions[file]; version != nil {
 			f.Path, f.IsOwn = version.Shown.Path, version.Shown.Own
-			f.Line, _, _ = version.Line(scope.Function.Line)
+			f.Line, _, _ = version.Line(line)
 		}
 	}
 	return t.intern(f)

@@ -101,7 +101,7 @@ func (p *Profile) Files() []FileUse {
 				kept := stack.MoveTo(l.Scope)
 				for _, s := range slices.Backward(stack.Scopes[kept:]) {
 					add(s.Call.File)
-					add(s.Function.File)
+					add(cmp.Or(s.Function.File, s.Function.ClassFile))
 				}
 			}
 			previous = l

@@ -127,6 +127,8 @@ func (w *locationWriter) scope(s *indexer.Scope) {
 			w.string(s.Function.Symbol)
 			w.file(s.Function.File)
 			w.number(uint64(s.Function.Line))
+			w.file(s.Function.ClassFile)
+			w.number(uint64(s.Function.ClassLine))
 		})
 	})
 }
@@ -211,6 +213,6 @@ func (r *locationReader) scope() *indexer.Scope {
 
 func (r *locationReader) function() *indexer.Function {
 	return readShared(r, &r.functions, func() *indexer.Function {
-		return &indexer.Function{Symbol: r.string(), File: r.file(), Line: uint32(r.ULEB())}
+		return &indexer.Function{Symbol: r.string(), File: r.file(), Line: uint32(r.ULEB()), ClassFile: r.file(), ClassLine: uint32(r.ULEB())}
 	})
 }
