@@ -26,6 +26,10 @@ func formats() []format {
 	return []format{
 		{PerfData, detectPerfData, readPerfData, nil, nil},
 		{Pprof, detectPprof, readPprof, nil, nil},
+		{Callgrind, detectCallgrind, readCallgrind, nil, nil},
+		{Lcov, detectLcov, readLcov, nil, nil},
+		{GcovJSON, detectGcov, readGcov, nil, nil},
+		{GoCover, detectGoCover, readGoCover, nil, nil},
 		{PerfScript, detectPerfText, readPerfText, perfScriptEntryAt, nil},
 		{BoltYAML, detectYAML, readYAML, yamlEntryAt, yamlOutline},
 		{Fdata, detectFdata, readFdata, fdataEntryAt, fdataOutline},
@@ -57,6 +61,9 @@ func ReadWith(ctx context.Context, r io.ReaderAt, size int64, o Options) (*Profi
 	in := newInput(ctx, r, size)
 	h, err := in.head()
 	f, ok := h.format()
+	if e := h.unconverted(); e != nil {
+		return nil, e
+	}
 	switch {
 	case ok:
 		return f.profile(in, o)

@@ -44,7 +44,14 @@ const (
 	PerfScript    Format = "perf-script"
 	Pprof         Format = "pprof"
 	SampleProfile Format = "llvm-sample"
+	Callgrind     Format = "callgrind" // cachegrind's files too
+	Lcov          Format = "lcov"
+	GcovJSON      Format = "gcov-json"
+	GoCover       Format = "go-cover"
 )
+
+// IsCoverage reports whether the format counts the source's executions in a build that was made for that purpose.
+func (f Format) IsCoverage() bool { return f == Lcov || f == GcovJSON || f == GoCover }
 
 // A Warning is a flaw that leaves the rest of the profile usable.
 type Warning struct {
@@ -96,10 +103,11 @@ const (
 	BlockIndex                      // Offset bytes into the basic block of Symbol that BOLT numbers Index
 	LineOffset                      // Offset lines after the declaration of Symbol
 	ProbeIndex                      // Offset is the index of a pseudo-probe of Symbol
-	Source                          // the line Source of the function Symbol
+	Source                          // the line Source of the function Symbol; Index is a column, or 0
 	WholeFunction                   // the function Symbol; a profile of hashed names spells it as LLVM's GUID, in decimal
 	SecondaryEntry                  // the entry point of Symbol that BOLT numbers Index, from 1
 	ProbeOfGUID                     // the pseudo-probe Index of the function whose GUID is Offset; with Index 0, that function
+	RuntimeAddress                  // Offset is an address in the running process, in a binary that the profile does not tell
 )
 
 // PageOffset returns the Index that a SymbolOffset place of perf script has if its symbol
@@ -127,6 +135,17 @@ const (
 	Samples  Basis = "samples"
 )
 
+// A Method is a way to count that tells more than the Basis does. Most series have none.
+type Method string
+
+// The methods. With either, executions are Samples of one place each, whose weight is the count.
+const (
+	// Simulation counts every event of the real binary, as valgrind does. Branches are its calls and, with HasJumps, its jumps.
+	Simulation Method = "simulation"
+	// Coverage counts source lines in another build. Branches are the entries of functions.
+	Coverage Method = "coverage"
+)
+
 // Executions is the name of the metric of every basis but Samples.
 const Executions = "executions"
 
@@ -134,6 +153,7 @@ const Executions = "executions"
 type Series struct {
 	Metric string
 	Basis  Basis
+	Method Method
 	Unit   string // "count", "nanoseconds", "bytes"...
 	Event  string // for Executions, the event that triggered the samples, if known
 
@@ -154,6 +174,9 @@ type Series struct {
 	// CallChains means that perf collected the callers of Samples. Such a chain can
 	// skip frames, end early or run on into garbage, which only the binaries can tell.
 	CallChains bool
+
+	// HasJumps means that a Simulation recorded every jump that was taken.
+	HasJumps bool
 
 	// ContextSensitive means that a Context with a caller need not have been inlined there.
 	ContextSensitive bool

@@ -17,10 +17,11 @@ type Binding struct {
 	Fit   fit.Result
 
 	part     *Part
-	points   []point           // parallel to part.places
-	stale    bool              // it does not fit, and is shown as stale rather than withheld
-	contexts *autofdo.Resolved // of a part that has contexts
-	blocks   []*blockmap.Map   // by graph; nil for a function that the binary lacks
+	points   []point                 // parallel to part.places, and then the adopted ones
+	adopted  map[profile.PlaceID]int // the indexes in points of run-time addresses; nil if it is unknown where the binary was loaded
+	stale    bool                    // it does not fit, and is shown as stale rather than withheld
+	contexts *autofdo.Resolved       // of a part that has contexts
+	blocks   []*blockmap.Map         // by graph; nil for a function that the binary lacks
 }
 
 // Bind resolves a part's places in a build and checks its records against the
@@ -64,6 +65,7 @@ func Bind(part *Part, build *Build, verified bool) *Binding {
 			b.points[i].lost = symbolized.NoSymbol
 		}
 	}
+	b.adoptRuntimeAddresses()
 	b.resolveGraphs()
 	b.checkMistranslated()
 	if !verified || len(part.recording.series.Graphs) > 0 { // a build ID does not prove that the blocks were found in the right places
@@ -130,6 +132,8 @@ func (b *Binding) offsetFrom(start point, offset uint64) point {
 func (b *Binding) point(id profile.PlaceID) *point {
 	if slot := b.part.recording.slots[id]; slot.part == b.part {
 		return &b.points[slot.index]
+	} else if i, ok := b.adopted[id]; ok {
+		return &b.points[i]
 	}
 	return nil
 }

@@ -25,6 +25,25 @@ func (b *Binding) judge() {
 	}
 	judge := fit.NewJudge(traits)
 	b.decode()
+	if part.recording.isSimulated() {
+		b.checkSimulated(judge)
+	} else {
+		b.checkRecords(judge)
+	}
+	result, distrusted := judge.Verdict()
+	result.Mistranslated = b.Fit.Mistranslated
+	b.Fit = result
+	// Sampled addresses with no module may have been rounded or written by hand, so they are shown as stale.
+	b.stale = result.WrongBuild && traits.ByAddress && traits.Samples && part.Module == (profile.Module{})
+	for i := range b.points {
+		if p := &b.points[i]; !b.stale && (result.WrongBuild || distrusted[p.f]) {
+			p.lost = symbolized.Mismatched
+		}
+	}
+}
+
+func (b *Binding) checkRecords(judge *fit.Judge) {
+	series := b.part.recording.series
 	for _, branch := range series.Branches {
 		from, to := b.point(branch.From), b.point(branch.To)
 		if from != nil {
@@ -41,16 +60,6 @@ func (b *Binding) judge() {
 	}
 	b.checkSamples(judge)
 	b.checkGraphs(judge)
-	result, distrusted := judge.Verdict()
-	result.Mistranslated = b.Fit.Mistranslated
-	b.Fit = result
-	// Sampled addresses with no module may have been rounded or written by hand, so they are shown as stale.
-	b.stale = result.WrongBuild && traits.ByAddress && traits.Samples && part.Module == (profile.Module{})
-	for i := range b.points {
-		if p := &b.points[i]; !b.stale && (result.WrongBuild || distrusted[p.f]) {
-			p.lost = symbolized.Mismatched
-		}
-	}
 }
 
 // checkSamples checks each sampled place once.

@@ -21,9 +21,13 @@ type counter struct {
 	partial                               bool // some block could not be placed
 }
 
+func newCounter(a *addition) *counter {
+	return &counter{addition: a, instructions: make([]instruction, len(a.refs)), functions: map[*indexer.Symbol]*function{}, traces: map[*indexer.Symbol]*trace{}}
+}
+
 // addExecutions adds the recording, and reports whether it is exhaustive.
 func (a *addition) addExecutions() bool {
-	c := &counter{addition: a, instructions: make([]instruction, len(a.refs)), functions: map[*indexer.Symbol]*function{}, traces: map[*indexer.Symbol]*trace{}}
+	c := newCounter(a)
 	a.eachPlace(func(id profile.PlaceID, _ uint64) {
 		if at := c.locate(id); at.f != nil {
 			a.refs[id] = at.ref()

@@ -52,6 +52,8 @@ func (j *Join) Add(r *Recording, bindings map[*Part]*Binding, absent map[*Part]s
 		a.addWholeFunctions()
 	case r.executions() && len(r.Parts) == 0 && len(r.series.Samples) > 0:
 		a.addLineCounts()
+	case r.executions() && r.isSimulated():
+		a.addSimulated()
 	case r.executions():
 		if exhaustive := a.addExecutions(); !exhaustive && metric.Basis == symbolized.Counted {
 			metric.Basis = symbolized.Branches
@@ -80,6 +82,11 @@ func (j *Join) Add(r *Recording, bindings map[*Part]*Binding, absent map[*Part]s
 // resolve returns a place's point and binding. If there is no binding, the point holds only the reason.
 func (a *addition) resolve(id profile.PlaceID) (*point, *Binding) {
 	part := a.slots[id].part
+	if a.profile.Places[id].Kind == profile.RuntimeAddress {
+		if p, binding := a.adopter(id); p != nil {
+			return p, binding
+		}
+	}
 	if part == nil {
 		return &point{lost: cmp.Or(unbound(a.profile.Places[id].Kind), symbolized.NoSymbol)}, nil
 	}

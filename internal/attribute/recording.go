@@ -89,7 +89,7 @@ func (r *Recording) eachPlace(visit func(id profile.PlaceID, weight uint64)) {
 // unbound returns why a kind of place is in no binary, or "".
 func unbound(kind profile.PlaceKind) symbolized.Reason {
 	switch kind {
-	case profile.Outside:
+	case profile.Outside, profile.RuntimeAddress:
 		return symbolized.Outside
 	case profile.Kernel:
 		return symbolized.Kernel
@@ -117,7 +117,7 @@ func (b *Binding) ShareOfProfile(ofPart float64) float64 {
 // Metric returns what the recording counts.
 func (r *Recording) Metric() symbolized.Metric {
 	s := r.series
-	return symbolized.Metric{Name: s.Metric, Basis: symbolized.Basis(s.Basis), Unit: s.Unit, Event: s.Event}
+	return symbolized.Metric{Name: s.Metric, Basis: symbolized.Basis(s.Basis), Unit: s.Unit, Event: s.Event, Method: symbolized.Method(s.Method)}
 }
 
 func (r *Recording) executions() bool { return r.series.Basis != profile.Samples }

@@ -36,7 +36,7 @@ func (n *sourceSites) site(t *symbolized.Profile, place profile.Place, module st
 		n.symbols[key] = t.AddSymbol(&symbolized.SymbolCounts{Module: symbolized.NoModule, ModulePath: module, Symbol: symbol, Function: symbol})
 	}
 	totals := t.Symbol(n.symbols[key])
-	location := indexer.Location{Position: indexer.Position{File: file, Line: uint32(max(source.Line, 0))}}
+	location := indexer.Location{Position: indexer.Position{File: file, Line: uint32(max(source.Line, 0)), Column: place.Index}}
 	if len(totals.Locations) > 0 {
 		location.Scope = totals.Locations[0].Scope
 	} else {
@@ -64,5 +64,11 @@ func (a *addition) addLineCounts() {
 		site := &a.Symbolized.Symbol(ref).Sites[ref.Site]
 		saturate.Grow(&site.Count, sample.Weight)
 		site.Never = site.Count == 0 && a.series.Basis == profile.Counted
+	}
+	for _, entry := range a.series.Branches {
+		if ref, reason := a.sampledSite(entry.To); reason == "" {
+			totals := a.Symbolized.Symbol(ref)
+			totals.Entries, totals.HasEntries = saturate.Add(totals.Entries, entry.Count), true
+		}
 	}
 }

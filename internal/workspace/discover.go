@@ -31,6 +31,9 @@ func (l *loader) loadNewest() (*Snapshot, error) {
 	run := l.companionsOf(offers)
 	tried := inOrderOfTrial(offers[:min(len(offers), maxOffersTried)], run, l.Settings.Metric)
 	for i, offer := range tried {
+		if offer.isCoverage() && !tried[0].isCoverage() {
+			break // what is wrong with a profile matters more
+		}
 		if newestErr == nil && offer.Paths[0] == tried[0].Paths[0]+".old" {
 			continue // the user has just replaced it, and wants to know what is wrong with the new one
 		}

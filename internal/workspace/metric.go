@@ -41,10 +41,10 @@ func chooseMetric(files []*profileFile, wanted string, lenient bool) (profileSet
 	files = slices.DeleteFunc(files, func(file *profileFile) bool {
 		i := slices.IndexFunc(file.Series, func(s *profile.Series) bool { return s.Metric == metric })
 		series := file.Series[max(i, 0)]
-		if i < 0 || first != nil && (series.Basis != first.Basis || series.Unit != first.Unit) {
+		if i < 0 || first != nil && (series.Basis != first.Basis || series.Method != first.Method || series.Unit != first.Unit) {
 			warnings.Add(problem.Problem{
 				Code: codeNotMerged, Path: file.path,
-				Message: fmt.Sprintf("left out %s: its %s (%s) cannot be added to the others' %s", file.path, series.Metric, series.Basis, metric),
+				Message: fmt.Sprintf("left out %s: its %s (%s) cannot be added to the others' %s", file.path, series.Metric, cmp.Or(string(series.Method), string(series.Basis)), metric),
 				Cure:    "Load it by itself.",
 			})
 			return true

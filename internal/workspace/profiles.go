@@ -128,7 +128,7 @@ func (l *loader) readProfile(source profileSource, binaryPatterns []string) (*pr
 func (f *profileFile) evict() {
 	kept := &profile.Profile{Format: f.Format, Warnings: f.Warnings, Modules: f.Modules, Elapsed: f.Elapsed, SourceBuildIDs: f.SourceBuildIDs}
 	for _, s := range f.Series {
-		kept.Series = append(kept.Series, &profile.Series{Metric: s.Metric, Basis: s.Basis, Unit: s.Unit})
+		kept.Series = append(kept.Series, &profile.Series{Metric: s.Metric, Basis: s.Basis, Method: s.Method, Unit: s.Unit})
 	}
 	f.Profile, f.evicted = kept, true
 }

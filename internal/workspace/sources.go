@@ -110,7 +110,7 @@ func lazyClaims(c counts, uses []symbolized.FileUse) func(*indexer.File) provena
 			}
 			var lists [][]indexer.Location
 			for _, symbol := range c.symbolized.Symbols {
-				lists = append(lists, symbol.Locations)
+				lists = append(lists, locationsWithCode(c.symbolized, symbol))
 			}
 			for _, o := range c.origins {
 				lists = append(lists, o.extra)

@@ -55,6 +55,7 @@ func (l *loader) snapshotOf(profiles profileSet, set *binaries.Set) (*Snapshot, 
 		return s, err
 	}
 	s.Profile, c.symbolized.Sources = c.symbolized, sources.files
+	dropLinesWithoutCode(s.Profile)
 	markOwn(sources.files, l.Root, l.Settings)
 	for _, o := range c.origins {
 		s.Profile.Modules = append(s.Profile.Modules, o.path)

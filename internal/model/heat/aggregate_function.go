@@ -123,7 +123,8 @@ func (s *aggregator) finishFunctions(names *symname.Memo) {
 		stub := s.executions() && strings.HasSuffix(f.Symbol, "@PLT")
 		counted := f.Weight > 0 || f.Inclusive > 0 || f.Entries > 0
 		ranUncounted := f.Partial && f.Path != ""
-		if f.symbols[0] != i || stub || !counted && !ranUncounted {
+		wholeFile := f.Symbol == "" && s.profile.Metric.Method == symbolized.Coverage
+		if f.symbols[0] != i || stub || wholeFile || !counted && !ranUncounted {
 			continue
 		}
 		out := f.Function

@@ -98,6 +98,7 @@ func (d document) summary() {
 	d.number("version", jsonVersion)
 	d.text("metric", h.Metric.Name)
 	d.text("basis", string(h.Metric.Basis))
+	d.textIfAny("method", string(h.Metric.Method))
 	d.text("unit", h.Metric.Unit)
 	d.textIfAny("event", h.Metric.Event)
 	d.value("profiles", neverNil(d.snapshot.Profiles))

@@ -122,6 +122,9 @@ func (p *page) filter(s *workspace.Snapshot) {
 
 func describeMetric(h *heat.Heat) string {
 	m := h.Metric
+	if method := wording.Method(m); method != "" {
+		return m.Name + ", " + method
+	}
 	switch m.Basis {
 	case symbolized.Counted:
 		return m.Name + ", counted by instrumentation"
@@ -147,6 +150,9 @@ func weightTitle(m symbolized.Metric) string {
 	case symbolized.Samples:
 		return m.Name
 	case symbolized.Counted:
+		if m.Method == symbolized.Coverage {
+			return "lines run"
+		}
 		return "instructions"
 	}
 	return "weight"

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/hotlens/hotlens/internal/base/saturate"
 	"github.com/hotlens/hotlens/internal/base/symname"
@@ -221,6 +222,9 @@ func (p *page) function(fn *heat.Function, leads bool) {
 
 // provenance says how far the counts can be trusted.
 func (p *page) provenance() string {
+	if method := Method(p.heat.Metric); method != "" {
+		return strings.ToUpper(method[:1]) + method[1:]
+	}
 	sampled := when(p.heat.Samples > 0, Plural(p.heat.Samples, "sample"))
 	switch metric := p.heat.Metric; metric.Basis {
 	case symbolized.Counted:

@@ -3,6 +3,7 @@ package discover
 import (
 	"cmp"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -18,7 +19,7 @@ type Profiles struct {
 	Modified time.Time // of the newest
 }
 
-// Profiles returns the profiles in the tree, newest first.
+// Profiles returns the profiles in the tree, newest first, and then the coverage files.
 func (f *Finder) Profiles() []Profiles {
 	found := slices.Clone(f.inventory().profiles)
 	slices.SortFunc(found, func(a, b sniffed) int {
@@ -43,8 +44,17 @@ func (f *Finder) Profiles() []Profiles {
 	return newestFirst(groups)
 }
 
-// runOf returns the same key for the files that BOLT's runtime writes as NAME.PID.fdata.
+// callgrindPart matches the names that callgrind gives to the dumps and the threads of a process.
+var callgrindPart = regexp.MustCompile(`^(.*callgrind\.out\.\d+)(\.\d+)?(-\d+)?$`)
+
+// runOf returns the same key for the files of one run: those that BOLT's runtime writes
+// as NAME.PID.fdata, callgrind's parts, and gcov's file for each object in a folder.
 func runOf(s sniffed) string {
+	if s.format == profile.Callgrind {
+		return callgrindPart.ReplaceAllString(s.path, "$1")
+	} else if s.format == profile.GcovJSON && strings.HasSuffix(s.path, ".gcov.json.gz") {
+		return filepath.Dir(s.path) + "\x00gcov"
+	}
 	stem, ok := strings.CutSuffix(s.path, ".fdata")
 	pid := filepath.Ext(stem)
 	if ok && s.format == profile.Fdata && len(pid) > 1 && strings.Trim(pid[1:], "0123456789") == "" {
@@ -67,7 +77,8 @@ func newestFirst(groups map[string]*Profiles) []Profiles {
 		list = append(list, *group)
 	}
 	slices.SortFunc(list, func(a, b Profiles) int {
-		return cmp.Or(age(b).Compare(age(a)), depth(a.Paths[0])-depth(b.Paths[0]), strings.Compare(a.Paths[0], b.Paths[0]))
+		return cmp.Or(order.TrueFirst(!a.Format.IsCoverage(), !b.Format.IsCoverage()),
+			age(b).Compare(age(a)), depth(a.Paths[0])-depth(b.Paths[0]), strings.Compare(a.Paths[0], b.Paths[0]))
 	})
 	return list
 }

@@ -1,0 +1,14 @@
+package wording
+
+import "github.com/hotlens/hotlens/internal/model/symbolized"
+
+// Method says how a metric was counted, or returns "" if its basis tells all.
+func Method(m symbolized.Metric) string {
+	switch m.Method {
+	case symbolized.Simulation:
+		return "counted by valgrind"
+	case symbolized.Coverage:
+		return "from coverage: counts of the source in another build, not of the optimized code"
+	}
+	return ""
+}
