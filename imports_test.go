@@ -129,7 +129,7 @@ func TestDirectImports(t *testing.T) {
 			case imported == "debug/elf" && within(from, "indexer"):
 				rule = "indexer knows no object-file format"
 			case imported == runsPrograms && !within(from, "internal/record", "internal/workspace/repository", "internal/testkit/toolchain"):
-				rule = "hotlens runs no program except git and the one that it is asked to record"
+				rule = "hotlens runs no program except git, valgrind and the one that it is asked to record"
 			case imported == "bat" && within(from, "internal/attribute") && from != "internal/attribute/bolt":
 				rule = "addresses are translated through BAT in internal/attribute/bolt alone"
 			case imported == "profile" && within(from, "internal/attribute/bolt", "internal/attribute/program"):

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -38,6 +39,9 @@ func TestAccuracy(t *testing.T) {
 			t.Parallel()
 			run := measure(t, toolchain.Program{Compiler: test.compiler, Flags: test.flags})
 			run.checkRawProfiles(t)
+			if slices.Contains([]string{"clang++-pie", "g++-fixed", "gcc-pie"}, test.name) {
+				t.Run("callgrind", run.checkCallgrind)
+			}
 			run.checkInstrumented(t, test.partlyInstrumented)
 			for _, release := range test.releases {
 				t.Run(fmt.Sprint("BOLT", release), func(t *testing.T) {

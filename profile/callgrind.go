@@ -309,7 +309,7 @@ func (r *callgrindReader) placeAt(object *callgrindObject, position *[maxPositio
 
 // noteName keeps the name of a function in no known object, which helps to find its binary.
 func (r *callgrindReader) noteName(id PlaceID, object *callgrindObject, name string) {
-	if r.byAddress && object.module.Path == "" && name != "" && !strings.HasPrefix(name, "0x") {
+	if r.byAddress && object.kind == RuntimeAddress && name != "" && !strings.HasPrefix(name, "0x") {
 		if r.Names == nil {
 			r.Names = map[PlaceID]string{}
 		}

@@ -2,6 +2,7 @@ package profile
 
 import (
 	"fmt"
+	"path"
 	"strconv"
 	"strings"
 )
@@ -94,9 +95,13 @@ func (n *callgrindNames) noteBuildID(comment string) {
 func (n *callgrindNames) objectNamed(name string) *callgrindObject {
 	o := n.objects[name]
 	if o == nil {
-		o = &callgrindObject{}
-		if name != unknownName {
-			o.module = Module{Path: name, BuildID: n.buildIDs[name]}
+		switch {
+		case name == unknownName: // code outside .text
+			o = &callgrindObject{kind: RuntimeAddress}
+		case strings.HasPrefix(path.Base(name), "vgpreload_"): // valgrind's own
+			o = &callgrindObject{kind: Outside}
+		default:
+			o = &callgrindObject{kind: Address, module: Module{Path: name, BuildID: n.buildIDs[name]}}
 		}
 		n.objects[name] = o
 	}
@@ -109,7 +114,8 @@ const addressesPerPage = 64
 // A callgrindObject numbers the places of one binary. Most lines are about the instruction
 // after the last, so it keeps them in pages, and seldom needs a map.
 type callgrindObject struct {
-	module   Module // zero for code outside .text, which callgrind gives at its run-time address
+	kind     PlaceKind
+	module   Module
 	scope    uint32
 	pages    map[uint64]*[addressesPerPage]PlaceID // 1 + the ID
 	page     *[addressesPerPage]PlaceID
@@ -130,11 +136,7 @@ func (o *callgrindObject) placeAt(b *builder, address uint64) PlaceID {
 
 func (o *callgrindObject) turnTo(b *builder, base uint64) {
 	if o.pages == nil {
-		kind := Address
-		if o.module.Path == "" {
-			kind = RuntimeAddress
-		}
-		o.scope, o.pages = b.scope(Place{Kind: kind, Module: o.module}), map[uint64]*[addressesPerPage]PlaceID{}
+		o.scope, o.pages = b.scope(Place{Kind: o.kind, Module: o.module}), map[uint64]*[addressesPerPage]PlaceID{}
 	}
 	if o.page, o.pageBase = o.pages[base], base; o.page == nil {
 		o.page = new([addressesPerPage]PlaceID)

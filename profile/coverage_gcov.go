@@ -59,7 +59,7 @@ func gcovError(err error, start, size int64) error {
 		return &Error{Offset: e.Offset, Reason: e.Error(), Cure: cureDamaged}
 	} else if e, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
 		return &Error{
-			Offset: start + e.Offset, Reason: fmt.Sprintf("%s cannot be %.40s", e.Field, e.Value),
+			Offset: start + e.Offset, Reason: fmt.Sprintf("%s cannot be %.40s", strings.ToLower(e.Field), e.Value),
 			Cure: "Run gcov again. If threads have spoilt the counts, build with -fprofile-update=atomic.",
 		}
 	}

@@ -33,6 +33,7 @@ func allFixtures() map[string]profile.Format {
 		"llvm/lines.plain": profile.SampleProfile, "llvm/nested.ext": profile.SampleProfile, "llvm/contexts.packed": profile.SampleProfile,
 	}
 	maps.Copy(all, textFixtures())
+	maps.Copy(all, countFixtures())
 	return all
 }
 
@@ -94,7 +95,7 @@ func TestWaysToSaveAFileReadTheSame(t *testing.T) {
 	for name, format := range allFixtures() {
 		content := plainFixture(t, name)
 		variants := map[string]string{"plain": content, "gzip": gzipped(t, content), "zstd": zstded(t, content)}
-		if _, isText := textFixtures()[name]; isText {
+		if textFixtures()[name] != "" || countFixtures()[name] != "" {
 			maps.Copy(variants, map[string]string{
 				"CRLF":            strings.ReplaceAll(content, "\n", "\r\n"),
 				"CR":              strings.ReplaceAll(content, "\n", "\r"),

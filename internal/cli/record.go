@@ -19,6 +19,7 @@ import (
 	"github.com/hotlens/hotlens/internal/workspace"
 	"github.com/hotlens/hotlens/internal/workspace/binaries"
 	"github.com/hotlens/hotlens/internal/workspace/config"
+	"github.com/hotlens/hotlens/profile"
 )
 
 // defaultRecording is the file that record writes unless it is told otherwise.
@@ -32,8 +33,13 @@ func (a *app) recordCommand() *cobra.Command {
 
 It needs Linux, and neither perf nor privileges. Build the program as usual, with
 debug info. The profile is a pprof file; the one that it replaces is kept as
-FILE.old, for hotlens diff. The exit status is the command's.`,
+FILE.old, for hotlens diff. The exit status is the command's.
+
+With --exact, valgrind counts how often each line runs, some 50 times slower.
+The file is then in callgrind's format. After a run of each kind, hotlens report
+shows the time of one execution.`,
 		Example: `  hotlens record -- ./app input.txt
+  hotlens record --exact -- ./app input.txt
   hotlens record --wall -- ./server
   hotlens record --pid 4242 --seconds 10`,
 	}
@@ -43,6 +49,7 @@ FILE.old, for hotlens diff. The exit status is the command's.`,
 	path := flags.StringP("output", "o", defaultRecording, "write the profile to `FILE`")
 	flags.IntVar(&o.Rate, "rate", 0, fmt.Sprintf("take `HZ` samples a second (default %d, or %d with ptrace)", record.DefaultRate, record.DefaultPtraceRate))
 	flags.BoolVar(&o.Wall, "wall", false, "sample by the clock, to see where the program waits too")
+	flags.BoolVar(&o.Exact, "exact", false, "count how often each line runs, with valgrind")
 	flags.IntVar(&o.PID, "pid", 0, "sample the running process `PID`, until Ctrl-C")
 	seconds := flags.Float64("seconds", 0, "with --pid, stop after `N` seconds")
 	command.Args = func(_ *cobra.Command, args []string) error {
@@ -50,6 +57,8 @@ FILE.old, for hotlens diff. The exit status is the command's.`,
 		switch {
 		case attaches == (len(args) > 0):
 			return errors.New("record needs either a COMMAND or --pid")
+		case o.Exact && (attaches || o.Wall || flags.Changed("rate")):
+			return errors.New("--exact counts a whole run of a COMMAND, and does not go with --pid, --wall or --rate")
 		case attaches && (o.PID <= 0 || o.PID > math.MaxInt32):
 			return errors.New("--pid must be the ID of a process")
 		case flags.Changed("seconds") && !attaches:
@@ -86,7 +95,7 @@ func (a *app) record(ctx context.Context, o record.Options, path string) error {
 		return err
 	}
 	a.status = recording.Status
-	saved, err := record.Save(path, recording.Profile)
+	saved, err := record.Save(path, recording)
 	if err != nil {
 		return err
 	}
@@ -97,14 +106,18 @@ func (a *app) record(ctx context.Context, o record.Options, path string) error {
 // as they are now, so that diff can follow their lines after the next edit.
 func (a *app) summarize(ctx context.Context, recording *record.Recording, path string, saved record.Saved) error {
 	summary := report.Recording{Path: path, Samples: recording.Samples, Elapsed: recording.Elapsed, Signal: recording.Signal}
+	metric := profile.Executions
+	if summary.Exact = recording.Profile == nil; !summary.Exact {
+		metric = recording.Profile.DefaultSampleType
+	}
 	if saved.HasPrevious {
 		summary.Previous = path + record.PreviousSuffix
 	}
 	warnings := recording.Warnings
 	var snapshot *workspace.Snapshot
-	if r, err := a.request(&inputFlags{}, nil); err == nil && recording.Samples > 0 && saved.IsFile {
+	if r, err := a.request(&inputFlags{}, nil); err == nil && (recording.Samples > 0 || summary.Exact) && saved.IsFile {
 		r.Settings.Profiles = []string{absolute(r.Root, filepath.Clean(path))}
-		r.Settings.Metric, r.Settings.Baseline = recording.Profile.DefaultSampleType, config.NoBaseline
+		r.Settings.Metric, r.Settings.Baseline = metric, config.NoBaseline
 		snapshot = a.load(ctx, r)
 		warnings = slices.Concat(warnings, warningsFor(snapshot))
 		if snapshot.Failure != nil {

@@ -3,6 +3,7 @@ package record
 import (
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -12,6 +13,7 @@ import (
 	"github.com/hotlens/hotlens/internal/base/fspath"
 	"github.com/hotlens/hotlens/internal/base/problem"
 	"github.com/hotlens/hotlens/internal/base/regular"
+	"github.com/hotlens/hotlens/profile"
 )
 
 // PreviousSuffix is added to the name of the profile that a new one replaces, as perf does.
@@ -38,11 +40,11 @@ type Saved struct {
 }
 
 // Save writes a profile so that a reader never sees a part of it. It keeps the file that it replaces as the previous run.
-func Save(path string, p *pprof.Profile) (Saved, error) {
+func Save(path string, r *Recording) (Saved, error) {
 	if isStream(path) {
 		stream, err := os.OpenFile(path, os.O_WRONLY, 0)
 		if err == nil {
-			err = errors.Join(p.Write(stream), stream.Close())
+			err = errors.Join(r.write(stream), stream.Close())
 		}
 		return Saved{}, outputError(path, err)
 	}
@@ -52,14 +54,33 @@ func Save(path string, p *pprof.Profile) (Saved, error) {
 		return Saved{}, outputError(path, err)
 	}
 	defer os.Remove(file.Name())
-	if err := errors.Join(p.Write(file), file.Close()); err != nil {
+	if err := errors.Join(r.write(file), file.Close()); err != nil {
 		return Saved{}, outputError(path, err)
 	}
 	if !isEmptyProfile(path) {
 		_ = os.Rename(path, path+PreviousSuffix) // there may be none, and the new run matters more
 	}
-	_, err = os.Stat(path + PreviousSuffix)
-	return Saved{IsFile: true, HasPrevious: err == nil}, outputError(path, os.Rename(file.Name(), path))
+	return Saved{IsFile: true, HasPrevious: r.isComparableWith(path + PreviousSuffix)}, outputError(path, os.Rename(file.Name(), path))
+}
+
+func (r *Recording) write(w io.Writer) error {
+	if r.Profile != nil {
+		return r.Profile.Write(w)
+	}
+	_, err := w.Write(r.Counts)
+	return err
+}
+
+// isComparableWith reports whether there is a file at path, and it has exact counts just if the recording does.
+func (r *Recording) isComparableWith(path string) bool {
+	file, err := regular.Open(path)
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	head, _ := io.ReadAll(io.LimitReader(file, profile.HeadSize)) // a later load will say what is wrong with it
+	format, _ := profile.Detect(head)
+	return (format == profile.Callgrind) == (r.Profile == nil)
 }
 
 // isStream reports whether a path is a device or a pipe, which must not be renamed.

@@ -2,7 +2,8 @@
 //
 // It asks the kernel for samples through perf_event_open. Where that is refused,
 // and to see where a program waits, it stops the threads itself with ptrace. Either
-// way it unwinds each stack at once and keeps only sums. It knows nothing of the
+// way it unwinds each stack at once and keeps only sums. For exact counts it
+// runs valgrind instead. It knows nothing of the
 // workspace or of how a profile is shown.
 package record
 
@@ -31,6 +32,7 @@ type Options struct {
 	Limit   time.Duration // with PID, when to stop; 0 means at a signal or at the process's end
 	Rate    int           // samples a second; 0 means the default
 	Wall    bool          // sample waiting threads too
+	Exact   bool          // count every instruction with valgrind, and take no samples
 
 	// Fallback is called before the recording starts, if it will use ptrace because perf events were refused.
 	Fallback func(cause string)
@@ -40,7 +42,8 @@ type Options struct {
 
 // A Recording is what Run saw.
 type Recording struct {
-	Profile *pprof.Profile
+	Profile *pprof.Profile // nil if Exact
+	Counts  []byte         // if Exact, a file of callgrind
 	Samples int64
 	Elapsed time.Duration
 	// Status is the command's exit status, or as in a shell 128 plus the signal that killed it.

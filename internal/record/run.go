@@ -20,6 +20,9 @@ import (
 // Run records a command until it exits, or a running process until it is time to stop.
 // While it runs, the signals that would end hotlens go to the command, or end the recording.
 func Run(o Options) (recording *Recording, err error) {
+	if o.Exact {
+		return runExact(o)
+	}
 	t, err := newTarget(o)
 	if err != nil {
 		return nil, err
@@ -144,9 +147,6 @@ func readClock(clock int32) time.Duration {
 
 func (s *session) recording() *Recording {
 	r := &Recording{Profile: s.profile(), Samples: s.samples.total.count, Elapsed: s.target.elapsed, Warnings: s.warnings()}
-	r.Status = s.target.status.ExitStatus()
-	if status := s.target.status; status.Signaled() {
-		r.Status, r.Signal = 128+int(status.Signal()), status.Signal().String()
-	}
+	r.Status, r.Signal = s.target.outcome()
 	return r
 }

@@ -113,6 +113,14 @@ func (t *target) exited(status unix.WaitStatus, usage *unix.Rusage) {
 	t.end()
 }
 
+// outcome returns the command's exit status as a shell gives it, and the name of the signal that killed it, if any.
+func (t *target) outcome() (status int, signal string) {
+	if t.status.Signaled() {
+		return 128 + int(t.status.Signal()), t.status.Signal().String()
+	}
+	return t.status.ExitStatus(), ""
+}
+
 func (t *target) end() {
 	if !t.ended {
 		t.ended, t.elapsed = true, time.Since(t.started)

@@ -118,6 +118,7 @@ func (l *loader) load() (s *Snapshot, err error) {
 		err = *s.Cause()
 	}
 	if err == nil {
+		l.addTimings(s)
 		err = l.addBaseline(s)
 	}
 	return s, err

@@ -115,6 +115,9 @@ func lackOfCallers(h *heat.Heat, path string) []problem.Problem {
 	if h.Stacks.Absent {
 		p.Message = fmt.Sprintf("%s has no call stacks, so %.0f%% of it, in library code, cannot be charged to your lines", path, percent(h.Stacks.Orphaned))
 		p.Cure = "Record with `hotlens record`, or with `perf record --call-graph dwarf`."
+		if h.Metric.Method == symbolized.Simulation {
+			p.Cure = "valgrind records none. To rank the libraries' lines too, use --cost self."
+		}
 		return []problem.Problem{p}
 	}
 	costs := "inclusive costs"

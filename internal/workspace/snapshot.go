@@ -77,9 +77,10 @@ type Snapshot struct {
 	// Folders are where a new profile or binary would be noticed, likeliest first.
 	Folders []string
 
-	names                  map[string]string // demangled, by symbol
-	base                   loaded            // what Heat is compared with
-	filtered, filteredBase loaded            // what Filter picks of current and base; zero until a query has asked
+	names                  map[string]string   // demangled, by symbol
+	builds                 map[string]ranBuild // see buildsOf
+	base                   loaded              // what Heat is compared with
+	filtered, filteredBase loaded              // what Filter picks of current and base; zero until a query has asked
 	places                 func() map[profile.Place]heat.Position
 	realPaths              func() map[string]string // the keys of Heat.Files, by path without symbolic links
 

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/hotlens/hotlens/indexer"
@@ -72,12 +73,20 @@ func (l *loader) findSources(c counts, isSystem func(binary string) bool) source
 			if lost := (lostSource{Source: places[i]}); !lost.Found {
 				if isSystem(o.path) {
 					lost.system = o.path
+				} else if isCachegrindLibrary(c.symbolized, binary, recorded[i]) {
+					lost.system = "a system library"
 				}
 				set.notFound[lost.Path] = lost
 			}
 		}
 	}
 	return set
+}
+
+// isCachegrindLibrary reports whether a file seems to be a system library's, in a profile of valgrind's that
+// names no binaries. It spells paths in full, and distributions build with the folder left out.
+func isCachegrindLibrary(p *symbolized.Profile, use symbolized.FileUse, file indexer.File) bool {
+	return p.Metric.Method == symbolized.Simulation && use.Module == symbolized.NoModule && use.ModulePath == "" && !strings.HasPrefix(file.Path, "/")
 }
 
 // originOf returns where the line numbers of some files come from.

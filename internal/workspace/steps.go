@@ -46,6 +46,7 @@ func (l *loader) snapshotOf(profiles profileSet, set *binaries.Set) (*Snapshot, 
 		return &Snapshot{Metrics: profiles.metrics, Modules: c.modules, Warnings: c.warnings}, err
 	}
 	s := c.describe()
+	s.builds = buildsOf(c)
 	set.Close() // all that is needed has been copied out
 	sources := l.findSources(c, set.IsSystem)
 	if c.moves.UndoUnsure(sources.files) { // then the profiled text is what leads to today's lines

@@ -15,6 +15,12 @@ import (
 
 // Check returns a problem.Problem if the two metrics count different things.
 func Check(base, current symbolized.Metric) error {
+	if (base.Method == symbolized.Coverage) != (current.Method == symbolized.Coverage) {
+		return problem.Problem{
+			Code: "baseline-metric", Message: "coverage counts the source of another build, and can be compared only with coverage",
+			Cure: "Record both in the same way.",
+		}
+	}
 	if base.Name == current.Name && base.Unit == current.Unit {
 		return nil
 	}

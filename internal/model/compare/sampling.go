@@ -49,7 +49,7 @@ func sampleWeight(h *heat.Heat) float64 {
 	switch {
 	case h.Samples > 0:
 		return float64(h.Total) / float64(h.Samples)
-	case h.Metric.Basis == symbolized.Counted:
+	case h.Metric.Basis == symbolized.Counted, h.Metric.Method == symbolized.Simulation:
 		return 0
 	case h.Metric.Basis != symbolized.Samples:
 		return branchSampleWeight

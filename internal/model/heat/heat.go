@@ -24,6 +24,7 @@ type Heat struct {
 	Files        map[string]*File // by Path
 	Functions    []*Function      // hottest first
 	BaseTotal    uint64           // the baseline's Total; 0 without a baseline
+	Pairing      *Pairing         // nil unless the lines have timings
 	Comparison   Comparison       // zero without a baseline
 
 	Cost             Cost        // the one in force, for ranks, tints and comparisons
@@ -76,6 +77,7 @@ type Line struct {
 	Calls    []Call   // whom it called, most first
 	Copies   []Copy   // where its code is, most executed first
 	Accesses []Access // the data it touched, most first
+	Timing   *Timing  // nil without a Pairing; see CurrentTiming
 	Record   Position // an entry about this line in a text profile
 	Base     *Base    // nil without a baseline, or if the baseline has no such line
 }

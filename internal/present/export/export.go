@@ -103,6 +103,9 @@ func weightName(m symbolized.Metric) string {
 	case symbolized.Samples:
 		return m.Name
 	case symbolized.Counted:
+		if m.Method == symbolized.Coverage {
+			return "lines"
+		}
 		return "instructions"
 	}
 	return "weight"

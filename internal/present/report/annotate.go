@@ -34,7 +34,7 @@ func Annotate(w io.Writer, s *workspace.Snapshot, f *heat.File, e Excerpt, st St
 	p.emit("")
 
 	t := newTable(column{"share", right}, column{}, column{"incl.", right}, column{h.Metric.Name, right}, column{layout: suffix},
-		column{"change", right}, column{"line", right}, column{layout: truncateEnd})
+		pairedColumn(h), column{"each", right}, column{"change", right}, column{"line", right}, column{layout: truncateEnd})
 	addNote := func(number string, text cell) {
 		t.add(append(make([]cell, len(t.columns)-2), cell{number, faint}, text)...)
 	}
@@ -49,7 +49,8 @@ func Annotate(w io.Writer, s *workspace.Snapshot, f *heat.File, e Excerpt, st St
 		for _, summary := range p.summaries(h, functions, n) {
 			addNote("", cell{indent + summary, faint})
 		}
-		t.add(append(p.margin(h, f, n, l, heaviest), p.changeCell(h, l), cell{strconv.Itoa(n), faint}, cell{source, sourceStyle(h, l)})...)
+		paired, each := p.timingCells(h, l)
+		t.add(append(p.margin(h, f, n, l, heaviest), paired, each, p.changeCell(h, l), cell{strconv.Itoa(n), faint}, cell{source, sourceStyle(h, l)})...)
 		if l != nil && breakdown(h, l) != "" {
 			addNote("", cell{indent + breakdown(h, l), advice})
 		}

@@ -22,7 +22,7 @@ func (p *page) cost(h *heat.Heat) {
 	case h.Cost == heat.Own:
 		meaning = "your line has the library code that is inlined into it"
 	}
-	if h.Cost == "" {
+	if h.Cost == "" || h.Metric.Method == symbolized.Coverage {
 		return
 	}
 	choice := "choose with --cost"

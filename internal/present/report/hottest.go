@@ -98,11 +98,12 @@ func (p *page) hottestLines(h *heat.Heat, rows int) {
 		return
 	}
 	t := newTable(column{"share", right}, column{}, column{h.Metric.Name, right}, column{layout: suffix},
-		column{"line", truncateStart}, column{layout: truncateEnd})
+		pairedColumn(h), column{"each", right}, column{"line", truncateStart}, column{layout: truncateEnd})
 	for _, l := range lines {
 		cost := h.LineCost(l)
+		paired, each := p.timingCells(h, l)
 		t.add(p.costCell(h, cost, l.Stale), p.barCell(h, cost, h.LineCost(lines[0]), l.Stale),
-			p.lineCount(h, l), p.lineMarks(l), cell{p.position(l.Position), faint}, excerpt(h, l.Position))
+			p.lineCount(h, l), p.lineMarks(l), paired, each, cell{p.position(l.Position), faint}, excerpt(h, l.Position))
 		t.addBelow(2, cell{cmp.Or(implicitMember(h, l), breakdown(h, l)), advice})
 	}
 	p.table(t)

@@ -45,6 +45,7 @@ func (d document) write(rows *heat.File) error {
 	d.object(func() {
 		d.summary()
 		d.ownSummary()
+		d.pairing()
 		if d.file != nil {
 			d.textIfAny("file", d.file.Path)
 		}
@@ -139,6 +140,7 @@ func (d document) line(l *heat.Line) {
 	d.flag("stale", l.Stale)
 	d.flag("gone", l.Gone)
 	d.ownOfLine(l)
+	d.timing(l)
 }
 
 func (d document) function(f *heat.Function) {

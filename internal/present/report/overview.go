@@ -37,6 +37,7 @@ func (p *page) overview(s *workspace.Snapshot) {
 		p.field("", cell{"with " + p.paths(names) + "; hotlens doctor has the details", faint})
 	}
 	p.metric(s)
+	p.pairing(s.Heat)
 	p.filter(s)
 }
 

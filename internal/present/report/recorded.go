@@ -13,6 +13,7 @@ import (
 type Recording struct {
 	Path, Previous string // Previous is "" for a first run
 	Samples        int64
+	Exact          bool // it has counts, and no samples
 	Elapsed        time.Duration
 	Signal         string // what killed the program, if anything did
 }
@@ -24,7 +25,11 @@ func Recorded(w io.Writer, r Recording, s *workspace.Snapshot, st Style) error {
 	if st.Width > 0 {
 		p.emit("")
 	}
-	text := fmt.Sprintf("wrote %s: %s in %s", r.Path, wording.Plural(uint64(r.Samples), "sample"), wording.Short(uint64(r.Elapsed), "nanoseconds"))
+	content := wording.Plural(uint64(r.Samples), "sample")
+	if r.Exact {
+		content = "exact counts"
+	}
+	text := fmt.Sprintf("wrote %s: %s in %s", r.Path, content, wording.Short(uint64(r.Elapsed), "nanoseconds"))
 	if r.Signal != "" {
 		text += fmt.Sprintf(", until a signal ended the program (%s)", r.Signal)
 	}

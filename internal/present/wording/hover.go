@@ -56,6 +56,7 @@ func Hover(h *heat.Heat, s Subject, style Style) string {
 func (p *page) line(l *heat.Line) {
 	const maxBranches = 3
 	p.paragraph(p.headline(l))
+	p.timing(l)
 	p.spentIn(l)
 	if isSampled(p.heat) && !l.Gone {
 		p.otherCosts(p.lineCost(l), p.isOwn(l.Path), func(c heat.Cost) uint64 { return c.OfLine(l) })

@@ -1,0 +1,67 @@
+package report
+
+import (
+	"fmt"
+
+	"github.com/hotlens/hotlens/internal/model/heat"
+	"github.com/hotlens/hotlens/internal/present/wording"
+)
+
+// pairing names the run whose counts stand beside the time, or whose time beside the counts.
+func (p *page) pairing(h *heat.Heat) {
+	if h.Pairing == nil {
+		return
+	}
+	label := "Counts"
+	if h.IsExact() {
+		label = "Time"
+	}
+	p.field(label, cell{text: fmt.Sprintf("from %s; \"each\" %s, and needs %d samples", p.path(h.Pairing.Profile), wording.TimingAssumes, heat.MinTimedSamples)})
+}
+
+// pairedColumn is for what the other run says of a line.
+func pairedColumn(h *heat.Heat) column {
+	if h.IsExact() {
+		return column{"time", right}
+	}
+	return column{"executions", right}
+}
+
+// timingCells returns the cells of a line, which may be nil, for pairedColumn and for the time of one execution.
+func (p *page) timingCells(h *heat.Heat, l *heat.Line) (paired, each cell) {
+	t := l.CurrentTiming()
+	switch {
+	case t == nil:
+		return paired, each
+	case h.IsExact():
+		paired.text = p.atLeast(t.LowerBound, wording.Percent(t.Share))
+	default:
+		paired.text = wording.Digits(t.Executions)
+	}
+	if t.Each > 0 {
+		each.text = p.atLeast(t.LowerBound, wording.Each(h, t))
+	}
+	return paired, each
+}
+
+func (d document) pairing() {
+	if pairing := d.snapshot.Heat.Pairing; pairing != nil {
+		d.nest("paired", '{', '}', func() {
+			d.text("profile", pairing.Profile)
+			d.text("unit", pairing.Unit)
+		})
+	}
+}
+
+func (d document) timing(l *heat.Line) {
+	if t := l.CurrentTiming(); t != nil {
+		d.nest("timing", '{', '}', func() {
+			d.value("share", t.Share)
+			d.number("executions", t.Executions)
+			if t.Each > 0 {
+				d.value("each", t.Each)
+			}
+			d.flag("lowerBound", t.LowerBound)
+		})
+	}
+}

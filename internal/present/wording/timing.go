@@ -1,0 +1,43 @@
+package wording
+
+import (
+	"fmt"
+	"path/filepath"
+	"strconv"
+
+	"github.com/hotlens/hotlens/internal/model/heat"
+)
+
+// TimingAssumes is the caveat of every time for one execution.
+const TimingAssumes = "assumes that both runs did the same work"
+
+// Each writes the time of one execution, or "" if it is withheld.
+func Each(h *heat.Heat, t *heat.Timing) string {
+	if t.Each == 0 {
+		return ""
+	}
+	unit, suffix := h.Pairing.Unit, when(h.Pairing.Unit == "cycles", " cycles")
+	if t.Each >= 9.95 {
+		return Short(uint64(t.Each+0.5), unit) + suffix
+	}
+	digits := 1
+	if t.Each < 0.995 {
+		digits = 2
+	}
+	return strconv.FormatFloat(t.Each, 'f', digits, 64) + when(suffix == "", "ns") + suffix
+}
+
+// timing gives a line's time beside its count.
+func (p *page) timing(l *heat.Line) {
+	t := l.CurrentTiming()
+	if t == nil {
+		return
+	}
+	bound, each := when(t.LowerBound, "≥"), Each(p.heat, t)
+	p.paragraph(bound+Percent(t.Share)+" of the time", Short(t.Executions, "")+"×", when(each != "", p.strong(bound+each+" each")))
+	caveat := "This " + TimingAssumes + "."
+	if each == "" {
+		caveat = fmt.Sprintf("The time of one execution needs %d samples on the line.", heat.MinTimedSamples)
+	}
+	p.paragraph("With " + p.code(filepath.Base(p.heat.Pairing.Profile)) + ". " + caveat)
+}
