@@ -58,6 +58,7 @@ type callgrindReader struct {
 
 	columns, addressColumn, lineColumn int // of a position; the last two are -1 if absent
 	events                             []*callgrindEvent
+	eventNames                         []string          // of the current part
 	partEvents                         []*callgrindEvent // by column
 	byAddress                          bool              // instructions were counted one by one
 	inCommand                          bool              // a command's arguments can span lines
@@ -125,7 +126,7 @@ func (r *callgrindReader) readLine(line string) error {
 }
 
 func (r *callgrindReader) readHeader(key, value string) error {
-	r.inCommand = key == "cmd"
+	r.inCommand = key == "cmd" && (r.mustEnd || r.eventNames == nil) // valgrind ends it with another header
 	switch key {
 	case "version":
 		if value != "0" && value != "1" {
@@ -141,9 +142,12 @@ func (r *callgrindReader) readHeader(key, value string) error {
 		if r.columns > maxPositions || r.addressColumn < 0 && r.lineColumn < 0 {
 			return fmt.Errorf("expected the positions instr or line, found %.40q", value)
 		}
-		r.partEvents = nil // the events follow, and decide what a position means
+		if r.eventNames != nil {
+			return r.readEvents(r.eventNames) // the two lines come in either order
+		}
 	case "events":
-		return r.readEvents(strings.Fields(value))
+		r.eventNames = strings.Fields(value)
+		return r.readEvents(r.eventNames)
 	case "summary", "totals":
 		// callgrind's summary comes before the costs, and can fall short of them. cachegrind's comes after.
 		if r.open && r.mustEnd {
@@ -332,7 +336,7 @@ func (r *callgrindReader) fill() {
 		} else {
 			s = r.series(event.name, Samples, unitCount)
 		}
-		if r.mustEnd || r.byAddress {
+		if r.mustEnd || slices.Contains(r.eventNames, instructionsEvent) { // other profilers write this format too
 			s.Method = Simulation
 		}
 		for id, weight := range event.weights {

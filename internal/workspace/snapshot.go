@@ -78,6 +78,7 @@ type Snapshot struct {
 	Folders []string
 
 	names                  map[string]string   // demangled, by symbol
+	otherMetrics           problem.List        // the warnings about profiles that lack the chosen metric
 	builds                 map[string]ranBuild // see buildsOf
 	base                   loaded              // what Heat is compared with
 	filtered, filteredBase loaded              // what Filter picks of current and base; zero until a query has asked

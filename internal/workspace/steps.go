@@ -29,7 +29,7 @@ func (l *loader) loadProfiles(sources []profileSource, binaryPatterns []string, 
 		defer set.Close()
 		profiles, outdated := l.withoutOutdated(profiles)
 		s, err = l.snapshotOf(profiles, set)
-		s.Warnings = slices.Concat(warnings, leftOut, outdated, s.Warnings)
+		s.Warnings, s.otherMetrics = slices.Concat(warnings, leftOut, outdated, s.Warnings), leftOut
 		if err == nil && s.Heat.Total == 0 && len(s.Warnings) == 0 {
 			s.Warnings = append(s.Warnings, noCounts(s.Profiles[0]))
 		}

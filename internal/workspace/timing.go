@@ -46,14 +46,14 @@ func (l *loader) addTimings(s *Snapshot) {
 // and could not be added, or else the newest that were found. A search pairs only with callgrind's counts,
 // since it would take a load to tell whether those of BOLT are exact.
 func (s *Snapshot) partners() (partners [][]string) {
-	var leftOut []string
-	for _, w := range s.Warnings {
+	var named []string
+	for _, w := range s.otherMetrics {
 		if w.Code == codeNotMerged && filepath.IsAbs(w.Path) {
-			leftOut = append(leftOut, w.Path)
+			named = append(named, w.Path)
 		}
 	}
-	if len(leftOut) > 0 {
-		return [][]string{leftOut}
+	if len(named) > 0 {
+		return [][]string{named}
 	}
 	wanted := []profile.Format{profile.Callgrind}
 	if s.Heat.IsExact() {
