@@ -84,6 +84,8 @@ type callgrindTransfer struct {
 }
 
 func readCallgrind(in *input, b *builder) error {
+	const bytesPerPlace, maxExpected = 10, 1 << 22 // a guess must not cost much memory
+	b.sites = make([]site, 0, min(in.size/bytesPerPlace, maxExpected))
 	r := &callgrindReader{builder: b, callgrindNames: newCallgrindNames(), columns: 1, addressColumn: -1}
 	if err := in.eachLine(b, r.readLine); err != nil {
 		return err
@@ -220,8 +222,8 @@ func (r *callgrindReader) readCosts(line string) error {
 		if cost == 0 {
 			continue
 		}
-		for int(id) >= len(event.weights) {
-			event.weights = append(doubled(event.weights), 0)
+		if int(id) >= len(event.weights) {
+			event.weights = append(event.weights, make([]uint64, cap(r.sites)-len(event.weights))...)
 		}
 		saturate.Grow(&event.weights[id], cost)
 		saturate.Grow(&event.sum, cost)
@@ -332,7 +334,7 @@ func (r *callgrindReader) fill() {
 		if r.byAddress && event.name == instructionsEvent {
 			s = r.series(Executions, Counted, unitCount)
 			s.Branches, s.HasJumps = r.branches, r.hasJumps
-			s.Samples = make([]Sample, 0, len(event.weights))
+			s.Samples = make([]Sample, 0, len(stacks))
 		} else {
 			s = r.series(event.name, Samples, unitCount)
 		}

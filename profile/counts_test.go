@@ -117,6 +117,7 @@ func TestBadCounts(t *testing.T) {
 		{"SF:a.c\nDA:1,-4\nend_of_record\n", `line 2: expected a count, found "-4"`, "Correct"},
 		{"SF:a.c\nDA:1,4\n", "line 2: the file is cut short", "Wait"},
 		{`{"gcc_version": "12", "files": [{"lines": [{"count": -1}]}]}`, "count cannot be", "atomic"},
+		{`{"gcc_version": "12", "files": [{"file": "a.c", "lines": [{"line_number": 3}]}]}`, `line 3 of "a.c" has no count`, "gcov"},
 		{`{"gcc_version": "12", "files": [{"li`, "byte 36: the file is cut short", "Wait"},
 		{"mode: count\na.go:1.1,2.2 1 1\na.go:5.1,2.2 1 1\n", "line 3: the block ends", "Correct"},
 		{"mode: count\na.go:1.1,2000000000.2 1 1\n", "line 2: the blocks span", "fewer"},

@@ -25,7 +25,7 @@ type gcovDocument struct {
 		Lines []struct {
 			Line     int32  `json:"line_number"`
 			Function string `json:"function_name"`
-			Count    uint64
+			Count    *uint64
 		}
 	}
 }
@@ -50,7 +50,9 @@ func readGcov(in *input, b *builder) error {
 		} else if err != nil {
 			return gcovError(err, start, int64(len(text)))
 		}
-		document.addTo(b)
+		if err := document.addTo(b); err != nil {
+			return err
+		}
 	}
 }
 
@@ -66,7 +68,7 @@ func gcovError(err error, start, size int64) error {
 	return &Error{Offset: size, Reason: "the file is cut short", Cure: cureCut}
 }
 
-func (d *gcovDocument) addTo(b *builder) {
+func (d *gcovDocument) addTo(b *builder) error {
 	for _, file := range d.Files {
 		name := strings.ReplaceAll(file.File, `\`, "/")
 		if hasDrive := strings.Index(name, ":/") == 1; !path.IsAbs(name) && !hasDrive {
@@ -78,7 +80,11 @@ func (d *gcovDocument) addTo(b *builder) {
 			b.addEntries(coveredFunction{name, f.Name, f.Line}, f.Entries)
 		}
 		for _, l := range file.Lines {
-			b.addLineCount(coveredFunction{name, l.Function, declared[l.Function]}.place(l.Line), l.Count)
+			if l.Count == nil {
+				return &Error{Reason: fmt.Sprintf("line %d of %.200q has no count", l.Line, name), Cure: "Run gcov again."}
+			}
+			b.addLineCount(coveredFunction{name, l.Function, declared[l.Function]}.place(l.Line), *l.Count)
 		}
 	}
+	return nil
 }

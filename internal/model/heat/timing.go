@@ -15,7 +15,7 @@ type Timing struct {
 	Share      float64 // of the time: the line's own cost, or outside the user's code its self cost
 	Executions uint64
 	Each       float64 // the time of one execution, in Pairing.Unit; 0 if the samples are too few
-	LowerBound bool    // callers are missing, so Share and Each may be too low
+	LowerBound bool    // callers or samples are missing, so Share and Each may be too low
 }
 
 // A Pairing is the other run that the timings of a heat's lines come from.
@@ -83,7 +83,8 @@ func (h *Heat) timing(f *File, timed, counted *Line) *Timing {
 		kind = Own
 	}
 	cost := kind.OfLine(timed)
-	t := &Timing{Share: h.Share(cost), Executions: counted.Count, LowerBound: h.IsLowerBound(kind)}
+	lostSamples := h.Share(h.Unattributed[symbolized.Lost]) >= missingShare
+	t := &Timing{Share: h.Share(cost), Executions: counted.Count, LowerBound: h.IsLowerBound(kind) || lostSamples}
 	if t.Share*float64(h.Samples) >= MinTimedSamples {
 		t.Each = float64(cost) / float64(counted.Count)
 	}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/hotlens/hotlens/internal/model/heat"
 	"github.com/hotlens/hotlens/internal/model/linemap"
+	"github.com/hotlens/hotlens/internal/model/symbolized"
 )
 
 func TestTimeBesideCounts(t *testing.T) {
@@ -32,5 +33,10 @@ func TestTimeBesideCounts(t *testing.T) {
 				t.Errorf("line %d of %s: got %q, want %q in it", n, h.Metric.Name, got, want)
 			}
 		}
+	}
+
+	timed.Unattributed = map[symbolized.Reason]uint64{symbolized.Lost: 20e6}
+	if l := timed.PairedWith(exact, "/other").Files["/src/a.c"].Line(1); !l.Timing.LowerBound {
+		t.Error("with a fifth of the samples lost, the time is no lower bound")
 	}
 }
