@@ -97,6 +97,8 @@ func TestLayersKnowNothingOfThoseAbove(t *testing.T) {
 		"internal/model/heat":       append([]string{"bat", "profile"}, aboveModel...),
 		"internal/model/symbolized": append([]string{"bat", "profile", "internal/model/heat"}, aboveModel...),
 		"internal/model/calltree":   append([]string{"bat", "profile"}, aboveModel...),
+		"internal/model/assembly":   append([]string{"bat", "profile"}, aboveModel...),
+		"internal/disasm":           append([]string{"bat", "indexer", "profile"}, aboveReaders...),
 		"internal/record":           append([]string{"internal/workspace"}, fronts...),
 		"internal/workspace":        fronts,
 		"internal/present/wording":  fronts,

@@ -27,6 +27,7 @@ type function struct {
 	counts          []uint64
 	maybeExecuted   []bool // by instruction; nil unless the profile is exhaustive
 	calls           []symbolized.Call
+	output          *symbolized.Output // nil unless runs were recorded in code that BOLT made of it
 }
 
 func (f *function) buildGraph() {
@@ -43,6 +44,7 @@ func (f *function) addCounts() {
 		site.Never = site.Count == 0 && f.maybeExecuted != nil && !f.maybeExecuted[i] && (site.Never || f.isNew)
 	}
 	f.binding.Build.markLayout(f.symbol, f.totals.Sites)
+	f.addOutput()
 	if f.totals.Function == f.totals.Symbol && (f.counts[0] > 0 || f.maybeExecuted == nil || !f.maybeExecuted[0]) {
 		f.totals.HasEntries = true
 		saturate.Grow(&f.totals.Entries, saturate.Sub(f.counts[0], f.graph.LoopsToStart()))

@@ -150,6 +150,7 @@ func (c *counter) traceOf(f *function) *trace {
 func (c *counter) observe(f *function) {
 	if f.binding.Build.bolt.Moved(f.symbol) {
 		c.observeBolted(f)
+		f.output = c.tracedOutput(f)
 	} else if t := c.traceOf(f); t != nil {
 		copy(f.counts, t.counts)
 	} else {

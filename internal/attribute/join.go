@@ -22,13 +22,17 @@ type Join struct {
 	names       *symname.Memo
 	symbols     map[*indexer.Symbol]symbolized.Ref
 	sampled     map[sampledKey]int
+	outputSites map[outputKey]int
 	sourceSites sourceSites
 	recorded    int
 }
 
 // NewJoin returns an empty join.
 func NewJoin(names *symname.Memo) *Join {
-	return &Join{Symbolized: &symbolized.Profile{}, names: names, symbols: map[*indexer.Symbol]symbolized.Ref{}, sampled: map[sampledKey]int{}}
+	return &Join{
+		Symbolized: &symbolized.Profile{}, names: names,
+		symbols: map[*indexer.Symbol]symbolized.Ref{}, sampled: map[sampledKey]int{}, outputSites: map[outputKey]int{},
+	}
 }
 
 // An addition is the state of one call of Add.

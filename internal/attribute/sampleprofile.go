@@ -105,10 +105,11 @@ func (a *addition) addContexts() []symbolized.FrameSelector {
 func (j *Join) addResolved(binding *Binding, symbol *indexer.Symbol, resolved *symbolized.SymbolCounts) symbolized.Ref {
 	if symbol == nil {
 		totals := *resolved
-		totals.Module, totals.Jumps = j.module(binding.Build.Input), nil
+		totals.Module, totals.Jumps, totals.Coarse = j.module(binding.Build.Input), nil, true
 		return j.Symbolized.AddSymbol(&totals)
 	}
 	ref, totals, isNew := j.instructionCounts(binding, symbol)
+	totals.Coarse = true
 	if isNew {
 		totals.Function, totals.Locations = resolved.Function, resolved.Locations
 		binding.Build.markLayout(symbol, totals.Sites)

@@ -97,7 +97,11 @@ func (a *addition) sampledSiteAt(p *point, binding *Binding) (symbolized.Ref, sy
 	if len(totals.Sites) == 0 { // where debug info declares no function, its first instruction says where it is
 		a.addSite(ref, symbolized.Site{})
 	}
-	return a.addSite(ref, symbolized.Site{Offset: uint32(p.at - p.f.Address), Cold: binding.isCold(p), Unoptimized: binding.Build.isUnoptimized(p.f)}), ""
+	site := symbolized.Site{Offset: uint32(p.at - p.f.Address), Cold: binding.isCold(p), Unoptimized: binding.Build.isUnoptimized(p.f)}
+	if p.ran != 0 && binding.Build.bolt.Moved(p.f) {
+		return a.addOutputSite(ref, site, p.ran), ""
+	}
+	return a.addSite(ref, site), ""
 }
 
 // addSite adds a site to the symbol that ref is in, unless it is there.

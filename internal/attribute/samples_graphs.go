@@ -23,6 +23,7 @@ func (a *addition) addWholeFunctions() {
 			a.refs[g.Start] = ref
 		}
 		_, totals := a.symbolCounts(binding, start.f)
+		totals.Coarse = true
 		saturate.Grow(&totals.Unplaced, a.graphWeight(g))
 		for i := range totals.Sites {
 			totals.Sites[i].Never = false
@@ -80,7 +81,9 @@ func (a *addition) spread(block *profile.Block) {
 	for rest := code[first:min(first+max(int(block.Instructions), 1), len(code))]; left > 0; rest = rest[1:] {
 		share := (left-1)/uint64(len(rest)) + 1
 		site, _ := a.sampledSiteAt(&point{f: p.f, at: rest[0].Address}, binding)
-		saturate.Grow(&a.Symbolized.Symbol(site).Sites[site.Site].Count, share)
+		totals := a.Symbolized.Symbol(site)
+		totals.Coarse = true
+		saturate.Grow(&totals.Sites[site.Site].Count, share)
 		left -= share
 	}
 }

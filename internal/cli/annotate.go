@@ -21,11 +21,12 @@ import (
 
 func (a *app) annotateCommand() *cobra.Command {
 	command := &cobra.Command{
-		Use:   "annotate [flags] (--file SRC | --function NAME) [--base PROFILE] [PROFILE...]",
+		Use:   "annotate [flags] (--file SRC | --function NAME [--asm]) [--base PROFILE] [PROFILE...]",
 		Short: "Show a source file or a function with its counts",
 		Example: `  hotlens annotate --file src/parser.c
   hotlens annotate --file parser.c -C 3 perf.data
   hotlens annotate --function Parser::next
+  hotlens annotate --function Parser::next --asm
   hotlens annotate --file parser.c --base perf.data.old`,
 	}
 	var in inputFlags
@@ -35,13 +36,15 @@ func (a *app) annotateCommand() *cobra.Command {
 	asJSON := addJSONFlag(command)
 	name := command.Flags().StringP("file", "f", "", "the source file `SRC`: its path, or the end of it")
 	function := command.Flags().String("function", "", "show only the function with this `NAME`")
+	var asm assemblyFlags
+	asm.add(command)
 	var around count
 	command.Flags().VarP(&around, "context", "C", "show only what ran, and N lines around it")
 	command.PreRunE = func(*cobra.Command, []string) error {
 		if *name == "" && *function == "" {
 			return errors.New("annotate needs --file or --function")
 		}
-		return nil
+		return asm.check(command)
 	}
 	command.RunE = runE(func(ctx context.Context, profiles []string) error {
 		r, err := a.request(&in, profiles)
@@ -53,6 +56,9 @@ func (a *app) annotateCommand() *cobra.Command {
 			around = report.WholeFile
 		}
 		return a.loadAndWrite(ctx, r, func(s *workspace.Snapshot) error {
+			if asm.wanted {
+				return a.writeAssembly(ctx, r, s, assemblyView{*function, *name, asm.syntax, int(around), *asJSON})
+			}
 			f, spans, err := findSource(s, *name, *function)
 			excerpt := report.Excerpt{Spans: spans, Context: int(around), WithBase: len(base.profiles) > 0}
 			if err != nil {

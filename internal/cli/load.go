@@ -36,17 +36,20 @@ func (a *app) load(ctx context.Context, r workspace.Request) *workspace.Snapshot
 	if s.NoMatch != nil {
 		s.Failure, s.Warnings = s.NoMatch, s.Warnings[1:]
 	}
-	s.Heat = s.Heat.Follow(func(f *heat.File) *linemap.Text {
-		if f.Source == nil || regular.Holds(f.Path, f.Source.String()) {
-			return nil
-		}
-		content, err := regular.ReadString(f.Path, linemap.MaxSize)
-		if err != nil {
-			return nil
-		}
-		return linemap.OfSource(f.Path, content)
-	})
+	s.Heat = s.Heat.Follow(func(f *heat.File) *linemap.Text { return textOnDisk(f.Path, f.Source) })
 	return s
+}
+
+// textOnDisk returns a source file's text if that is no longer the given one, or else nil.
+func textOnDisk(path string, text *linemap.Text) *linemap.Text {
+	if text == nil || regular.Holds(path, text.String()) {
+		return nil
+	}
+	content, err := regular.ReadString(path, linemap.MaxSize)
+	if err != nil {
+		return nil
+	}
+	return linemap.OfSource(path, content)
 }
 
 // loadAndWrite writes the result of a load and then its warnings, which a long

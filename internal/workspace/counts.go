@@ -22,6 +22,7 @@ type counts struct {
 	origins    []origin         // by symbolized.SymbolCounts.Module
 	moves      symbolized.Moves // to later builds
 	modules    []Module
+	restored   []recordedBinary // if the counts are from history, the binaries as they were then
 	warnings   problem.List
 }
 
@@ -31,6 +32,7 @@ type origin struct {
 	path     string
 	binary   *binaries.Binary // nil if it is known from history alone
 	outdated bool
+	later    bool               // it was built after the profile was taken
 	extra    []indexer.Location // of code that has no counts, as evidence of what its sources were
 }
 
@@ -56,7 +58,7 @@ func (c counts) programs() map[string]string {
 func (c counts) describe() *Snapshot {
 	s := &Snapshot{
 		Metrics: c.profiles.metrics, Modules: c.modules, Warnings: c.warnings,
-		profileKey: c.profiles.contentKey(), programs: c.programs(),
+		profileKey: c.profiles.contentKey(), programs: c.programs(), code: c.profiledBuilds(),
 	}
 	for _, file := range c.profiles.files {
 		s.Profiles = append(s.Profiles, file.path)

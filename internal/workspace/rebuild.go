@@ -189,6 +189,7 @@ func (l *loader) carry(c counts, set *binaries.Set, next successors, names *symn
 		c.moves = append(c.moves, c.symbolized.Carry(module, len(c.origins), b.File)...)
 		c.origins[module].outdated = true
 		c.origins = append(c.origins, newOrigin(set, b))
+		c.origins[len(c.origins)-1].later = true
 		stale, share := c.symbolized.Stale(module)
 		if stale > 0 {
 			c.warnings.Add(problem.Problem{

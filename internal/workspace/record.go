@@ -102,7 +102,7 @@ func (l *loader) restore(p profileSet, record buildRecord) (counts, bool) {
 	for i, file := range p.files {
 		kept.Inputs[i].Path = file.path
 	}
-	c := counts{profiles: p, symbolized: kept, modules: record.Modules, warnings: record.Warnings}
+	c := counts{profiles: p, symbolized: kept, modules: record.Modules, warnings: record.Warnings, restored: slices.Concat(record.Inputs, record.Outputs)}
 	for _, b := range record.Inputs {
 		c.origins = append(c.origins, origin{Origin: b.Origin, path: b.Path})
 	}

@@ -82,6 +82,7 @@ type Snapshot struct {
 	builds                 map[string]ranBuild // see buildsOf
 	base                   loaded              // what Heat is compared with
 	filtered, filteredBase loaded              // what Filter picks of current and base; zero until a query has asked
+	code                   []profiledBuild     // by symbolized.SymbolCounts.Module
 	places                 func() map[profile.Place]heat.Position
 	realPaths              func() map[string]string // the keys of Heat.Files, by path without symbolic links
 

@@ -167,6 +167,19 @@ func (t *Translation) Wrote(a Address) bool { return t.table.Fragment(a) != nil 
 // Moved reports whether BOLT rewrote a function of the input.
 func (t *Translation) Moved(f *indexer.Symbol) bool { return t.mains[f] != nil }
 
+// Fragments returns the output's symbols for a function of the input, the main one first, or nil if it did not move.
+func (t *Translation) Fragments(f *indexer.Symbol) (symbols []*indexer.Symbol) {
+	if !t.Moved(f) {
+		return nil
+	}
+	for _, fragment := range t.mains[f].Family() {
+		if symbol := t.FunctionAt(fragment.Address); symbol != nil {
+			symbols = append(symbols, symbol)
+		}
+	}
+	return symbols
+}
+
 // IsCold reports whether an address is in one of BOLT's cold fragments.
 func (t *Translation) IsCold(a Address) bool {
 	fragment := t.table.Fragment(a)

@@ -72,6 +72,7 @@ type SymbolCounts struct {
 	Function   indexer.Symbol // the function that it is part of; usually Symbol
 	Sites      []Site         // for executions every instruction, in order; for samples those sampled
 	Jumps      []Jump
+	Output     *Output // nil unless the profile has addresses in code that BOLT made of it
 
 	// Locations is parallel to Sites. It is nil until debug info has been read.
 	Locations []indexer.Location
@@ -88,6 +89,7 @@ type SymbolCounts struct {
 	Stale      bool // the counts are from another version of the code
 	Uncounted  bool // it ran, or may have, and instrumentation skipped it
 	Withheld   bool // it has records that do not fit, so its lines' counts are incomplete
+	Coarse     bool // the profile counts its lines or blocks, so a site's count is not that of one instruction
 }
 
 // A FunctionIdentity is what it takes to recognise a symbol in a later build.

@@ -18,6 +18,7 @@ type document struct {
 	snapshot *workspace.Snapshot
 	file     *heat.File // nil for all files
 	withBase bool
+	more     func() // writes further members; may be nil
 
 	names      *symname.Memo // the same library functions recur on many lines
 	lowerBound bool
@@ -66,6 +67,9 @@ func (d document) write(rows *heat.File) error {
 			}
 		})
 		objects(d, "inlinedFunctions", d.inOrder(rows.Inlined), d.function)
+		if d.more != nil {
+			d.more()
+		}
 		d.array("modules", func() {
 			for _, m := range d.snapshot.Modules {
 				d.object(func() { d.module(m) })
