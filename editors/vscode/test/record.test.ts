@@ -48,13 +48,13 @@ code.step("records a program from the empty view, and shows its costly line", as
 
 code.step("compares when it profiles again", async () => {
   await code.command("hotlens: Profile Again");
-  await code.expectText(code.statusItem, /hotlens\.pprof vs hotlens\.pprof\.old/);
+  await code.expectText(code.statusItem, /hotlens\.pprof \(.+\) vs previous \(.+\)/);
 });
 
 code.step("builds and records a launch configuration, and stops comparing", async () => {
   await code.statusItem.click();
   await code.pick("Profile Program...");
   await code.pick("Debug busy");
-  await code.expectText(code.statusItem, /hotlens\.pprof(?!\.old| vs)/);
+  await code.expectText(code.statusItem, /hotlens\.pprof ·/);
   assert(fs.existsSync(code.path("rebuilt")));
 });
