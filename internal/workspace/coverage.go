@@ -42,7 +42,11 @@ func dropLinesWithoutCode(p *symbolized.Profile) {
 			if source.Text == nil || source.Unsure {
 				continue
 			}
-			if text := strings.TrimSpace(source.Text.Line(int(at.Line))); text == "" || strings.HasPrefix(text, "//") {
+			text := source.Text.Line(int(at.Line))
+			if at.Column > 0 { // the block of a case starts after the colon, and does not tell how often the case was tested
+				text = text[min(int(at.Column)-1, len(text)):]
+			}
+			if text = strings.TrimSpace(text); text == "" || strings.HasPrefix(text, "//") {
 				symbol.Sites[i], symbol.Locations[i].Line = symbolized.Site{}, 0
 			}
 		}

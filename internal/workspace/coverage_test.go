@@ -38,7 +38,7 @@ func TestCoverageAgreesWithItsTools(t *testing.T) {
 	}{
 		{"loop.gcov.json", "loop.c", listed("loop.gcov.txt", `(?m)^ *(?P<count>\d+|#####): *(?P<line>\d+):`), map[int]uint64{4: 34, 12: 1}},
 		{"loop.lcov", "loop.rs", listed("loop.llvm-cov.txt", `(?m)^ *(?P<line>\d+)\| *(?P<count>\d+)\|`), map[int]uint64{2: 34, 6: 1}},
-		{"go.cover", "gocover/main.go", map[int]uint64{4: 1, 5: 1, 8: 100, 9: 100, 10: 34, 11: 34, 13: 66, 15: 1, 16: 0, 17: 0}, nil},
+		{"go.cover", "gocover/main.go", map[int]uint64{4: 1, 5: 1, 8: 100, 9: 100, 10: 34, 11: 34, 13: 66, 15: 1, 16: 0, 17: 0, 18: 1, 20: 0}, nil},
 	} {
 		now := time.Now().Add(time.Second)
 		if err := os.Chtimes(filepath.Join(root, test.profile), now, now); err != nil {

@@ -15,4 +15,8 @@ func main() {
 	if sum == 0 {
 		println("never")
 	}
+	switch {
+	case sum < 0:
+		println("never")
+	}
 }
