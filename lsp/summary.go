@@ -16,6 +16,7 @@ import (
 	"github.com/hotlens/hotlens/internal/present/wording"
 	"github.com/hotlens/hotlens/internal/workspace"
 	"github.com/hotlens/hotlens/internal/workspace/binaries"
+	"github.com/hotlens/hotlens/internal/workspace/remote"
 )
 
 // A summary is a folder's status in words, for a status line.
@@ -67,6 +68,9 @@ func viewOf(h *heat.Heat, filter symbolized.Filter) string {
 
 func groupName(paths []string) string {
 	name := wording.Plain(filepath.Base(paths[0]))
+	if selector := strings.IndexByte(paths[0], '{'); selector >= 0 && remote.IsQuery(paths[0]) {
+		name = wording.Plain(paths[0][selector:]) // with its period, it tells one query from another
+	}
 	if len(paths) > 1 {
 		name += fmt.Sprintf(" +%d", len(paths)-1)
 	}

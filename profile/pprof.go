@@ -123,6 +123,7 @@ func readPprof(in *input, b *builder) error {
 	if err := p.RemoveUninteresting(); err != nil { // as drop_frames and keep_frames ask
 		return &Error{Reason: err.Error(), Cure: "Correct the profile's drop_frames or keep_frames."}
 	}
+	b.Revisions = unwrapBuildIDs(p)
 	for _, m := range p.Mapping {
 		b.mapped(Module{m.File, m.BuildID}, Mapping{m.Offset, saturate.Sub(m.Limit, m.Start)})
 	}
@@ -130,6 +131,7 @@ func readPprof(in *input, b *builder) error {
 	b.SourceBuildIDs = map[string]string{}
 	r := pprofReader{builder: b, source: p, stacks: newStackSet()}
 	r.correctGoFiles()
+	r.warnOfPruning()
 	if err := r.readStacks(); err != nil {
 		return err
 	}

@@ -21,6 +21,8 @@ type Profile struct {
 	SourceModules map[string]string
 	// SourceBuildIDs has the build IDs of those binaries, by path.
 	SourceBuildIDs map[string]string
+	// Revisions are those of the source, where the profile tells, as Pyroscope's do.
+	Revisions []string
 
 	// Names has the producer's name for the function at some of the places that are addresses.
 	Names map[PlaceID]string

@@ -22,6 +22,7 @@ type inputFlags struct {
 	binaries   []string
 	sourceMap  sourceMap
 	metric     string
+	revision   string
 	debuginfod urls
 	view       config.View
 }
@@ -37,6 +38,7 @@ func (in *inputFlags) addBinaryFlags(command *cobra.Command) {
 func (in *inputFlags) addProfileFlags(command *cobra.Command) {
 	in.addBinaryFlags(command)
 	command.Flags().StringVar(&in.metric, "metric", "", "`NAME` of the metric, if the profile has several")
+	command.Flags().StringVar(&in.revision, "revision", "", "the git `COMMIT` that the profiled program was built from")
 	flags, view := command.Flags(), &in.view
 	flags.StringVar(&view.Cost, "cost", "", "rank by this `COST`: own (the default), self or inclusive")
 	flags.StringVar(&view.Thread, "thread", "", "only the samples of the thread with this `NAME` or ID")
@@ -90,6 +92,7 @@ func (a *app) request(in *inputFlags, profiles []string) (workspace.Request, err
 			Profiles:   absolutes(root, profiles),
 			Binaries:   absolutes(root, in.binaries),
 			SourceMap:  in.sourceMap,
+			Revision:   in.revision,
 			Metric:     in.metric,
 			Debuginfod: in.debuginfod,
 			View:       in.view,
@@ -99,7 +102,7 @@ func (a *app) request(in *inputFlags, profiles []string) (workspace.Request, err
 
 // absolute resolves a path against dir, so that it means the same under any root.
 func absolute(dir, path string) string {
-	if path == workspace.StandardInput || remote.IsURL(path) || filepath.IsAbs(path) || strings.HasPrefix(path, "~/") {
+	if path == workspace.StandardInput || remote.IsProfile(path) || filepath.IsAbs(path) || strings.HasPrefix(path, "~/") {
 		return path
 	}
 	if !filepath.IsLocal(path) {

@@ -32,6 +32,7 @@ type origin struct {
 	path     string
 	binary   *binaries.Binary // nil if it is known from history alone
 	outdated bool
+	isGo     bool
 	later    bool               // it was built after the profile was taken
 	extra    []indexer.Location // of code that has no counts, as evidence of what its sources were
 }
@@ -40,7 +41,7 @@ func newOrigin(set *binaries.Set, b *binaries.Binary) origin {
 	// Stripping writes the binary again, at any time after its debug file was split off.
 	made := time.Unix(0, min(set.Stamps.Note(b.Info().Path).Modified, set.Stamps.Note(b.DebugPath()).Modified))
 	made = provenance.BinaryWritten(set.Store, set.Identity(b), b.File, made)
-	return origin{Origin: provenance.Origin{Identity: set.Identity(b), Made: made}, path: b.Info().Path, binary: b}
+	return origin{Origin: provenance.Origin{Identity: set.Identity(b), Made: made}, path: b.Info().Path, isGo: b.Info().HasGoTable, binary: b}
 }
 
 // programs returns the identities of the binaries that the counts are current for, by path.

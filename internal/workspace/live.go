@@ -89,7 +89,7 @@ func (l *Live) Configure(s config.Settings) {
 	}
 }
 
-// Reload gives up the load under way, if any, and starts another. Nothing else fetches a URL again.
+// Reload gives up the load under way, if any, and starts another. Nothing else fetches a URL again, except a query's own interval.
 func (l *Live) Reload() {
 	l.mu.Lock()
 	defer l.mu.Unlock()
@@ -122,13 +122,23 @@ func (l *Live) followChanges(ctx context.Context) {
 		select {
 		case <-ctx.Done():
 			return
-		case <-poll:
+		case now := <-poll:
+			l.loadIfDue(now)
 			l.loadIfWritten()
 		case <-l.watcher.Changes():
 			l.mu.Lock()
 			l.demand(l.superseded < maxSuperseded)
 			l.mu.Unlock()
 		}
+	}
+}
+
+// loadIfDue asks for a load if a query's interval has passed. A slow server gets no second query meanwhile.
+func (l *Live) loadIfDue(now time.Time) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if !l.wanted && l.cancel == nil && l.request.fetched.ForgetDue(now) {
+		l.demand(false)
 	}
 }
 

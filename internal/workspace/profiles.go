@@ -47,7 +47,7 @@ type profileSet struct {
 // loadNamed loads the profiles that paths, globs and URLs name.
 func (l *loader) loadNamed(patterns, binaries []string, metric string) (*Snapshot, error) {
 	patterns, piped := l.splitStdin(patterns)
-	patterns, urls := splitURLs(patterns, l.fetched)
+	patterns, urls := splitURLs(patterns, l.revisionSetting(), l.fetched)
 	urls = append(urls, piped...)
 	paths, unmatched := discover.Expand(l.Root, patterns)
 	var missing []problem.Problem
@@ -100,6 +100,9 @@ func (l *loader) readProfiles(sources []profileSource, binaryPatterns []string) 
 				file.evict()
 			}
 			files = append(files, file)
+			if u, ok := file.source.(*profileURL); ok {
+				warnings.Add(u.describe(file.Profile)...)
+			}
 			for _, w := range file.Warnings {
 				warnings.Add(problem.Problem{Code: w.Code, Path: file.path, Message: file.path + ": " + w.Message, Cure: w.Cure})
 			}
@@ -126,7 +129,7 @@ func (l *loader) readProfile(source profileSource, binaryPatterns []string) (*pr
 
 // evict keeps of a profile only what it takes to choose a metric.
 func (f *profileFile) evict() {
-	kept := &profile.Profile{Format: f.Format, Warnings: f.Warnings, Modules: f.Modules, Elapsed: f.Elapsed, SourceBuildIDs: f.SourceBuildIDs}
+	kept := &profile.Profile{Format: f.Format, Warnings: f.Warnings, Modules: f.Modules, Elapsed: f.Elapsed, SourceBuildIDs: f.SourceBuildIDs, Revisions: f.Revisions}
 	for _, s := range f.Series {
 		kept.Series = append(kept.Series, &profile.Series{Metric: s.Metric, Basis: s.Basis, Method: s.Method, Unit: s.Unit})
 	}

@@ -6,8 +6,10 @@ import (
 	"io"
 	"time"
 
+	"github.com/hotlens/hotlens/internal/base/problem"
 	"github.com/hotlens/hotlens/internal/base/regular"
 	"github.com/hotlens/hotlens/internal/workspace/remote"
+	"github.com/hotlens/hotlens/profile"
 )
 
 // A profileSource is where a profile's bytes come from.
@@ -20,10 +22,10 @@ type profileSource interface {
 }
 
 // splitURLs separates paths and globs from URLs.
-func splitURLs(settings []string, fetched *remote.Profiles) (patterns []string, urls []profileSource) {
+func splitURLs(settings []string, revision string, fetched *remote.Profiles) (patterns []string, urls []profileSource) {
 	for _, s := range settings {
-		if remote.IsURL(s) {
-			urls = append(urls, profileURL{s, fetched})
+		if remote.IsProfile(s) {
+			urls = append(urls, &profileURL{address: s, revision: revision, fetched: fetched})
 		} else {
 			patterns = append(patterns, s)
 		}
@@ -54,17 +56,31 @@ func (f localFile) read(_ context.Context, stamps *regular.Stamps, use func(*io.
 }
 
 type profileURL struct {
-	address string
-	fetched *remote.Profiles
+	address  string
+	revision string
+	fetched  *remote.Profiles
+	answer   remote.Answer // once it has been read
 }
 
-func (u profileURL) name() string { return remote.Redact(u.address) }
-func (profileURL) isFile() bool   { return false }
+func (u *profileURL) name() string { return remote.Redact(u.address) }
+func (*profileURL) isFile() bool   { return false }
 
-func (u profileURL) read(ctx context.Context, _ *regular.Stamps, use func(*io.SectionReader, time.Time) error) error {
-	data, asked, err := u.fetched.Get(ctx, u.address)
+func (u *profileURL) read(ctx context.Context, _ *regular.Stamps, use func(*io.SectionReader, time.Time) error) error {
+	a, err := u.fetched.Get(ctx, u.address, u.revision)
 	if err != nil {
 		return err
 	}
-	return use(io.NewSectionReader(bytes.NewReader(data), 0, int64(len(data))), asked)
+	u.answer = a
+	return use(io.NewSectionReader(bytes.NewReader(a.Data), 0, int64(len(a.Data))), a.Time)
+}
+
+// describe adds to a profile what its server said besides, and returns the warnings.
+func (u *profileURL) describe(p *profile.Profile) []problem.Problem {
+	if len(p.Revisions) == 0 {
+		p.Revisions = u.answer.Revisions
+	}
+	if remote.IsQuery(u.address) {
+		p.Elapsed = 0 // a sum over many machines took no one length of time
+	}
+	return u.answer.Warnings
 }

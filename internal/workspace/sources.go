@@ -32,6 +32,7 @@ type sourceSet struct {
 	files    []symbolized.Source
 	evidence []provenance.Evidence // parallel to files
 	notFound map[string]lostSource // by path
+	warnings problem.List
 }
 
 // findSources finds the source files of the counts, each as it was when its binary was built.
@@ -45,7 +46,7 @@ func (l *loader) findSources(c counts, isSystem func(binary string) bool) source
 		byBinary[use] = append(byBinary[use], i)
 	}
 	places := l.finder.Sources(recorded)
-	set := sourceSet{make([]symbolized.Source, len(uses)), make([]provenance.Evidence, len(uses)), map[string]lostSource{}}
+	set := sourceSet{make([]symbolized.Source, len(uses)), make([]provenance.Evidence, len(uses)), map[string]lostSource{}, nil}
 	claims := lazyClaims(c, uses)
 	for binary, indexes := range byBinary {
 		o := l.originOf(c, binary, isSystem)
@@ -61,7 +62,9 @@ func (l *loader) findSources(c counts, isSystem func(binary string) bool) source
 				files, found = append(files, file), append(found, i)
 			}
 		}
-		for k, version := range provenance.AsBuilt(l.ctx, l.store, o.Origin, files) {
+		versions := provenance.AsBuilt(l.ctx, l.store, o.Origin, files)
+		set.warnings.Add(l.useRevision(c, binary, o, files, versions)...)
+		for k, version := range versions {
 			i := found[k]
 			set.files[i].Text, set.files[i].Unsure = version.Text, version.Text != nil && !version.Evidence.Holds()
 			if set.evidence[i] = version.Evidence; version.Evidence == provenance.Namesake {
@@ -158,6 +161,7 @@ func (s sourceSet) report(h *heat.Heat) (checked []CheckedSource, missing []Miss
 			evidence[file.Path] = s.evidence[i]
 		}
 	}
+	warnings.Add(s.warnings...)
 	weights, anyFound := map[string]uint64{}, h.HasOwn()
 	for path, file := range h.Files {
 		if weight := file.Weight(); weight > 0 {

@@ -27,7 +27,7 @@ func targetsOf(s *Snapshot, since time.Time) watch.Targets {
 	}
 	isNoFile := func(path string) bool { return !filepath.IsAbs(path) }
 	t.Files, t.Present = slices.DeleteFunc(t.Files, isNoFile), slices.DeleteFunc(t.Present, isNoFile)
-	patterns, _ := splitURLs(s.Settings.Profiles, nil)
+	patterns, _ := splitURLs(s.Settings.Profiles, "", nil)
 	for _, pattern := range slices.Concat(patterns, s.Settings.Binaries) {
 		t.Folders = append(t.Folders, discover.PatternFolders(s.Root, pattern)...)
 	}

@@ -26,6 +26,7 @@ func (d *decoder) setters() map[string]func(key string, value any) {
 		"binaries":    func(k string, v any) { s.Binaries = d.list(k, v) },
 		"sourceMap":   func(k string, v any) { s.SourceMap = d.prefixes(k, v) },
 		"metric":      func(k string, v any) { s.Metric = d.text(k, v) },
+		"revision":    func(k string, v any) { s.Revision = d.text(k, v) },
 		"baseline":    func(k string, v any) { s.Baseline = d.text(k, v) },
 		"inlayHints":  func(k string, v any) { s.InlayHints = d.flag(k, v) },
 		"diagnostics": func(k string, v any) { s.Diagnostics = d.flag(k, v) },

@@ -14,6 +14,7 @@ type Settings struct {
 	Binaries    []string          // paths or globs, relative to the root
 	SourceMap   map[string]string // recorded path prefix to local path prefix
 	Metric      string
+	Revision    string   // of the source that was profiled, as git names it
 	Baseline    string   // a profile's path, PreviousProfile or NoBaseline
 	InlayHints  *bool    // on when nil
 	Diagnostics *bool    // off when nil
@@ -37,6 +38,7 @@ func (s Settings) Over(base Settings) Settings {
 		Profiles:    firstList(s.Profiles, base.Profiles),
 		Binaries:    firstList(s.Binaries, base.Binaries),
 		Metric:      cmp.Or(s.Metric, base.Metric),
+		Revision:    cmp.Or(s.Revision, base.Revision),
 		Baseline:    cmp.Or(s.Baseline, base.Baseline),
 		InlayHints:  cmp.Or(s.InlayHints, base.InlayHints),
 		Diagnostics: cmp.Or(s.Diagnostics, base.Diagnostics),

@@ -33,18 +33,23 @@ const (
 	KeptText     Evidence = "was edited since; the counts follow from the text that was kept when the build was first seen"
 	GitText      Evidence = "was edited since; the counts follow from the version in git that fits the debug info"
 	OriginalText Evidence = "differs from the file in the folder of the build; the counts follow from that one"
+	RevisionText Evidence = "was read from git at the profiled revision; the counts follow from that version"
 
-	OtherChecksum Evidence = "has another checksum than the debug info gives"
-	TextMoved     Evidence = "has functions or statements on other lines than the debug info says"
-	WrittenLater  Evidence = "was written after the build, and the debug info has no checksum to clear it"
-	RebuiltSince  Evidence = "may have changed: the program was built again since the profiled build, and there is no checksum"
-	Namesake      Evidence = "only has the name of the file that was compiled"
+	RevisionMissing Evidence = "was profiled at a revision that is not in this clone"
+	RevisionsDiffer Evidence = "differs between the revisions that the profile mixes"
+	OtherRevision   Evidence = "does not fit the profile as it is in the revision that was named"
+	OtherChecksum   Evidence = "has another checksum than the debug info gives"
+	TextMoved       Evidence = "has functions or statements on other lines than the debug info says"
+	WrittenLater    Evidence = "was written after the build, and the debug info has no checksum to clear it"
+	RebuiltSince    Evidence = "may have changed: the program was built again since the profiled build, and there is no checksum"
+	Namesake        Evidence = "only has the name of the file that was compiled"
 )
 
 // Holds reports whether the evidence is for its link, and not against it.
 func (e Evidence) Holds() bool {
 	switch e {
-	case "", OtherBuildID, CodeDiffers, Deleted, ReplacedMidway, WrittenMidway, ReplacedSinceRun, OtherChecksum, TextMoved, WrittenLater, RebuiltSince, Namesake:
+	case "", OtherBuildID, CodeDiffers, Deleted, ReplacedMidway, WrittenMidway, ReplacedSinceRun, OtherChecksum, TextMoved, WrittenLater, RebuiltSince, Namesake,
+		RevisionMissing, RevisionsDiffer, OtherRevision:
 		return false
 	}
 	return true

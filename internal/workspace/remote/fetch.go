@@ -1,5 +1,5 @@
-// Package remote reads http and https URLs, within limits of time and size. It
-// does not know who named a URL: callers pass only the user's own.
+// Package remote reads http and https URLs and queries Pyroscope and Parca, within limits of
+// time and size. It does not know who named a URL: callers pass only the user's own.
 package remote
 
 import (

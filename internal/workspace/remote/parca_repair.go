@@ -1,0 +1,68 @@
+package remote
+
+import (
+	"fmt"
+	"strings"
+
+	pprof "github.com/google/pprof/profile"
+
+	"github.com/hotlens/hotlens/internal/base/problem"
+)
+
+// dropFirstLines leaves only the address and name of the frames that Parca symbolized, since it gives each the
+// first line of its function. A mapping keeps its lines if they show that they are the sampled ones.
+func dropFirstLines(p *pprof.Profile) {
+	hasBoth := func(l *pprof.Location) bool {
+		return l.Address != 0 && len(l.Line) > 0 && l.Mapping != nil && l.Mapping.BuildID != ""
+	}
+	sampled, lineOf := map[*pprof.Mapping]bool{}, map[*pprof.Function]int64{}
+	for _, l := range p.Location {
+		if !hasBoth(l) {
+			continue
+		}
+		outer := l.Line[len(l.Line)-1]
+		f := outer.Function
+		other, seen := lineOf[f]
+		pastGoFunc := strings.HasSuffix(f.Filename, ".go") && f.StartLine > 0 && outer.Line > f.StartLine
+		if lineOf[f] = outer.Line; seen && other != outer.Line || pastGoFunc {
+			sampled[l.Mapping] = true
+		}
+	}
+	for _, l := range p.Location {
+		if hasBoth(l) && !sampled[l.Mapping] {
+			f := l.Line[len(l.Line)-1].Function
+			named := &pprof.Function{ID: 1<<62 + uint64(len(p.Function)), Name: f.Name, SystemName: f.SystemName}
+			p.Function, l.Line = append(p.Function, named), []pprof.Line{{Function: named}}
+		}
+	}
+}
+
+// dropStrayAddresses deals with Parca's giving all processes of a binary the mapping of one. An address outside
+// the mapping is another process's. If it is near, the two may overlap, and no address in the mapping is sure.
+func dropStrayAddresses(p *pprof.Profile) (warnings []problem.Problem) {
+	needsAddress := func(l *pprof.Location) bool {
+		return l.Address != 0 && l.Mapping != nil && l.Mapping.Limit > l.Mapping.Start && (len(l.Line) == 0 || l.Line[0].Function.Filename == "")
+	}
+	strays, overlaps := map[*pprof.Mapping]bool{}, map[*pprof.Mapping]bool{}
+	for _, l := range p.Location {
+		if m := l.Mapping; needsAddress(l) && (l.Address < m.Start || l.Address >= m.Limit) {
+			distance := min(m.Start-l.Address, l.Address-m.Limit) // the other one wraps round
+			strays[m], overlaps[m], l.Address = true, overlaps[m] || distance < m.Limit-m.Start, 0
+		}
+	}
+	for _, l := range p.Location {
+		if needsAddress(l) && overlaps[l.Mapping] {
+			l.Address = 0
+		}
+	}
+	for _, m := range p.Mapping {
+		if strays[m] {
+			warnings = append(warnings, problem.Problem{
+				Code:    "mixed-processes",
+				Message: fmt.Sprintf("Parca merged processes that had %s at different addresses, so some or all of its samples are on no line", m.File),
+				Cure:    "Narrow the selector and the period to one process.",
+			})
+		}
+	}
+	return warnings
+}
