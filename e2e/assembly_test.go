@@ -171,3 +171,26 @@ func checkOnlyPadding(t *testing.T, rest [][]string, counts map[uint64]uint64) {
 		}
 	}
 }
+
+// A pprof profile has lines of its own, which a listing cannot go by.
+func TestAssemblyOfARecording(t *testing.T) {
+	t.Parallel()
+	dir := t.TempDir()
+	build := func(factor string) {
+		toolchain.WriteFile(t, filepath.Join(dir, "spin.c"), "int main(void) {\n  for (volatile unsigned i = 0, n = 1; i < 50000000; i++) n *= "+factor+";\n}\n")
+		toolchain.Run(t, dir, "gcc", "-O2", "-g", "-Wl,--build-id", "spin.c", "-o", "spin")
+	}
+	build("12345")
+	if out, status := runHotlens(t, dir, "record", "--", "./spin"); status != 0 {
+		t.Fatalf("status %d:\n%s", status, out)
+	}
+	args := []string{"annotate", "--asm", "--function", "main"}
+	sampledInLoop := regexp.MustCompile(`(?m)^ *[\d.]+% .* │ `)
+	if out, status := runHotlens(t, dir, args...); status != 0 || !strings.Contains(out, "0x3039") || !sampledInLoop.MatchString(out) {
+		t.Errorf("status %d:\n%s", status, out)
+	}
+	build("54321")
+	if out, status := runHotlens(t, dir, args...); status != 1 || !strings.Contains(out, "Profile it again") {
+		t.Errorf("after a rebuild, status %d:\n%s", status, out)
+	}
+}

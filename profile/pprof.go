@@ -236,7 +236,8 @@ func appendLabels(labels []Label, s *pprof.Sample) []Label {
 // framesOf prefers the producer's own lines, but an address to a bare function name.
 func (r *pprofReader) framesOf(l *pprof.Location) (ids []PlaceID) {
 	hasFile := slices.ContainsFunc(l.Line, func(line pprof.Line) bool { return line.Function.Filename != "" })
-	if p := pprofAddress(l); len(l.Line) == 0 || !hasFile && p.Kind != Outside && p.Kind != Address {
+	p := pprofAddress(l)
+	if len(l.Line) == 0 || r.options.ByAddress && p.Module.BuildID != "" || !hasFile && p.Kind != Outside && p.Kind != Address {
 		name := ""
 		if n := len(l.Line); n > 0 {
 			name = cmp.Or(l.Line[n-1].Function.SystemName, l.Line[n-1].Function.Name)

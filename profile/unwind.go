@@ -16,6 +16,9 @@ type Options struct {
 	// LocateGo, if set, returns the frames at a file offset of a Go program, innermost first, or nil.
 	// FunctionLine is 0 in a frame whose function starts in another file. It corrects the files of a pprof profile.
 	LocateGo func(program Module, offset uint64) []SourceLine
+
+	// ByAddress takes the addresses of a pprof profile in place of its lines, in the binaries whose build IDs it has.
+	ByAddress bool
 }
 
 // A Capture is what perf saved of a thread in place of its callers. It is valid only during the call that it is passed to.

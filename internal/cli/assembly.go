@@ -12,6 +12,7 @@ import (
 	"github.com/hotlens/hotlens/internal/disasm"
 	"github.com/hotlens/hotlens/internal/model/assembly"
 	"github.com/hotlens/hotlens/internal/model/heat"
+	"github.com/hotlens/hotlens/internal/model/symbolized"
 	"github.com/hotlens/hotlens/internal/present/report"
 	"github.com/hotlens/hotlens/internal/workspace"
 )
@@ -63,6 +64,19 @@ func (a *app) writeAssembly(ctx context.Context, r workspace.Request, s *workspa
 		return problem.Problem{Message: fmt.Sprintf("the profile has no function called %s in %s", v.function, v.file), Cure: "Leave out --file."}
 	} else if len(copies) == 0 {
 		return noSuchFunction(s.Heat, v.function)
+	}
+	if s.Profile.Symbols[copies[0].Symbols[0]].Module == symbolized.NoModule && !slices.Contains(r.Settings.Profiles, workspace.StandardInput) {
+		// A pprof profile is read by its own lines, which need no binary. It may have addresses too.
+		r.ByAddress, r.Settings.Profiles = true, s.Profiles
+		if *s = *a.load(ctx, r); s.Failure != nil {
+			return relative(s.Root, *s.Failure)
+		}
+		if copies = assembly.Find(s.Profile, v.function, path); len(copies) == 0 {
+			return problem.Problem{
+				Message: "the code of " + v.function + " that was profiled is in no binary here",
+				Cure:    "Profile it again, or name the profiled binary with --binary.",
+			}
+		}
 	}
 	if copies[0].Weight > 0 {
 		copies = slices.DeleteFunc(copies, func(c assembly.Copy) bool { return c.Weight == 0 })

@@ -93,7 +93,7 @@ func formatX86(inst x86asm.Inst, address uint64, syntax Syntax) string {
 	text := x86asm.IntelSyntax(inst, address, nil)
 	switch {
 	case inst.Op == x86asm.NOP:
-		text, _, _ = strings.Cut(text, ",")
+		text, _, _ = strings.Cut(strings.TrimPrefix(text, "data16 "), ",")
 	case inst.Op == x86asm.LEA:
 		text = strings.Replace(text, "ptr ", "", 1)
 	case inst.Op == x86asm.CMPSD_XMM:

@@ -81,7 +81,7 @@ func (s *Snapshot) buildOf(c assembly.Copy) (profiledBuild, error) {
 		case symbol.Module == symbolized.NoModule || symbol.Coarse:
 			return profiledBuild{}, problem.Problem{
 				Code: codeNoAssembly, Message: fmt.Sprintf("%s does not count the single instructions of %s", s.Profiles[0], name),
-				Cure: "Record with `hotlens record` or `perf record`, which keep the addresses.",
+				Cure: "Record with `perf record`, or with `hotlens record` if the binary has a build ID.",
 			}
 		case s.code[symbol.Module].replaced || symbol.Stale || symbol.Withheld:
 			return profiledBuild{}, notProfiledCode(s.code[symbol.Module].Path)

@@ -41,7 +41,7 @@ func newLoader(ctx context.Context, r Request, previous *Snapshot) (*loader, []p
 	if l.fetched == nil {
 		l.fetched = remote.NewProfiles(ctx)
 	}
-	if r.CacheDir != "" || r.live {
+	if (r.CacheDir != "" || r.live) && !r.ByAddress {
 		l.store = history.Open(cache.Open(r.CacheDir), l.previous.memory)
 	}
 	l.stamps.Note(filepath.Join(l.Root, config.FileName))

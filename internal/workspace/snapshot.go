@@ -26,6 +26,7 @@ type Request struct {
 	BaseBinaries []string        // the baseline's binaries, if not the same
 	CacheDir     string          // "" for no cache
 	CountsOnly   bool            // leave out what only hovers and jumps need
+	ByAddress    bool            // go by the addresses of a pprof profile, not its lines; history is then neither read nor written
 	Progress     func(Progress)  // may be nil
 	Preview      func(*Snapshot) // gets a Partial snapshot during a slow load; may be nil
 

@@ -37,7 +37,7 @@ func (l *loader) readWithStacks(file *profileFile, content *io.SectionReader) (e
 		why := recording.Refute(l.store, m)
 		return why == provenance.WrittenMidway || why != "" && !recording.Mapped(m, path)
 	}
-	search := stacks.Search{Finder: l.finder, Stamps: l.stamps, Given: given, Near: file.path, Refutes: refutes}
+	search := stacks.Search{Finder: l.finder, Stamps: l.stamps, Given: given, Near: file.path, Refutes: refutes, ByAddress: l.ByAddress}
 	if file.Profile, file.stackBinaries, err = stacks.Read(l.ctx, content, search); err != nil {
 		return err
 	}

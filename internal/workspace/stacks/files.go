@@ -26,6 +26,8 @@ type Search struct {
 
 	// Refutes reports whether the file at path is known to have replaced the one that ran. Only the whole profile tells.
 	Refutes func(p *profile.Profile, m profile.Module, path string) bool
+
+	ByAddress bool // see profile.Options
 }
 
 // files are the binaries that are open for one profile.

@@ -30,7 +30,8 @@ func Read(ctx context.Context, content *io.SectionReader, search Search) (p *pro
 	programs := &goPrograms{files, map[profile.Module]*goProgram{}}
 	for again := true; again; {
 		u := &unwinder{files: files, modules: map[*profile.ModuleInfo]*module{}}
-		if p, err = profile.ReadWith(ctx, content, content.Size(), profile.Options{Unwind: u.unwind, LocateGo: programs.locate}); err != nil {
+		options := profile.Options{Unwind: u.unwind, LocateGo: programs.locate, ByAddress: search.ByAddress}
+		if p, err = profile.ReadWith(ctx, content, content.Size(), options); err != nil {
 			return nil, nil, err
 		}
 		files.profile = p
