@@ -27,6 +27,7 @@ func TestMendsOfTheDecoder(t *testing.T) {
 		{objfile.AMD64, "62f17c585a00", Intel, "vcvtps2pd zmm0, dword ptr [rax]{1to8}", 0},
 		{objfile.AMD64, "62f57c4858c1", Intel, ".byte 0x62, 0xf5, 0x7c, 0x48, 0x58, 0xc1", 0}, // vaddph, not vaddps
 		{objfile.AMD64, "660fae30", Intel, ".byte 0x66, 0x0f, 0xae, 0x30", 0},                 // clwb, not xsaveopt
+		{objfile.AMD64, "c53058", Intel, ".byte 0xc5, 0x30, 0x58", 0},
 		{objfile.AMD64, "9090", Intel, ".byte 0x90, 0x90", 0},
 		{objfile.ARM64, "ffffff17", Intel, "b 0x1000", 0},
 		{objfile.ARM64, "000000b0", Intel, "adrp x0, 0x2000", 0},

@@ -40,6 +40,9 @@ func decodeX86(code []byte, address uint64, syntax Syntax) Instruction {
 
 // isMistaken reports whether x/arch has taken an instruction that it does not know for an older one with a similar encoding.
 func isMistaken(inst x86asm.Inst, code []byte) bool {
+	if inst.Args[0] != nil && modRMOfAVX(code) >= len(code) { // or makes up the operands of one that is cut short
+		return true
+	}
 	if code[0] == evex {
 		return code[1]&0x0c != 0 || code[2]&0x04 == 0 // the maps for half precision and APX, and APX's registers
 	}
@@ -53,25 +56,29 @@ func isMistaken(inst x86asm.Inst, code []byte) bool {
 	return false
 }
 
+// modRMOfAVX returns where an AVX instruction has the byte that describes its operands, or 0 for any other instruction.
+func modRMOfAVX(code []byte) int {
+	switch code[0] {
+	case vex2:
+		return 3
+	case vex3:
+		return 4
+	case evex:
+		return 5
+	}
+	return 0
+}
+
 func isRepeat(prefix byte) bool { return prefix == 0xf2 || prefix == 0xf3 }
 
 // mendMemory gives a displacement its sign, and an AVX operand the rip that x/arch drops.
 func mendMemory(mem x86asm.Mem, inst x86asm.Inst, code []byte) x86asm.Mem {
-	var modRM byte
-	switch code[0] {
-	case vex2:
-		modRM = code[3]
-	case vex3:
-		modRM = code[4]
-	case evex:
-		modRM = code[5]
-	default:
-		if hasFullAddress := inst.Opcode>>24&^3 == 0xa0; !hasFullAddress {
-			mem.Disp = int64(int32(mem.Disp))
-		}
-	}
-	if modRM&0xc7 == 0x05 {
+	at := modRMOfAVX(code)
+	if at > 0 && code[at]&0xc7 == 0x05 {
 		mem.Base = x86asm.RIP
+	}
+	if hasFullAddress := at == 0 && inst.Opcode>>24&^3 == 0xa0; !hasFullAddress {
+		mem.Disp = int64(int32(mem.Disp))
 	}
 	return mem
 }
