@@ -164,7 +164,11 @@ func (s sourceSet) report(h *heat.Heat) (checked []CheckedSource, missing []Miss
 	warnings.Add(s.warnings...)
 	weights, anyFound := map[string]uint64{}, h.HasOwn()
 	for path, file := range h.Files {
-		if weight := file.Weight(); weight > 0 {
+		weight := file.Weight()
+		if file.Found { // A file that only calls libraries still answers for their cost.
+			weight = max(weight, file.Own())
+		}
+		if weight > 0 {
 			weights[path], anyFound = weight, anyFound || file.Found
 		}
 	}
@@ -191,7 +195,7 @@ func (s sourceSet) report(h *heat.Heat) (checked []CheckedSource, missing []Miss
 func staleWeight(file *heat.File) (weight uint64) {
 	for _, line := range file.Lines {
 		if line.Stale {
-			saturate.Grow(&weight, line.Weight)
+			saturate.Grow(&weight, max(line.Weight, line.Own))
 		}
 	}
 	return weight

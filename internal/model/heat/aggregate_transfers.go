@@ -77,8 +77,13 @@ func (s *aggregator) addCall(call symbolized.Call) {
 
 // addStacks gives lines and functions their inclusive weights, and the calls that samples were taken in.
 func (s *aggregator) addStacks() {
+	// Stacks repeat the same few calls, so these are summed by number before anything is looked up by name.
+	var calls counter[sampledCall]
 	for stack := range s.profile.AllStacks() {
-		s.addStack(stack.Frames, stack.Weight)
+		s.addStack(stack.Frames, stack.Weight, &calls)
+	}
+	for i, call := range calls.keys {
+		s.addCall(symbolized.Call{From: call.from, To: symbolized.Ref{Symbol: call.to}, Count: calls.counts[i]})
 	}
 	for in := range s.inlined.all() {
 		if in.call != nil && in.weight > 0 {
@@ -87,15 +92,21 @@ func (s *aggregator) addStacks() {
 	}
 }
 
+// A sampledCall is a site and the symbol that it calls.
+type sampledCall struct {
+	from symbolized.Ref
+	to   int32
+}
+
 // addStack counts a weight once on each line, function and call of a stack, however often it recurs there.
-func (s *aggregator) addStack(frames []symbolized.Ref, weight uint64) {
+func (s *aggregator) addStack(frames []symbolized.Ref, weight uint64, calls *counter[sampledCall]) {
 	s.visit++
 	for i, frame := range frames {
 		if frame.Symbol == 0 {
 			continue
 		}
 		if l := s.lineOf(frame); s.include(l, weight) && i > 0 && s.withDetails {
-			s.addCall(symbolized.Call{From: frame, To: frames[i-1], Count: weight})
+			saturate.Grow(calls.at(sampledCall{frame, frames[i-1].Symbol}), weight)
 		}
 		for in := s.scopesOf[frame.Symbol-1][frame.Site]; in.parent != nil; in = in.parent {
 			in.function.include(s.visit, weight)
