@@ -67,13 +67,7 @@ library does within is left out, unless you ask for --all or for another cost.`,
 
 // buildTree returns the callers of a function, or without one the tree from the top.
 func buildTree(p *symbolized.Profile, callee string, ownOnly bool) *calltree.Node {
-	named := map[*symbolized.Function]bool{}
-	match := func(f *symbolized.Function) bool {
-		if _, known := named[f]; !known {
-			named[f] = f.IsNamed(callee)
-		}
-		return named[f]
-	}
+	match := func(f *symbolized.Function) bool { return f.IsNamed(callee) }
 	switch {
 	case callee == "" && ownOnly:
 		return calltree.FoldedTopDown(p)

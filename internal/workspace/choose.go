@@ -49,7 +49,7 @@ func (s *Snapshot) WithBaseline(baseline string) *Snapshot {
 			other.compare(base, s.current)
 		}
 	}
-	if s.Failure != nil && s.programs == nil { // the binaries have been replaced, or the profile deleted, since the last good load
+	if s.isAllStale() {
 		other.Heat = other.Heat.AllStale()
 	}
 	return &other

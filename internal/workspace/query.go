@@ -47,7 +47,7 @@ func (s *Snapshot) Query(q Query) *Snapshot {
 		other.compare(other.filteredBase, other.filtered)
 	}
 	other.Heat = other.Heat.WithCost(q.Cost)
-	if s.Failure != nil && s.programs == nil { // the binaries have been replaced, or the profile deleted, since the last good load
+	if s.isAllStale() {
 		other.Heat = other.Heat.AllStale()
 	}
 	other.Warnings = slices.DeleteFunc(slices.Clone(other.Warnings), func(w problem.Problem) bool {
@@ -61,6 +61,9 @@ func (s *Snapshot) Query(q Query) *Snapshot {
 	}
 	return &other
 }
+
+// isAllStale reports whether the binaries have been replaced, or the profile deleted, since the last good load.
+func (s *Snapshot) isAllStale() bool { return s.Failure != nil && s.programs == nil }
 
 func (s *Snapshot) where(all loaded, filter symbolized.Filter) loaded {
 	if all.profile != nil && !filter.IsZero() {

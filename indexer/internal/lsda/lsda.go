@@ -43,8 +43,8 @@ func ReadFrames(frames Section) Tables {
 			cies[start] = encodings{address, table}
 		} else if cie, ok := cies[start+4-ciePointer]; ok && cie.table != omitted {
 			function := readPointer(&c, cie.address, frames.Address)
-			readNumber(&c, cie.address) // the function's size
-			c.ULEB()                    // the size of the FDE's augmentation
+			c.Encoded(cie.address) // the function's size
+			c.ULEB()               // the size of the FDE's augmentation
 			if table := readPointer(&c, cie.table, frames.Address); table != 0 && c.Err() == nil {
 				tables[function] = table
 			}
@@ -73,7 +73,7 @@ func readCIE(c *cursor.Cursor) (address, table byte) {
 	for _, letter := range augmentation {
 		switch letter {
 		case 'P':
-			readNumber(c, c.U8())
+			c.Encoded(c.U8())
 		case 'L':
 			table = c.U8()
 		case 'R':
@@ -92,7 +92,7 @@ func (t Tables) Guarded(function uint64, exceptions Section) []Range {
 	c := cursor.New(exceptions.Data)
 	c.MoveTo(table - exceptions.Address)
 	if encoding := c.U8(); encoding != omitted {
-		readNumber(&c, encoding) // the base of the landing pads
+		c.Encoded(encoding) // the base of the landing pads
 	}
 	if c.U8() != omitted {
 		c.ULEB() // the offset of the type table
@@ -101,7 +101,7 @@ func (t Tables) Guarded(function uint64, exceptions Section) []Range {
 	sites := cursor.New(c.Bytes(c.ULEB()))
 	var ranges []Range
 	for sites.Len() > 0 {
-		start, size, pad := readNumber(&sites, encoding), readNumber(&sites, encoding), readNumber(&sites, encoding)
+		start, size, pad := sites.Encoded(encoding), sites.Encoded(encoding), sites.Encoded(encoding)
 		sites.ULEB()
 		if pad != 0 && sites.Err() == nil {
 			ranges = append(ranges, Range{function + start, function + start + size})
@@ -112,30 +112,9 @@ func (t Tables) Guarded(function uint64, exceptions Section) []Range {
 
 func readPointer(c *cursor.Cursor, encoding byte, section uint64) uint64 {
 	here := section + uint64(c.Offset())
-	pointer := readNumber(c, encoding)
+	pointer := c.Encoded(encoding)
 	if pointer != 0 && encoding&0x70 == pcRelative {
 		pointer += here
 	}
 	return pointer
-}
-
-func readNumber(c *cursor.Cursor, encoding byte) uint64 {
-	switch encoding & 0x0f {
-	case 0x00, 0x04, 0x0c:
-		return c.U64()
-	case 0x01:
-		return c.ULEB()
-	case 0x02:
-		return uint64(c.U16())
-	case 0x03:
-		return uint64(c.U32())
-	case 0x09:
-		return uint64(c.SLEB())
-	case 0x0a:
-		return uint64(int16(c.U16()))
-	case 0x0b:
-		return uint64(int32(c.U32()))
-	}
-	c.Fail("unknown pointer encoding %#x", encoding)
-	return 0
 }

@@ -67,8 +67,8 @@ func readEHFrameHeader(address uint64, sectionAt func(address uint64) section) *
 	const version, entrySize = 1, 8
 	c := cursor.New(sectionAt(address).data)
 	v, frameEncoding, countEncoding, tableEncoding := c.U8(), c.U8(), c.U8(), c.U8()
-	readNumber(&c, frameEncoding)
-	count := c.Count(readNumber(&c, countEncoding), entrySize)
+	c.Encoded(frameEncoding)
+	count := c.Count(c.Encoded(countEncoding), entrySize)
 	if v != version || tableEncoding != pointerDataRelative|pointerInt32 || count == 0 {
 		return nil
 	}
@@ -152,7 +152,7 @@ func (s section) readFDE(offset uint64) (f fde, ok bool) {
 		return f, false
 	}
 	here := s.address + uint64(c.Offset())
-	f.Start = readNumber(&c, f.addressEncoding)
+	f.Start = c.Encoded(f.addressEncoding)
 	switch f.addressEncoding & 0xf0 {
 	case pointerAbsolute:
 	case pointerPCRelative:
@@ -160,7 +160,7 @@ func (s section) readFDE(offset uint64) (f fde, ok bool) {
 	default:
 		return f, false
 	}
-	f.End = f.Start + readNumber(&c, f.addressEncoding)
+	f.End = f.Start + c.Encoded(f.addressEncoding)
 	if f.augmented {
 		c.Skip(c.ULEB())
 	}
@@ -187,7 +187,7 @@ func (s section) readCIE(offset uint64) (e cie, ok bool) {
 	for _, letter := range augmentation {
 		switch letter {
 		case 'P': // the personality routine
-			readNumber(&data, data.U8())
+			data.Encoded(data.U8())
 		case 'L': // the encoding of the exception tables' address
 			data.U8()
 		case 'R':
@@ -201,25 +201,4 @@ func (s section) readCIE(offset uint64) (e cie, ok bool) {
 	}
 	e.instructions = c.Rest()
 	return e, isCIE && c.Err() == nil && data.Err() == nil && e.returnColumn < maxColumns
-}
-
-func readNumber(c *cursor.Cursor, encoding byte) uint64 {
-	switch encoding & 0x0f {
-	case 0x00, 0x04, 0x0c:
-		return c.U64()
-	case 0x01:
-		return c.ULEB()
-	case 0x02:
-		return uint64(c.U16())
-	case 0x03:
-		return uint64(c.U32())
-	case 0x09:
-		return uint64(c.SLEB())
-	case 0x0a:
-		return uint64(int16(c.U16()))
-	case pointerInt32:
-		return uint64(int32(c.U32()))
-	}
-	c.Fail("unknown pointer encoding %#x", encoding)
-	return 0
 }

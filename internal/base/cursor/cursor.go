@@ -167,3 +167,25 @@ func (c *Cursor) leb() (value uint64, width uint) {
 	c.cut()
 	return 0, 0
 }
+
+// Encoded reads a number in one of the DW_EH_PE formats of .eh_frame. What it is relative to is left to the caller.
+func (c *Cursor) Encoded(encoding byte) uint64 {
+	switch encoding & 0x0f {
+	case 0x00, 0x04, 0x0c:
+		return c.U64()
+	case 0x01:
+		return c.ULEB()
+	case 0x02:
+		return uint64(c.U16())
+	case 0x03:
+		return uint64(c.U32())
+	case 0x09:
+		return uint64(c.SLEB())
+	case 0x0a:
+		return uint64(int16(c.U16()))
+	case 0x0b:
+		return uint64(int32(c.U32()))
+	}
+	c.Fail("unknown pointer encoding %#x", encoding)
+	return 0
+}

@@ -43,14 +43,9 @@ func TopDown(p *symbolized.Profile) *Node {
 // Callers returns the tree whose children are callers. The root's children are
 // the functions that match. A stack counts once, from its innermost match.
 func Callers(p *symbolized.Profile, match func(*symbolized.Function) bool) *Node {
-	b, matches := newBuilder(p), map[*symbolized.Function]bool{}
+	b, matches := newBuilder(p), frameMatcher(match)
 	b.eachStack(func(frames []symbolized.Frame, weight uint64) {
-		start := slices.IndexFunc(frames, func(f symbolized.Frame) bool {
-			if _, known := matches[f.Function]; !known {
-				matches[f.Function] = match(f.Function)
-			}
-			return matches[f.Function]
-		})
+		start := slices.IndexFunc(frames, matches)
 		if start < 0 {
 			return
 		}
@@ -60,6 +55,17 @@ func Callers(p *symbolized.Profile, match func(*symbolized.Function) bool) *Node
 		}
 	})
 	return b.finish()
+}
+
+// frameMatcher asks match once for each function, since comparing names means demangling them.
+func frameMatcher(match func(*symbolized.Function) bool) func(symbolized.Frame) bool {
+	matches := map[*symbolized.Function]bool{}
+	return func(f symbolized.Frame) bool {
+		if _, known := matches[f.Function]; !known {
+			matches[f.Function] = match(f.Function)
+		}
+		return matches[f.Function]
+	}
 }
 
 type builder struct {

@@ -49,9 +49,9 @@ func (m instanceMerger) merge(f *symbolized.Function) *symbolized.Function {
 
 // FoldedCallers is Callers for the user's functions only: the libraries between them are left out, and so is direct recursion.
 func FoldedCallers(p *symbolized.Profile, match func(*symbolized.Function) bool) *Node {
-	b := newBuilder(p)
+	b, matches := newBuilder(p), frameMatcher(match)
 	b.eachStack(func(frames []symbolized.Frame, weight uint64) {
-		start := slices.IndexFunc(frames, func(f symbolized.Frame) bool { return match(f.Function) })
+		start := slices.IndexFunc(frames, matches)
 		if start < 0 {
 			return
 		}
