@@ -3,10 +3,8 @@ package profile
 import (
 	"bytes"
 	"cmp"
-	"fmt"
 	"math"
 	"slices"
-	"strconv"
 	"time"
 
 	pprof "github.com/google/pprof/profile"
@@ -19,30 +17,21 @@ import (
 // maxPprofSize is ten times the size of a profile merged from a whole fleet.
 const maxPprofSize = 1 << 30
 
-// The fields of the message Profile that detection looks into.
+// The fields of the message Profile that are looked into here, and not by pprof's reader alone.
 const (
 	pprofSampleType  = 1
+	pprofSample      = 2
 	pprofStringTable = 6
 )
 
-// pprofField reads a field of the message Profile, and fails c if it cannot be one.
-func pprofField(c *cursor.Cursor) (number uint64, content []byte, ok bool) {
+// isOfProfile reports whether the message Profile has such a field.
+func (f wireField) isOfProfile() bool {
 	const (
-		varint, delimited = 0, 2
-		varintFields      = 1<<7 | 1<<8 | 1<<9 | 1<<10 | 1<<12 | 1<<13 | 1<<14 | 1<<15
-		delimitedFields   = 1<<1 | 1<<2 | 1<<3 | 1<<4 | 1<<5 | 1<<6 | 1<<11 | 1<<13
+		varintFields    = 1<<7 | 1<<8 | 1<<9 | 1<<10 | 1<<12 | 1<<13 | 1<<14 | 1<<15
+		delimitedFields = 1<<1 | 1<<2 | 1<<3 | 1<<4 | 1<<5 | 1<<6 | 1<<11 | 1<<13
 	)
-	tag := c.ULEB()
-	number = tag >> 3
-	switch bit := uint64(1) << number; {
-	case tag&7 == varint && bit&varintFields != 0:
-		c.ULEB()
-	case tag&7 == delimited && bit&delimitedFields != 0:
-		content = c.Bytes(c.ULEB())
-	default:
-		return 0, nil, false
-	}
-	return number, content, true
+	bit := uint64(1) << f.number
+	return f.wireType == wireVarint && bit&varintFields != 0 || f.wireType == wireDelimited && bit&delimitedFields != 0
 }
 
 // detectPprof has no magic number to go by. It wants fields of a Profile up to
@@ -51,13 +40,12 @@ func detectPprof(h *head) bool {
 	c := cursor.New(h.data)
 	fields := 0
 	for ; c.Len() > 0; fields++ {
-		number, content, ok := pprofField(&c)
-		if !ok {
+		f := nextField(&c)
+		if !f.isOfProfile() {
 			return isLegacyPprof(h.data)
 		}
-		if number == pprofSampleType && c.Err() == nil {
-			_, _, more := pprofField(&c)
-			return isValueType(content) && (more || c.Err() != nil)
+		if f.number == pprofSampleType && c.Err() == nil {
+			return isValueType(f.content) && (c.Len() == 0 || nextField(&c).isOfProfile())
 		}
 	}
 	const convincing = 100
@@ -79,33 +67,13 @@ func isLegacyPprof(data []byte) bool {
 	return isCPU || bytes.HasPrefix(line, []byte("heap profile: ")) && bytes.Contains(line, []byte("] @ heap"))
 }
 
-func parsePprof(data []byte) (*pprof.Profile, error) {
-	parse := pprof.ParseData
-	if !isLegacyPprof(data) {
-		parse = pprof.ParseUncompressed // whose error is not that of the last legacy parser
-	}
-	p, err := parse(data)
-	if err == nil {
-		err = p.CheckValid()
-	}
-	if err == nil {
-		return p, nil
-	}
-	for c, ok := cursor.New(data), true; ok && c.Len() > 0; {
-		_, _, ok = pprofField(&c)
-		if c.Err() != nil {
-			return nil, &Error{Offset: int64(len(data)), Reason: "the file is cut short, within a field", Cure: cureCut}
-		}
-	}
-	return nil, &Error{Reason: fmt.Sprintf("the file is damaged, or cut short at byte %d: %v", len(data), err), Cure: cureDamaged}
-}
-
 type pprofReader struct {
 	*builder
-	source  *pprof.Profile
+	source  *pprofFile
 	stacks  stackSet
 	groups  []Observation // each stack with each set of labels, once
-	groupOf []int         // parallel to source.Sample
+	groupOf []int32       // by sample
+	values  []int64       // by sample, and then by type
 }
 
 func readPprof(in *input, b *builder) error {
@@ -120,10 +88,7 @@ func readPprof(in *input, b *builder) error {
 	if err := checkSeries(len(p.SampleType)); err != nil {
 		return err
 	}
-	if err := p.RemoveUninteresting(); err != nil { // as drop_frames and keep_frames ask
-		return &Error{Reason: err.Error(), Cure: "Correct the profile's drop_frames or keep_frames."}
-	}
-	b.Revisions = unwrapBuildIDs(p)
+	b.Revisions = unwrapBuildIDs(p.Profile)
 	for _, m := range p.Mapping {
 		b.mapped(Module{m.File, m.BuildID}, Mapping{m.Offset, saturate.Sub(m.Limit, m.Start)})
 	}
@@ -132,10 +97,10 @@ func readPprof(in *input, b *builder) error {
 	r := pprofReader{builder: b, source: p, stacks: newStackSet()}
 	r.correctGoFiles()
 	r.warnOfPruning()
-	if err := r.readStacks(); err != nil {
+	if err := r.readSamples(); err != nil {
 		return err
 	}
-	for _, i := range pprofOrder(p) {
+	for _, i := range pprofOrder(p.Profile) {
 		r.addSeries(i)
 	}
 	return nil
@@ -155,82 +120,6 @@ func pprofOrder(p *pprof.Profile) (order []int) {
 		}
 	}
 	return order
-}
-
-// maxPprofFrames bounds the stacks once inlined frames are spelled out, as a
-// small file can repeat a deeply inlined location without end.
-const maxPprofFrames = 1 << 27
-
-func (r *pprofReader) readStacks() error {
-	frames := map[*pprof.Location][]PlaceID{}
-	var stack []PlaceID
-	var labels []Label
-	groups, total := map[Observation]int{}, 0
-	for _, s := range r.source.Sample {
-		stack = stack[:0]
-		for _, l := range s.Location {
-			ids, ok := frames[l]
-			if !ok {
-				ids = r.framesOf(l)
-				frames[l] = ids
-			}
-			total += len(ids)
-			if total > maxPprofFrames {
-				return &Error{Reason: fmt.Sprintf("the stacks have more than %d frames in all", maxPprofFrames), Cure: "Merge fewer profiles."}
-			}
-			stack = append(stack, ids...)
-		}
-		if len(stack) == 0 {
-			stack = append(stack, r.place(Place{}))
-		}
-		end, lost := endOf(s)
-		if lost {
-			r.groupOf = append(r.groupOf, lostGroup)
-			continue
-		}
-		labels = appendLabels(labels[:0], s)
-		if end != EndUnknown {
-			labels = slices.DeleteFunc(labels, func(l Label) bool { return l.Key == stackLabel })
-		}
-		group := Observation{Sample: uint32(r.stacks.add(stack, end)), Labels: r.labelSet(labels)}
-		i, ok := groups[group]
-		if !ok {
-			i, groups[group] = len(r.groups), len(r.groups)
-			r.groups = append(r.groups, group)
-		}
-		r.groupOf = append(r.groupOf, i)
-	}
-	return nil
-}
-
-// stackLabel is the label in which hotlens record says how a stack ended, or that its samples were lost.
-const stackLabel = "stack"
-
-// lostGroup stands in groupOf for the samples that the profiler dropped.
-const lostGroup = -1
-
-func endOf(s *pprof.Sample) (end StackEnd, lost bool) {
-	switch {
-	case s.HasLabel(stackLabel, "complete"):
-		return EndComplete, false
-	case s.HasLabel(stackLabel, "incomplete"):
-		return EndIncomplete, false
-	}
-	return EndUnknown, len(s.Location) == 0 && s.HasLabel(stackLabel, "lost")
-}
-
-func appendLabels(labels []Label, s *pprof.Sample) []Label {
-	for key, values := range s.Label {
-		for _, value := range values {
-			labels = append(labels, Label{key, value})
-		}
-	}
-	for key, values := range s.NumLabel {
-		for _, value := range values {
-			labels = append(labels, Label{key, strconv.FormatInt(value, 10)})
-		}
-	}
-	return labels
 }
 
 // framesOf prefers the producer's own lines, but an address to a bare function name.

@@ -21,14 +21,14 @@ func (r *pprofReader) countHeapSamples(index int, observations []Observation) {
 	if objects < 0 || space < 0 || r.source.Period <= 0 {
 		return
 	}
-	for i, s := range r.source.Sample {
-		if r.groupOf[i] == lostGroup || s.Value[index] <= 0 {
+	for i, group := range r.groupOf {
+		if group == lostGroup || r.value(i, index) <= 0 {
 			continue
 		}
-		n := float64(max(s.Value[objects], 1))
-		size := float64(s.Value[space]) / n
+		n := float64(max(r.value(i, objects), 1))
+		size := float64(r.value(i, space)) / n
 		caught := max(math.Round(n*-math.Expm1(-size/float64(r.source.Period))), 1)
-		o := &observations[r.groupOf[i]]
+		o := &observations[group]
 		o.Count = uint32(min(float64(o.Count)+caught, math.MaxUint32))
 	}
 }

@@ -106,11 +106,7 @@ func sourcePprof(t *testing.T, edit func(*pprof.Profile), samples map[string]int
 		p.Sample = append(p.Sample, sample)
 	}
 	edit(p)
-	var content strings.Builder
-	if err := p.WriteUncompressed(&content); err != nil {
-		t.Fatal(err)
-	}
-	return content.String()
+	return encodePprof(t, p)
 }
 
 func TestPprofLossesCancelGainsThroughOtherCallers(t *testing.T) {

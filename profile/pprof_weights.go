@@ -18,14 +18,16 @@ func (r *pprofReader) addSeries(index int) {
 		s.Metric = fmt.Sprintf("%s#%d", s.Metric, index+1)
 	}
 	weights, observations, shrunk := r.weigh(index)
-	if slices.ContainsFunc(r.source.Sample, func(s *pprof.Sample) bool { return s.Value[index] < 0 }) {
+	negative := false
+	for i, group := range r.groupOf {
+		value := r.value(i, index)
+		if negative = negative || value < 0; group == lostGroup {
+			saturate.Grow(&s.Lost, uint64(max(value, 0)))
+		}
+	}
+	if negative {
 		r.warn("negative-values", "To see what shrank, compare the two profiles with hotlens diff.",
 			"%s is a difference, and only what grew is shown, so sums over callers and functions may be too high; places that shrank: %d", s.Metric, shrunk)
-	}
-	for i, sample := range r.source.Sample {
-		if r.groupOf[i] == lostGroup {
-			saturate.Grow(&s.Lost, uint64(max(sample.Value[index], 0)))
-		}
 	}
 	s.SampleCount = r.countSamples(observations)
 	r.countHeapSamples(index, observations)
@@ -39,12 +41,12 @@ func (r *pprofReader) weigh(index int) (weights []uint64, observations []Observa
 	stacks := r.stacks.stacks
 	weights, losses := make([]uint64, len(stacks)), make([]uint64, len(stacks))
 	observations = slices.Clone(r.groups)
-	for i, s := range r.source.Sample {
-		if r.groupOf[i] == lostGroup {
+	for i, group := range r.groupOf {
+		if group == lostGroup {
 			continue
 		}
-		o := &observations[r.groupOf[i]]
-		if value := s.Value[index]; value >= 0 {
+		o := &observations[group]
+		if value := r.value(i, index); value >= 0 {
 			saturate.Grow(&o.Weight, uint64(value))
 		} else {
 			saturate.Grow(&losses[o.Sample], -uint64(value))
@@ -79,11 +81,11 @@ func (r *pprofReader) countSamples(observations []Observation) (total uint64) {
 	if index < 0 {
 		return 0
 	}
-	for i, s := range r.source.Sample {
-		if r.groupOf[i] == lostGroup {
+	for i, group := range r.groupOf {
+		if group == lostGroup {
 			continue
 		}
-		o, count := &observations[r.groupOf[i]], uint64(max(s.Value[index], 0))
+		o, count := &observations[group], uint64(max(r.value(i, index), 0))
 		o.Count = uint32(min(uint64(o.Count)+count, math.MaxUint32))
 		saturate.Grow(&total, count)
 	}

@@ -52,7 +52,11 @@ const goldenRatio = 0x9e3779b97f4a7c15
 
 // fill gives a series each stack that has a weight, and the observations of those. It renumbers them in place.
 func (s *stackSet) fill(series *Series, weights []uint64, observations []Observation) {
-	numbers := make([]uint32, len(weights))
+	numbers, n := make([]uint32, len(weights)), 0
+	for _, weight := range weights {
+		n += int(min(weight, 1))
+	}
+	series.Samples = slices.Grow(series.Samples, n)
 	for i, weight := range weights {
 		if weight > 0 {
 			numbers[i] = uint32(len(series.Samples))
