@@ -1,7 +1,7 @@
-// Package truth runs a program one instruction at a time and records what ran.
-// It is the reference for hotlens's counts, and shares no code with what makes
-// them: valgrind gives the addresses and llvm-symbolizer their lines. It also
-// stands in for hardware that records branches.
+// Package truth runs a program and records each instruction that ran. It is the
+// reference for hotlens's counts, and shares no code with what makes them: valgrind
+// gives the blocks, objdump their instructions and llvm-symbolizer the lines. It
+// also stands in for hardware that records branches.
 //
 // It knows only single-threaded x86-64 programs, of up to some 20 million instructions.
 package truth
@@ -43,6 +43,14 @@ type span struct{ from, to uint64 }
 
 // Record runs the binary with the arguments.
 func Record(ctx context.Context, binary string, args ...string) (*Trace, error) {
+	code, err := disassemble(ctx, binary)
+	if err != nil {
+		return nil, err
+	}
+	return record(ctx, binary, code, args)
+}
+
+func record(ctx context.Context, binary string, code listing, args []string) (*Trace, error) {
 	binary, err := filepath.Abs(binary)
 	if err != nil {
 		return nil, err
@@ -55,7 +63,7 @@ func Record(ctx context.Context, binary string, args ...string) (*Trace, error) 
 	if err := t.readHeaders(image); err != nil {
 		return nil, fmt.Errorf("%s: %w", binary, err)
 	}
-	if err := underValgrind(ctx, image, args, t.follow); err != nil {
+	if err := underValgrind(ctx, image, args, code.limit, func(log io.Reader) error { return t.follow(log, code) }); err != nil {
 		return nil, fmt.Errorf("running %s: %w", binary, err)
 	}
 	return t, nil
@@ -81,8 +89,8 @@ func (t *Trace) readHeaders(image []byte) error {
 	return err
 }
 
-// underValgrind runs an executable and hands valgrind's log of it to read.
-func underValgrind(ctx context.Context, image []byte, args []string, read func(io.Reader) error) error {
+// underValgrind runs an executable and hands valgrind's log of it to read. No block has more than limit instructions.
+func underValgrind(ctx context.Context, image []byte, args []string, limit int, read func(io.Reader) error) error {
 	scratch, err := os.MkdirTemp("", "truth")
 	if err != nil {
 		return err
@@ -96,7 +104,12 @@ func underValgrind(ctx context.Context, image []byte, args []string, read func(i
 	}
 	// valgrind writes a line at a time, and a file takes that faster than a pipe.
 	logPath := filepath.Join(scratch, "log")
-	flags := []string{"-q", "--tool=lackey", "--trace-mem=yes", "--vex-guest-chase=no", "--log-file=" + logPath, program}
+	flags := []string{
+		"-q", "--tool=lackey", "--basic-counts=no", "--trace-superblocks=yes", "--log-file=" + logPath,
+		// Without these a block could go on past a branch.
+		"--vex-guest-chase=no", "--vex-iropt-unroll-thresh=0",
+		"--vex-guest-max-insns=" + strconv.Itoa(limit), program,
+	}
 	if _, err := toolchain.Output(toolchain.Command(ctx, "", "valgrind", append(flags, args...)...)); err != nil {
 		return err
 	}
@@ -108,44 +121,48 @@ func underValgrind(ctx context.Context, image []byte, args []string, read func(i
 	return read(log)
 }
 
-// follow fills the trace from the log's "I  ADDRESS,SIZE" lines.
-func (t *Trace) follow(log io.Reader) error {
+// follow fills the trace from the log's "SB ADDRESS" lines, one for each block that ran.
+func (t *Trace) follow(log io.Reader, code listing) error {
 	last := t.segments[len(t.segments)-1]
 	low, high := t.segments[0].Vaddr, last.Vaddr+last.Memsz
-	var previous, next uint64
-	lines := bufio.NewScanner(log)
-	for lines.Scan() {
-		instruction, ok := bytes.CutPrefix(lines.Bytes(), []byte("I  "))
-		if !ok {
-			continue
-		}
-		address, size, err := parseInstruction(instruction)
-		if err != nil {
-			return err
-		}
-		address -= t.bias
-		if address < low || address >= high {
-			address, size = outside, 0
-		}
+	var previous, following uint64
+	step := func(address, size uint64) {
 		if address == previous { // still outside, or a rep instruction going round
-			continue
+			return
 		}
-		if address != next {
+		if address != following {
 			t.branches = append(t.branches, span{previous, address})
 		}
 		if address != outside {
 			t.hits[address]++
 		}
-		previous, next = address, address+size
+		previous, following = address, address+size
 	}
-	return lines.Err()
-}
-
-func parseInstruction(text []byte) (address, size uint64, err error) {
-	hex, decimal, _ := bytes.Cut(text, []byte(","))
-	if address, err = strconv.ParseUint(string(hex), 16, 64); err != nil {
-		return 0, 0, err
+	var block uint64 = outside
+	leaveFor := func(next uint64) error {
+		start := block
+		if block = next; start == outside {
+			step(outside, 0)
+			return nil
+		}
+		return code.walk(start, next, step)
 	}
-	size, err = strconv.ParseUint(string(decimal), 10, 64)
-	return address, size, err
+	lines := bufio.NewScanner(log)
+	for lines.Scan() {
+		hex, ok := bytes.CutPrefix(lines.Bytes(), []byte("SB "))
+		if !ok {
+			continue
+		}
+		address, err := strconv.ParseUint(string(hex), 16, 64)
+		if err != nil {
+			return err
+		}
+		if address -= t.bias; address < low || address >= high {
+			address = outside
+		}
+		if err := leaveFor(address); err != nil {
+			return err
+		}
+	}
+	return errors.Join(lines.Err(), leaveFor(outside))
 }
