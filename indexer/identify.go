@@ -68,6 +68,7 @@ func describe(path string, f objfile.File) Info {
 		Bolted:       h.Bolted,
 		BoltCommand:  strings.Trim(boltCommand, " \x00"),
 		HasGoTable:   pclntab.Section(f) != nil,
+		ImageBase:    Address(h.ImageBase),
 		Instrumented: f.Section(".bolt.instr.counters") != nil,
 	}
 	info.noteDebugInfo(f)

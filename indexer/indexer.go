@@ -30,6 +30,8 @@ type Info struct {
 	Instrumented bool   // it is a copy that BOLT instrumented
 	Segments     []Segment
 	HasGoTable   bool // it is a Go program, whose runtime has a table of functions and lines
+
+	ImageBase Address // of its first loaded segment
 }
 
 // A Segment is a loadable, executable part of the file.

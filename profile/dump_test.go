@@ -141,6 +141,8 @@ func spellPlace(p profile.Place) string {
 		return fmt.Sprintf("%s#%x", module, p.Offset)
 	case profile.Address:
 		return fmt.Sprintf("%s@%x", module, p.Offset)
+	case profile.ImageOffset:
+		return fmt.Sprintf("%s+%x", module, p.Offset)
 	case profile.SymbolOffset:
 		return strings.TrimPrefix(fmt.Sprintf("%s:%s+%x", module, p.Symbol, p.Offset), ":")
 	case profile.BlockIndex:

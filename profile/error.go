@@ -35,7 +35,7 @@ const (
 	cureDamaged = "Copy the file again, or record a new profile."
 	cureBadLine = "Correct or remove that line, or write the profile again."
 	cureEmpty   = "Record again with a longer run, and let the program exit normally."
-	cureForeign = "Give a perf.data file, perf script output, a pprof profile, a BOLT profile (fdata, YAML or pre-aggregated text), an LLVM sample profile, a file of callgrind or cachegrind, or coverage (lcov, gcov's JSON or Go's)."
+	cureForeign = "Give a perf.data file, perf script output, a profile of pprof or samply, a BOLT profile (fdata, YAML or pre-aggregated text), an LLVM sample profile, a file of callgrind or cachegrind, or coverage (lcov, gcov's JSON or Go's)."
 )
 
 func tooLarge(limit int64) error {

@@ -29,6 +29,7 @@ func formats() []format {
 		{Callgrind, detectCallgrind, readCallgrind, nil, nil},
 		{Lcov, detectLcov, readLcov, nil, nil},
 		{GcovJSON, detectGcov, readGcov, nil, nil},
+		{Samply, detectSamply, readSamply, nil, nil},
 		{GoCover, detectGoCover, readGoCover, nil, nil},
 		{PerfScript, detectPerfText, readPerfText, perfScriptEntryAt, nil},
 		{BoltYAML, detectYAML, readYAML, yamlEntryAt, yamlOutline},

@@ -29,7 +29,7 @@ func textFixtures() map[string]profile.Format {
 func allFixtures() map[string]profile.Format {
 	all := map[string]profile.Format{
 		"forks.data": profile.PerfData, "compressed.data": profile.PerfData, "group.data": profile.PerfData,
-		"pipe.data": profile.PerfData, "cpu.pprof": profile.Pprof,
+		"pipe.data": profile.PerfData, "cpu.pprof": profile.Pprof, "samply/profile.json.gz": profile.Samply,
 		"llvm/lines.plain": profile.SampleProfile, "llvm/nested.ext": profile.SampleProfile, "llvm/contexts.packed": profile.SampleProfile,
 	}
 	maps.Copy(all, textFixtures())

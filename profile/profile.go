@@ -50,6 +50,7 @@ const (
 	Lcov          Format = "lcov"
 	GcovJSON      Format = "gcov-json"
 	GoCover       Format = "go-cover"
+	Samply        Format = "samply" // the processed format of the Firefox Profiler
 )
 
 // IsCoverage reports whether the format counts the source's executions in a build that was made for that purpose.
@@ -110,6 +111,7 @@ const (
 	SecondaryEntry                  // the entry point of Symbol that BOLT numbers Index, from 1
 	ProbeOfGUID                     // the pseudo-probe Index of the function whose GUID is Offset; with Index 0, that function
 	RuntimeAddress                  // Offset is an address in the running process, in a binary that the profile does not tell
+	ImageOffset                     // Offset from the start of Module in memory: its first loaded segment
 )
 
 // PageOffset returns the Index that a SymbolOffset place of perf script has if its symbol

@@ -48,6 +48,8 @@ func Bind(part *Part, build *Build, verified bool) *Binding {
 			if p := &b.points[i]; p.f == nil && int64(p.ran) < 0 && !inSegments(build.Ran().Info(), p.ran) {
 				p.lost = symbolized.Kernel // the upper half of the address space, in a profile that names no binaries
 			}
+		case profile.ImageOffset:
+			b.points[i] = build.resolve(bolt.Address(build.Ran().Info().ImageBase) + bolt.Address(place.Offset))
 		case profile.SymbolOffset:
 			if start == nil || last != (name{place.Symbol, place.Index}) {
 				last = name{place.Symbol, place.Index}

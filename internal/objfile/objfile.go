@@ -39,6 +39,7 @@ type Header struct {
 	Architecture        Architecture
 	PositionIndependent bool
 	Entry               uint64 // the address at which a program starts; 0 for most libraries
+	ImageBase           uint64 // the address of the first loaded segment
 	BuildID             string // in hex; "" if there is none
 	DebugLink           string // the name of the separate debug file; "" if none is recorded
 	DebugLinkCRC        uint32

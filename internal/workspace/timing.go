@@ -60,7 +60,7 @@ func (s *Snapshot) partners() (partners [][]string) {
 		if s.Heat.Metric.Method == "" {
 			return nil
 		}
-		wanted = []profile.Format{profile.Pprof, profile.PerfData, profile.PerfScript}
+		wanted = []profile.Format{profile.Pprof, profile.PerfData, profile.PerfScript, profile.Samply}
 	}
 	for _, offer := range s.Offers {
 		if slices.Contains(wanted, profile.Format(offer.Format)) && len(partners) < maxPartnersTried {

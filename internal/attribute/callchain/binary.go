@@ -50,6 +50,8 @@ func (b *Binary) addressOf(place *profile.Place) (address uint64, ok bool) {
 		return uint64(a), ok
 	case profile.Address:
 		return place.Offset, true
+	case profile.ImageOffset:
+		return uint64(b.code.Info().ImageBase) + place.Offset, true
 	case profile.SymbolOffset:
 		if named := b.code.Symbols().Named(place.Symbol); len(named) == 1 {
 			return uint64(named[0].Address) + place.Offset, true

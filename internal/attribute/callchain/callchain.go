@@ -18,7 +18,7 @@ const UnknownCall = 1
 // Repair cuts garbage from the call chains of a profile, puts skipped callers back, and sets how each
 // stack ends. open returns a module's binary, or nil. If no binary is at hand, nothing changes.
 func Repair(p *profile.Profile, open func(profile.ModuleInfo) *Binary) {
-	if !slices.ContainsFunc(p.Series, func(s *profile.Series) bool { return s.CallChains }) {
+	if !p.MayBeUnwound() && !slices.ContainsFunc(p.Series, func(s *profile.Series) bool { return s.CallChains }) {
 		return
 	}
 	c := checker{
@@ -30,10 +30,15 @@ func Repair(p *profile.Profile, open func(profile.ModuleInfo) *Binary) {
 			c.binaries[m.Module], c.inOrder = b, append(c.inOrder, m.Module)
 		}
 	}
+	c.correctImageOffsets()
 	for _, series := range p.Series {
 		if series.CallChains && len(c.binaries) > 0 {
+			check := c.repair
+			if p.MayBeUnwound() && !c.followsFramePointers(series) {
+				check = c.markEnd
+			}
 			for i := range series.Samples {
-				c.repair(&series.Samples[i])
+				check(&series.Samples[i])
 			}
 		}
 	}

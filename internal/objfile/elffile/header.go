@@ -40,7 +40,11 @@ func (f *file) describe(elfHeader *elf.Header64) {
 	} else if f.section(".gnu_debugdata") != nil {
 		h.Symbols = objfile.FunctionSymbols
 	}
+	loaded := false
 	for _, p := range f.segments {
+		if p.Type == elf.PT_LOAD && !loaded {
+			h.ImageBase, loaded = p.Vaddr, true
+		}
 		if p.Type == elf.PT_LOAD && p.Flags&elf.PF_X != 0 {
 			h.CodeSegments = append(h.CodeSegments, objfile.Segment{Offset: p.Off, Address: p.Vaddr, Size: p.Filesz})
 		}
