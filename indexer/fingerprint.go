@@ -1,10 +1,13 @@
 package indexer
 
 import (
+	"cmp"
+	"strings"
 	"sync"
 
 	"github.com/hotlens/hotlens/indexer/internal/code"
 	"github.com/hotlens/hotlens/indexer/internal/fingerprint"
+	"github.com/hotlens/hotlens/internal/base/order"
 )
 
 // Fingerprint returns a hash of a function's machine code that survives a relink.
@@ -47,22 +50,25 @@ func (l *lazyImage) of(b *Binary) (*fingerprint.Image, error) {
 // functionFinder names each function by its alphabetically first alias, since links may order aliases differently.
 func functionFinder(symbols *Symbols) func(address uint64) (fingerprint.Function, bool) {
 	all := symbols.All()
-	least := make(map[Address]*Symbol, len(all))
-	for i := range all {
-		s := &all[i]
-		if other := least[s.Address]; other == nil || s.Name < other.Name {
-			least[s.Address] = s
+	starts, least := make([]uint64, 0, len(all)), make([]int, 0, len(all))
+	for i := range symbols.layout.Ascending {
+		if last := len(starts) - 1; last < 0 || starts[last] != uint64(all[i].Address) {
+			starts, least = append(starts, uint64(all[i].Address)), append(least, i)
+		} else if cmp.Or(strings.Compare(all[i].Name, all[least[last]].Name), i-least[last]) < 0 {
+			least[last] = i
 		}
 	}
+	index := order.NewIndex(starts)
 	return func(address uint64) (fingerprint.Function, bool) {
-		s := least[Address(address)]
-		if s == nil {
-			s = symbols.At(Address(address))
-			if s == nil {
+		i := index.Floor(address)
+		if i < 0 || starts[i] != address {
+			holder := symbols.At(Address(address))
+			if holder == nil {
 				return fingerprint.Function{}, false
 			}
-			s = least[s.Address]
+			i = index.Floor(uint64(holder.Address))
 		}
+		s := &all[least[i]]
 		return fingerprint.Function{Name: s.Name, File: s.File, Address: uint64(s.Address)}, true
 	}
 }

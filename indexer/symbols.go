@@ -22,9 +22,14 @@ func newSymbols(table []objfile.Symbol) *Symbols {
 	}
 	s.byName = sync.OnceValue(func() map[string][]*Symbol {
 		byName := make(map[string][]*Symbol, len(s.all))
+		alone := make([]*Symbol, len(s.all)) // most names have one symbol, and these lists share an allocation
 		for i := range s.all {
-			symbol := &s.all[i]
-			byName[symbol.Name] = append(byName[symbol.Name], symbol)
+			alone[i] = &s.all[i]
+			if name := s.all[i].Name; byName[name] == nil {
+				byName[name] = alone[i : i+1 : i+1]
+			} else {
+				byName[name] = append(byName[name], alone[i])
+			}
 		}
 		return byName
 	})

@@ -18,7 +18,8 @@ type builder struct {
 	scopeIDs  map[Place]uint32
 	lastScope uint32
 	sites     []site
-	siteIDs   map[site]PlaceID
+	siteIDs   siteTable
+	leaves    []PlaceID // see leaf
 
 	mappings map[Module][]Mapping
 	files    map[Module][]MappedFile
@@ -36,7 +37,7 @@ func newBuilder(f Format) *builder {
 		Profile:  Profile{Format: f},
 		scopes:   []Place{{}},
 		scopeIDs: map[Place]uint32{{}: 0},
-		siteIDs:  map[site]PlaceID{},
+		siteIDs:  newSiteTable(nil, 0),
 		labelIDs: map[string]uint32{},
 		mappings: map[Module][]Mapping{}, files: map[Module][]MappedFile{},
 	}
@@ -46,7 +47,7 @@ func newBuilder(f Format) *builder {
 func (b *builder) expect(n int64) {
 	const maxExpected = 1 << 18 // a guess must not cost much memory
 	n = min(n, maxExpected)
-	b.sites, b.siteIDs = make([]site, 0, n), make(map[site]PlaceID, n)
+	b.sites, b.siteIDs = make([]site, 0, n), newSiteTable(nil, int(n))
 }
 
 // doubled returns a list with room for another item. Left to append, a long list is copied five times over.
@@ -79,16 +80,30 @@ func (b *builder) site(p Place) site {
 }
 
 func (b *builder) at(s site) PlaceID {
-	id, ok := b.siteIDs[s]
-	if !ok {
-		id = PlaceID(len(b.sites))
-		b.siteIDs[s] = id
-		b.sites = append(doubled(b.sites), s)
-		if b.line > 0 {
-			b.Lines = append(doubled(b.Lines), int32(b.line))
-		}
+	slot := b.siteIDs.find(b.sites, s)
+	if *slot != 0 {
+		return *slot - 1
 	}
-	return id
+	b.sites = append(doubled(b.sites), s)
+	*slot = PlaceID(len(b.sites))
+	if b.siteIDs.isCrowded(len(b.sites)) {
+		b.siteIDs = newSiteTable(b.sites, len(b.sites))
+	}
+	if b.line > 0 {
+		b.Lines = append(doubled(b.Lines), int32(b.line))
+	}
+	return PlaceID(len(b.sites) - 1)
+}
+
+// leaf returns a stack of one frame. Many share an allocation.
+func (b *builder) leaf(id PlaceID) []PlaceID {
+	const shared = 1 << 10
+	if len(b.leaves) == 0 {
+		b.leaves = make([]PlaceID, shared)
+	}
+	stack := b.leaves[:1:1]
+	stack[0], b.leaves = id, b.leaves[1:]
+	return stack
 }
 
 func (b *builder) scope(p Place) uint32 {
@@ -97,14 +112,19 @@ func (b *builder) scope(p Place) uint32 {
 	}
 	id, ok := b.scopeIDs[p]
 	if !ok {
-		p.Symbol, p.Source.File = strings.Clone(p.Symbol), strings.Clone(p.Source.File)
-		p.Module = Module{strings.Clone(p.Module.Path), strings.Clone(p.Module.BuildID)}
-		id = uint32(len(b.scopes))
-		b.scopeIDs[p] = id
-		b.scopes = append(b.scopes, p)
+		id = b.addScope(p)
+		b.scopeIDs[b.scopes[id]] = id
 	}
 	b.lastScope = id
 	return id
+}
+
+// addScope adds a scope that is known to be new.
+func (b *builder) addScope(p Place) uint32 {
+	p.Symbol, p.Source.File = strings.Clone(p.Symbol), strings.Clone(p.Source.File)
+	p.Module = Module{strings.Clone(p.Module.Path), strings.Clone(p.Module.BuildID)}
+	b.scopes = append(doubled(b.scopes), p)
+	return uint32(len(b.scopes) - 1)
 }
 
 // maxSeries is far above the number of events that anyone samples at once.

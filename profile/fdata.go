@@ -15,9 +15,32 @@ import (
 //
 // where a location is KIND NAME OFFSET.
 type fdataRecord struct {
-	from, to            Entry // a sample has only from
+	from, to            fdataLocation // a sample has only from
 	memory              bool
 	count, mispredicted uint64
+}
+
+type fdataLocation struct {
+	start, end int // in its line
+	name       string
+	offset     uint64
+	inSymbol   bool
+}
+
+func (l *fdataLocation) entry() Entry {
+	e := Entry{Start: l.start, End: l.end, Name: l.name}
+	if l.inSymbol {
+		e.Place = Place{Kind: SymbolOffset, Symbol: l.name, Offset: l.offset}
+	}
+	return e
+}
+
+// symbol returns the name of the symbol that the location is in, or "".
+func (l *fdataLocation) symbol() string {
+	if l.inSymbol {
+		return l.name
+	}
+	return ""
 }
 
 const (
@@ -50,9 +73,9 @@ func fdataIsSampled(text string) bool {
 func parseFdata(line string, sampled bool) (r fdataRecord, err error) {
 	f := fields{line: line}
 	r.memory = f.more() && line[f.pos] >= '3'
-	r.from = fdataLocation(&f, r.memory)
+	r.from.parse(&f, r.memory)
 	if r.memory || !sampled {
-		r.to = fdataLocation(&f, r.memory)
+		r.to.parse(&f, r.memory)
 	}
 	if !r.memory && !sampled {
 		r.mispredicted = f.decimal("a number of mispredictions")
@@ -61,7 +84,7 @@ func parseFdata(line string, sampled bool) (r fdataRecord, err error) {
 	return r, f.end()
 }
 
-func fdataLocation(f *fields, memory bool) (e Entry) {
+func (l *fdataLocation) parse(f *fields, memory bool) {
 	kinds := "012" // no symbol, global, local
 	if memory {
 		kinds = "345"
@@ -70,14 +93,11 @@ func fdataLocation(f *fields, memory bool) (e Entry) {
 	if len(kind) != 1 || kind[0] < kinds[0] || kind[0] > kinds[2] {
 		f.expected("the kind of a location (a digit)", kind)
 	}
-	e.Start = f.pos - len(kind)
-	e.Name = unescape(f.word())
-	offset := f.hex("a hexadecimal offset")
-	e.End = f.pos
-	if kind != kinds[:1] && e.Name != "[unknown]" {
-		e.Place = Place{Kind: SymbolOffset, Symbol: e.Name, Offset: offset}
-	}
-	return e
+	l.start = f.pos - len(kind)
+	l.name = unescape(f.word())
+	l.offset = f.hex("a hexadecimal offset")
+	l.end = f.pos
+	l.inSymbol = kind != kinds[:1] && l.name != "[unknown]"
 }
 
 func unescape(name string) string {
@@ -102,7 +122,7 @@ func detectFdata(h *head) bool {
 		}
 		// A table of numbers can parse as records.
 		r, err := parseFdata(line, sampled)
-		return err == nil && !consistsOf(r.from.Name, decimalDigits+".-") && !consistsOf(r.to.Name, decimalDigits+".-")
+		return err == nil && !consistsOf(r.from.name, decimalDigits+".-") && !consistsOf(r.to.name, decimalDigits+".-")
 	})
 }
 
@@ -112,12 +132,14 @@ type fdataReader struct {
 	metric   string
 	records  *Series // nil among the headers
 	evidence instrumentationEvidence
+	symbols  map[string]uint32 // their scopes
+	current  uint32            // the scope that the last record started in, as the next one mostly does
 }
 
 func readFdata(in *input, b *builder) error {
 	const bytesPerPlace = 40 // measured on CPython, whose names are short
 	b.expect(in.size / bytesPerPlace)
-	r := fdataReader{builder: b}
+	r := fdataReader{builder: b, symbols: map[string]uint32{}}
 	err := in.eachLine(b, r.read)
 	if r.records != nil && !r.sampled && !b.Translated && r.evidence.plausible() {
 		r.records.Basis = Counted
@@ -129,12 +151,11 @@ func (r *fdataReader) read(line string) error {
 	if isComment(line) {
 		return nil
 	}
-	if header, events := fdataHeader(line); header != "" {
-		return r.header(header, events)
-	}
 	record, err := parseFdata(line, r.sampled)
 	if err == nil {
 		r.add(&record)
+	} else if header, events := fdataHeader(line); header != "" {
+		return r.header(header, events)
 	}
 	return err
 }
@@ -162,17 +183,35 @@ func (r *fdataReader) add(record *fdataRecord) {
 	} else if r.records == nil {
 		r.records = r.series(Executions, Branches, unitCount)
 	}
-	s, from := r.records, r.place(record.from.Place)
+	start := r.siteOf(&record.from)
+	r.current = start.scope
+	s, from := r.records, r.at(start)
 	switch {
 	case record.memory:
-		s.Accesses = append(s.Accesses, Access{from, strings.Clone(record.to.Place.Symbol), record.count})
+		s.Accesses = append(s.Accesses, Access{from, strings.Clone(record.to.symbol()), record.count})
 	case r.sampled:
-		s.Samples = append(doubled(s.Samples), Sample{Stack: []PlaceID{from}, Weight: record.count})
+		s.Samples = append(doubled(s.Samples), Sample{Stack: r.leaf(from), Weight: record.count})
 		saturate.Grow(&s.SampleCount, record.count)
 	default:
-		s.Branches = append(doubled(s.Branches), Branch{from, r.place(record.to.Place), record.count, record.mispredicted})
+		s.Branches = append(doubled(s.Branches), Branch{from, r.at(r.siteOf(&record.to)), record.count, record.mispredicted})
 	}
 	r.evidence.observe(record)
+}
+
+// siteOf is builder.site, which is slow for having to compare whole places.
+func (r *fdataReader) siteOf(l *fdataLocation) site {
+	if !l.inSymbol {
+		return r.site(Place{})
+	}
+	scope, ok := r.current, r.scopes[r.current].Symbol == l.name
+	if !ok {
+		scope, ok = r.symbols[l.name]
+	}
+	if !ok {
+		scope = r.addScope(Place{Kind: SymbolOffset, Symbol: l.name})
+		r.symbols[r.scopes[scope].Symbol] = scope
+	}
+	return site{scope: scope, offset: l.offset}
 }
 
 // instrumentationEvidence is the evidence on whether BOLT's instrumentation wrote a
@@ -183,13 +222,13 @@ type instrumentationEvidence struct {
 }
 
 func (i *instrumentationEvidence) observe(r *fdataRecord) {
-	from, to := &r.from.Place, &r.to.Place
-	i.entered = i.entered || from.Kind == Outside && to.Kind == SymbolOffset
+	from, to := &r.from, &r.to
+	i.entered = i.entered || !from.inSymbol && to.inSymbol
 	// Instrumentation sees no returns, gives every call the offset 0, and leaves the PLT alone.
 	// It does record indirect calls that leave the binary, and arrivals from
 	// [unknown] in mid-function, where gcc's cold parts jump back.
-	isReturn := to.Offset != 0 && from.Kind != Outside && from.Symbol != to.Symbol
-	fromStub := strings.HasSuffix(from.Symbol, "@PLT") || strings.HasPrefix(from.Symbol, "__BOLT_PSEUDO_")
+	isReturn := to.inSymbol && to.offset != 0 && from.inSymbol && from.name != to.name
+	fromStub := strings.HasSuffix(from.symbol(), "@PLT") || strings.HasPrefix(from.symbol(), "__BOLT_PSEUDO_")
 	i.contradicted = i.contradicted || r.memory || r.mispredicted > 0 || isReturn || fromStub
 }
 
@@ -198,9 +237,9 @@ func (i *instrumentationEvidence) plausible() bool { return i.entered && !i.cont
 // entries returns the locations of a record that are code.
 func (r *fdataRecord) entries(sampled bool) []Entry {
 	if sampled || r.memory {
-		return []Entry{r.from}
+		return []Entry{r.from.entry()}
 	}
-	return []Entry{r.from, r.to}
+	return []Entry{r.from.entry(), r.to.entry()}
 }
 
 func fdataEntryAt(text string, offset int) (Entry, bool) {
@@ -218,8 +257,8 @@ func fdataOutline(text string) []Entry {
 	var o outline
 	sampled := fdataIsSampled(text)
 	for start, line := range linesOf(text) {
-		if r, err := parseFdata(line, sampled); err == nil && !r.memory && r.from.Place.Kind == SymbolOffset {
-			o.add(r.from.in(start, r.count))
+		if r, err := parseFdata(line, sampled); err == nil && !r.memory && r.from.inSymbol {
+			o.add(r.from.entry().in(start, r.count))
 		}
 	}
 	return o.entries

@@ -25,8 +25,12 @@ func (f *fields) more() bool {
 func (f *fields) word() string {
 	f.more()
 	rest, n := f.line[f.pos:], 0
-	for ; n < len(rest) && !isSpace(rest[n]); n++ {
-		if rest[n] == '\\' && n+1 < len(rest) {
+	for ; n < len(rest); n++ {
+		if c := rest[n]; c > ' ' && c != '\\' {
+			continue
+		} else if isSpace(c) {
+			break
+		} else if c == '\\' && n+1 < len(rest) {
 			n++
 		}
 	}
@@ -36,13 +40,19 @@ func (f *fields) word() string {
 
 // expected records that word is not what belongs in its place.
 func (f *fields) expected(what, word string) {
-	switch {
-	case f.err != nil:
-	case word == "":
-		f.err = fmt.Errorf("the line ends where %s should be", what)
-	default:
-		f.err = fmt.Errorf("expected %s, found %.40q", what, word)
+	if f.err == nil {
+		f.err = &wordError{what, word}
 	}
+}
+
+// A wordError is put into words only on demand, since detection meets dozens in every file that is no profile.
+type wordError struct{ expected, found string }
+
+func (e *wordError) Error() string {
+	if e.found == "" {
+		return fmt.Sprintf("the line ends where %s should be", e.expected)
+	}
+	return fmt.Sprintf("expected %s, found %.40q", e.expected, e.found)
 }
 
 func (f *fields) hex(what string) uint64 {

@@ -64,12 +64,15 @@ func (in *input) head() (*head, error) {
 	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
 		h.whole, err = true, nil
 	}
-	decoded, _ := io.ReadAll(asUTF8(bytes.NewReader(h.data))) // from memory, and bad text is replaced
+	decoded := h.data
+	if n > 0 && mayBeMarked(data[0]) {
+		decoded, _ = io.ReadAll(asUTF8(bytes.NewReader(h.data))) // from memory, and bad text is replaced
+	}
 	// A crash can leave zeros after good text, so only the first bytes decide.
 	if bytes.IndexByte(decoded[:min(len(decoded), 16)], 0) < 0 {
 		h.text = string(decoded)
 	}
-	in.loneCR = strings.Contains(h.text, "\r") && !strings.Contains(h.text, "\n")
+	in.loneCR = !strings.Contains(h.text, "\n") && strings.Contains(h.text, "\r")
 	if in.loneCR {
 		h.text = strings.ReplaceAll(h.text, "\r", "\n")
 	}

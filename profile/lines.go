@@ -20,11 +20,14 @@ const maxLineSize = 64 << 20
 // asUTF8 decodes text as its byte order mark says, and drops the mark.
 func asUTF8(r io.Reader) io.Reader {
 	buffered := bufio.NewReaderSize(r, 16)
-	if first, _ := buffered.Peek(1); len(first) == 1 && first[0] < 0x80 {
+	if first, _ := buffered.Peek(1); len(first) == 1 && !mayBeMarked(first[0]) {
 		return buffered // spares the usual file a copy
 	}
 	return transform.NewReader(buffered, unicode.BOMOverride(transform.Nop))
 }
+
+// mayBeMarked reports whether a text with this first byte may start with a byte order mark.
+func mayBeMarked(first byte) bool { return first >= 0x80 }
 
 // eachLine calls visit for each line that is not blank, without its trailing
 // white space, and keeps b.line current. An error from visit is reported as the

@@ -15,7 +15,7 @@ import (
 func detectPerfData(h *head) bool { return perfdata.HasMagic(h.data) }
 
 const (
-	placeCacheBits = 16
+	placeCacheBits = 14
 	maxCachedHops  = 1 << 18
 )
 

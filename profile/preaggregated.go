@@ -48,7 +48,7 @@ func parsePreAggregated(line string, room *[3]Entry) (r preAggregatedRecord, err
 		f.expected("the kind of a record (B, F, f, r, T, R, S or E)", word)
 	}
 	for i := range r.addresses {
-		r.addresses[i] = preAggregatedAddress(&f)
+		preAggregatedAddress(&f, &r.addresses[i])
 	}
 	r.count = f.decimal("a count")
 	if r.kind == 'B' || r.kind == 'T' && f.more() {
@@ -57,10 +57,10 @@ func parsePreAggregated(line string, room *[3]Entry) (r preAggregatedRecord, err
 	return r, f.end()
 }
 
-// preAggregatedAddress reads HEX, BUILDID:HEX or X:HEX. A missing address has no Name.
-func preAggregatedAddress(f *fields) Entry {
+// preAggregatedAddress reads HEX, BUILDID:HEX or X:HEX into e. A missing address has no Name.
+func preAggregatedAddress(f *fields, e *Entry) {
 	word := f.word()
-	e := Entry{Start: f.pos - len(word), End: f.pos, Name: word}
+	*e = Entry{Start: f.pos - len(word), End: f.pos, Name: word}
 	id, number, prefixed := strings.Cut(word, ":")
 	if !prefixed {
 		id, number = "", word
@@ -76,9 +76,8 @@ func preAggregatedAddress(f *fields) Entry {
 	if address >= noAddress {
 		e.Name = ""
 	} else if !outside && (prefixed || !isOutsideAnyBinary(address)) {
-		e.Place = Place{Kind: Address, Module: Module{BuildID: strings.ToLower(id)}, Offset: address}
+		e.Place.Kind, e.Place.Module.BuildID, e.Place.Offset = Address, strings.ToLower(id), address
 	}
-	return e
 }
 
 // isOutsideAnyBinary recognizes what perf2bolt 23 writes for code in other binaries: 0, or
@@ -147,7 +146,7 @@ func (r *preAggregatedReader) add(record *preAggregatedRecord) {
 			r.samples = r.series(cmp.Or(r.metric, metricOf("")), Samples, unitCount)
 		}
 		s := r.samples
-		s.Samples = append(doubled(s.Samples), Sample{Stack: []PlaceID{ids[0]}, Weight: record.count})
+		s.Samples = append(doubled(s.Samples), Sample{Stack: r.leaf(ids[0]), Weight: record.count})
 		saturate.Grow(&s.SampleCount, record.count)
 	case 'F':
 		r.run(at, Run{ids[0], ids[1], record.count})

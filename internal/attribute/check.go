@@ -9,6 +9,7 @@ import (
 	"github.com/hotlens/hotlens/internal/attribute/cfg"
 	"github.com/hotlens/hotlens/internal/attribute/fit"
 	"github.com/hotlens/hotlens/internal/attribute/program"
+	"github.com/hotlens/hotlens/internal/base/order"
 	"github.com/hotlens/hotlens/internal/base/saturate"
 	"github.com/hotlens/hotlens/internal/model/symbolized"
 	"github.com/hotlens/hotlens/profile"
@@ -128,13 +129,22 @@ func (b *Binding) decode() {
 	if !b.part.recording.executions() {
 		return
 	}
-	restarts := map[*indexer.Symbol][]indexer.Address{}
-	for _, p := range b.points {
-		if p.f != nil && (p.ran == 0 || b.Build.Output == nil) {
-			restarts[p.f] = append(restarts[p.f], p.at)
+	inInput := func(p *point) bool { return p.f != nil && (p.ran == 0 || b.Build.Output == nil) }
+	var functions []*indexer.Symbol
+	for i := range b.points {
+		if p := &b.points[i]; inInput(p) && (len(functions) == 0 || functions[len(functions)-1] != p.f) {
+			functions = append(functions, p.f)
 		}
 	}
-	b.Build.Input.DecodeAll(restarts)
+	b.Build.Input.DecodeAll(functions, func() map[*indexer.Symbol][]indexer.Address {
+		restarts := map[*indexer.Symbol][]indexer.Address{}
+		for i := range b.points {
+			if p := &b.points[i]; inInput(p) {
+				restarts[p.f] = append(restarts[p.f], p.at)
+			}
+		}
+		return restarts
+	})
 }
 
 // origin returns the binary, function and address that a point was recorded on.
@@ -167,12 +177,10 @@ func (b *Binding) checkStarts(indexes []int) []fit.Finding {
 	if b.part.Translated() || !b.part.recording.profile.ExactAddresses() {
 		return findings
 	}
-	indexes = slices.Clone(indexes)
-	slices.SortFunc(indexes, func(i, j int) int {
-		_, _, x := b.origin(&b.points[i])
-		_, _, y := b.origin(&b.points[j])
-		return cmp.Compare(x, y)
-	})
+	indexes = order.ByKey(indexes, func(i *int) uint64 {
+		_, _, address := b.origin(&b.points[*i])
+		return uint64(address)
+	}, nil)
 	var decoded *indexer.Symbol
 	var code cfg.Code
 	for _, i := range indexes {

@@ -57,9 +57,9 @@ func (f *function) addJumps() {
 	if f.totals.Jumps == nil {
 		f.totals.Jumps = slices.Grow(f.totals.Jumps, len(jumps))
 	}
-	var edges []symbolized.Edge
+	edges := make([]symbolized.Edge, 0, 2*len(jumps)) // each jump takes its own off the front
 	for _, jump := range jumps {
-		edges = append(edges[:0], f.exits[jump.At]...)
+		edges = append(edges[len(edges):], f.exits[jump.At]...)
 		for _, edge := range jump.Taken {
 			if edge.To != cfg.Elsewhere {
 				edges = append(edges, symbolized.Edge{To: f.ref.At(edge.To), Count: edge.Count, Taken: true})
@@ -78,11 +78,11 @@ func (f *function) addJumps() {
 	}
 }
 
-// addJump adds to the counts of a jump that an earlier recording may have seen too.
+// addJump adds to the counts of a jump that an earlier recording may have seen too. It may keep and change the list of edges.
 func addJump(totals *symbolized.SymbolCounts, jump symbolized.Jump) {
 	i, ok := slices.BinarySearchFunc(totals.Jumps, jump.Site, func(j symbolized.Jump, site int32) int { return cmp.Compare(j.Site, site) })
 	if !ok {
-		totals.Jumps = slices.Insert(totals.Jumps, i, symbolized.Jump{Site: jump.Site, Edges: make([]symbolized.Edge, 0, len(jump.Edges))})
+		totals.Jumps = slices.Insert(totals.Jumps, i, symbolized.Jump{Site: jump.Site, Edges: jump.Edges[:0:len(jump.Edges)]})
 	}
 	sum := &totals.Jumps[i]
 	saturate.Grow(&sum.Mispredicted, jump.Mispredicted)

@@ -46,7 +46,10 @@ func (c *counter) addUncounted(f *function) {
 	skipped := f.skipped()
 	f.totals.Uncounted = skipped && (f.totals.Uncounted || f.isNew)
 	for i, in := range f.code {
-		if in.Target == 0 || f.counts[i] == 0 && !f.maybeExecuted[i] || f.code.Target(i) >= 0 {
+		if !f.graph.Leaves(i) || f.counts[i] == 0 && !f.maybeExecuted[i] {
+			continue
+		}
+		if !skipped && in.Kind == indexer.Call {
 			continue
 		}
 		g := input.Symbols().At(in.Target)
@@ -55,7 +58,7 @@ func (c *counter) addUncounted(f *function) {
 			callee.maybeExecuted = slices.Repeat([]bool{true}, len(callee.code))
 			callee.totals.Uncounted = true
 		}
-		if g != nil && c.functions[g] == nil && !program.IsStub(g.Name) && (skipped || in.Kind != indexer.Call) {
+		if g != nil && c.functions[g] == nil && !program.IsStub(g.Name) {
 			_, totals, _ := c.instructionCounts(f.binding, g)
 			totals.Uncounted = totals.Uncounted || skipped && totals.Function == f.totals.Function
 		}

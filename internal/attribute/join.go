@@ -86,7 +86,7 @@ func (j *Join) Add(r *Recording, bindings map[*Part]*Binding, absent map[*Part]s
 // resolve returns a place's point and binding. If there is no binding, the point holds only the reason.
 func (a *addition) resolve(id profile.PlaceID) (*point, *Binding) {
 	part := a.slots[id].part
-	if a.profile.Places[id].Kind == profile.RuntimeAddress {
+	if part == nil && a.profile.Places[id].Kind == profile.RuntimeAddress {
 		if p, binding := a.adopter(id); p != nil {
 			return p, binding
 		}

@@ -40,14 +40,17 @@ type slot struct {
 func NewRecording(path string, p *profile.Profile, series *profile.Series) *Recording {
 	r := &Recording{Path: path, profile: p, series: series, slots: make([]slot, len(p.Places))}
 	parts := map[profile.Module]*Part{}
+	var part *Part // of the last new place
 	r.eachPlace(func(id profile.PlaceID, weight uint64) {
-		place := &p.Places[id]
 		saturate.Grow(&r.weight, weight)
-		if unbound(place.Kind) != "" || place.Kind == profile.Source {
-			return
-		}
 		if r.slots[id].part == nil {
-			part := parts[place.Module]
+			place := &p.Places[id]
+			if unbound(place.Kind) != "" || place.Kind == profile.Source {
+				return
+			}
+			if part == nil || part.Module != place.Module {
+				part = parts[place.Module]
+			}
 			if part == nil {
 				part = &Part{Module: place.Module, recording: r}
 				parts[place.Module] = part

@@ -4,8 +4,13 @@ import "bytes"
 
 func splitX86(text []byte, address uint64) ([]byte, []Reference) {
 	fixed := bytes.Clone(text)
-	references := make([]Reference, 0, len(text)/12)
+	references := make([]Reference, 0, len(text)/10)
 	for at := 0; at < len(fixed); {
+		const leastWithAddress = 6 // an opcode, ModRM and four bytes
+		if size := commonSize(fixed[at:]); size > 0 && size < leastWithAddress {
+			at += int(size)
+			continue
+		}
 		var x x86
 		if !x.parse(fixed[at:]) {
 			break

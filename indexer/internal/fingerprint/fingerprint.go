@@ -32,18 +32,15 @@ const (
 // Of returns the fingerprint of a function whose code is text.
 func (m *Image) Of(architecture code.Architecture, f Function, text []byte) uint64 {
 	fixed, references := architecture.Split(text, f.Address)
-	d := description{Image: m, self: f, size: uint64(len(text)), seen: map[code.Reference]uint64{}, taken: map[uint64]bool{}}
-	const usualReferenceSize = 24 // bytes of description
-	d.data = slices.Grow(fixed, usualReferenceSize*len(references))
-	for _, r := range references {
-		if r.Use == code.TakeAddress && (!r.Absolute || !m.positionIndependent) && d.sectionAt(r.Target) != nil {
-			d.taken[r.Target] = true
-		}
-	}
+	buffer, _ := m.buffers.Get().(*[]byte)
+	defer m.buffers.Put(buffer)
+	d := description{Image: m, self: f, size: uint64(len(text)), references: references, seen: map[code.Reference]uint64{}}
+	d.data = append((*buffer)[:0], fixed...)
 	for _, r := range references {
 		d.reference(r)
 	}
 	d.add("size", d.size)
+	*buffer = d.data
 	sum := sha256.Sum256(d.data)
 	return binary.LittleEndian.Uint64(sum[:])
 }
@@ -51,11 +48,26 @@ func (m *Image) Of(architecture code.Architecture, f Function, text []byte) uint
 // A description is what gets hashed: the function's fixed bytes, then its references.
 type description struct {
 	*Image
-	self  Function
-	size  uint64
-	data  []byte
-	seen  map[code.Reference]uint64 // the data described so far, numbered
-	taken map[uint64]bool           // the addresses at which the function's tables may start
+	self Function
+	size uint64
+	data []byte
+	seen map[code.Reference]uint64 // the data described so far, numbered
+
+	references []code.Reference
+	taken      map[uint64]bool // see takes
+}
+
+// takes reports whether the function takes an address, so that one of its tables may start there.
+func (d *description) takes(address uint64) bool {
+	if d.taken == nil { // few functions have a table
+		d.taken = map[uint64]bool{}
+		for _, r := range d.references {
+			if r.Use == code.TakeAddress && (!r.Absolute || !d.positionIndependent) && d.sectionAt(r.Target) != nil {
+				d.taken[r.Target] = true
+			}
+		}
+	}
+	return d.taken[address]
 }
 
 func (d *description) add(label string, n uint64) {
@@ -213,8 +225,8 @@ func (s *section) hasEmptyString(address uint64) bool {
 }
 
 func isText(b []byte) bool {
-	isBinary := func(r rune) bool { return r < ' ' && !strings.ContainsRune("\t\n\r\x1b", r) }
-	return len(b) > 0 && utf8.Valid(b) && !bytes.ContainsFunc(b, isBinary)
+	isBinary := func(c byte) bool { return c < ' ' && c != '\t' && c != '\n' && c != '\r' && c != '\x1b' }
+	return len(b) > 0 && !slices.ContainsFunc(b, isBinary) && utf8.Valid(b)
 }
 
 // jumpTable describes the table at an address, if there is one. Its entries are
@@ -223,7 +235,7 @@ func isText(b []byte) bool {
 func (d *description) jumpTable(s *section, start uint64, width int) bool {
 	table := s.from(start, maxJumpTable)
 	at := 0
-	for ; at+width <= len(table) && (at == 0 || !d.taken[start+uint64(at)]); at += width {
+	for ; at+width <= len(table) && (at == 0 || !d.takes(start+uint64(at))); at += width {
 		target := start + uint64(int32(binary.LittleEndian.Uint32(table[at:])))
 		if width == 8 {
 			target = binary.LittleEndian.Uint64(table[at:])

@@ -5,7 +5,9 @@ import (
 	"slices"
 	"sort"
 	"strings"
+	"sync"
 
+	"github.com/hotlens/hotlens/internal/base/order"
 	"github.com/hotlens/hotlens/internal/objfile"
 )
 
@@ -22,9 +24,11 @@ type Image struct {
 	functionAt          func(address uint64) (Function, bool)
 	sections            []section        // by address
 	objects             []objfile.Symbol // by address
+	objectStarts        order.Index
 	slots               map[uint64]objfile.Relocation
-	positionIndependent bool // no absolute number in such code is an address
-	stripped            bool // then data without a symbol may be a variable
+	positionIndependent bool      // no absolute number in such code is an address
+	stripped            bool      // then data without a symbol may be a variable
+	buffers             sync.Pool // of *[]byte, for descriptions
 }
 
 type section struct {
@@ -38,6 +42,7 @@ func NewImage(binary, symbols *objfile.Mapped, functionAt func(address uint64) (
 		functionAt:          functionAt,
 		positionIndependent: binary.Header().PositionIndependent,
 		stripped:            symbols.Header().Symbols != objfile.AllSymbols,
+		buffers:             sync.Pool{New: func() any { return new([]byte) }},
 	}
 	for _, header := range binary.Header().Sections {
 		s := section{Section: header}
@@ -54,9 +59,13 @@ func NewImage(binary, symbols *objfile.Mapped, functionAt func(address uint64) (
 	if m.objects, err = symbols.Variables(); err != nil {
 		return nil, err
 	}
-	slices.SortFunc(m.objects, func(a, b objfile.Symbol) int {
-		return cmp.Or(cmp.Compare(a.Address, b.Address), strings.Compare(a.Name, b.Name))
-	})
+	m.objects = order.ByKey(m.objects, func(s *objfile.Symbol) uint64 { return s.Address },
+		func(a, b objfile.Symbol) int { return strings.Compare(a.Name, b.Name) })
+	starts := make([]uint64, len(m.objects))
+	for i := range m.objects {
+		starts[i] = m.objects[i].Address
+	}
+	m.objectStarts = order.NewIndex(starts)
 	m.slots, err = binary.Relocations(func(slot uint64) bool {
 		s := m.sectionAt(slot)
 		return s != nil && s.isOffsetTable()
@@ -74,8 +83,11 @@ func (s *section) from(address, limit uint64) []byte {
 }
 
 func (m *Image) sectionAt(address uint64) *section {
+	if len(m.sections) == 0 || address < m.sections[0].Address { // as most numbers are
+		return nil
+	}
 	i := sort.Search(len(m.sections), func(i int) bool { return m.sections[i].Address > address })
-	if i == 0 || address-m.sections[i-1].Address >= m.sections[i-1].Size {
+	if address-m.sections[i-1].Address >= m.sections[i-1].Size {
 		return nil
 	}
 	return &m.sections[i-1]
@@ -83,16 +95,19 @@ func (m *Image) sectionAt(address uint64) *section {
 
 // objectAt returns the object that holds an address, or nil.
 func (m *Image) objectAt(address uint64) *objfile.Symbol {
-	i := sort.Search(len(m.objects), func(i int) bool { return m.objects[i].Address > address })
-	if i == 0 || address-m.objects[i-1].Address >= m.objects[i-1].Size {
+	i := m.objectStarts.Floor(address)
+	if i < 0 || address-m.objects[i].Address >= m.objects[i].Size {
 		return nil
 	}
-	return &m.objects[i-1]
+	return &m.objects[i]
 }
 
 // stableName drops the hash of the whole module that ThinLTO adds to a local name.
 func stableName(name string) string {
-	before, after, _ := strings.Cut(name, ".llvm.")
+	before, after, ok := strings.Cut(name, ".llvm.")
+	if !ok {
+		return name
+	}
 	return before + strings.TrimLeft(after, digits)
 }
 
@@ -100,6 +115,9 @@ const digits = "0123456789"
 
 // stableObjectName also drops the serial number in names like gcc's CSWTCH.12.
 func stableObjectName(name string) string {
+	if strings.IndexByte(name, '.') < 0 {
+		return name
+	}
 	name = stableName(name)
 	if base, ok := strings.CutSuffix(strings.TrimRight(name, digits), "."); ok {
 		return base

@@ -5,17 +5,18 @@ package symtab
 import (
 	"cmp"
 	"math"
-	"slices"
 	"sort"
 
+	"github.com/hotlens/hotlens/internal/base/order"
 	"github.com/hotlens/hotlens/internal/base/saturate"
 	"github.com/hotlens/hotlens/internal/objfile"
 )
 
 // A Layout is where symbols lie in memory. It refers to them by index.
 type Layout struct {
-	byAddress []entry // aliases side by side, the preferred one first
-	spans     []span  // disjoint and ascending
+	byAddress []entry     // aliases side by side, the preferred one first
+	spans     []span      // disjoint and ascending
+	starts    order.Index // of the spans
 }
 
 type entry struct {
@@ -36,13 +37,13 @@ func Arrange(symbols []objfile.Symbol) *Layout {
 	for i := range symbols {
 		l.byAddress[i] = entry{symbols[i].Address, rank(&symbols[i]), int32(i)}
 	}
-	slices.SortFunc(l.byAddress, func(a, b entry) int {
-		if a.address != b.address {
-			return cmp.Compare(a.address, b.address)
-		}
-		return cmp.Or(cmp.Compare(a.rank, b.rank), cmp.Compare(a.symbol, b.symbol))
-	})
+	l.byAddress = order.ByKey(l.byAddress, func(e *entry) uint64 { return e.address }, func(a, b entry) int { return cmp.Compare(a.rank, b.rank) })
 	l.fill(symbols)
+	starts := make([]uint64, len(l.spans))
+	for i, s := range l.spans {
+		starts[i] = s.start
+	}
+	l.starts = order.NewIndex(starts)
 	return l
 }
 
@@ -133,8 +134,8 @@ func (l *Layout) advance(open []span, to uint64) []span {
 
 // At returns the innermost function that holds an address.
 func (l *Layout) At(address uint64) (symbol int, ok bool) {
-	i := sort.Search(len(l.spans), func(i int) bool { return l.spans[i].end > address })
-	if i == len(l.spans) || address < l.spans[i].start {
+	i := l.starts.Floor(address)
+	if i < 0 || address >= l.spans[i].end {
 		return 0, false
 	}
 	return int(l.spans[i].symbol), true
@@ -148,4 +149,13 @@ func (l *Layout) StartingAt(address uint64) []int {
 		symbols = append(symbols, int(l.byAddress[i].symbol))
 	}
 	return symbols
+}
+
+// Ascending yields the symbols in the order of their addresses.
+func (l *Layout) Ascending(yield func(symbol int) bool) {
+	for _, e := range l.byAddress {
+		if !yield(int(e.symbol)) {
+			return
+		}
+	}
 }

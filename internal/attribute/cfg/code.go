@@ -57,8 +57,15 @@ func (c Code) Target(i int) int {
 	if !c.IsJump(i) || c[i].Target == 0 {
 		return -1
 	}
-	if target, starts := c.Index(c[i].Target); starts {
-		return target
+	// Most jumps are short, and an instruction has at least one byte.
+	first, end := i, len(c)
+	if target, here := c[i].Target, c[i].Address; target < here {
+		first, end = i-int(min(uint64(here-target), uint64(i))), i
+	} else if uint64(target-here) < uint64(end-i) {
+		end = i + int(target-here) + 1
+	}
+	if target, starts := c[first:end].Index(c[i].Target); starts {
+		return first + target
 	}
 	return -1
 }
@@ -99,16 +106,15 @@ func (c Code) route(steps []step, from, to int) []step {
 	if from < to && to <= last {
 		return append(steps, step{from: to - 1, to: to})
 	}
-	target, falls := c.Target(last), !c.Stops(last) && last+1 < len(c)
-	if target == to || c[last].Kind == indexer.Jump && c[last].Target == 0 {
+	if target := c[last].Target; target != 0 && target == c[to].Address && c.IsJump(last) || target == 0 && c[last].Kind == indexer.Jump {
 		return append(steps, step{last, to, true})
 	}
-	if falls {
+	if !c.Stops(last) && last+1 < len(c) {
 		if route := c.skipPadding(append(steps, step{last, last + 1, false}), to); route != nil {
 			return route
 		}
 	}
-	if target >= 0 {
+	if target := c.Target(last); target >= 0 {
 		return c.skipPadding(append(steps, step{last, target, true}), to)
 	}
 	return nil

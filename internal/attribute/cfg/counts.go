@@ -21,7 +21,7 @@ func (g *Graph) Counts() []uint64 {
 
 	// A block with one possible successor passes its count on, with or without a record.
 	// So count each block after such predecessors, and cycles of them last.
-	pending := make([]int, len(g.blocks))
+	pending := make([]int32, len(g.blocks))
 	for i := range g.blocks {
 		if next := g.unrecordedSuccessor(i); next >= 0 {
 			pending[next]++
@@ -102,7 +102,7 @@ func (g *Graph) countBlock(counts []uint64, b *block) uint64 {
 		evidence = 0
 	}
 	for i := b.last; i >= b.first; i-- {
-		if calls := g.calls[i]; calls > 0 {
+		if calls := g.CallCount(i); calls > 0 {
 			evidence = calls
 		}
 		counts[i] = evidence

@@ -37,14 +37,23 @@ func (r *Records) OnlyEntries() bool { return len(r.Edges)+len(r.Exits)+len(r.Ca
 
 // A Graph is a function's basic blocks with their counts.
 type Graph struct {
-	code     Code
-	records  *Records
-	noReturn func(callee indexer.Address) bool
-	blocks   []block
-	blockOf  []int32
-	targets  []int32 // by instruction: Code.Target
-	calls    map[int]uint64
+	code    Code
+	records *Records
+	blocks  []block
+	blockOf []int32
+	targets []int32        // by instruction: Code.Target
+	marks   []mark         // by instruction
+	calls   map[int]uint64 // of the instructions that are marked as counted
 }
+
+// A mark is a set of facts about an instruction.
+type mark uint8
+
+const (
+	arrival     mark = 1 << iota // a jump or a record arrives at it
+	deadEnd                      // it is a call that does not return
+	countedCall                  // it is in Graph.calls
+)
 
 type block struct {
 	first, last  int
@@ -61,24 +70,24 @@ const Elsewhere = -1
 
 // NewGraph splits code into blocks and adds up the records. noReturn reports whether a callee never returns.
 func NewGraph(code Code, records *Records, noReturn func(callee indexer.Address) bool) *Graph {
-	g := &Graph{code: code, records: records, noReturn: noReturn, calls: map[int]uint64{}}
-	arrivals := g.split()
+	g := &Graph{code: code, records: records, calls: make(map[int]uint64, len(records.Calls))}
+	g.split(noReturn)
 	for _, entry := range records.Entries {
 		saturate.Grow(&g.block(entry.At).in, entry.Count)
 		saturate.Grow(&g.block(entry.At).entered, entry.Count)
 	}
 	for _, call := range records.Calls {
-		g.calls[call.At] = saturate.Add(g.calls[call.At], call.Count)
+		g.setCallCount(call.At, saturate.Add(g.CallCount(call.At), call.Count))
 	}
 	for _, exit := range records.Exits {
 		last := code.Terminator(exit.At)
-		g.follow(g.appendImpliedStep(nil, last, arrivals), exit.Count)
+		g.follow(g.appendImpliedStep(nil, last), exit.Count)
 		g.block(last).jump(Elsewhere, exit.Count)
 		saturate.Grow(&g.block(last).mispredicted, exit.Mispredicted)
 	}
 	var buffer []step
 	for _, edge := range records.Edges {
-		steps := code.route(g.appendImpliedStep(buffer[:0], edge.From, arrivals), edge.From, edge.To)
+		steps := code.route(g.appendImpliedStep(buffer[:0], edge.From), edge.From, edge.To)
 		if steps == nil {
 			// BOLT made an edge that the input does not have, perhaps between two pieces of one block.
 			if code.Terminator(edge.From) != code.Terminator(edge.To) {
@@ -100,27 +109,31 @@ func (g *Graph) Enter(count uint64) {
 	saturate.Grow(&g.blocks[0].entered, count)
 }
 
-// split makes the blocks, and returns the instructions that a jump or a record arrives at.
-func (g *Graph) split() (arrivals []bool) {
-	arrivals = make([]bool, len(g.code))
+// split marks the instructions and makes the blocks.
+func (g *Graph) split(noReturn func(callee indexer.Address) bool) {
+	g.marks = make([]mark, len(g.code))
 	g.targets = make([]int32, len(g.code))
-	for i := range g.code {
-		g.targets[i] = int32(g.code.Target(i))
-		if g.targets[i] >= 0 {
-			arrivals[g.targets[i]] = true
+	for i, in := range g.code {
+		g.targets[i] = -1
+		if in.Kind == indexer.Call && noReturn(in.Target) {
+			g.marks[i] |= deadEnd
+		} else if g.code.IsJump(i) {
+			if g.targets[i] = int32(g.code.Target(i)); g.targets[i] >= 0 {
+				g.marks[g.targets[i]] |= arrival
+			}
 		}
 	}
 	for _, edge := range g.records.Edges {
-		arrivals[edge.To] = true
+		g.marks[edge.To] |= arrival
 	}
 	for _, entry := range g.records.Entries {
-		arrivals[entry.At] = true
+		g.marks[entry.At] |= arrival
 	}
 	g.blockOf = make([]int32, len(g.code))
 	last := int32(-1)
 	cutOff := false // by a call that does not return, so that the next real instruction is a landing pad
 	for i, in := range g.code {
-		if i == 0 || arrivals[i] || g.code.EndsBlock(i-1) || cutOff && in.Kind != indexer.Nop {
+		if i == 0 || g.isArrival(i) || g.code.EndsBlock(i-1) || cutOff && in.Kind != indexer.Nop {
 			last, cutOff = last+1, false
 		}
 		cutOff = cutOff || g.isNoReturnCall(i)
@@ -133,13 +146,12 @@ func (g *Graph) split() (arrivals []bool) {
 			g.blocks[b].first = i
 		}
 	}
-	return arrivals
 }
 
 // appendImpliedStep appends the step that BOLT leaves out when a record's source is the
 // jump right after a conditional jump: to BOLT the two are one block.
-func (g *Graph) appendImpliedStep(steps []step, i int, arrivals []bool) []step {
-	if i > 0 && !arrivals[i] && g.code[i].Kind == indexer.Jump && g.code[i-1].Kind == indexer.ConditionalJump {
+func (g *Graph) appendImpliedStep(steps []step, i int) []step {
+	if i > 0 && !g.isArrival(i) && g.code[i].Kind == indexer.Jump && g.code[i-1].Kind == indexer.ConditionalJump {
 		return append(steps, step{from: i - 1, to: i})
 	}
 	return steps
@@ -187,8 +199,24 @@ func (g *Graph) target(instruction int) int { return int(g.targets[instruction])
 func (g *Graph) block(instruction int) *block { return &g.blocks[g.blockOf[instruction]] }
 
 // isNoReturnCall reports whether instruction i is a call that does not return.
-func (g *Graph) isNoReturnCall(i int) bool {
-	return g.code[i].Kind == indexer.Call && g.noReturn(g.code[i].Target)
+func (g *Graph) isNoReturnCall(i int) bool { return g.marks[i]&deadEnd != 0 }
+
+func (g *Graph) isArrival(i int) bool { return g.marks[i]&arrival != 0 }
+
+// Leaves reports whether instruction i is a direct call, or a direct jump to another function.
+func (g *Graph) Leaves(i int) bool { return g.targets[i] < 0 && g.code[i].Target != 0 }
+
+// CallCount returns how often the call at an instruction was made.
+func (g *Graph) CallCount(call int) uint64 {
+	if g.marks[call]&countedCall == 0 {
+		return 0
+	}
+	return g.calls[call]
+}
+
+func (g *Graph) setCallCount(call int, count uint64) {
+	g.marks[call] |= countedCall
+	g.calls[call] = count
 }
 
 // StartsBlock reports whether instruction i is the first of a block.
@@ -210,7 +238,7 @@ type Successor struct {
 
 // Jumps returns the jumps that have records.
 func (g *Graph) Jumps() []Jump {
-	var jumps []Jump
+	jumps := make([]Jump, 0, min(len(g.blocks), len(g.records.Edges)+len(g.records.Exits)))
 	for _, b := range g.blocks {
 		if !g.code.IsJump(b.last) || b.out == 0 || b.undercounted {
 			continue

@@ -18,18 +18,18 @@ func (g *Graph) MaybeExecuted(counts []uint64, mayUnwindOrExit func(target index
 		return maybe
 	}
 	var work []int
-	for i, in := range g.code {
-		if g.block(i).undercounted {
-			work = append(work, i)
+	// The jumps without a count into each block form a list. Each link is 1 + the index of the jump's block.
+	firstInto, next := make([]int32, len(g.blocks)), make([]int32, len(g.blocks))
+	for n := range g.blocks {
+		b := &g.blocks[n]
+		for i := b.first; i <= b.last; i++ {
+			if counts[i] == 0 && (b.undercounted || g.Leaves(i) && mayUnwindOrExit(g.code[i].Target)) {
+				work = append(work, i)
+			}
 		}
-		if g.target(i) < 0 && counts[i] == 0 && in.Target != 0 && mayUnwindOrExit(in.Target) {
-			work = append(work, i)
-		}
-	}
-	jumpsTo := map[int][]int{}
-	for i := 0; len(work) > 0 && i < len(g.code); i++ {
-		if target := g.target(i); target >= 0 && counts[i] == 0 {
-			jumpsTo[target] = append(jumpsTo[target], i)
+		if target := g.target(b.last); target >= 0 && counts[b.last] == 0 {
+			into := &firstInto[g.blockOf[target]]
+			*into, next[n] = int32(n+1), *into
 		}
 	}
 	for len(work) > 0 {
@@ -39,7 +39,9 @@ func (g *Graph) MaybeExecuted(counts []uint64, mayUnwindOrExit func(target index
 			continue
 		}
 		maybe[i] = true
-		work = append(work, jumpsTo[i]...)
+		for link := firstInto[g.blockOf[i]]; link > 0 && g.StartsBlock(i); link = next[link-1] {
+			work = append(work, g.blocks[link-1].last)
+		}
 		if i > 0 && !g.code.Stops(i-1) && !g.isNoReturnCall(i-1) {
 			work = append(work, i-1)
 		}

@@ -79,7 +79,7 @@ func (r *Repair) fixFallThrough(i int, intoLeaf bool) {
 func (g *Graph) misleadsBOLT(b *block) bool {
 	isStart, noReturn := b.first == 0, g.noReturnCall(b)
 	enteredMidway := !isStart && b.entered > 0
-	callMiscounted := noReturn >= 0 && (b.fellThrough > 0 || !isStart && b.in < g.calls[noReturn])
+	callMiscounted := noReturn >= 0 && (b.fellThrough > 0 || !isStart && b.in < g.CallCount(noReturn))
 	losesEntries := isStart && b.in > max(b.out, g.mostCalls(b)) && g.code[b.last].Kind != indexer.Return
 	return enteredMidway || callMiscounted || losesEntries || g.exitsConditionally(b)
 }
@@ -161,9 +161,6 @@ func (r *Repair) Finish(known bool, possible func(callee indexer.Address) bool) 
 	}
 }
 
-// CallCount returns how often the call at an instruction was made.
-func (g *Graph) CallCount(call int) uint64 { return g.calls[call] }
-
 // Reenter replaces one caller's part of the function's entry count.
 func (g *Graph) Reenter(from, to uint64) {
 	root := &g.blocks[0]
@@ -199,7 +196,7 @@ func (g *Graph) mostCalls(b *block) uint64 {
 	var most uint64
 	for i := b.first; i <= b.last; i++ {
 		if g.code[i].Kind == indexer.Call {
-			most = max(most, g.calls[i])
+			most = max(most, g.CallCount(i))
 		}
 	}
 	return most
@@ -209,7 +206,7 @@ func (g *Graph) mostCalls(b *block) uint64 {
 func (g *Graph) setCalls(b *block, count uint64) {
 	for i := b.first; i <= b.last; i++ {
 		if g.code[i].Kind == indexer.Call && g.code[i].Target != 0 {
-			g.calls[i] = count
+			g.setCallCount(i, count)
 		}
 	}
 }

@@ -24,11 +24,13 @@ type Judge struct {
 	part      Part
 	result    Result
 	functions map[*indexer.Symbol]*evidence
+	last      *evidence
 	lightest  uint64 // the least weight of a record, which is taken for that of one sample
 }
 
 // evidence is the findings on one function.
 type evidence struct {
+	function                    *indexer.Symbol
 	confirmed, refuted, suspect int
 	weight, refutedWeight       uint64
 }
@@ -46,11 +48,7 @@ func (j *Judge) NoteUnnamed(weight uint64) {
 
 // Note notes the finding on a record in f.
 func (j *Judge) Note(f *indexer.Symbol, weight uint64, found Finding) {
-	e := j.functions[f]
-	if e == nil {
-		e = &evidence{}
-		j.functions[f] = e
-	}
+	e := j.evidenceOn(f)
 	saturate.Grow(&e.weight, weight)
 	if weight > 0 {
 		j.lightest = min(cmp.Or(j.lightest, weight), weight)
@@ -67,6 +65,16 @@ func (j *Judge) Note(f *indexer.Symbol, weight uint64, found Finding) {
 		j.result.Refuted++
 		saturate.Grow(&e.refutedWeight, weight)
 	}
+}
+
+func (j *Judge) evidenceOn(f *indexer.Symbol) *evidence {
+	if j.last == nil || j.last.function != f { // records come in runs of one function
+		if j.last = j.functions[f]; j.last == nil {
+			j.last = &evidence{function: f}
+			j.functions[f] = j.last
+		}
+	}
+	return j.last
 }
 
 // onlySlips reports whether a part that names addresses is refuted no more often than the hardware slips.

@@ -3,7 +3,6 @@
 package program
 
 import (
-	"maps"
 	"slices"
 	"sync"
 
@@ -28,12 +27,12 @@ type Binary struct {
 	data     map[string][]indexer.Address // see DataNamed
 	decoded  map[*indexer.Symbol]cfg.Code
 	noReturn sync.Map // address to bool; see NoReturn
-	exits    map[exitSearch]bool
+	exits    map[*indexer.Symbol]*exitSearch
 }
 
 // New wraps an index.
 func New(index Index) *Binary {
-	return &Binary{Index: index, decoded: map[*indexer.Symbol]cfg.Code{}, exits: map[exitSearch]bool{}}
+	return &Binary{Index: index, decoded: map[*indexer.Symbol]cfg.Code{}, exits: map[*indexer.Symbol]*exitSearch{}}
 }
 
 // Code returns a function's instructions, or none if they cannot be decoded.
@@ -46,18 +45,23 @@ func (b *Binary) Code(f *indexer.Symbol) cfg.Code {
 	return code
 }
 
-// DecodeAll decodes functions in parallel. Each comes with addresses that are known to
-// start instructions, where decoding resumes if it meets data in the code.
-func (b *Binary) DecodeAll(restarts map[*indexer.Symbol][]indexer.Address) {
-	functions := slices.DeleteFunc(slices.Collect(maps.Keys(restarts)), func(f *indexer.Symbol) bool {
-		_, ok := b.decoded[f]
-		return ok
-	})
-	for i, code := range parallel.Map(functions, func(f *indexer.Symbol) cfg.Code {
-		slices.Sort(restarts[f])
-		code, _ := b.AppendInstructions(nil, *f, restarts[f])
+// DecodeAll decodes functions, which may repeat, in parallel. If it meets data in the code, it asks once
+// for addresses that are known to start instructions, and resumes there.
+func (b *Binary) DecodeAll(functions []*indexer.Symbol, restarts func() map[*indexer.Symbol][]indexer.Address) {
+	var fresh []*indexer.Symbol
+	for _, f := range functions {
+		if _, ok := b.decoded[f]; !ok {
+			fresh, b.decoded[f] = append(fresh, f), nil
+		}
+	}
+	restarts = sync.OnceValue(restarts)
+	for i, code := range parallel.Map(fresh, func(f *indexer.Symbol) (code cfg.Code) {
+		code, _ = b.AppendInstructions(nil, *f, nil)
+		if len(code) == 0 || uint64(code.End(len(code)-1)-f.Address) < f.Size {
+			code, _ = b.AppendInstructions(nil, *f, slices.Sorted(slices.Values(restarts()[f])))
+		}
 		return code
 	}) {
-		b.decoded[functions[i]] = code
+		b.decoded[fresh[i]] = code
 	}
 }

@@ -67,38 +67,59 @@ func (b *Binary) mayReturn(f *indexer.Symbol) bool {
 // MayUnwindOrExit returns a test of whether a call of an address may throw, longjmp or
 // exit, none of which instrumentation counts. exited says whether the program may have called exit.
 func (b *Binary) MayUnwindOrExit(exited bool) func(indexer.Address) bool {
-	return func(target indexer.Address) bool { return b.reachesExit(exitSearch{b.Symbols().At(target), 0, exited}) }
+	wanted := unwinds
+	if exited {
+		wanted |= exits
+	}
+	return func(target indexer.Address) bool { return b.departures(b.Symbols().At(target), 0)&wanted != 0 }
 }
 
-// An exitSearch is one step of MayUnwindOrExit's walk down the calls.
-type exitSearch struct {
-	f      *indexer.Symbol
-	depth  int
-	exited bool
+// departures is a set of ways in which a call may fail to come back.
+type departures uint8
+
+const (
+	unwinds departures = 1 << iota
+	exits
+	searched // marks a result
+)
+
+// maxExitDepth is how many calls deep the search goes. With no limit, nearly
+// every call could reach a throw, and no line would be "never ran".
+const maxExitDepth = 3
+
+// An exitSearch is what has been found for one function, by the depth at which it was met.
+type exitSearch [maxExitDepth + 1]departures
+
+func (b *Binary) departures(f *indexer.Symbol, depth int) departures {
+	if f == nil {
+		return 0
+	}
+	found := b.exits[f]
+	if found == nil {
+		found = new(exitSearch)
+		b.exits[f] = found
+	}
+	if found[depth] == 0 {
+		found[depth] = searched | b.findDepartures(f, depth)
+	}
+	return found[depth]
 }
 
-func (b *Binary) reachesExit(d exitSearch) bool {
-	const maxDepth = 3 // with no limit, nearly every call could reach a throw, and no line would be "never ran"
-	if d.f == nil {
-		return false
+func (b *Binary) findDepartures(f *indexer.Symbol, depth int) (found departures) {
+	if end := endingOf(f.Name); end != returning {
+		return [...]departures{killing: 0, exiting: exits, unwinding: unwinds}[end]
 	}
-	if end := endingOf(d.f.Name); end != returning {
-		return end == unwinding || end == exiting && d.exited
+	// BOLT loses track of control that goes through a split-off part.
+	if _, isPart := parentName(f.Name); isPart && depth == 0 || depth == maxExitDepth && b.NoReturn(f.Address) {
+		return unwinds
+	} else if depth == maxExitDepth {
+		return 0
 	}
-	if _, isPart := parentName(d.f.Name); isPart && d.depth == 0 {
-		return true // BOLT loses track of control that goes through a split-off part
-	}
-	if d.depth == maxDepth {
-		return b.NoReturn(d.f.Address)
-	}
-	result, ok := b.exits[d]
-	if !ok {
-		code := b.Code(d.f)
-		for i := 0; i < len(code) && !result; i++ {
-			leaves := code[i].Target != 0 && code.Target(i) < 0
-			result = leaves && b.reachesExit(exitSearch{b.Symbols().At(code[i].Target), d.depth + 1, d.exited})
+	code := b.Code(f)
+	for i := 0; i < len(code) && found&unwinds == 0; i++ {
+		if code[i].Target != 0 && code.Target(i) < 0 {
+			found |= b.departures(b.Symbols().At(code[i].Target), depth+1)
 		}
-		b.exits[d] = result
 	}
-	return result
+	return found
 }

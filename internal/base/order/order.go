@@ -1,4 +1,4 @@
-// Package order compares what package cmp cannot.
+// Package order compares what package cmp cannot, and sorts and searches by number more quickly than package slices.
 package order
 
 // Bools compares a and b in the manner of cmp.Compare, with false as the lesser.

@@ -57,6 +57,9 @@ func split(symbol string) (base, clone, version string) {
 	if i := strings.IndexByte(base, '@'); i >= 0 {
 		base, version = base[:i], base[i:]
 	}
+	if !strings.Contains(base, ".") {
+		return base, "", version
+	}
 	// Rust's older scheme has dots within its identifiers, which all precede the hash.
 	from := 0
 	if hash := rustHash.FindStringIndex(base); hash != nil {

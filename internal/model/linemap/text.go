@@ -30,7 +30,7 @@ func split(content string, atLoneCR bool) *Text {
 	body := strings.TrimPrefix(content, "\uFEFF")
 	offset := len(content) - len(body)
 	t := &Text{content: content, starts: make([]int, 0, strings.Count(body, "\n")+2)}
-	atLoneCR = atLoneCR && strings.Count(body, "\r") > strings.Count(body, "\r\n")
+	atLoneCR = atLoneCR && strings.Contains(body, "\r") && strings.Count(body, "\r") > strings.Count(body, "\r\n")
 	for line := range strings.Lines(body) {
 		t.starts = append(t.starts, offset)
 		for i := 1; atLoneCR && i < len(line); i++ {

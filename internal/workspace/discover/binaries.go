@@ -25,7 +25,7 @@ type binary struct {
 // the folder of the file near: the nearest to that file first, then the newest.
 func (f *Finder) Binaries(near string) []indexer.Info {
 	dir := f.folderOf(near)
-	found := slices.Concat(f.identifyAll(f.inventory().binaries), f.binariesIn(dir))
+	found := slices.Concat(f.identifyAll(f.binaries()), f.binariesIn(dir))
 	return slices.Collect(search(func(indexer.Info) bool { return true }, listed(nearestFirst(found, dir))))
 }
 
@@ -60,7 +60,7 @@ func (f *Finder) binariesIn(dir string) []binary {
 		}
 		d := &folder{path: dir, real: dir}
 		f.list(d)
-		return f.identifyAll(f.sniffFolders([]*folder{d}).binaries)
+		return f.identifyAll(f.sniffFolders([]*folder{d}, false).binaries)
 	})
 }
 

@@ -38,7 +38,7 @@ func (f *Finder) Broken(m profile.Module, near string) (string, bool) {
 		}
 	}
 	var found []string
-	for _, s := range f.inventory().binaries {
+	for _, s := range f.binaries() {
 		if m.Path == "" && s.isNative || filepath.Base(s.path) == path.Base(m.Path) {
 			found = append(found, s.path)
 		}

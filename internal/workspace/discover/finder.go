@@ -39,6 +39,7 @@ type Finder struct {
 	tree      func() *tree                // without the third-party folders
 	named     func() map[string][]file    // all files by base name, third-party ones too
 	inventory func() inventory            // the profiles and binaries of the tree
+	binaries  func() []sniffed            // only the binaries
 	golang    func() *goEnv               // where Go keeps sources
 	headers   func() http.Header          // for debuginfod
 	infos     memo[string, *indexer.Info] // by path; nil for what is no ELF file
@@ -46,11 +47,12 @@ type Finder struct {
 	goModules memo[string, goModule]      // by folder
 	sums      memo[string, []string]      // of sources, by path
 
-	mu       sync.Mutex
-	walked   bool
-	sniffed  bool
-	down     []string // debuginfod servers that failed
-	warnings []problem.Problem
+	mu              sync.Mutex
+	walked          bool
+	sniffed         bool
+	sniffedBinaries bool
+	down            []string // debuginfod servers that failed
+	warnings        []problem.Problem
 }
 
 // limits bound the work on one tree.
@@ -71,6 +73,7 @@ func New(ctx context.Context, root string, o Options) *Finder {
 	f.tree = sync.OnceValue(f.walk)
 	f.named = sync.OnceValue(f.indexNames)
 	f.inventory = sync.OnceValue(f.sniffTree)
+	f.binaries = sync.OnceValue(f.findBinaries)
 	f.golang = sync.OnceValue(f.readGoEnv)
 	f.headers = sync.OnceValue(f.readHeaders)
 	return f

@@ -54,7 +54,7 @@ func Considers(name string) bool { return promiseOf(name) != hopelessName }
 
 // Recognizes reports whether the file at path begins like a binary or a profile, or is named like one.
 func Recognizes(path string) bool {
-	s := sniff(file{path: path}, make([]byte, profile.HeadSize))
+	s := sniff(file{path: path}, make([]byte, profile.HeadSize), true)
 	return s.isBinary || s.format != ""
 }
 
@@ -67,12 +67,18 @@ type sniffed struct {
 	format   profile.Format
 }
 
-func sniff(candidate file, head []byte) sniffed {
+// binaryHeadSize is plenty to tell a binary by.
+const binaryHeadSize = 1 << 10
+
+// sniff reads a file's start into head. Telling a profile takes far longer than telling a binary, so it is optional.
+func sniff(candidate file, head []byte, withProfiles bool) sniffed {
 	s := sniffed{file: candidate}
 	head = readHead(s.path, head)
 	if bytes.HasPrefix(head, []byte(elf.ELFMAG)) {
 		s.isBinary = isLinked(head)
 		s.isNative = s.isBinary && elf.Class(head[elf.EI_CLASS]) == elf.ELFCLASS64 && elf.Data(head[elf.EI_DATA]) == elf.ELFDATA2LSB
+	} else if !withProfiles {
+		return s
 	} else if format, ok := profile.Detect(head); ok {
 		s.format = format
 	} else if format := formatByName(s.path); format != "" && isFile(s.path) {
@@ -116,10 +122,22 @@ type inventory struct{ profiles, binaries []sniffed }
 
 func (f *Finder) sniffTree() inventory {
 	f.mark(&f.sniffed)
-	return f.sniffFolders(f.tree().folders)
+	return f.sniffFolders(f.tree().folders, true)
 }
 
-func (f *Finder) sniffFolders(folders []*folder) inventory {
+// findBinaries spares a load that was given its profiles the search for others.
+func (f *Finder) findBinaries() []sniffed {
+	f.mu.Lock()
+	sniffed := f.sniffed
+	f.mu.Unlock()
+	if sniffed {
+		return f.inventory().binaries
+	}
+	defer f.mark(&f.sniffedBinaries)
+	return f.sniffFolders(f.tree().folders, false).binaries
+}
+
+func (f *Finder) sniffFolders(folders []*folder, withProfiles bool) inventory {
 	var queues [hopelessName][]file
 	for _, d := range folders {
 		d.each(func(name string, linked bool) {
@@ -133,15 +151,19 @@ func (f *Finder) sniffFolders(folders []*folder) inventory {
 		f.warnOfLimit(fmt.Sprintf("only the likeliest %d of %d files were looked at", f.limits.heads, len(queue)))
 		queue = queue[:f.limits.heads]
 	}
-	heads := sync.Pool{New: func() any { return new([profile.HeadSize]byte) }}
+	headSize := binaryHeadSize
+	if withProfiles {
+		headSize = profile.HeadSize
+	}
+	heads := sync.Pool{New: func() any { return new(make([]byte, headSize)) }}
 	var h inventory
 	for _, s := range parallel.Map(queue, func(candidate file) sniffed {
 		if f.ctx.Err() != nil {
 			return sniffed{}
 		}
-		head, _ := heads.Get().(*[profile.HeadSize]byte)
+		head, _ := heads.Get().(*[]byte)
 		defer heads.Put(head)
-		return sniff(candidate, head[:])
+		return sniff(candidate, *head, withProfiles)
 	}) {
 		switch {
 		case s.isBinary:

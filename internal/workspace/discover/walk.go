@@ -186,17 +186,19 @@ func isBelowAny(path string, dirs ...string) bool {
 // likeliest first. It is empty if no question has needed the tree.
 func (f *Finder) Folders() []string {
 	f.mu.Lock()
-	walked, sniffed := f.walked, f.sniffed
+	walked, sniffed, sniffedBinaries := f.walked, f.sniffed, f.sniffedBinaries
 	f.mu.Unlock()
 	if !walked {
 		return nil
 	}
 	const holdsProfile, holdsBinary = 2, 1
 	rank := map[string]int{}
-	if sniffed {
-		for _, b := range f.inventory().binaries {
+	if sniffed || sniffedBinaries {
+		for _, b := range f.binaries() {
 			rank[filepath.Dir(b.path)] = holdsBinary
 		}
+	}
+	if sniffed {
 		for _, p := range f.inventory().profiles {
 			rank[filepath.Dir(p.path)] = holdsProfile
 		}

@@ -20,19 +20,34 @@ type Claims struct {
 // all that follow it, so a few will do, and each costs a demangling.
 const maxDeclarations = 12
 
+// gathered is the claims about one file, as they come.
+type gathered struct {
+	points    []uint64   // line and column, packed for a quick sort
+	recent    [32]uint64 // some of those
+	functions map[uint32]*indexer.Function
+}
+
+// add leaves out most repeats of a point, of which inlined code has thousands.
+func (g *gathered) add(point uint64) {
+	if recent := &g.recent[(point>>32+point)%uint64(len(g.recent))]; *recent != point {
+		*recent, g.points = point, append(g.points, point)
+	}
+}
+
 // ClaimsOf gathers the claims that lists of locations make about the wanted files.
 func ClaimsOf(lists [][]indexer.Location, wanted map[*indexer.File]bool) map[*indexer.File]Claims {
-	type gathered struct {
-		points    []uint64 // line and column, packed for a quick sort
-		functions map[uint32]*indexer.Function
-	}
 	files := map[*indexer.File]*gathered{}
 	for file := range wanted {
 		files[file] = &gathered{functions: map[uint32]*indexer.Function{}}
 	}
+	var file *indexer.File
+	current := files[file]
 	add := func(p indexer.Position) {
-		if g := files[p.File]; g != nil && p.Line != 0 {
-			g.points = append(g.points, uint64(p.Line)<<32|uint64(p.Column))
+		if p.File != file {
+			file, current = p.File, files[p.File]
+		}
+		if current != nil && p.Line != 0 {
+			current.add(uint64(p.Line)<<32 | uint64(p.Column))
 		}
 	}
 	var stack symbolized.InlineStack
@@ -58,7 +73,9 @@ func ClaimsOf(lists [][]indexer.Location, wanted map[*indexer.File]bool) map[*in
 	for file, g := range files {
 		var c Claims
 		slices.Sort(g.points)
-		for _, n := range slices.Compact(g.points) {
+		g.points = slices.Compact(g.points)
+		c.Positions = slices.Grow(c.Positions, len(g.points))
+		for _, n := range g.points {
 			c.Positions = append(c.Positions, indexer.Position{File: file, Line: uint32(n >> 32), Column: uint32(n)})
 		}
 		all := slices.SortedFunc(maps.Values(g.functions), func(a, b *indexer.Function) int { return cmp.Compare(a.Line, b.Line) })

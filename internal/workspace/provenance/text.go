@@ -10,7 +10,7 @@ import (
 )
 
 // Compilers now and then give a line of one file with the name of another, so
-// the right text may miss one position in so many, and always a fef.
+// the right text may miss one position in so many, and always a few.
 const positionsPerMiss, fewMisses = 100, 2
 
 // fits reports whether a version of the file has its functions and its code where the debug info says.
@@ -119,9 +119,14 @@ func (f File) endsRustScope(line string, i int) bool {
 }
 
 func startsToken(line string, i int) bool {
+	// Beyond ASCII, compilers differ on what a column is.
+	return startsASCIIToken(line, i) || strings.ContainsFunc(line, func(r rune) bool { return r >= 0x80 })
+}
+
+func startsASCIIToken(line string, i int) bool {
 	isWord := func(c byte) bool { return c == '_' || c >= '0' && c <= '9' || c|0x20 >= 'a' && c|0x20 <= 'z' }
 	switch {
-	case i == 0, strings.ContainsFunc(line, func(r rune) bool { return r >= 0x80 }): // compilers differ on what a column is
+	case i == 0:
 		return true
 	case i > len(line):
 		return false
