@@ -3,7 +3,6 @@ package workspace
 import (
 	"context"
 	"reflect"
-	"runtime/debug"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -55,7 +54,7 @@ func Watch(ctx context.Context, r Request, o Observer) *Live {
 
 func watchWith(ctx context.Context, r Request, o Observer, load loadFunc) *Live {
 	ctx, stop := context.WithCancel(ctx)
-	r.live, r.fetched = true, remote.NewProfiles(ctx)
+	r.live, r.fetched, r.growing = true, remote.NewProfiles(ctx), &growingFiles{}
 	l := &Live{load: load, observer: o, request: r, stop: stop, wake: make(chan struct{}, 1)}
 	l.watcher = watch.New(ctx, watch.Filter{
 		Folder:  func(path string) bool { return path != r.CacheDir && discover.Searches(path) },
@@ -124,7 +123,7 @@ func (l *Live) followChanges(ctx context.Context) {
 			return
 		case now := <-poll:
 			l.loadIfDue(now)
-			l.loadIfWritten()
+			l.loadIfWritten(now)
 		case <-l.watcher.Changes():
 			l.mu.Lock()
 			l.demand(l.superseded < maxSuperseded)
@@ -154,9 +153,6 @@ func (l *Live) loadOnDemand(ctx context.Context) {
 		if s := l.loadOnce(ctx, previous); s != nil {
 			previous = s
 			l.publish(ctx, s)
-		}
-		if !l.Loading() {
-			debug.FreeOSMemory() // A load needs many times what its snapshot keeps.
 		}
 	}
 }

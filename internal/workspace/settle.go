@@ -74,6 +74,9 @@ func (l *Live) settle(ctx context.Context, s *Snapshot, quiet time.Duration) boo
 			return false
 		case <-time.After(quiet):
 		}
+		if s.Failure != nil && s.Failure.Code == CodeBeingWritten {
+			return true // the user is to hear of a recording while it goes on
+		}
 		now := map[string]regular.Stamp{}
 		for path := range stamps {
 			now[path] = regular.StampOf(path)

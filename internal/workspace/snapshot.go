@@ -34,6 +34,7 @@ type Request struct {
 
 	live         bool             // an editor asks, and will ask again
 	fetched      *remote.Profiles // nil to fetch anew
+	growing      *growingFiles    // nil unless the folder is watched
 	placesAtOnce int              // 0 for defaultPlacesAtOnce
 }
 

@@ -18,19 +18,23 @@ const CodeBeingWritten = "being-written"
 const writerPoll = 500 * time.Millisecond
 
 // readFinished is readProfile, except that an editor waits for a profile whose writer is at work.
-// A file that is open for writing is still used if it reads well, as a service may never close it.
-// perf.data is not even tried: perf closes it when done, and a long recording would be read over and over.
+// A file that is open for writing is still used if it has stopped growing and reads well, as a service
+// may never close it. perf.data is not even tried: perf closes it when done, and may pause for long.
 func (l *loader) readFinished(source profileSource, binaryPatterns []string) (*profileFile, error) {
 	path := source.name()
-	if !l.live || !source.isFile() || !regular.HasWriter(path) {
+	if !l.live || !source.isFile() {
 		return l.readProfile(source, binaryPatterns)
 	}
-	if !isPerfData(path) {
-		if file, err := l.readProfile(source, binaryPatterns); err == nil || isCancelled(err) {
-			return file, err
+	l.stamps.Note(path)
+	if l.growing.mayRead(path, time.Now()) {
+		if !regular.HasWriter(path) {
+			return l.readProfile(source, binaryPatterns)
+		} else if !isPerfData(path) {
+			if file, err := l.readProfile(source, binaryPatterns); err == nil || isCancelled(err) {
+				return file, err
+			}
 		}
 	}
-	l.stamps.Note(path)
 	return nil, problem.Problem{Code: CodeBeingWritten, Path: path, Message: path + " is still being written", Cure: "Its counts will show when it is complete."}
 }
 
@@ -59,10 +63,13 @@ func (s *Snapshot) noteAwaited() {
 	})
 }
 
-// loadIfWritten asks for a load if a profile that the last one could not use has been closed since.
-func (l *Live) loadIfWritten() {
+// loadIfWritten asks for a load if a profile that the last one could not use has been closed since, or has stopped growing.
+func (l *Live) loadIfWritten(now time.Time) {
+	l.mu.Lock()
+	growing := l.request.growing
+	l.mu.Unlock()
 	s := l.Snapshot()
-	if s == nil || l.Loading() || !slices.ContainsFunc(s.awaited, func(path string) bool { return !regular.HasWriter(path) }) {
+	if s == nil || l.Loading() || !slices.ContainsFunc(s.awaited, func(path string) bool { return growing.isDue(path, now) }) {
 		return
 	}
 	l.mu.Lock()
