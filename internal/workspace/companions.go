@@ -15,7 +15,8 @@ const sameRunGap = 3 * time.Second
 // A companion is one of the pprof files that a run has written side by side, such as cpu.pprof and mem.pprof.
 type companion struct {
 	path    string
-	metrics []string // the default first
+	metrics []string     // the default first
+	file    *profileFile // until takeRead
 }
 
 // companionsOf returns the profiles of the newest offer's run, if it has several.
@@ -30,13 +31,13 @@ func (l *loader) companionsOf(offers []Offer) (run []companion) {
 	}
 	var program string
 	for i, offer := range offers {
-		file, err := l.readProfile(localFile(offer.Paths[0]), nil)
+		file, err := l.readFinished(localFile(offer.Paths[0]), l.Settings.Binaries)
 		if err != nil && i == 0 {
 			return nil
 		} else if err != nil {
 			continue
 		}
-		c := companion{path: file.path}
+		c := companion{path: file.path, file: file}
 		for _, series := range file.Series {
 			c.metrics = append(c.metrics, series.Metric)
 		}
@@ -49,6 +50,24 @@ func (l *loader) companionsOf(offers []Offer) (run []companion) {
 		}
 	}
 	return run
+}
+
+// An alreadyRead is a file that was read to find its companions. The first to ask for it gets that reading.
+type alreadyRead struct {
+	localFile
+	file *profileFile
+}
+
+// takeRead returns the sources of an offer, with what has been read of them. It frees the rest of the run.
+func takeRead(run []companion, offer Offer) []profileSource {
+	sources := localFiles(offer.Paths)
+	for i, c := range run {
+		if c.path == offer.Paths[0] && c.file != nil {
+			sources[0] = &alreadyRead{localFile(c.path), c.file}
+		}
+		run[i].file = nil
+	}
+	return sources
 }
 
 // programIn returns the path of a pprof profile's main binary, which is its first.

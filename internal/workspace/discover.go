@@ -37,7 +37,7 @@ func (l *loader) loadNewest() (*Snapshot, error) {
 		if newestErr == nil && offer.Paths[0] == tried[0].Paths[0]+".old" {
 			continue // the user has just replaced it, and wants to know what is wrong with the new one
 		}
-		s, err := l.loadProfiles(localFiles(offer.Paths), l.Settings.Binaries, l.Settings.Metric)
+		s, err := l.loadProfiles(takeRead(run, offer), l.Settings.Binaries, l.Settings.Metric)
 		if i == 0 {
 			newest, newestErr = s, err
 		}

@@ -115,6 +115,11 @@ func (l *loader) readProfiles(sources []profileSource, binaryPatterns []string) 
 }
 
 func (l *loader) readProfile(source profileSource, binaryPatterns []string) (*profileFile, error) {
+	if read, ok := source.(*alreadyRead); ok && read.file != nil {
+		file := read.file
+		read.file = nil
+		return file, nil
+	}
 	file := &profileFile{source: source, path: source.name(), binaryPatterns: binaryPatterns}
 	err := source.read(l.ctx, l.stamps, func(content *io.SectionReader, modified time.Time) (err error) {
 		file.modified = modified
