@@ -39,11 +39,11 @@ func (s *server) codeAction(ctx context.Context, p *codeActionParams) (actions [
 			add("show "+o.Value+" cost", map[string]string{"cost": o.Value})
 		}
 	}
-	for _, o := range src.focusOptions(int(p.Range.Start.Line) + 1) {
+	for _, o := range src.focusOptions(ctx, int(p.Range.Start.Line)+1) {
 		add("focus on "+o.Label, map[string]string{"focus": o.Value})
 	}
 	for _, key := range []string{"thread", "process", "label"} {
-		list, _ := state.options(&optionsParams{Folder: file, Key: key}) // these keys have options
+		list, _ := state.options(ctx, &optionsParams{Folder: file, Key: key}) // these keys have options
 		if options := list.Options[1:]; len(options) > 1 {
 			for _, o := range options[:min(len(options), perFilter)] {
 				add("show only "+key+" "+o.Label+" ("+o.Detail+")", map[string]string{key: o.Value})

@@ -22,7 +22,7 @@ func (s *server) flameGraph(ctx context.Context, p *flameGraphParams) (*export.F
 	if !ok || f.shown == nil || f.shown.Profile == nil {
 		return nil, nil
 	}
-	return export.NewFlameGraph(f.shown.Snapshot), nil
+	return export.NewFlameGraph(ctx, f.shown.Snapshot), nil
 }
 
 type locateParams struct {

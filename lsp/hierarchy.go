@@ -51,7 +51,7 @@ func (s *server) prepareCallHierarchy(ctx context.Context, p *protocol.TextDocum
 		return nil, nil
 	}
 	jsonrpc2.Async(ctx)
-	for _, fn := range src.functionsAt(int(p.Position.Line) + 1) {
+	for _, fn := range src.functionsAt(ctx, int(p.Position.Line)+1) {
 		at, _ := src.edits().Position(fn.Position)
 		path := callPath{Origin: p.TextDocument.URI, Chain: calltree.Chain{keyOf(fn)}}
 		known := slices.ContainsFunc(items, func(item callItem) bool { return item.Data.Chain[0] == keyOf(fn) })
@@ -67,7 +67,7 @@ func keyOf(fn *heat.Function) calltree.Key {
 }
 
 // functionsAt returns, as they were profiled, the functions that are declared on line n or else have code there.
-func (s *source) functionsAt(n int) []*heat.Function {
+func (s *source) functionsAt(ctx context.Context, n int) []*heat.Function {
 	profiled := s.current.edits.Origin(n)
 	declared := slices.Concat(s.file.Functions, s.file.Inlined)
 	if here := slices.DeleteFunc(slices.Clone(declared), func(fn *heat.Function) bool { return fn.Line != profiled || fn.Gone }); len(here) > 0 {
@@ -75,7 +75,7 @@ func (s *source) functionsAt(n int) []*heat.Function {
 	}
 	var around []*heat.Function
 	if profiled > 0 && s.Profile != nil {
-		for _, node := range calltree.FunctionsAt(s.Profile, s.file.Path, profiled) {
+		for _, node := range calltree.FunctionsAt(ctx, s.Profile, s.file.Path, profiled) {
 			if i := slices.IndexFunc(declared, func(fn *heat.Function) bool { return keyOf(fn) == calltree.KeyOf(node.Function) }); i >= 0 {
 				around = append(around, declared[i])
 			}
@@ -115,7 +115,7 @@ func (s *server) calls(ctx context.Context, item callItem, outgoing bool) (calls
 	if outgoing {
 		query = calltree.OwnCallees
 	}
-	nodes := query(src.Profile, path.Chain)
+	nodes := query(ctx, src.Profile, path.Chain)
 	var symbols []string
 	for _, node := range nodes {
 		symbols = append(symbols, node.Function.Symbol)
@@ -168,8 +168,8 @@ func (v *requestView) placeOf(node *calltree.Node, item callItem) (place protoco
 }
 
 // ownCallers returns the user's lines that lead to a function, in current lines, heaviest first.
-func (v *requestView) ownCallers(key calltree.Key) (callers []heat.Call) {
-	for _, node := range calltree.OwnCallers(v.Profile, calltree.Chain{key}) {
+func (v *requestView) ownCallers(ctx context.Context, key calltree.Key) (callers []heat.Call) {
+	for _, node := range calltree.OwnCallers(ctx, v.Profile, calltree.Chain{key}) {
 		caller := heat.Call{Symbol: node.Function.Symbol, Count: node.Total, Inlined: node.Inlined}
 		if len(node.Calls) == 0 {
 			callers = append(callers, caller)

@@ -101,7 +101,7 @@ func (s *server) hotspots(ctx context.Context, p *hotspotsParams) (hotspots, err
 	)
 	folders := state.only(p.Folder)
 	for _, f := range folders {
-		if f.shown == nil || f.shown.Heat == nil {
+		if f.shown == nil || f.shown.Heat == nil || ctx.Err() != nil {
 			continue
 		}
 		v := state.view(f.shown)
@@ -130,10 +130,10 @@ func (s *server) hotspots(ctx context.Context, p *hotspotsParams) (hotspots, err
 		}
 	}
 	limit := cmp.Or(max(p.Limit, 0), defaultHotspots)
-	result.Functions = nameFunctions(best(functions, limit, (*requestView).hotFunction))
-	result.Lines = best(lines, limit, (*requestView).hotLine)
-	result.Cold = nameFunctions(best(cold, limit, (*requestView).hotFunction))
-	result.Unoptimized = nameFunctions(best(unoptimized, limit, (*requestView).hotFunction))
+	result.Functions = nameFunctions(best(ctx, functions, limit, (*requestView).hotFunction))
+	result.Lines = best(ctx, lines, limit, (*requestView).hotLine)
+	result.Cold = nameFunctions(best(ctx, cold, limit, (*requestView).hotFunction))
+	result.Unoptimized = nameFunctions(best(ctx, unoptimized, limit, (*requestView).hotFunction))
 	return result, nil
 }
 
@@ -189,12 +189,12 @@ func (p *hotspotsParams) rank(h *heat.Heat, weight uint64, base *heat.Base) floa
 }
 
 // best describes the highest candidates, and skips those for which describe returns false.
-func best[T, R any](candidates []candidate[T], limit int, describe func(*requestView, T) (R, bool)) []R {
+func best[T, R any](ctx context.Context, candidates []candidate[T], limit int, describe func(*requestView, T) (R, bool)) []R {
 	candidates = slices.DeleteFunc(candidates, func(c candidate[T]) bool { return c.rank == 0 })
 	slices.SortStableFunc(candidates, func(a, b candidate[T]) int { return cmp.Compare(b.rank, a.rank) })
 	var described []R
 	for _, c := range candidates {
-		if len(described) == limit {
+		if len(described) == limit || ctx.Err() != nil {
 			break
 		}
 		if r, ok := describe(c.requestView, c.item); ok {

@@ -13,7 +13,7 @@ func (s *server) hover(ctx context.Context, p *protocol.HoverParams) (*protocol.
 	state := s.state()
 	if src := state.source(p.TextDocument.URI); src != nil {
 		jsonrpc2.Async(ctx) // finding a function's callers goes through all stacks
-		text := wording.Hover(src.Heat, src.subject(int(p.Position.Line)+1), s.style(src.requestView))
+		text := wording.Hover(src.Heat, src.subject(ctx, int(p.Position.Line)+1), s.style(src.requestView))
 		return s.hoverOf(text, nil), nil
 	}
 	e, err := s.entryAt(ctx, state, p.TextDocumentPositionParams)

@@ -1,7 +1,6 @@
 package lsp
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -44,17 +43,21 @@ func (s *server) codeLens(_ context.Context, p *protocol.CodeLensParams) ([]prot
 // hottestLine returns the heaviest line of fn that the editor can open. Unless
 // the user asks for self cost, it never leads from their function into a library's header.
 func (v *requestView) hottestLine(fn *heat.Function) heat.Position {
-	shares, staysOwn := fn.Lines, fn.IsOwn && v.Heat.Cost != heat.Self
-	if staysOwn {
-		shares = slices.Concat(fn.Lines, fn.OwnLines)
-		slices.SortStableFunc(shares, func(a, b heat.Share) int { return cmp.Compare(b.Weight, a.Weight) })
-	}
-	for _, share := range shares {
-		if file := v.Heat.Files[share.Path]; share.Line > 0 && v.uri(share.Path) != "" && (!staysOwn || file != nil && file.IsOwn) {
-			return share.Position
+	staysOwn := fn.IsOwn && v.Heat.Cost != heat.Self
+	hottest, found := heat.Share{Position: fn.Position}, false
+	consider := func(heaviestFirst []heat.Share) {
+		i := slices.IndexFunc(heaviestFirst, func(share heat.Share) bool {
+			file := v.Heat.Files[share.Path]
+			return share.Line > 0 && (!staysOwn || file != nil && file.IsOwn) && v.uri(share.Path) != ""
+		})
+		if i >= 0 && (!found || heaviestFirst[i].Weight > hottest.Weight) {
+			hottest, found = heaviestFirst[i], true
 		}
 	}
-	return fn.Position
+	if consider(fn.Lines); staysOwn {
+		consider(fn.OwnLines)
+	}
+	return hottest.Position
 }
 
 func (s *server) executeCommand(ctx context.Context, p *protocol.ExecuteCommandParams) (any, error) {

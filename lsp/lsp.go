@@ -38,8 +38,10 @@ func Serve(ctx context.Context, rw io.ReadWriteCloser, o Options) error {
 		stop:       stop,
 		documents:  map[string]*document{},
 		selections: map[string]selection{},
+		worked:     make(chan struct{}, 1),
 	}
 	s.handlers = s.routes()
+	s.spawn(s.releaseMemoryAtRest)
 	s.conn = jsonrpc2.NewConn(newStream(rw, stop), jsonrpc2.WithCodec(codec{}))
 	s.conn.Go(lifetime, s.guard(s.handle))
 	<-lifetime.Done()
@@ -55,9 +57,7 @@ func Serve(ctx context.Context, rw io.ReadWriteCloser, o Options) error {
 // A server's handlers run one at a time, in the order of the messages. Those
 // that may be slow first take a sessionState, and then call jsonrpc2.Async to let later messages pass.
 //
-// A handler must use its context for nothing else. The library recycles it, so
-// a context derived from it, as by the library's own CancelHandler, can crash
-// the process later. A cancelled request is simply answered.
+// A request's context ends if the client cancels it. Work that outlives a handler must not keep that context.
 type server struct {
 	options  Options
 	log      *log.Logger
@@ -78,6 +78,8 @@ type server struct {
 	edits        atomic.Int64 // counts changes to documents, so that only the last before a pause is acted on
 	sentWarnings atomic.Value // those of the last status that was sent, as a string
 
+	worked        chan struct{} // see noteWork
+	pending       pendingCalls
 	diagnostics   diagnostics
 	onDemandLoads onDemandLoads
 }

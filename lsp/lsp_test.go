@@ -16,13 +16,15 @@ import (
 type object = lsptest.Object
 
 // serve starts a server. wait returns its outcome once it has ended.
-func serve(t *testing.T) (conn net.Conn, wait func() error) {
+func serve(t *testing.T) (conn net.Conn, wait func() error) { return serveWithCache(t, "") }
+
+func serveWithCache(t *testing.T, cacheDir string) (conn net.Conn, wait func() error) {
 	ours, theirs := net.Pipe()
 	var err error
 	done := make(chan struct{})
 	go func() {
 		defer close(done)
-		err = lsp.Serve(t.Context(), theirs, lsp.Options{Log: faults{t}})
+		err = lsp.Serve(t.Context(), theirs, lsp.Options{Log: faults{t}, CacheDir: cacheDir})
 	}()
 	t.Cleanup(func() { <-done })
 	return ours, func() error { <-done; return err }

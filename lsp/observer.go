@@ -33,6 +33,7 @@ func (f *folder) endProgress() {
 func (f *folder) Loaded(snapshot *workspace.Snapshot) {
 	s := f.server
 	defer func() { s.logPanic(recover()) }()
+	defer s.noteWork()
 	s.mu.Lock()
 	f.loaded = snapshot
 	s.mu.Unlock()

@@ -48,7 +48,11 @@ func (s *server) loadOf(ctx context.Context, state sessionState, path string) (*
 	}
 	pending := s.loadOnDemand(state, home, path)
 	jsonrpc2.Async(ctx)
-	<-pending.done
+	select {
+	case <-pending.done:
+	case <-ctx.Done(): // the load goes on, since the next request in that file will want it
+		return nil, ctx.Err()
+	}
 	if pending.shown == nil {
 		return nil, jsonrpc2.NewError(jsonrpc2.Code(protocol.LSPErrorCodesContentModified), "the profile was changed or closed")
 	}
@@ -73,7 +77,10 @@ func (s *server) loadOnDemand(state sessionState, home folderState, path string)
 	all.loads[path] = wanted
 	var ctx context.Context
 	ctx, wanted.cancel = context.WithCancel(s.lifetime)
-	s.spawn(func() { wanted.run(ctx) })
+	s.spawn(func() {
+		defer s.noteWork()
+		wanted.run(ctx)
+	})
 	return wanted
 }
 

@@ -44,11 +44,11 @@ type option struct {
 func (s *server) listOptions(ctx context.Context, p *optionsParams) (optionList, error) {
 	state := s.state()
 	jsonrpc2.Async(ctx)
-	return state.options(p)
+	return state.options(ctx, p)
 }
 
 // options come from the whole profile, so that one filter can be swapped for another.
-func (state sessionState) options(p *optionsParams) (optionList, error) {
+func (state sessionState) options(ctx context.Context, p *optionsParams) (optionList, error) {
 	all := &workspace.Snapshot{Heat: &heat.Heat{}, Profile: &symbolized.Profile{}}
 	if f, _ := state.folderOf(pathOf(p.Folder)); f.shown != nil && f.shown.loaded.Profile != nil {
 		all = f.shown.loaded
@@ -74,7 +74,7 @@ func (state sessionState) options(p *optionsParams) (optionList, error) {
 	case "focus":
 		var options []option
 		if src := state.source(p.Folder); src != nil && p.Line != nil {
-			options = src.focusOptions(*p.Line + 1)
+			options = src.focusOptions(ctx, *p.Line+1)
 		}
 		return filter("Show the samples that pass through a FUNCTION or FILE:LINE", "No focus", appendFunctionOptions(options, all.Heat))
 	}
@@ -165,7 +165,7 @@ func timeOptions(all *workspace.Snapshot) []option {
 }
 
 // focusOptions offers line n and the functions that it is in.
-func (s *source) focusOptions(n int) (options []option) {
+func (s *source) focusOptions(ctx context.Context, n int) (options []option) {
 	if s.Heat.Metric.Basis != symbolized.Samples {
 		return nil
 	}
@@ -173,7 +173,7 @@ func (s *source) focusOptions(n int) (options []option) {
 		place := fmt.Sprintf("%s:%d", wording.Relative(s.Root, s.file.Path), profiled)
 		options = append(options, option{place, wording.Plain(place), "this line"})
 	}
-	for _, fn := range s.functionsAt(n) {
+	for _, fn := range s.functionsAt(ctx, n) {
 		options = appendFunctionOption(options, fn, "this function")
 	}
 	return options

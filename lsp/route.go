@@ -11,6 +11,7 @@ import (
 // routes returns the handlers of the messages that may come between initialize and shutdown.
 func (s *server) routes() map[string]jsonrpc2.Handler {
 	return map[string]jsonrpc2.Handler{
+		"$/cancelRequest":                     notification(s.cancelRequest),
 		"workspace/didChangeConfiguration":    notification(s.didChangeConfiguration),
 		"workspace/didChangeWorkspaceFolders": notification(s.didChangeWorkspaceFolders),
 		"workspace/executeCommand":            request(s.executeCommand),
@@ -69,6 +70,7 @@ func decode(raw []byte, object any) error {
 func (s *server) guard(next jsonrpc2.Handler) jsonrpc2.Handler {
 	return func(ctx context.Context, r *jsonrpc2.Request) (result any, err error) {
 		isCall := r.IsCall()
+		defer s.noteWork()
 		defer func() {
 			if value := recover(); value != nil {
 				s.logPanic(value)

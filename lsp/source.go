@@ -2,6 +2,7 @@ package lsp
 
 import (
 	"cmp"
+	"context"
 	"slices"
 
 	"go.lsp.dev/uri"
@@ -51,7 +52,7 @@ func (s *source) follow(line int) (n int, changed bool) {
 func (s *source) lines(first, last int) []*heat.Line { return s.moved(s.file.Lines, first, last) }
 
 func (s *source) moved(profiled []*heat.Line, first, last int) []*heat.Line {
-	var lines []*heat.Line
+	lines := make([]*heat.Line, 0, max(min(len(profiled), last-first+1), 0))
 	for _, l := range profiled {
 		n, changed := s.follow(l.Line)
 		if n < max(first, 1) || n > last {
@@ -86,7 +87,7 @@ func (s *source) declarations(first, last int, withInlined bool) map[int][]*heat
 	return declared
 }
 
-func (s *source) subject(n int) wording.Subject {
+func (s *source) subject(ctx context.Context, n int) wording.Subject {
 	subject := wording.Subject{Position: heat.Position{Path: s.file.Path, Line: n}, Functions: s.declarations(n, n, true)[n]}
 	profiled := s.current.edits.Origin(n)
 	if l := s.file.Line(profiled); l != nil && n <= s.current.text.Len() {
@@ -102,7 +103,7 @@ func (s *source) subject(n int) wording.Subject {
 		if listed[key] { // the callers of a function's inlined copies are among its own
 			fn.Callers = nil
 		} else if s.Profile != nil && len(listed) < wording.FunctionsInHover && s.needsOwnCallers(fn) {
-			fn.Callers = s.ownCallers(key)
+			fn.Callers = s.ownCallers(ctx, key)
 		}
 		listed[key] = true
 	}

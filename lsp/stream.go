@@ -46,7 +46,9 @@ func (s *stream) Read(context.Context) (jsonrpc2.Message, int64, error) {
 		if message, err := jsonrpc2.DecodeMessage(body); err == nil {
 			return message, int64(len(body)), nil
 		}
-		s.writeFrame([]byte(`{"jsonrpc":"2.0","id":null,"error":{"code":-32700,"message":"not a JSON-RPC 2.0 message"}}`))
+		s.writeFrame(func(frame []byte) []byte {
+			return append(frame, `{"jsonrpc":"2.0","id":null,"error":{"code":-32700,"message":"not a JSON-RPC 2.0 message"}}`...)
+		})
 	}
 }
 
@@ -87,22 +89,26 @@ func (s *stream) readHeader() (length int64, err error) {
 }
 
 func (s *stream) Write(_ context.Context, message jsonrpc2.Message) (int64, error) {
-	body, err := jsonrpc2.EncodeMessage(message)
-	if err != nil {
-		return 0, err
-	}
-	s.writeFrame(body)
-	return int64(len(body)), nil
+	return s.writeFrame(func(frame []byte) []byte { return jsonrpc2.AppendMessage(frame, message) }), nil
 }
 
-// writeFrame takes a failure to mean that the client has gone.
-func (s *stream) writeFrame(body []byte) {
+// writeFrame sends a body with its header, and returns the body's length. It takes a failure to mean that the client has gone.
+func (s *stream) writeFrame(appendBody func([]byte) []byte) int64 {
+	const headerRoom, maxKept = 40, 2 << 20
 	s.writing.Lock()
 	defer s.writing.Unlock()
-	s.frame = append(fmt.Appendf(s.frame[:0], "Content-Length: %d\r\n\r\n", len(body)), body...)
-	if _, err := s.out.Write(s.frame); err != nil {
+	frame := appendBody(append(s.frame[:0], make([]byte, headerRoom)...))
+	length := len(frame) - headerRoom
+	header := fmt.Sprintf("Content-Length: %d\r\n\r\n", length)
+	start := headerRoom - len(header)
+	copy(frame[start:], header)
+	if _, err := s.out.Write(frame[start:]); err != nil {
 		s.ended(io.EOF)
 	}
+	if cap(frame) <= maxKept { // a flame graph's room is not worth keeping
+		s.frame = frame
+	}
+	return int64(length)
 }
 
 func (s *stream) Close() error {
@@ -113,5 +119,11 @@ func (s *stream) Close() error {
 // codec is the encoding that protocol's union types need.
 type codec struct{}
 
-func (codec) Marshal(v any) ([]byte, error)      { return protocol.Marshal(v) }
+func (codec) Marshal(v any) ([]byte, error) {
+	if encoded, ok := v.(jsonrpc2.RawMessage); ok {
+		return encoded, nil
+	}
+	return protocol.Marshal(v)
+}
+
 func (codec) Unmarshal(data []byte, v any) error { return protocol.Unmarshal(data, v) }

@@ -136,9 +136,11 @@ func (v *requestView) staleOwn() (stale uint64) {
 		if v.documents[path] != nil || v.Heat.Level(file.Own()) > 1 {
 			edits = v.version(path).edits
 		}
-		for _, l := range slices.Concat(file.Lines, file.Uncounted) {
-			if _, fate := edits.Line(l.Line); l.Stale || fate != linemap.Kept {
-				saturate.Grow(&stale, l.Own)
+		for _, lines := range [][]*heat.Line{file.Lines, file.Uncounted} {
+			for _, l := range lines {
+				if _, fate := edits.Line(l.Line); l.Stale || fate != linemap.Kept {
+					saturate.Grow(&stale, l.Own)
+				}
 			}
 		}
 	}

@@ -1,8 +1,10 @@
 // Package calltree merges the stacks of a symbolized profile into trees of callees and of callers.
+// A query that takes a context stops when that ends, and its result is then incomplete.
 package calltree
 
 import (
 	"cmp"
+	"context"
 	"slices"
 	"strings"
 
@@ -44,11 +46,8 @@ func TopDown(p *symbolized.Profile) *Node {
 // the functions that match. A stack counts once, from its innermost match.
 func Callers(p *symbolized.Profile, match func(*symbolized.Function) bool) *Node {
 	b, matches := newBuilder(p), frameMatcher(match)
-	b.eachStack(func(frames []symbolized.Frame, weight uint64) {
+	b.eachStackWith(context.Background(), matches, func(frames []symbolized.Frame, weight uint64) {
 		start := slices.IndexFunc(frames, matches)
-		if start < 0 {
-			return
-		}
 		n := b.step(b.root, frames[start], symbolized.Frame{}, frames[start].Inlined, weight)
 		for i := start + 1; i < len(frames); i++ {
 			n = b.step(n, frames[i], frames[i], frames[i-1].Inlined, weight)
@@ -83,11 +82,27 @@ func newBuilder(p *symbolized.Profile) *builder {
 	return &builder{profile: p, root: &Node{Total: p.Total()}, nodes: map[edge]*Node{}}
 }
 
-func (b *builder) eachStack(visit func(innermostFirst []symbolized.Frame, weight uint64)) {
-	table := symbolized.NewFrameTable(b.profile)
+type stackVisitor func(innermostFirst []symbolized.Frame, weight uint64)
+
+func (b *builder) eachStack(visit stackVisitor) {
+	b.eachStackWith(context.Background(), func(symbolized.Frame) bool { return true }, visit)
+}
+
+// eachStackWith visits the stacks that have a wanted frame, until ctx ends.
+func (b *builder) eachStackWith(ctx context.Context, wanted func(symbolized.Frame) bool, visit stackVisitor) {
+	framesAt := newSiteMemo(b.profile, symbolized.NewFrameTable(b.profile).At)
+	isWanted := newSiteMemo(b.profile, func(r symbolized.Ref) bool { return slices.ContainsFunc(framesAt.at(r), wanted) })
 	var frames []symbolized.Frame
 	for stack := range b.profile.AllStacks() {
-		frames = table.Append(frames[:0], stack)
+		if ctx.Err() != nil {
+			return
+		} else if !slices.ContainsFunc(stack.Frames, isWanted.at) {
+			continue
+		}
+		frames = frames[:0]
+		for _, r := range stack.Frames {
+			frames = append(frames, framesAt.at(r)...)
+		}
 		visit(frames, stack.Weight)
 	}
 }

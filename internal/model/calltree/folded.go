@@ -2,6 +2,7 @@ package calltree
 
 import (
 	"cmp"
+	"context"
 	"slices"
 
 	"github.com/hotlens/hotlens/internal/base/symname"
@@ -50,11 +51,8 @@ func (m instanceMerger) merge(f *symbolized.Function) *symbolized.Function {
 // FoldedCallers is Callers for the user's functions only: the libraries between them are left out, and so is direct recursion.
 func FoldedCallers(p *symbolized.Profile, match func(*symbolized.Function) bool) *Node {
 	b, matches := newBuilder(p), frameMatcher(match)
-	b.eachStack(func(frames []symbolized.Frame, weight uint64) {
+	b.eachStackWith(context.Background(), matches, func(frames []symbolized.Frame, weight uint64) {
 		start := slices.IndexFunc(frames, matches)
-		if start < 0 {
-			return
-		}
 		n, inlined := b.step(b.root, frames[start], symbolized.Frame{}, frames[start].Inlined, weight), frames[start].Inlined
 		for _, frame := range frames[start+1:] {
 			if frame.IsOwn {

@@ -2,6 +2,7 @@ package calltree
 
 import (
 	"container/heap"
+	"context"
 
 	"github.com/hotlens/hotlens/internal/base/saturate"
 	"github.com/hotlens/hotlens/internal/model/symbolized"
@@ -23,16 +24,24 @@ type Branch struct {
 // Heaviest returns the heaviest nodes of the TopDown tree, at most limit of them besides the root,
 // and whether that is all. It never builds the others: a recursive program's tree can have
 // tens of millions of nodes. chosen says which frames can be responsible.
-func Heaviest(p *symbolized.Profile, limit int, chosen func(*symbolized.Frame) bool) (root *Branch, whole bool) {
-	g := grower{table: symbolized.NewFrameTable(p), chosen: chosen}
-	var walks []*walk
+func Heaviest(ctx context.Context, p *symbolized.Profile, limit int, chosen func(*symbolized.Frame) bool) (root *Branch, whole bool) {
+	g := grower{
+		table: symbolized.NewFrameTable(p), chosen: chosen,
+		functions: map[*symbolized.Function]*callee{}, lines: map[Call]*Call{},
+	}
+	g.steps = newSiteMemo(p, g.stepsAt)
+	walks := make([]walk, 0, len(p.Stacks))
 	for stack := range p.AllStacks() {
 		outermost := len(stack.Frames) - 1
-		walks = append(walks, &walk{refs: stack.Frames[:outermost], frames: g.table.At(stack.Frames[outermost]), weight: stack.Weight})
+		walks = append(walks, walk{refs: stack.Frames[:outermost], steps: g.steps.at(stack.Frames[outermost]), weight: stack.Weight})
+	}
+	all := make([]*walk, len(walks))
+	for i := range walks {
+		all[i] = &walks[i]
 	}
 	root = &Branch{Total: p.Total()}
-	g.split(root, walks)
-	for ; limit > 0 && len(g.pending) > 0; limit-- {
+	g.split(root, all)
+	for ; limit > 0 && len(g.pending) > 0 && ctx.Err() == nil; limit-- {
 		next := heap.Pop(&g.pending).(*candidate)
 		next.Responsible = heaviestLine(next.walks)
 		next.parent.Children = append(next.parent.Children, next.Branch)
@@ -43,54 +52,93 @@ func Heaviest(p *symbolized.Profile, limit int, chosen func(*symbolized.Frame) b
 
 // A walk follows one stack inwards from its outermost frame.
 type walk struct {
-	refs        []symbolized.Ref   // the sites that are still to come, innermost first
-	frames      []symbolized.Frame // likewise, the frames of the current site
-	responsible *symbolized.Frame
+	refs        []symbolized.Ref // the sites that are still to come, innermost first
+	steps       []step           // likewise, the frames of the current site
+	responsible *Call            // nil if no frame so far was chosen
 	weight      uint64
 }
 
-type grower struct {
-	table   *symbolized.FrameTable
-	chosen  func(*symbolized.Frame) bool
-	pending candidates
-	made    int
+// A step is a frame. It points at the places where its function and its line are summed, so that a walk looks nothing up.
+type step struct {
+	callee         *callee
+	line           *Call // nil unless the frame is chosen; its Weight is for heaviestLine
+	inlined, stale bool
 }
 
-// advance returns the next frame of a walk, or nil at its end.
-func (g *grower) advance(w *walk) *symbolized.Frame {
-	if len(w.frames) == 0 {
+// A callee is a function, and its candidate below the branch that was last split into it.
+type callee struct {
+	function *symbolized.Function
+	latest   *candidate
+}
+
+type grower struct {
+	table     *symbolized.FrameTable
+	chosen    func(*symbolized.Frame) bool
+	steps     *siteMemo[[]step]
+	functions map[*symbolized.Function]*callee
+	lines     map[Call]*Call
+	pending   candidates
+	made      int
+}
+
+func (g *grower) stepsAt(r symbolized.Ref) (steps []step) {
+	for _, frame := range g.table.At(r) {
+		if g.functions[frame.Function] == nil {
+			g.functions[frame.Function] = &callee{function: frame.Function}
+		}
+		s := step{callee: g.functions[frame.Function], inlined: frame.Inlined, stale: frame.Stale}
+		if g.chosen(&frame) {
+			line := Call{Path: frame.Path, Line: frame.Line}
+			if line.Line == 0 {
+				line = Call{Path: frame.Function.Path, Line: frame.Function.Line}
+			}
+			if g.lines[line] == nil {
+				g.lines[line] = &line
+			}
+			s.line = g.lines[line]
+		}
+		steps = append(steps, s)
+	}
+	return steps
+}
+
+// advance returns the next step of a walk, or nil at its end.
+func (g *grower) advance(w *walk) *step {
+	if len(w.steps) == 0 {
 		if len(w.refs) == 0 {
 			return nil
 		}
 		last := len(w.refs) - 1
-		w.refs, w.frames = w.refs[:last], g.table.At(w.refs[last])
+		w.refs, w.steps = w.refs[:last], g.steps.at(w.refs[last])
 	}
-	frame := &w.frames[len(w.frames)-1]
-	w.frames = w.frames[:len(w.frames)-1]
-	if g.chosen(frame) {
-		w.responsible = frame
+	s := &w.steps[len(w.steps)-1]
+	w.steps = w.steps[:len(w.steps)-1]
+	if s.line != nil {
+		w.responsible = s.line
 	}
-	return frame
+	return s
 }
 
-// split makes a candidate of each function that the walks through parent enter next.
+// split makes a candidate of each function that the walks through parent enter next. The first takes over the list's memory.
 func (g *grower) split(parent *Branch, walks []*walk) {
 	parent.Self = parent.Total
-	byFunction := map[*symbolized.Function]*candidate{}
 	var callees []*candidate
 	for _, w := range walks {
-		frame := g.advance(w)
-		if frame == nil {
+		s := g.advance(w)
+		if s == nil {
 			continue
 		}
-		c := byFunction[frame.Function]
-		if c == nil {
+		c := s.callee.latest
+		if c == nil || c.parent != parent {
 			g.made++
-			c = &candidate{Branch: &Branch{Function: frame.Function, Inlined: true}, parent: parent, order: g.made}
-			byFunction[frame.Function], callees = c, append(callees, c)
+			c = &candidate{Branch: &Branch{Function: s.callee.function, Inlined: true}, parent: parent, order: g.made}
+			if len(callees) == 0 {
+				c.walks = walks[:0]
+			}
+			s.callee.latest, callees = c, append(callees, c)
 		}
 		c.walks = append(c.walks, w)
-		c.Inlined, c.Stale = c.Inlined && frame.Inlined, c.Stale || frame.Stale
+		c.Inlined, c.Stale = c.Inlined && s.inlined, c.Stale || s.stale
 		saturate.Grow(&c.Total, w.weight)
 		parent.Self = saturate.Sub(parent.Self, w.weight)
 	}
@@ -100,18 +148,16 @@ func (g *grower) split(parent *Branch, walks []*walk) {
 }
 
 func heaviestLine(walks []*walk) (heaviest Call) {
-	weights := map[Call]uint64{}
 	for _, w := range walks {
-		if w.responsible == nil {
-			continue
+		if line := w.responsible; line != nil && line.Line != 0 {
+			if saturate.Grow(&line.Weight, w.weight); line.Weight > heaviest.Weight {
+				heaviest = *line
+			}
 		}
-		line := Call{Path: w.responsible.Path, Line: w.responsible.Line}
-		if line.Line == 0 {
-			line = Call{Path: w.responsible.Function.Path, Line: w.responsible.Function.Line}
-		}
-		weights[line] = saturate.Add(weights[line], w.weight)
-		if line.Line != 0 && weights[line] > heaviest.Weight {
-			heaviest = Call{Path: line.Path, Line: line.Line, Weight: weights[line]}
+	}
+	for _, w := range walks {
+		if w.responsible != nil {
+			w.responsible.Weight = 0
 		}
 	}
 	return heaviest

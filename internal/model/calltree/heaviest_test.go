@@ -1,6 +1,7 @@
 package calltree
 
 import (
+	"context"
 	"fmt"
 	"math"
 	"math/rand/v2"
@@ -53,13 +54,13 @@ func TestHeaviestIsTheTopOfTheWholeTree(t *testing.T) {
 	}
 	collect(TopDown(p), "")
 
-	root, whole := Heaviest(p, len(want)-1, anyFrame)
+	root, whole := Heaviest(t.Context(), p, len(want)-1, anyFrame)
 	if diff := cmp.Diff(want, root.collect("", map[string]weights{})); diff != "" || !whole {
 		t.Errorf("whole = %v (-TopDown +Heaviest):\n%s", whole, diff)
 	}
 
 	const limit = 50
-	root, whole = Heaviest(p, limit, anyFrame)
+	root, whole = Heaviest(t.Context(), p, limit, anyFrame)
 	got, lightest := root.collect("", map[string]weights{}), uint64(math.MaxUint64)
 	if whole || len(got) != limit+1 {
 		t.Errorf("got %d nodes, and whole = %v", len(got), whole)
@@ -78,7 +79,7 @@ func BenchmarkHeaviest(b *testing.B) {
 	p := randomStacks(100_000, 16, 60)
 	b.Run("Heaviest", func(b *testing.B) {
 		for b.Loop() {
-			Heaviest(p, 200_000, anyFrame)
+			Heaviest(b.Context(), p, 200_000, anyFrame)
 		}
 	})
 	b.Run("TopDown", func(b *testing.B) {
@@ -86,4 +87,22 @@ func BenchmarkHeaviest(b *testing.B) {
 			TopDown(p)
 		}
 	})
+}
+
+func TestQueriesStopWithTheirContext(t *testing.T) {
+	p, chain := randomStacks(300, 3, 8), Chain{{Symbol: "f0"}}
+	p.Metric.Basis = symbolized.Samples
+	ended, cancel := context.WithCancel(t.Context())
+	cancel()
+	for _, ctx := range []context.Context{t.Context(), ended} {
+		root, _ := Heaviest(ctx, p, 100, anyFrame)
+		for query, found := range map[string]int{
+			"Heaviest": len(root.Children), "OwnCallers": len(OwnCallers(ctx, p, chain)),
+			"OwnCallees": len(OwnCallees(ctx, p, chain)), "FunctionsAt": len(FunctionsAt(ctx, p, "", 0)),
+		} {
+			if (found == 0) != (ctx == ended) {
+				t.Errorf("%s found %d functions, and its context's error is %v", query, found, ctx.Err())
+			}
+		}
+	}
 }

@@ -1,6 +1,7 @@
 package calltree
 
 import (
+	"context"
 	"slices"
 
 	"github.com/hotlens/hotlens/internal/model/symbolized"
@@ -22,9 +23,9 @@ func KeyOf(f *symbolized.Function) Key { return Key{f.Symbol, f.Path, f.Line} }
 
 // OwnCallers returns the user's functions that lead to the end of a chain of callers, heaviest first, each
 // with the user's lines that make the call. Where no frame further out is the user's, it gives the direct caller.
-func OwnCallers(p *symbolized.Profile, chain Chain) []*Node {
+func OwnCallers(ctx context.Context, p *symbolized.Profile, chain Chain) []*Node {
 	b := newBuilder(p)
-	b.eachCallStack(chain, func(frames []symbolized.Frame, chain Chain, weight uint64) {
+	b.eachCallStack(ctx, chain, func(frames []symbolized.Frame, chain Chain, weight uint64) {
 		if callee, caller := follow(frames, chain, nextOwn); caller >= 0 {
 			b.step(b.root, frames[caller], frames[caller], caller == callee+1 && frames[callee].Inlined, weight)
 		}
@@ -34,7 +35,7 @@ func OwnCallers(p *symbolized.Profile, chain Chain) []*Node {
 
 // OwnCallees returns what the end of a chain of callees calls, heaviest first. A function of
 // the user's has its direct callees. A library's has the user's functions that it calls back.
-func OwnCallees(p *symbolized.Profile, chain Chain) []*Node {
+func OwnCallees(ctx context.Context, p *symbolized.Profile, chain Chain) []*Node {
 	next := func(frames []symbolized.Frame, from int) int {
 		if frames[from].IsOwn || !slices.ContainsFunc(frames, isOwn) {
 			return from + 1
@@ -44,7 +45,7 @@ func OwnCallees(p *symbolized.Profile, chain Chain) []*Node {
 		return len(frames)
 	}
 	b := newBuilder(p)
-	b.eachCallStack(chain, func(frames []symbolized.Frame, chain Chain, weight uint64) {
+	b.eachCallStack(ctx, chain, func(frames []symbolized.Frame, chain Chain, weight uint64) {
 		slices.Reverse(frames)
 		if caller, callee := follow(frames, chain, next); callee >= 0 {
 			b.step(b.root, frames[callee], frames[caller], frames[callee].Inlined, weight)
@@ -79,17 +80,20 @@ func follow(frames []symbolized.Frame, chain Chain, next func(frames []symbolize
 
 // eachCallStack visits the stacks of a sampled profile. A count of executions has only single calls. Each
 // is visited as a stack of its own, with the number of calls as its weight and only the end of the chain to match.
-func (b *builder) eachCallStack(chain Chain, visit func(innermostFirst []symbolized.Frame, chain Chain, weight uint64)) {
+func (b *builder) eachCallStack(ctx context.Context, chain Chain, visit func(innermostFirst []symbolized.Frame, chain Chain, weight uint64)) {
 	if len(chain) == 0 {
 		return
 	}
 	if b.profile.Metric.Basis == symbolized.Samples {
-		b.eachStack(func(frames []symbolized.Frame, weight uint64) { visit(frames, chain, weight) })
+		isFirst := func(f symbolized.Frame) bool { return KeyOf(f.Function) == chain[0] }
+		b.eachStackWith(ctx, isFirst, func(frames []symbolized.Frame, weight uint64) { visit(frames, chain, weight) })
 		return
 	}
 	table, end := symbolized.NewFrameTable(b.profile), chain[len(chain)-1:]
 	for _, call := range b.profile.Calls {
-		if call.From.Symbol == 0 || call.To.Symbol == 0 {
+		if ctx.Err() != nil {
+			return
+		} else if call.From.Symbol == 0 || call.To.Symbol == 0 {
 			continue
 		}
 		from, to := table.At(call.From), table.At(call.To)
@@ -99,12 +103,12 @@ func (b *builder) eachCallStack(chain Chain, visit func(innermostFirst []symboli
 }
 
 // FunctionsAt returns the functions that have code on a line, heaviest first.
-func FunctionsAt(p *symbolized.Profile, path string, line int) []*Node {
+func FunctionsAt(ctx context.Context, p *symbolized.Profile, path string, line int) []*Node {
 	b := newBuilder(p)
-	b.eachStack(func(frames []symbolized.Frame, weight uint64) {
-		if i := slices.IndexFunc(frames, func(f symbolized.Frame) bool { return f.Line == line && f.Path == path }); i >= 0 {
-			b.step(b.root, frames[i], symbolized.Frame{}, frames[i].Inlined, weight)
-		}
+	isThere := func(f symbolized.Frame) bool { return f.Line == line && f.Path == path }
+	b.eachStackWith(ctx, isThere, func(frames []symbolized.Frame, weight uint64) {
+		frame := frames[slices.IndexFunc(frames, isThere)]
+		b.step(b.root, frame, symbolized.Frame{}, frame.Inlined, weight)
 	})
 	return b.finish().Children
 }

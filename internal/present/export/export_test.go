@@ -160,7 +160,7 @@ func TestEachFrameLeadsToTheUsersHeaviestLine(t *testing.T) {
 		}
 	}
 
-	g := NewFlameGraph(s)
+	g := NewFlameGraph(t.Context(), s)
 	var names []string
 	for i, depth := range g.Frames.Depth {
 		f := g.Functions[g.Frames.Function[i]]
@@ -188,7 +188,7 @@ func TestEachFrameLeadsToTheUsersHeaviestLine(t *testing.T) {
 	if len(byLine) > 0 || g.Truncated {
 		t.Errorf("the graph lacks %v", byLine)
 	}
-	if cut := newFlameGraph(s, 3); !cut.Truncated || len(cut.Frames.Depth) != 4 || !strings.Contains(strings.Join(cut.Notes, ""), "3 heaviest") {
+	if cut := newFlameGraph(t.Context(), s, 3); !cut.Truncated || len(cut.Frames.Depth) != 4 || !strings.Contains(strings.Join(cut.Notes, ""), "3 heaviest") {
 		t.Errorf("a graph that was cut does not say so: %+v", cut)
 	}
 }
@@ -206,7 +206,7 @@ func TestNothingVanishes(t *testing.T) {
 		for _, sample := range parsed(t, s).Sample {
 			inPprof += uint64(sample.Value[len(sample.Value)-1])
 		}
-		for _, self := range NewFlameGraph(s).Frames.Self[1:] {
+		for _, self := range NewFlameGraph(t.Context(), s).Frames.Self[1:] {
 			inGraph += self
 		}
 		if want := s.Heat.Total + 12; inFolded != want || inPprof != want || inGraph != want || folded["[lost]"] != 7 {

@@ -1,6 +1,7 @@
 package export
 
 import (
+	"context"
 	"fmt"
 	"path/filepath"
 	"strings"
@@ -63,11 +64,13 @@ const (
 	flagStale
 )
 
-// NewFlameGraph returns the flame graph of a snapshot that has a Profile.
-func NewFlameGraph(s *workspace.Snapshot) *FlameGraph { return newFlameGraph(s, maxFrames) }
+// NewFlameGraph returns the flame graph of a snapshot that has a Profile. If ctx ends, it is incomplete.
+func NewFlameGraph(ctx context.Context, s *workspace.Snapshot) *FlameGraph {
+	return newFlameGraph(ctx, s, maxFrames)
+}
 
-func newFlameGraph(s *workspace.Snapshot, limit int) *FlameGraph {
-	root, whole := calltree.Heaviest(profileOf(s), limit, func(f *symbolized.Frame) bool {
+func newFlameGraph(ctx context.Context, s *workspace.Snapshot, limit int) *FlameGraph {
+	root, whole := calltree.Heaviest(ctx, profileOf(s), limit, func(f *symbolized.Frame) bool {
 		return f.IsOwn || !s.Heat.HasOwn() && f.Line != 0
 	})
 	b := graphBuilder{

@@ -1,6 +1,7 @@
 package export
 
 import (
+	"context"
 	"crypto/sha256"
 	_ "embed"
 	"encoding/base64"
@@ -44,7 +45,7 @@ func HTML(w io.Writer, s *workspace.Snapshot) error {
 	data, err := json.Marshal(struct {
 		Graph   *FlameGraph `json:"graph"`
 		Listing listing     `json:"listing"`
-	}{NewFlameGraph(s), newListing(s)})
+	}{NewFlameGraph(context.Background(), s), newListing(s)})
 	if err != nil {
 		return err
 	}

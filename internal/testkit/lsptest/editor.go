@@ -149,12 +149,23 @@ func (e *Editor) Notify(method string, params any) {
 // Try sends a request and returns the response, which may be an error.
 func (e *Editor) Try(method string, params any) (response Message) {
 	e.t.Helper()
+	return e.Response(method, e.Send(method, params))
+}
+
+// Send sends a request without waiting, and returns its ID.
+func (e *Editor) Send(method string, params any) int {
 	e.lastID++
 	e.send(Object{"id": e.lastID, "method": method, "params": params})
-	id := strconv.Itoa(e.lastID)
+	return e.lastID
+}
+
+// Response waits for the response to a request that was sent.
+func (e *Editor) Response(method string, id int) (response Message) {
+	e.t.Helper()
+	key := strconv.Itoa(id)
 	e.wait("the answer to "+method, func() (ok bool) {
-		response, ok = e.responses[id]
-		delete(e.responses, id)
+		response, ok = e.responses[key]
+		delete(e.responses, key)
 		return ok
 	})
 	return response
