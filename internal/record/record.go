@@ -2,9 +2,8 @@
 //
 // It asks the kernel for samples through perf_event_open. Where that is refused,
 // and to see where a program waits, it stops the threads itself with ptrace. Either
-// way it unwinds each stack at once and keeps only sums. For exact counts it
-// runs valgrind instead. It knows nothing of the
-// workspace or of how a profile is shown.
+// way it unwinds each stack at once and keeps only sums. For exact counts it runs
+// valgrind instead. It knows nothing of the workspace or of how a profile is shown.
 package record
 
 import (
