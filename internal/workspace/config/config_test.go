@@ -163,3 +163,10 @@ func FuzzFileNamesNoURL(f *testing.F) {
 		}
 	})
 }
+
+func TestFilterMayHoldAURL(t *testing.T) {
+	s, warnings, err := fromTOML(FileName, []byte(`label = "url=http://shop/cart"`))
+	if err != nil || len(warnings) > 0 || len(s.View.Label) != 1 || s.View.Label[0] != "url=http://shop/cart" {
+		t.Errorf("got %+v, %v, %v", s.View, warnings, err)
+	}
+}

@@ -83,7 +83,8 @@ func (d *decoder) text(key string, value any) string {
 		d.warn(key, fmt.Sprintf("%s takes text, not %v", key, value), "Write the value in quotes.")
 	}
 	text = strings.TrimSpace(text)
-	if d.fromFile() && isRemote(text) {
+	isFilter := slices.Contains([]string{"thread", "process", "label", "focus"}, key) // a label's value may well be a URL
+	if d.fromFile() && !isFilter && isRemote(text) {
 		d.warn(key, fmt.Sprintf("%s cannot name another machine in a file that comes with the repository", key), ownSettingsCure)
 		return ""
 	}
