@@ -56,3 +56,19 @@ func (h *Heat) StaleWeight() uint64 {
 	}
 	return weight
 }
+
+// StaleCost is StaleWeight, except that by own cost a stale line has the library code that it calls.
+func (h *Heat) StaleCost() uint64 {
+	if h.Cost != Own {
+		return h.StaleWeight()
+	}
+	var cost uint64
+	for _, f := range h.Files {
+		for _, l := range slices.Concat(f.Lines, f.Uncounted) {
+			if l.Stale {
+				saturate.Grow(&cost, l.Own)
+			}
+		}
+	}
+	return cost
+}

@@ -19,7 +19,7 @@ func title(s *workspace.Snapshot) string {
 	if len(s.Profiles) > 1 {
 		name += fmt.Sprintf(" +%d", len(s.Profiles)-1)
 	}
-	parts := []string{name, wording.Short(h.Total, h.Metric.Unit) + " " + weightName(h.Metric)}
+	parts := []string{name, wording.Short(h.Total, h.Metric.Unit) + " " + wording.WeightName(h.Metric)}
 	if !s.Filter.IsZero() {
 		parts = append(parts, "only "+s.Filter.String())
 	}
@@ -34,7 +34,7 @@ func notes(s *workspace.Snapshot) []string {
 			notes = append(notes, wording.Plain(p.Message+". "+p.Cure))
 		}
 	}
-	if stale := h.StaleWeight(); stale > 0 {
+	if stale := h.StaleCost(); stale > 0 {
 		notes = append(notes, wording.Percent(h.Share(stale))+" was counted in another version of the code. Rebuild and profile again.")
 	}
 	const cure = " hotlens record takes whole stacks."

@@ -96,17 +96,3 @@ func nameOf(f *symbolized.Function, spell func(symbol string) string) string {
 	}
 	return "[" + string(f.Reason) + "]"
 }
-
-// weightName says what weights measure. Those of executions are not how often a line ran.
-func weightName(m symbolized.Metric) string {
-	switch m.Basis {
-	case symbolized.Samples:
-		return m.Name
-	case symbolized.Counted:
-		if m.Method == symbolized.Coverage {
-			return "lines"
-		}
-		return "instructions"
-	}
-	return "weight"
-}

@@ -230,6 +230,18 @@ func TestLinesFollowTheHeatThroughAnEdit(t *testing.T) {
 	}
 }
 
+// The edited line has no instruction of its own: all its cost is in mix.h.
+func TestNotesCountWhatAStaleLineSpendsInLibraries(t *testing.T) {
+	s := load(t, "testdata/stacks/threads", "perf.data", "mix.h")
+	s.Heat = s.Heat.WithCost(heat.Own).Follow(func(f *heat.File) *linemap.Text {
+		return linemap.New(strings.Replace(f.Source.String(), "mix(x + i)", "mix(x - i)", 1))
+	})
+	const want = "85.3% was counted in another version" // the share of stacks.tsv that is on app.c:15
+	if got := strings.Join(notes(s), " "); !strings.Contains(got, want) {
+		t.Errorf("want %q in %q", want, got)
+	}
+}
+
 func TestNamesStayText(t *testing.T) {
 	const name = "a;b </script><!--\n\x1b[2J"
 	s := load(t, "testdata/stacks/threads", "perf.data")

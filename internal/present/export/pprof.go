@@ -19,7 +19,7 @@ import (
 func Pprof(w io.Writer, s *workspace.Snapshot) error {
 	p := profileOf(s)
 	b := newPprofBuilder(p, s.Modules)
-	metric := &pprof.ValueType{Type: weightName(p.Metric), Unit: p.Metric.Unit}
+	metric := &pprof.ValueType{Type: wording.WeightName(p.Metric), Unit: p.Metric.Unit}
 	b.out.SampleType, b.out.DefaultSampleType = []*pprof.ValueType{metric}, metric.Type
 	samples := withoutTimes(p.Samples)
 	withCounts := metric.Type != "samples" && slices.ContainsFunc(samples, func(s symbolized.Sample) bool { return s.Count > 0 })

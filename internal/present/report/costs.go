@@ -53,13 +53,11 @@ func (p *page) inclusiveShare(h *heat.Heat, weight uint64) string {
 
 // atLeast marks a share that missing callers may have made too low.
 func (p *page) atLeast(lowerBound bool, share string) string {
-	if !lowerBound || share == "" || share == "100%" {
+	if !lowerBound || wording.AtLeast(share) == share {
 		return share
 	}
-	if strings.HasPrefix(share, "<") {
-		share = "0%"
-	}
-	return p.mark(markLowerBound) + strings.TrimPrefix(share, ">")
+	p.mark(markLowerBound)
+	return wording.AtLeast(share)
 }
 
 // breakdown says which library functions a line's own cost goes to, if the line is worth the extra row.

@@ -77,7 +77,7 @@ func (p *page) hottestFunctions(h *heat.Heat, rows int) {
 	if len(functions) == 0 {
 		return
 	}
-	t := newTable(column{"share", right}, column{}, column{weightTitle(h.Metric), right}, column{layout: suffix},
+	t := newTable(column{"share", right}, column{}, column{wording.WeightName(h.Metric), right}, column{layout: suffix},
 		column{"incl.", right}, column{"calls", right}, column{"function", truncateMiddle}, column{"source", truncateStart})
 	for i, name := range functionNames(functions) {
 		f, cost := functions[i], h.FunctionCost(functions[i])

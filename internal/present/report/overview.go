@@ -145,20 +145,6 @@ func describeMetric(h *heat.Heat) string {
 	return m.Name + source + "; relative if they were sampled"
 }
 
-// weightTitle names what the weights of a metric measure.
-func weightTitle(m symbolized.Metric) string {
-	switch m.Basis {
-	case symbolized.Samples:
-		return m.Name
-	case symbolized.Counted:
-		if m.Method == symbolized.Coverage {
-			return "lines run"
-		}
-		return "instructions"
-	}
-	return "weight"
-}
-
 func (p *page) total(h *heat.Heat) {
 	total, placed, where := weightText(h.Metric, h.Total), saturate.Sub(h.Total, h.UnattributedTotal()), "source lines"
 	if h.Elapsed > 0 && h.Metric.Unit == "nanoseconds" {
@@ -172,16 +158,7 @@ func (p *page) total(h *heat.Heat) {
 }
 
 func (p *page) staleShare(h *heat.Heat) {
-	stale := h.StaleWeight()
-	if h.Cost == heat.Own {
-		stale = 0
-		for _, l := range h.RankedLines(0) {
-			if l.Stale {
-				saturate.Grow(&stale, l.Own)
-			}
-		}
-	}
-	if stale > 0 {
+	if stale := h.StaleCost(); stale > 0 {
 		p.field("Stale", cell{wording.Percent(h.Share(stale)) + " was counted in another version of the code", caution})
 	}
 }
@@ -190,7 +167,7 @@ func weightText(m symbolized.Metric, weight uint64) string {
 	if m.Basis == symbolized.Branches || m.Basis == symbolized.Probes {
 		return "a weight of " + wording.Short(weight, m.Unit)
 	}
-	return wording.Short(weight, m.Unit) + " " + weightTitle(m)
+	return wording.Short(weight, m.Unit) + " " + wording.WeightName(m)
 }
 
 // minShareForCure is the share above which a report prints a cure. Nearly every profile has less on no line.

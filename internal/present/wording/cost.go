@@ -18,10 +18,10 @@ func boundMark(h *heat.Heat, cost heat.Cost) string { return when(h.IsLowerBound
 // costShare writes a weight of some cost as a share, marked if that is a lower bound.
 func costShare(h *heat.Heat, cost heat.Cost, weight uint64) string {
 	share := Percent(h.Share(weight))
-	if weight == 0 || weight >= h.Total || strings.ContainsAny(share, "<>") {
+	if weight == 0 || !h.IsLowerBound(cost) {
 		return share
 	}
-	return boundMark(h, cost) + share
+	return AtLeast(share)
 }
 
 // MarkedShare writes a weight of the cost in force as a share, marked if it is stale or a lower bound.

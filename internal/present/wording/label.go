@@ -91,9 +91,9 @@ func Lens(h *heat.Heat, functions []*heat.Function) string {
 	share, amount := costShare(h, kind, cost), when(isSampled(h) && cost > 0, Short(cost, h.Metric.Unit))
 	callees := withCallees(h, sum, cost)
 	if len(functions) > 1 && isSampled(h) { // the inclusive cost is that of the heaviest alone
-		callees = atLeast(callees)
+		callees = AtLeast(callees)
 		if kind == heat.Inclusive {
-			share = atLeast(share)
+			share = AtLeast(share)
 		}
 	}
 	if sum.Partial {
@@ -111,11 +111,6 @@ func Lens(h *heat.Heat, functions []*heat.Function) string {
 		lens = join(lens, FunctionChange(h, fn)+" from the baseline")
 	}
 	return lens + caveats(sum.Stale, sum.Shared)
-}
-
-// atLeast marks a text that starts with a share as a lower bound.
-func atLeast(share string) string {
-	return when(share != "" && share[0] >= '0' && share[0] <= '9' && !strings.HasPrefix(share, "100%"), "≥") + share
 }
 
 // sumFunctions also returns how many different functions there are. A function and its inlined copies are one.

@@ -30,6 +30,13 @@ func scaleOf(unit string) scale {
 	return scale{1000, []string{"", "K", "M", "G", "T", "P", "E"}}
 }
 
+// Scale returns the units that Short chooses from, and the factor from each to the next.
+// It is for a client that has too many numbers to be sent each one as text.
+func Scale(unit string) (step float64, units []string) {
+	s := scaleOf(unit)
+	return s.step, s.units
+}
+
 // Short writes n in two or three digits: 1.2M, 34ms, 512KiB.
 func Short(n uint64, unit string) string {
 	if n == 0 {
@@ -73,6 +80,17 @@ func Percent(share float64) string {
 		return ">99.9%"
 	}
 	return strconv.FormatFloat(100*share, 'f', 1, 64) + "%"
+}
+
+// AtLeast marks a text that starts with a figure as a lower bound. Nothing is above 100%, and "<0.1%" would be untrue.
+func AtLeast(figure string) string {
+	if figure == "" || strings.HasPrefix(figure, "100%") || strings.HasPrefix(figure, "≥") {
+		return figure
+	}
+	if rest, ok := strings.CutPrefix(figure, "<0.1%"); ok {
+		return "≥0%" + rest
+	}
+	return "≥" + strings.TrimPrefix(figure, ">")
 }
 
 // Plural writes n with its noun: 1 line, 1,200 lines.

@@ -25,6 +25,12 @@ func TestNumbers(t *testing.T) {
 		{Percent(0.1234), "12.3%"},
 		{Percent(0.99999), ">99.9%"},
 		{Percent(1), "100%"},
+		{AtLeast(""), ""},
+		{AtLeast("12.3%"), "≥12.3%"},
+		{AtLeast("≥12.3%"), "≥12.3%"},
+		{AtLeast("<0.1% with callees"), "≥0% with callees"},
+		{AtLeast(">99.9%"), "≥99.9%"},
+		{AtLeast("100%"), "100%"},
 		{Plain("größe<int>"), "größe<int>"},
 		{Plain("a\x1b[2J\n\xff\u202e\u009b"), `a\x1b[2J\n\xff\u202e\u009b`},
 	} {

@@ -33,8 +33,11 @@ func (p *page) timing(l *heat.Line) {
 	if t == nil {
 		return
 	}
-	bound, each := when(t.LowerBound, "≥"), Each(p.heat, t)
-	p.paragraph(bound+Percent(t.Share)+" of the time", Short(t.Executions, "")+"×", when(each != "", p.strong(bound+each+" each")))
+	share, each := Percent(t.Share), Each(p.heat, t)
+	if t.LowerBound {
+		share, each = AtLeast(share), AtLeast(each)
+	}
+	p.paragraph(share+" of the time", Short(t.Executions, "")+"×", when(each != "", p.strong(each+" each")))
 	caveat := "This " + TimingAssumes + "."
 	if each == "" {
 		caveat = fmt.Sprintf("The time of one execution needs %d samples on the line.", heat.MinTimedSamples)

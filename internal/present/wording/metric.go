@@ -12,3 +12,16 @@ func Method(m symbolized.Metric) string {
 	}
 	return ""
 }
+
+// WeightName says what the weights of a metric measure. Those of executions are not how often a line ran.
+func WeightName(m symbolized.Metric) string {
+	switch {
+	case m.Basis == symbolized.Samples:
+		return m.Name
+	case m.Basis != symbolized.Counted:
+		return "weight"
+	case m.Method == symbolized.Coverage:
+		return "lines run"
+	}
+	return "instructions"
+}
