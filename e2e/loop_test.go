@@ -221,7 +221,7 @@ func TestProfiledBinaryIsTakenFromPerfsCache(t *testing.T) {
 	home := t.TempDir()
 	t.Setenv("HOME", home)
 	p.build()
-	toolchain.Run(t, p.dir, "perf", "record", "-q", "-e", "cpu-clock:u", "-F", "10000", "-o", "perf.data", "./app", "200000")
+	toolchain.Run(t, p.dir, "perf", "record", "-q", "--no-bpf-event", "-e", "cpu-clock:u", "-F", "10000", "-o", "perf.data", "./app", "200000")
 	var before, after truth.Report
 	p.hotlens(&before, "report", "perf.data")
 

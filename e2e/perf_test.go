@@ -26,10 +26,10 @@ const (
 	samplePeriod  = 100_000  // nanoseconds
 )
 
-// record runs perf record in dir, leaving the user's cache of binaries alone.
+// record runs perf record in dir, leaving the user's cache of binaries alone. Watching for BPF events would cost it a second.
 func record(t *testing.T, dir string, args ...string) string {
 	t.Helper()
-	return toolchain.Run(t, dir, "perf", append([]string{"record", "-q", "-N", "-o", "perf.data", "-c", strconv.Itoa(samplePeriod)}, args...)...)
+	return toolchain.Run(t, dir, "perf", append([]string{"record", "-q", "-N", "--no-bpf-event", "-o", "perf.data", "-c", strconv.Itoa(samplePeriod)}, args...)...)
 }
 
 func TestPerfDataAgreesWithPerfScript(t *testing.T) {

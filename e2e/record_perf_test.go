@@ -32,7 +32,7 @@ func TestRecordAgreesWithPerf(t *testing.T) {
 		}{{perfSampler(t), "6007", 3}, {ptraceSampler(), "4001", 5}} {
 			t.Run(program.name+"/"+test.name, func(t *testing.T) {
 				toolchain.Run(t, lab.dir, "perf", slices.Concat(
-					[]string{"record", "-q", "-N", "-o", "perf.data", "-m", "16M", "-e", test.event, "-F", "7001", "--call-graph", program.callGraph, "--"}, test.prefix,
+					[]string{"record", "-q", "-N", "--no-bpf-event", "-o", "perf.data", "-m", "16M", "-e", test.event, "-F", "7001", "--call-graph", program.callGraph, "--"}, test.prefix,
 					[]string{"./hotlens", "record", "--no-cache", "--rate", test.rate, "./" + program.name, program.rounds})...)
 				want, wantSamples := perfShares(t, lab, program.name, program.source)
 				got, gotSamples := recordedShares(t, lab, program.source)

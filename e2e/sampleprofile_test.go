@@ -104,7 +104,7 @@ func withNumberedStatics(t *testing.T) measuredRun {
 func TestLineFormSampleProfile(t *testing.T) {
 	for name, build := range map[string]func(*testing.T) measuredRun{
 		"clang":   func(t *testing.T) measuredRun { return sampledProgram(t, "clang", uniqueNames) },
-		"clang++": func(t *testing.T) measuredRun { return sampledProgram(t, "clang++") },
+		"clang++": func(t *testing.T) measuredRun { return sampledProgram(t, "clang++", "-fpie", "-pie") },
 		"gcc":     withNumberedStatics,
 		"g++":     func(t *testing.T) measuredRun { return sampledProgram(t, "g++") },
 	} {
