@@ -126,9 +126,9 @@ func TestDirectImports(t *testing.T) {
 				rule = "the command only calls internal/cli"
 			case within(imported, "go.lsp.dev") && !within(from, "lsp"):
 				rule = "only lsp knows the protocol"
-			case within(imported, "internal/objfile/elffile") && from != "internal/objfile/formats":
+			case within(imported, "internal/objfile/elffile", "internal/objfile/machofile") && from != "internal/objfile/formats":
 				rule = "object files are read through the interface of internal/objfile"
-			case imported == "debug/elf" && within(from, "indexer"):
+			case within(imported, "debug/elf", "debug/macho") && within(from, "indexer"):
 				rule = "indexer knows no object-file format"
 			case imported == runsPrograms && !within(from, "internal/record", "internal/workspace/repository", "internal/testkit/toolchain"):
 				rule = "hotlens runs no program except git, valgrind and the one that it is asked to record"

@@ -20,15 +20,17 @@ type Options struct {
 	// Find, if set, returns further paths to try for a companion, after the
 	// recorded one and those beside the binary. Calls do not overlap.
 	Find func(Companion) []string
+	// BuildID chooses among the slices of a universal file.
+	BuildID string
 }
 
-// A Companion is a file that debug info refers to: a .dwo file, a .dwp package or dwz's common file.
+// A Companion is a file that debug info refers to: a .dwo file, a .dwp package, dwz's common file, or an object file of a debug map.
 type Companion struct {
 	Name    string // as recorded; for a package, the binary's base name and ".dwp"
 	BuildID string // in hex, for dwz's file only
 }
 
-// A Binary is an open ELF file. Its methods are safe for concurrent use, but for
+// A Binary is an open ELF or Mach-O file. Its methods are safe for concurrent use, but for
 // Close. They fail if the file is overwritten, and nothing they return refers to it.
 type Binary struct {
 	file       *objfile.Mapped
@@ -37,6 +39,7 @@ type Binary struct {
 	info       Info
 	symbols    *Symbols
 	goTable    *pclntab.Table // only if DWARF or symbols are lacking
+	debugMap   *debugMap      // only if DWARF is lacking
 	image      lazyImage
 	exceptions lazyTables
 
@@ -46,13 +49,13 @@ type Binary struct {
 
 // Open maps an executable, shared library or separate debug file, and reads its symbols.
 func Open(path string, o Options) (*Binary, error) {
-	file, err := formats.Map(path)
+	file, err := formats.MapSlice(path, o.BuildID)
 	if err != nil {
 		return nil, err
 	}
 	b := &Binary{file: file, debug: file, find: o.Find}
 	if o.DebugFile != "" {
-		if b.debug, err = formats.Map(o.DebugFile); err != nil {
+		if b.debug, err = formats.MapSlice(o.DebugFile, file.Header().BuildID); err != nil {
 			file.Close()
 			return nil, err
 		}
@@ -73,6 +76,9 @@ func (b *Binary) load() error {
 		return fmt.Errorf("its build ID is %s, but that of %s is %s; use the debug file of this build", b.info.BuildID, b.debug.Path, id)
 	}
 	b.info.noteDebugInfo(b.debug.File)
+	if err := b.loadDebugMap(); err != nil {
+		return err
+	}
 	functions, err := b.symbolFile().Functions()
 	if err != nil {
 		return err

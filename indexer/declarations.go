@@ -17,7 +17,7 @@ type Declaration struct {
 
 // Declarations returns the functions whose symbols are wanted, once for each
 // out-of-line copy, in order of symbol, file, line and address. Calls of wanted do not overlap.
-// It reads all units, and passes over those that Locate would call unreadable.
+// It reads all units, and passes over those that Locate would call unreadable. It follows no debug map.
 func (b *Binary) Declarations(ctx context.Context, wanted func(symbol string) bool) ([]Declaration, error) {
 	functions, copies := functionSet{}, map[*Function][]Address{}
 	err := b.query(ctx, func(data *dwarf.Data) error {

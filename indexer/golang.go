@@ -10,8 +10,8 @@ import (
 	"github.com/hotlens/hotlens/internal/objfile/pclntab"
 )
 
-// HasLines reports whether Locate has anything to go by: DWARF, or the table of a Go program.
-func (i Info) HasLines() bool { return i.HasDWARF || i.HasGoTable }
+// HasLines reports whether Locate has anything to go by: DWARF, a debug map, or the table of a Go program.
+func (i Info) HasLines() bool { return i.HasDWARF || i.HasDebugMap || i.HasGoTable }
 
 // withGoFunctions adds the functions of a stripped Go program to those that it exports.
 func (b *Binary) withGoFunctions(exported []objfile.Symbol) []objfile.Symbol {

@@ -11,31 +11,49 @@ import (
 )
 
 // Identify reads only the headers and notes of an executable, shared library or separate debug file.
+// Of a universal file it describes the likeliest slice.
 func Identify(path string) (Info, error) {
 	var info Info
-	err := withHeaders(path, func(f objfile.File) error {
-		if err := f.CheckLinked(); err != nil {
-			return err
+	err := withHeaders(path, func(files []objfile.File) error {
+		var all []Info
+		for _, f := range files {
+			if err := f.CheckLinked(); err != nil {
+				return err
+			}
+			all = append(all, describe(path, f))
 		}
-		info = describe(path, f)
+		if info = all[0]; info.Slice != "" {
+			info.Slices = all
+		}
 		return nil
 	})
 	return info, err
 }
 
-// BuildID returns the build ID of an ELF file in hex, or "" if it has none.
+// Select returns the slice of a universal file that has a name or a build ID. If there is none, it returns i.
+func (i Info) Select(nameOrBuildID string) Info {
+	for _, s := range i.Slices {
+		if s.Slice == nameOrBuildID || strings.EqualFold(s.BuildID, nameOrBuildID) {
+			s.Slices = i.Slices
+			return s
+		}
+	}
+	return i
+}
+
+// BuildID returns the build ID of an ELF file, or the UUID of a Mach-O file, in hex, or "" if it has none.
 // Unlike Identify it takes any type of file, such as the one that dwz makes.
 func BuildID(path string) (string, error) {
 	var id string
-	err := withHeaders(path, func(f objfile.File) error {
-		id = f.Header().BuildID
+	err := withHeaders(path, func(files []objfile.File) error {
+		id = files[0].Header().BuildID
 		return nil
 	})
 	return id, err
 }
 
-// withHeaders calls use with an object file that is open but not mapped. Its errors name the file.
-func withHeaders(path string, use func(objfile.File) error) error {
+// withHeaders calls use with an object file, or the slices of one, open but not mapped. Its errors name the file.
+func withHeaders(path string, use func([]objfile.File) error) error {
 	handle, err := regular.Open(path)
 	if err != nil {
 		return err
@@ -45,9 +63,9 @@ func withHeaders(path string, use func(objfile.File) error) error {
 	if err != nil {
 		return err
 	}
-	f, err := formats.Parse(objfile.FromReader(handle, stat.Size()))
+	files, err := formats.ParseAll(objfile.FromReader(handle, stat.Size()))
 	if err == nil {
-		err = use(f)
+		err = use(files)
 	}
 	if err != nil {
 		return fmt.Errorf("%s: %w", path, err)
@@ -61,6 +79,8 @@ func describe(path string, f objfile.File) Info {
 	info := Info{
 		Path:         path,
 		BuildID:      h.BuildID,
+		MachO:        h.MachO,
+		Slice:        h.Slice,
 		DebugLink:    h.DebugLink,
 		DebugLinkCRC: h.DebugLinkCRC,
 		HasCode:      h.HasCode,

@@ -1,4 +1,4 @@
-// Package indexer answers questions about one ELF binary: its functions, their
+// Package indexer answers questions about one ELF or Mach-O binary: its functions, their
 // instructions, and the source that an address came from. It knows nothing of
 // profiles or of BOLT's address translation, and searches for no files but
 // the companions that debug info names.
@@ -32,6 +32,13 @@ type Info struct {
 	HasGoTable   bool // it is a Go program, whose runtime has a table of functions and lines
 
 	ImageBase Address // of its first loaded segment
+
+	MachO bool // it is for macOS, and its BuildID is its UUID
+	// HasDebugMap means that its DWARF is in the object files that it was linked from, as on macOS. Only [Binary.Info] tells.
+	HasDebugMap bool
+	// In a universal file, Slice is the name of the one that is described, such as "arm64", and Identify lists them all in Slices.
+	Slice  string
+	Slices []Info
 }
 
 // A Segment is a loadable, executable part of the file.

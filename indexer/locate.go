@@ -44,6 +44,13 @@ func (b *Binary) Locate(ctx context.Context, addresses []Address, progress func(
 		progress(len(addresses), len(addresses))
 		return result, nil
 	}
+	if b.debugMap != nil {
+		if err := b.locateInObjects(ctx, addresses, result); err != nil {
+			return nil, err
+		}
+		progress(len(addresses), len(addresses))
+		return result, nil
+	}
 	functions, done := functionSet{}, 0
 	err := b.query(ctx, func(data *dwarf.Data) error {
 		lost, err := data.Locate(ctx, plain, func(answers *dwarf.Answers) {

@@ -57,7 +57,7 @@ func (a *addition) frameOf(id profile.PlaceID) symbolized.Ref {
 		return ref
 	}
 	place := &a.profile.Places[id]
-	if name := cmp.Or(place.Symbol, a.profile.Names[id]); name != "" && reason == symbolized.BinaryMissing {
+	if name := cmp.Or(place.Symbol, a.profile.Names[id]); name != "" && (reason == symbolized.BinaryMissing || reason == symbolized.SystemLibrary) {
 		// The function can be ranked by the profile's name for it, though it has no lines.
 		ref = a.sourceSites.site(a.Symbolized, profile.Place{Symbol: name, Module: place.Module}, place.Module.Path)
 		a.Symbolized.Symbol(ref).NoLineReason = reason

@@ -23,7 +23,7 @@ func (a *app) lookupCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "lookup [flags] --binary PATH [ADDR...]",
 		Short: "Give the source of addresses, also in a binary that BOLT optimized",
-		Long: `Give the source frames of ELF addresses, innermost first.
+		Long: `Give the source frames of addresses in a binary, innermost first.
 
 Addresses are hexadecimal, with or without 0x. If none is given, they are read
 from standard input, to its end.`,
@@ -36,6 +36,7 @@ from standard input, to its end.`,
 	}
 	var in inputFlags
 	in.addBinaryFlags(command)
+	slice := command.Flags().String("arch", "", "`NAME` of the slice of a universal file, such as arm64 or x86_64")
 	asJSON := addJSONFlag(command)
 	require(command, "binary")
 	command.RunE = runE(func(ctx context.Context, _ []string) error {
@@ -48,7 +49,7 @@ from standard input, to its end.`,
 		}
 		progress := startProgress(a.stderr)
 		r.Progress = progress.update
-		answers, warnings, err := workspace.Lookup(ctx, r, addresses)
+		answers, warnings, err := workspace.Lookup(ctx, r, *slice, addresses)
 		progress.stop()
 		switch {
 		case err != nil:

@@ -41,6 +41,8 @@ type Header struct {
 	Entry               uint64 // the address at which a program starts; 0 for most libraries
 	ImageBase           uint64 // the address of the first loaded segment
 	BuildID             string // in hex; "" if there is none
+	MachO               bool
+	Slice               string // in a universal file, the name of this part, such as "arm64"
 	DebugLink           string // the name of the separate debug file; "" if none is recorded
 	DebugLinkCRC        uint32
 	BoltInfo            string // the text that BOLT leaves in its outputs

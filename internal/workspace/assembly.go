@@ -108,7 +108,7 @@ func (l *loader) list(s *Snapshot, set *binaries.Set, build profiledBuild, c ass
 		if err != nil {
 			return nil, binaries.Unreadable(path, err)
 		}
-		set.Given = append(set.Given, info)
+		set.Given = append(set.Given, info.Select(build.BuildID))
 	}
 	opened, err := set.OpenBuild(set.Given[0])
 	if err != nil {
@@ -117,7 +117,7 @@ func (l *loader) list(s *Snapshot, set *binaries.Set, build profiledBuild, c ass
 	if module := moduleOf(set, opened.Build); module.Input != build.Input {
 		return nil, notProfiledCode(build.Path)
 	}
-	file, err := formats.Map(build.Path)
+	file, err := formats.MapSlice(build.Path, build.BuildID)
 	if err != nil {
 		return nil, binaries.Unreadable(build.Path, err)
 	}

@@ -277,7 +277,7 @@ func TestLookupInDamagedBinaries(t *testing.T) {
 		for _, name := range files {
 			f.batter(name, func() {
 				capped(t, func() {
-					answers, warnings, err := Lookup(t.Context(), f.Request, addresses)
+					answers, warnings, err := Lookup(t.Context(), f.Request, "", addresses)
 					if f.isNoBug(warnings...); err != nil {
 						f.explains(problem.From(err), []string{name})
 					} else if len(answers) != len(addresses) {

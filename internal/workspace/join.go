@@ -141,6 +141,9 @@ func (j *joined) add(sum *attribute.Join, set *binaries.Set, recording *attribut
 
 // addAbsent warns of a part that has no binary, and returns the reason for its weight.
 func (j *joined) addAbsent(root, path string, part *attribute.Part, m binaries.Match) symbolized.Reason {
+	if binaries.InSharedCache(part.Module.Path) {
+		return symbolized.SystemLibrary
+	}
 	if m.Other != nil {
 		if m.Evidence == "" {
 			m.Evidence, m.Cause = provenance.OtherBuildID, new(otherBuild(path, part.Module, *m.Other))
@@ -180,7 +183,7 @@ func matchWarnings(set *binaries.Set, recording *attribute.Recording, part *attr
 	if !m.IsMismatch() && m.Cause != nil && part.Weight > 0 {
 		if cause := *m.Cause; cause.Code != binaries.CodeNoDebugInfo || !set.IsSystem(cause.Path) {
 			warnings.Add(cause)
-		} else if recording.Share(part) >= binaries.Noise {
+		} else if recording.Share(part) >= binaries.Noise && !binaries.InSharedCache(cause.Path) {
 			cause.Cure = "To see its lines, install the package with its debug info, or name a debuginfod server."
 			warnings.Add(cause)
 		}

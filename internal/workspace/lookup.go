@@ -34,8 +34,8 @@ type Frame struct {
 }
 
 // Lookup returns the source of addresses in the binary that the request names,
-// which may come with its debug file or its BOLT input.
-func Lookup(ctx context.Context, r Request, addresses []uint64) ([]Answer, []problem.Problem, error) {
+// which may come with its debug file or its BOLT input. slice chooses in a universal file.
+func Lookup(ctx context.Context, r Request, slice string, addresses []uint64) ([]Answer, []problem.Problem, error) {
 	l, warnings, err := newLoader(ctx, r, nil)
 	if err != nil {
 		return nil, nil, err
@@ -45,7 +45,7 @@ func Lookup(ctx context.Context, r Request, addresses []uint64) ([]Answer, []pro
 		return nil, nil, err
 	}
 	defer set.Close()
-	build, err := openNamed(set)
+	build, err := openNamed(set, slice)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -63,13 +63,17 @@ func Lookup(ctx context.Context, r Request, addresses []uint64) ([]Answer, []pro
 }
 
 // openNamed opens the most derived of the named files: a BOLT output rather than its input, a binary rather than its debug file.
-func openNamed(set *binaries.Set) (binaries.Build, error) {
+func openNamed(set *binaries.Set, slice string) (binaries.Build, error) {
 	if len(set.Given) == 0 {
 		return binaries.Build{}, problem.Problem{Code: binaries.CodeMissing, Message: "no binary to look in", Cure: "Name one with --binary."}
 	}
-	return set.OpenBuild(slices.MaxFunc(set.Given, func(x, y indexer.Info) int {
+	info, err := binaries.SelectSlice(slices.MaxFunc(set.Given, func(x, y indexer.Info) int {
 		return cmp.Or(order.Bools(x.HasCode, y.HasCode), order.Bools(x.Bolted, y.Bolted))
-	}))
+	}), slice)
+	if err != nil {
+		return binaries.Build{}, err
+	}
+	return set.OpenBuild(info)
 }
 
 func lookup(ctx context.Context, set *binaries.Set, build binaries.Build, addresses []uint64) ([]Answer, problem.List, error) {

@@ -89,7 +89,7 @@ func rebuiltSince(set *binaries.Set, record buildRecord) (rebuilt successors, ch
 		if err != nil {
 			return nil, false
 		}
-		now, err := set.Open(info)
+		now, err := set.Open(info.Select(then.Slice))
 		if err != nil {
 			return nil, false
 		}

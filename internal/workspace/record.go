@@ -28,7 +28,8 @@ type buildRecord struct {
 
 type recordedBinary struct {
 	provenance.Origin
-	Path string
+	Path  string
+	Slice string // of a universal file
 }
 
 // key names the profiles, as they are now, in history.
@@ -117,11 +118,11 @@ func (l *loader) remember(c counts, set *binaries.Set, earlier buildRecord) {
 	p := c.profiles
 	record := buildRecord{Key: p.key(), Written: p.written(), Modules: c.modules, Warnings: c.warnings, StackBinaries: p.stackBinaries()}
 	for _, o := range c.origins {
-		record.Inputs = append(record.Inputs, recordedBinary{o.Origin, o.path})
+		record.Inputs = append(record.Inputs, recordedBinary{o.Origin, o.path, o.binary.Info().Slice})
 	}
 	for _, m := range c.modules {
 		if m.Input != "" {
-			record.Outputs = append(record.Outputs, recordedBinary{newOrigin(set, set.At(m.Path)).Origin, m.Path})
+			record.Outputs = append(record.Outputs, recordedBinary{Origin: newOrigin(set, set.At(m.Path)).Origin, Path: m.Path})
 		}
 	}
 	if len(earlier.Written) == len(record.Written) && p.files[0].basis != profile.Counted {

@@ -38,7 +38,7 @@ func samplingOf(of Side) sampling {
 		switch reason {
 		case symbolized.Mismatched, symbolized.Ambiguous, symbolized.FunctionOnly, symbolized.Untranslated:
 			s.withheld += float64(weight)
-		case symbolized.NoDebugInfo, symbolized.NoSymbol, symbolized.BinaryMissing:
+		case symbolized.NoDebugInfo, symbolized.NoSymbol, symbolized.BinaryMissing, symbolized.SystemLibrary:
 			s.undescribed += float64(weight)
 		}
 	}

@@ -17,6 +17,7 @@ const (
 	LineRemoved   Reason = "line-removed"   // the line was deleted after it was profiled
 	Outside       Reason = "outside"        // the profile itself says that it is in no binary
 	Stub          Reason = "plt-stub"       // the linker's code for calling a shared library
+	SystemLibrary Reason = "system-library" // a library of macOS, which has no file
 	Kernel        Reason = "kernel"
 	JIT           Reason = "jit"
 	Lost          Reason = "lost" // the profiler dropped the samples
@@ -53,6 +54,8 @@ func (r Reason) Explain() (meaning, cure string) {
 		return "the linker's stubs for calls into shared libraries", ""
 	case Undecoded:
 		return "machine code that cannot be decoded", "Name the binary itself, not only its debug file. Executions need x86-64 or AArch64."
+	case SystemLibrary:
+		return "the libraries of macOS", ""
 	case Kernel:
 		return "the kernel", ""
 	case JIT:

@@ -98,7 +98,7 @@ func (f *file) readHeaders() error {
 func decodeHeader(head []byte, h *elf.Header64) error {
 	switch {
 	case !bytes.HasPrefix(head, []byte(elf.ELFMAG)):
-		return errors.New("not an ELF file; name a Linux executable, shared library or debug file")
+		return errors.New("not an ELF file, nor a Mach-O one; name an executable, shared library or debug file")
 	case len(head) > elf.EI_CLASS && elf.Class(head[elf.EI_CLASS]) == elf.ELFCLASS32:
 		return errors.New("a 32-bit ELF file; only 64-bit ones can be read")
 	case len(head) > elf.EI_DATA && elf.Data(head[elf.EI_DATA]) == elf.ELFDATA2MSB:

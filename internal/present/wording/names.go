@@ -23,6 +23,10 @@ func CutMiddle(name string, limit int) string {
 // Library returns the name of a shared library without its folder and version, such as "libc".
 // It is "" for any other binary.
 func Library(module string) string {
+	if name, ok := strings.CutSuffix(filepath.Base(module), ".dylib"); ok {
+		name, _, _ = strings.Cut(name, ".") // as in libc++.1.dylib
+		return name
+	}
 	name, version, ok := strings.Cut(filepath.Base(module), ".so")
 	if !ok || version != "" && version[0] != '.' {
 		return ""

@@ -9,6 +9,7 @@ func TestNames(t *testing.T) {
 		{CutMiddle("長い長い長い名前", 11), "長い…い名前"},
 		{InLibrary("malloc", "/usr/lib/libc.so.6"), "malloc (libc)"},
 		{InLibrary("[libc.so.6]", "/usr/lib/libc.so.6"), "[libc.so.6]"},
+		{InLibrary("sort", "/usr/lib/libc++.1.dylib"), "sort (libc++)"},
 		{InLibrary("main", "/work/app.solver"), "main"},
 	} {
 		if test[0] != test[1] {

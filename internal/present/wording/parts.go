@@ -30,7 +30,7 @@ func PartName(part heat.Part) string {
 		return "many light functions of libraries"
 	case part.Reason == symbolized.Stub:
 		return "PLT stubs"
-	case part.Module != "" && (part.Reason == symbolized.NoSymbol || part.Reason == symbolized.BinaryMissing || part.Reason == symbolized.NoDebugInfo):
+	case part.Module != "" && (part.Reason == symbolized.NoSymbol || part.Reason == symbolized.BinaryMissing || part.Reason == symbolized.SystemLibrary || part.Reason == symbolized.NoDebugInfo):
 		return "unnamed code in " + cmp.Or(Library(part.Module), filepath.Base(part.Module))
 	}
 	meaning, _ := part.Reason.Explain()

@@ -1,6 +1,7 @@
 package binaries
 
 import (
+	"cmp"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -32,9 +33,10 @@ func (s *Set) Locate(b *Binary, addresses []indexer.Address) ([]indexer.Location
 		if n > 1 {
 			message += fmt.Sprintf(" (and %d more)", n-1)
 		}
+		cure := "Put its .dwo, .dwp or dwz files beside it, or build it again."
 		s.warnings.Add(problem.Problem{
 			Code: "debug-info-unreadable", Path: path, Message: message,
-			Cure: "Put its .dwo, .dwp or dwz files beside it, or build it again.",
+			Cure: cmp.Or(problem.From(located.Unreadable[0]).Cure, cure),
 		})
 	}
 	return located.Of, nil

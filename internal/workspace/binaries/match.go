@@ -96,6 +96,7 @@ func (r *Matcher) search(recording provenance.Recording, part *attribute.Part) (
 			continue
 		}
 		var next Match
+		info = info.Select(part.Module.BuildID)
 		id := buildID{part.Module.BuildID, recording.Displaced(part.Module, info.Path)}
 		if err := problem.Guard(info.Path, func() error { next = r.try(part, info, id); return nil }); err != nil {
 			next.Cause = new(problem.From(err))

@@ -64,7 +64,7 @@ func Unreadable(path string, err error) problem.Problem {
 	}
 	return problem.Problem{
 		Code: CodeUnreadable, Path: path, Message: message,
-		Cure: "Name the linked ELF program or library that was profiled; if it is cut short, build or copy it again.",
+		Cure: "Name the linked program or library that was profiled; if it is cut short, build or copy it again.",
 	}
 }
 

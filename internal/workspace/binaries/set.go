@@ -57,7 +57,7 @@ func NewSet(ctx context.Context, o Options, patterns []string) (*Set, error) {
 	for _, pattern := range unmatched {
 		paths = append(paths, discover.Absolute(s.Root, pattern))
 	}
-	for _, path := range paths {
+	for _, path := range withDSYMsOpened(paths) {
 		s.Stamps.Note(path)
 		info, err := indexer.Identify(path)
 		byGlob := !slices.ContainsFunc(patterns, func(p string) bool { return discover.Absolute(s.Root, p) == path })
@@ -78,7 +78,9 @@ func (s *Set) Warnings() problem.List { return slices.Clone(s.warnings) }
 
 // Open opens a binary, with its debug file if it needs one.
 func (s *Set) Open(info indexer.Info) (*Binary, error) {
-	if b := s.opened[info.Path]; b != nil {
+	if b := s.opened[info.Path]; b != nil && b.Info().Slice != info.Slice {
+		return nil, otherSlice(b.Info(), info)
+	} else if b != nil {
 		return b, nil
 	}
 	s.Stamps.Note(info.Path)
@@ -90,11 +92,11 @@ func (s *Set) Open(info indexer.Info) (*Binary, error) {
 		}
 	}
 	var err error
-	b.File, err = indexer.Open(info.Path, indexer.Options{DebugFile: b.Debug, Find: s.Finder.Companions(info)})
+	b.File, err = indexer.Open(info.Path, indexer.Options{DebugFile: b.Debug, Find: s.Finder.Companions(info), BuildID: info.BuildID})
 	if err != nil && b.Debug != "" {
 		s.warnings.Add(Unreadable(b.Debug, err))
 		b.Debug = ""
-		b.File, err = indexer.Open(info.Path, indexer.Options{})
+		b.File, err = indexer.Open(info.Path, indexer.Options{BuildID: info.BuildID})
 	}
 	if err != nil {
 		return nil, Unreadable(info.Path, err)
@@ -142,6 +144,7 @@ func (s *Set) Identity(b *Binary) string {
 		}
 		b.identity += identity + " "
 	}
+	b.identity += s.machOIdentity(b.Info())
 	return b.identity
 }
 
@@ -155,5 +158,5 @@ func (s *Set) IsSystem(path string) bool {
 	installed := slices.ContainsFunc([]string{"/lib/", "/lib64/", "/bin/", "/usr/lib/", "/usr/lib64/", "/usr/bin/"}, func(folder string) bool {
 		return strings.HasPrefix(filepath.ToSlash(path), folder)
 	})
-	return installed && !s.IsOurs(path) && !slices.ContainsFunc(s.Given, func(info indexer.Info) bool { return info.Path == path })
+	return (installed || InSharedCache(path)) && !s.IsOurs(path) && !slices.ContainsFunc(s.Given, func(info indexer.Info) bool { return info.Path == path })
 }

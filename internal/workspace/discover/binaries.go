@@ -15,7 +15,7 @@ import (
 	"github.com/hotlens/hotlens/profile"
 )
 
-// A binary is an ELF file that was found in a folder.
+// A binary is an ELF or Mach-O file that was found in a folder.
 type binary struct {
 	sniffed
 	info *indexer.Info
@@ -69,7 +69,7 @@ func (f *Finder) identifyAll(files []sniffed) []binary {
 	return slices.DeleteFunc(all, func(b binary) bool { return b.info == nil })
 }
 
-// identify returns nil unless path is a readable ELF file.
+// identify returns nil unless path is a readable binary.
 func (f *Finder) identify(path string) *indexer.Info {
 	return f.infos.get(path, func(path string) *indexer.Info {
 		if f.ctx.Err() != nil {
@@ -141,7 +141,7 @@ func (f *Finder) Module(m profile.Module, near string, given []indexer.Info) ite
 		return search(hasCode, listed(given), f.inTree(near))
 	}
 	recorded := strings.TrimSuffix(m.Path, " (deleted)")
-	sameID := func(b indexer.Info) bool { return SameBuildID(b.BuildID, m.BuildID) }
+	sameID := func(b indexer.Info) bool { return SameBuildID(b.Select(m.BuildID).BuildID, m.BuildID) }
 	sameName := func(b indexer.Info) bool { return filepath.Base(b.Path) == path.Base(recorded) }
 	either := func(b indexer.Info) bool { return sameID(b) || sameName(b) }
 	// All of BOLT's outputs from one input share an ID, so the name matters among equal IDs too.

@@ -18,11 +18,12 @@ func (f *Finder) DebugFile(b indexer.Info, given []indexer.Info) (path string, o
 		return slices.ContainsFunc(given, func(g indexer.Info) bool { return g.Path == d.Path })
 	}
 	suits := func(d indexer.Info) bool {
-		return d.Path != b.Path && (d.HasDWARF || d.HasSymtab && !b.HasSymtab) && describes(d, b, isGiven(d))
+		return d.Path != b.Path && (d.HasDWARF || d.HasSymtab && !b.HasSymtab) && describes(d.Select(b.BuildID), b, isGiven(d))
 	}
 	for d := range search(suits,
 		listed(given),
 		f.at(f.debugLinks(b)...),
+		f.dsymsOf(b),
 		f.at(slices.Concat(byBuildID(f.debugDir, b.BuildID, ".debug"), byBuildID(f.root, b.BuildID, ".debug"), InPerfCache(b.BuildID))...),
 		f.besides(b.Path),
 		f.inTree(b.Path),

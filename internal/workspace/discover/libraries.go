@@ -28,6 +28,7 @@ func libraryAnchor(recorded string, goroots []string) (anchor int, ok bool) {
 	}{
 		{"/usr/include/", 0}, {"/usr/local/include/", 0}, {"/usr/lib/", 0}, {"/usr/lib64/", 0}, {"/usr/local/lib/", 0},
 		{"/include/c++/", 0}, {"/lib/gcc/", 0}, {"/lib/clang/", 0}, {"/sysroot/", 0}, {"/sysdeps/", 0},
+		{".sdk/", 1}, {"//Library/Frameworks/", 0}, {"//opt/homebrew/", 0}, {"//usr/local/Cellar/", 0}, {"//usr/local/opt/", 0}, {"//opt/local/", 0},
 		{"//nix/store/", 0}, {"//opt/rh/", 0}, {"/.conan2/", 0}, {"/vcpkg_installed/", 0},
 		{"//rustc/", 3}, {"/rustlib/src/rust/library/", 4}, {"//rust/deps/", 2}, {"/registry/src/index.", 3}, {"/registry/src/github.com-", 3},
 		{"/git/checkouts/", 2}, {"/pkg/mod/", 2},
@@ -52,7 +53,7 @@ func toolchainOf(recorded string, goroots []string) string {
 		return "Go's standard library"
 	case holds("//rustc/", "//rust/deps/", "/rustlib/src/rust/library/"):
 		return "Rust's standard library"
-	case holds("/include/c++/", "/lib/gcc/", "/lib/clang/", "/usr/include/"):
+	case holds("/include/c++/", "/lib/gcc/", "/lib/clang/", "/usr/include/", ".sdk/System/"):
 		return "the compiler's and the system's headers"
 	}
 	return ""

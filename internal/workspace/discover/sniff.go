@@ -13,6 +13,7 @@ import (
 	"github.com/hotlens/hotlens/internal/base/fspath"
 	"github.com/hotlens/hotlens/internal/base/parallel"
 	"github.com/hotlens/hotlens/internal/base/regular"
+	"github.com/hotlens/hotlens/internal/objfile/formats"
 	"github.com/hotlens/hotlens/profile"
 )
 
@@ -43,7 +44,7 @@ func promiseOf(name string) promise {
 		return hopelessName
 	case strings.Contains(name, "prof") || strings.Contains(name, "perf") || strings.Contains(name, "fdata"):
 		return profileName
-	case extension == "" || extension == "debug" || extension == "bolt" || extension == "out" || strings.Contains(name, ".so"):
+	case extension == "" || extension == "debug" || extension == "bolt" || extension == "out" || extension == "dylib" || strings.Contains(name, ".so"):
 		return binaryName
 	}
 	return otherName
@@ -77,6 +78,8 @@ func sniff(candidate file, head []byte, withProfiles bool) sniffed {
 	if bytes.HasPrefix(head, []byte(elf.ELFMAG)) {
 		s.isBinary = isLinked(head)
 		s.isNative = s.isBinary && elf.Class(head[elf.EI_CLASS]) == elf.ELFCLASS64 && elf.Data(head[elf.EI_DATA]) == elf.ELFDATA2LSB
+	} else if formats.IsLinkedMachO(head) {
+		s.isBinary = true
 	} else if !withProfiles {
 		return s
 	} else if format, ok := profile.Detect(head); ok {

@@ -71,12 +71,17 @@ func identify(info indexer.Info) (string, error) {
 	}
 	defer file.Close()
 	size := uint64(regular.StampOf(info.Path).Size)
-	binary, err := formats.Parse(objfile.FromReader(file, int64(size)))
+	binaries, err := formats.ParseAll(objfile.FromReader(file, int64(size)))
 	if err != nil {
 		return "", fmt.Errorf("%s: %w", info.Path, err)
 	}
 	d, buffer := newDigest(), make([]byte, 256<<10)
-	for _, s := range binary.Header().Sections {
+	var sections []objfile.Section
+	for _, binary := range binaries {
+		sections = append(sections, binary.Header().Sections...)
+		fmt.Fprint(d, binary.Header().BuildID) // which in Mach-O is in no section
+	}
+	for _, s := range sections {
 		fmt.Fprintln(d, s.Name, s.Address, s.Size)
 		bulk := strings.Contains(s.Name, "debug_") && !strings.HasSuffix(s.Name, "debug_line")
 		vouchedFor := bulk && info.BuildID != ""

@@ -28,7 +28,7 @@ func WrittenBy(store *history.Store, o Origin, path, buildID, root string) Origi
 	built := regular.StampOf(path).Time()
 	switch {
 	case err != nil, !built.Before(o.Made):
-	case buildID != "" && info.BuildID != "" && !discover.SameBuildID(buildID, info.BuildID):
+	case buildID != "" && info.BuildID != "" && !discover.SameBuildID(buildID, info.Select(buildID).BuildID):
 		o.RebuiltIn = root
 	default:
 		if o.Made = built; store != nil {
@@ -60,5 +60,5 @@ func earliest(store *history.Store, key string, now ageRecord) time.Time {
 
 func isGo(file *indexer.Binary) bool {
 	note, _ := file.Section(".note.go.buildid")
-	return note != nil
+	return note != nil || file.Info().HasGoTable
 }

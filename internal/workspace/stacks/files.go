@@ -88,6 +88,9 @@ func (f *files) binaryOf(m profile.ModuleInfo) *binary {
 
 func (f *files) find(m profile.ModuleInfo) *binary {
 	for info := range f.Finder.Module(m.Module, f.Near, f.Given()) {
+		if info.MachO { // samply has unwound its stacks, by compact tables that hotlens does not read
+			return nil
+		}
 		if slices.Contains(f.rejected, info.Path) || !mayBeRecorded(m, info) || f.profile != nil && f.Refutes(f.profile, m.Module, info.Path) {
 			continue
 		}
