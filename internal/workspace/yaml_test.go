@@ -167,7 +167,7 @@ func TestYAMLWithAnyNumbers(t *testing.T) {
 				continue
 			}
 			sum := s.Heat.UnattributedTotal()
-			for _, line := range s.Heat.HottestLines(1000) {
+			for _, line := range s.Heat.WithCost(heat.Self).RankedLines(1000) {
 				sum += line.Weight
 			}
 			if sum != s.Heat.Total {

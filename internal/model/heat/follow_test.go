@@ -50,7 +50,7 @@ func TestFollowLosesNoWeight(t *testing.T) {
 
 func TestRanks(t *testing.T) {
 	h := sample(1)
-	if lines := h.HottestLines(2); len(lines) != 2 || lines[0].Weight != 900 || lines[1].Weight != 100 {
+	if lines := h.WithCost(Self).RankedLines(2); len(lines) != 2 || lines[0].Weight != 900 || lines[1].Weight != 100 {
 		t.Errorf("the two hottest lines are %+v", lines)
 	}
 	if got := [...]int{h.Level(0), h.Level(1), h.Level(10), h.Level(900)}; got != [...]int{0, 1, 3, 5} {

@@ -7,9 +7,6 @@ import (
 	"github.com/hotlens/hotlens/internal/base/saturate"
 )
 
-// HottestLines is RankedLines by self cost.
-func (h *Heat) HottestLines(limit int) []*Line { return h.WithCost(Self).RankedLines(limit) }
-
 // Level grades a weight by its share, from 0 (too little to tint) to 5. The
 // steps are fixed so that a colour means the same in every file and profile.
 func (h *Heat) Level(weight uint64) int {
