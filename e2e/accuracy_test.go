@@ -18,6 +18,7 @@ import (
 const trainingRounds, measuredRounds = "30", "70"
 
 func TestAccuracy(t *testing.T) {
+	t.Parallel()
 	pie, fixed := []string{"-fpie", "-pie"}, []string{"-fno-pie", "-no-pie"}
 	for _, test := range []struct {
 		name, compiler string

@@ -44,6 +44,7 @@ int main() {
 `
 
 func TestSampleProfileOfACoroutine(t *testing.T) {
+	t.Parallel()
 	for _, flag := range []string{withProbes, uniqueNames} {
 		t.Run(flag, func(t *testing.T) {
 			t.Parallel()

@@ -41,6 +41,7 @@ fn main() {
 `
 
 func TestPlainPerfScriptWithDemangledNames(t *testing.T) {
+	t.Parallel()
 	for _, test := range []struct{ compiler, optimize, file, program string }{
 		{"g++", "-O2", "main.cpp", overloadedProgram},
 		{"rustc", "-O", "main.rs", genericProgram},

@@ -16,6 +16,7 @@ import (
 // In testdata/blocks, main calls one function at its start, directly at its
 // second entry, and through a pointer at its third.
 func TestYAMLCallsOfSecondaryEntriesThroughBAT(t *testing.T) {
+	t.Parallel()
 	for name, flags := range map[string][]string{
 		"in the main fragment": {"-reorder-blocks=reverse"},
 		"in cold fragments":    {"-split-functions", "-split-strategy=all"},

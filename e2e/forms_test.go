@@ -41,6 +41,7 @@ func buildTwins(t *testing.T, fdata string, flags ...string) string {
 }
 
 func TestCodeThatBoltFoldedIsSharedWithoutTheOutput(t *testing.T) {
+	t.Parallel()
 	dir := buildTwins(t, "boltedcollection\n1 main 0 1 left 0 0 3\n1 main 5 1 left 0 0 3\n")
 	for _, line := range reportIn(t, dir).Lines {
 		if line.Line == leftLine && line.Count == 6 && line.Shared {
@@ -51,6 +52,7 @@ func TestCodeThatBoltFoldedIsSharedWithoutTheOutput(t *testing.T) {
 }
 
 func TestStrippedBinaryAsksForItsDebugFile(t *testing.T) {
+	t.Parallel()
 	dir := buildTwins(t, "no_lbr\n1 left 0 3\n", "-s")
 	for _, args := range [][]string{{"report"}, {"report", "--binary", "app"}} {
 		out, _ := toolchain.Command(t.Context(), dir, workshop.Hotlens(t), append(args, "--no-cache")...).CombinedOutput()
@@ -61,6 +63,7 @@ func TestStrippedBinaryAsksForItsDebugFile(t *testing.T) {
 }
 
 func TestStrippingDoesNotVouchForAnEditedSource(t *testing.T) {
+	t.Parallel()
 	dir := buildTwins(t, "no_lbr\n1 left 0 3\n")
 	toolchain.Run(t, dir, "objcopy", "--only-keep-debug", "app", "app.debug")
 	toolchain.Run(t, dir, "objcopy", "--strip-debug", "app")
@@ -77,6 +80,7 @@ func TestStrippingDoesNotVouchForAnEditedSource(t *testing.T) {
 }
 
 func TestRelativeSourceIsFoundFromOutsideItsProject(t *testing.T) {
+	t.Parallel()
 	dir := buildTwins(t, "no_lbr\n1 left 0 3\n")
 	toolchain.Run(t, dir, "gcc", "-g", "-fdebug-prefix-map="+dir+"=.", "twins.s", "-o", "app")
 	lines := reportIn(t, t.TempDir(), filepath.Join(dir, "app.fdata")).Lines
@@ -86,6 +90,7 @@ func TestRelativeSourceIsFoundFromOutsideItsProject(t *testing.T) {
 }
 
 func TestProfilesBesideTheirOwnBuildsAreNotSummed(t *testing.T) {
+	t.Parallel()
 	one, other := buildTwins(t, "no_lbr\n1 left 0 3\n"), buildTwins(t, "no_lbr\n1 left 0 4\n", "-no-pie")
 	if lines := reportIn(t, one, "app.fdata", filepath.Join(other, "app.fdata")).Lines; len(lines) != 1 || lines[0].Count != 3 {
 		t.Errorf("lines %+v, want the first profile's alone", lines)

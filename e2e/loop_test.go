@@ -126,6 +126,7 @@ func shifted(counts *truth.Counts, first truth.Line, by int) *truth.Counts {
 }
 
 func TestTuningLoop(t *testing.T) {
+	t.Parallel()
 	for _, compiler := range []string{"clang", "gcc"} {
 		t.Run(compiler, func(t *testing.T) {
 			t.Parallel()
@@ -189,6 +190,7 @@ func TestTuningLoop(t *testing.T) {
 }
 
 func TestRepositorySettlesASourceEditedBeforeTheFirstLoad(t *testing.T) {
+	t.Parallel()
 	for _, compiler := range []string{"clang", "gcc"} { // with checksums and without
 		t.Run(compiler, func(t *testing.T) {
 			t.Parallel()

@@ -63,6 +63,7 @@ func hasWarning(report *truth.Report, code string) bool {
 
 // perf2bolt 19 and 22 mistranslate the samples in cold fragments, and only the output that ran can undo that.
 func TestConvertedSamplesAreWhereThePerfDataHasThem(t *testing.T) {
+	t.Parallel()
 	for release, flag := range map[int]string{16: "-nl", 19: "-nl", 22: "-ba"} {
 		t.Run(fmt.Sprint("BOLT", release), func(t *testing.T) {
 			t.Parallel()

@@ -64,6 +64,7 @@ func filesBesideTheMachine() []string {
 }
 
 func TestProfileOfAnotherBuildShowsNothingWrong(t *testing.T) {
+	t.Parallel()
 	for compiler, rival := range map[string]string{"clang": "gcc", "gcc": "clang"} {
 		t.Run(compiler, func(t *testing.T) {
 			t.Parallel()

@@ -154,6 +154,7 @@ func checkLibrariesAreQuiet(t *testing.T, dir string) {
 }
 
 func TestOwnCostAgreesWithPerf(t *testing.T) {
+	t.Parallel()
 	cpp := []string{"-O2", "-g", "-std=c++17"}
 	for _, test := range []struct {
 		compiler, folder, source, focus string

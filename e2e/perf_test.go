@@ -33,6 +33,7 @@ func record(t *testing.T, dir string, args ...string) string {
 }
 
 func TestPerfDataAgreesWithPerfScript(t *testing.T) {
+	t.Parallel()
 	const run = "./app " + sampledRounds + " >/dev/null"
 	for _, test := range []struct {
 		name, compiler, linking string

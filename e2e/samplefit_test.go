@@ -45,6 +45,7 @@ func (r measuredRun) checkLookup(t *testing.T, binary, symbol, want string) {
 }
 
 func TestFunctionKeepsItsCountsUnderAnotherSymbol(t *testing.T) {
+	t.Parallel()
 	for _, flag := range []string{uniqueNames, withProbes} {
 		t.Run("renamed "+flag, func(t *testing.T) {
 			t.Parallel()
@@ -93,6 +94,7 @@ func TestFunctionWithoutDebugInfoKeepsItsProbesCounts(t *testing.T) {
 
 // A count that is shown as current on another build must be the one that the profile gives on its own.
 func TestSampleProfileOfAnotherBuild(t *testing.T) {
+	t.Parallel()
 	for _, flag := range []string{uniqueNames, withProbes} {
 		t.Run(flag, func(t *testing.T) {
 			t.Parallel()

@@ -102,6 +102,7 @@ func withNumberedStatics(t *testing.T) measuredRun {
 }
 
 func TestLineFormSampleProfile(t *testing.T) {
+	t.Parallel()
 	for name, build := range map[string]func(*testing.T) measuredRun{
 		"clang":   func(t *testing.T) measuredRun { return sampledProgram(t, "clang", uniqueNames) },
 		"clang++": func(t *testing.T) measuredRun { return sampledProgram(t, "clang++", "-fpie", "-pie") },
@@ -119,6 +120,7 @@ func TestLineFormSampleProfile(t *testing.T) {
 }
 
 func TestProbeFormSampleProfileUnoptimized(t *testing.T) {
+	t.Parallel()
 	for _, compiler := range []string{"clang", "clang++"} {
 		t.Run(compiler, func(t *testing.T) {
 			t.Parallel()
@@ -148,6 +150,7 @@ func asUnsymbolized(lines []string) []string {
 }
 
 func TestProbeFormSampleProfileOptimized(t *testing.T) {
+	t.Parallel()
 	t.Run("clang++", func(t *testing.T) {
 		t.Parallel()
 		r := sampledProgram(t, "clang++", withProbes)
@@ -218,6 +221,7 @@ func TestContextSensitiveSampleProfile(t *testing.T) {
 }
 
 func TestSampleProfileAfterBOLT(t *testing.T) {
+	t.Parallel()
 	for flag, goal := range map[string]goal{uniqueNames: lineGoal(), withProbes: probeGoal()} {
 		t.Run(flag, func(t *testing.T) {
 			t.Parallel()

@@ -15,6 +15,7 @@ import (
 )
 
 func TestServerPollsWithoutFileEvents(t *testing.T) {
+	t.Parallel()
 	for _, limit := range []string{"max_inotify_watches", "max_inotify_instances"} {
 		t.Run(limit, func(t *testing.T) {
 			t.Parallel()
@@ -35,6 +36,7 @@ func TestServerPollsWithoutFileEvents(t *testing.T) {
 }
 
 func TestServerEndsDuringALoad(t *testing.T) {
+	t.Parallel()
 	for name, leave := range map[string]func(editor, e served) error{
 		"input ends":   func(_, e served) error { return e.stdin.Close() },
 		"process ends": func(editor, _ served) error { return errors.Join(editor.stdin.Close(), editor.cmd.Wait()) },

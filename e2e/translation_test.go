@@ -20,6 +20,7 @@ import (
 const instructionTarget = 0.995
 
 func TestInstructionsOfAnOptimizedBinaryHaveBoltsLines(t *testing.T) {
+	t.Parallel()
 	for _, compiler := range []string{"clang", "clang++", "gcc", "g++"} {
 		t.Run(compiler, func(t *testing.T) {
 			t.Parallel()
