@@ -8,6 +8,7 @@ import { environment, eventually } from "./basics.ts";
 
 const quiet = {
   "chat.disableAIFeatures": true,
+  "editor.cursorBlinking": "solid",
   "editor.minimap.enabled": false,
   "extensions.autoCheckUpdates": false,
   "extensions.autoUpdate": false,
@@ -21,6 +22,7 @@ const quiet = {
   "workbench.editor.enablePreview": false,
   "workbench.enableExperiments": false,
   "workbench.quickOpen.closeOnFocusLost": false,
+  "workbench.reduceMotion": "on",
   "workbench.secondarySideBar.defaultVisibility": "hidden",
   "workbench.startupEditor": "none",
 };
@@ -39,7 +41,7 @@ export class CodeServer {
     const command = [
       environment("CODE_SERVER"),
       `--user-data-dir=${this.home}/data`,
-      `--extensions-dir=${this.home}/extensions`,
+      `--extensions-dir=${environment("HOTLENS_EXTENSIONS")}`,
     ];
     const env = {
       ...process.env,
@@ -48,11 +50,6 @@ export class CodeServer {
       XDG_DATA_HOME: this.home,
       EXTENSIONS_GALLERY: "{}",
     };
-    execFileSync(process.execPath, [...command, `--install-extension=${environment("HOTLENS_VSIX")}`], {
-      env,
-      stdio: "pipe",
-    });
-
     const off = ["telemetry", "update-check", "proxy", "getting-started-override"].map(
       (name) => `--disable-${name}`,
     );
@@ -84,6 +81,16 @@ export class CodeServer {
     const folder = path.join(this.home, "data", scope);
     fs.mkdirSync(folder, { recursive: true });
     fs.writeFileSync(path.join(folder, "settings.json"), JSON.stringify(settings));
+  }
+
+  /** What the extension host and the extension have logged. */
+  logs(): string {
+    const folder = path.join(this.home, "data", "logs");
+    return fs
+      .readdirSync(folder, { recursive: true, encoding: "utf8" })
+      .filter((name) => /(remoteagent|remoteexthost|hotlens)\.log$/.test(name))
+      .map((name) => `== ${name}\n${fs.readFileSync(path.join(folder, name), "utf8")}`)
+      .join("");
   }
 
   /** The process IDs of the hotlens servers that it has started. */

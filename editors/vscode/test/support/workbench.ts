@@ -33,7 +33,7 @@ export interface ShownLine {
 /** It can reach only this machine. */
 export function launchBrowser(): Promise<Browser> {
   return chromium.launch({
-    executablePath: execFileSync("which", ["chromium"], { encoding: "utf8" }).trim(),
+    executablePath: execFileSync("which", ["chromium-headless-shell"], { encoding: "utf8" }).trim(),
     args: [
       "--disable-background-networking",
       "--disable-component-update",
@@ -72,6 +72,7 @@ export class Workbench {
       deviceScaleFactor: screen.scale,
     });
     this.page.setDefaultTimeout(patienceMs);
+    await this.page.addInitScript(stopAnimations);
     const payload = JSON.stringify([["openFile", `vscode-remote://${address}${this.path(open)}`]]);
     const workspace = path.join(this.server.home, "all.code-workspace");
     fs.writeFileSync(
@@ -79,7 +80,11 @@ export class Workbench {
       JSON.stringify({ folders: [this.folder, ...otherFolders].map((path) => ({ path })) }),
     );
     const opened: Record<string, string> = otherFolders.length > 0 ? { workspace } : { folder: this.folder };
-    await this.page.goto(`http://${address}/?${new URLSearchParams({ ...opened, payload }).toString()}`);
+    // On a starved machine the window gives up on its extension host after a minute, and stays without one.
+    await eventually(async () => {
+      await this.page.goto(`http://${address}/?${new URLSearchParams({ ...opened, payload }).toString()}`);
+      await eventually(() => assert.match(this.server.logs(), /Extension host with pid \d+ started/));
+    }, 2 * patienceMs);
     await this.page.locator(".view-line").first().waitFor();
   }
 
@@ -98,7 +103,8 @@ export class Workbench {
         this.hasFailed = true;
         const picture = `${this.server.home}.png`;
         await this.page.screenshot({ path: picture });
-        t.diagnostic(`the window then: ${picture}`);
+        fs.writeFileSync(`${this.server.home}.log`, this.server.logs());
+        t.diagnostic(`the window then: ${picture}, and the logs: ${this.server.home}.log`);
         throw error;
       }
     });
@@ -225,6 +231,13 @@ export class Workbench {
 
 async function assertText(locator: Locator, pattern: RegExp): Promise<void> {
   assert.match((await locator.allInnerTexts()).join("\n").replaceAll("\u00a0", " "), pattern);
+}
+
+/** Runs in the page. With no graphics card, a spinner or a progress bar keeps a core busy. */
+function stopAnimations(): void {
+  const sheet = new CSSStyleSheet();
+  sheet.replaceSync("*, ::before, ::after { animation-duration: 0s !important }");
+  document.adoptedStyleSheets.push(sheet);
 }
 
 /** Runs in the page. The editor draws in layers, whose rows match by their distance from the top. */
