@@ -19,7 +19,7 @@ type builder struct {
 	lastScope uint32
 	sites     []site
 	siteIDs   siteTable
-	leaves    []PlaceID // see leaf
+	leaves    stackCopies // for samples without callers
 
 	mappings map[Module][]Mapping
 	files    map[Module][]MappedFile
@@ -93,17 +93,6 @@ func (b *builder) at(s site) PlaceID {
 		b.Lines = append(doubled(b.Lines), int32(b.line))
 	}
 	return PlaceID(len(b.sites) - 1)
-}
-
-// leaf returns a stack of one frame. Many share an allocation.
-func (b *builder) leaf(id PlaceID) []PlaceID {
-	const shared = 1 << 10
-	if len(b.leaves) == 0 {
-		b.leaves = make([]PlaceID, shared)
-	}
-	stack := b.leaves[:1:1]
-	stack[0], b.leaves = id, b.leaves[1:]
-	return stack
 }
 
 func (b *builder) scope(p Place) uint32 {

@@ -2,6 +2,7 @@ package profile
 
 import (
 	"errors"
+	"slices"
 	"strings"
 
 	"github.com/hotlens/hotlens/internal/base/saturate"
@@ -182,6 +183,7 @@ func (r *fdataReader) add(record *fdataRecord) {
 		r.records = r.series(r.metric, Samples, unitCount)
 	} else if r.records == nil {
 		r.records = r.series(Executions, Branches, unitCount)
+		r.records.Branches = slices.Grow(r.records.Branches, cap(r.sites)) // there are about as many as places
 	}
 	start := r.siteOf(&record.from)
 	r.current = start.scope
@@ -190,7 +192,7 @@ func (r *fdataReader) add(record *fdataRecord) {
 	case record.memory:
 		s.Accesses = append(s.Accesses, Access{from, strings.Clone(record.to.symbol()), record.count})
 	case r.sampled:
-		s.Samples = append(doubled(s.Samples), Sample{Stack: r.leaf(from), Weight: record.count})
+		s.Samples = append(doubled(s.Samples), Sample{Stack: r.leaves.of(from), Weight: record.count})
 		saturate.Grow(&s.SampleCount, record.count)
 	default:
 		s.Branches = append(doubled(s.Branches), Branch{from, r.at(r.siteOf(&record.to)), record.count, record.mispredicted})

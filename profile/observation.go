@@ -74,10 +74,16 @@ func (t task) labels() []Label {
 // fills, so that its size follows the distinct stacks and not the samples.
 type timeline struct {
 	observations []Observation
-	latest       []uint32 // by stack: 1 + the index of its last observation
+	latest       []latestObservation // by stack
 	slice        time.Duration
 	end          uint32 // the highest slice so far
 	limit        int    // the number of observations at which to merge them
+}
+
+// A latestObservation repeats enough of a stack's last observation that another sample seldom has to look at it.
+type latestObservation struct {
+	number uint32 // 1 + its index; 0 if there is none
+	slice  uint32
 }
 
 const (
@@ -91,20 +97,23 @@ const (
 
 func newTimeline() timeline { return timeline{slice: finestSlice, limit: minMergeLimit} }
 
+// expect makes room for the observations of n samples.
+func (t *timeline) expect(n int) { t.observations = slices.Grow(t.observations, min(n, t.limit)) }
+
 func (t *timeline) add(stack int, labels uint32, at time.Duration, weight uint64) {
 	slice := uint32(min(max(at/t.slice, 0), math.MaxUint32))
-	if stack >= len(t.latest) {
-		t.latest = append(t.latest, make([]uint32, stack+1-len(t.latest))...)
+	for stack >= len(t.latest) {
+		t.latest = append(doubled(t.latest), latestObservation{})
 	}
-	if i := t.latest[stack]; i > 0 {
-		if o := &t.observations[i-1]; o.Labels == labels && o.Slice == slice {
+	if latest := t.latest[stack]; latest.number > 0 && latest.slice == slice {
+		if o := &t.observations[latest.number-1]; o.Labels == labels {
 			o.Count++
 			saturate.Grow(&o.Weight, weight)
 			return
 		}
 	}
 	t.observations = append(doubled(t.observations), Observation{uint32(stack), labels, slice, 1, weight})
-	t.latest[stack], t.end = uint32(len(t.observations)), max(t.end, slice)
+	t.latest[stack], t.end = latestObservation{uint32(len(t.observations)), slice}, max(t.end, slice)
 	if len(t.observations) >= t.limit {
 		t.merge()
 	}
@@ -130,7 +139,7 @@ func (t *timeline) merge() {
 			i, index[key] = len(merged), len(merged)
 			merged = append(merged, o)
 		}
-		t.latest[o.Sample] = uint32(i + 1)
+		t.latest[o.Sample] = latestObservation{uint32(i + 1), o.Slice}
 	}
 	t.observations, t.limit = merged, max(2*len(merged), minMergeLimit)
 }

@@ -84,6 +84,7 @@ func (r *perfDataReader) addEvents(events []*perfdata.Event) {
 			t = r.newSums(fmt.Sprintf("%s#%d", e.Name, seen[e.Name]))
 		}
 		t.nanoseconds, t.callChains = e.Nanoseconds(), e.HasCallChains()
+		t.timeline.expect(e.TimedSamples)
 		saturate.Grow(&t.lost, e.Lost)
 		r.events = append(r.events, t)
 	}

@@ -146,7 +146,7 @@ func (r *preAggregatedReader) add(record *preAggregatedRecord) {
 			r.samples = r.series(cmp.Or(r.metric, metricOf("")), Samples, unitCount)
 		}
 		s := r.samples
-		s.Samples = append(doubled(s.Samples), Sample{Stack: r.leaf(ids[0]), Weight: record.count})
+		s.Samples = append(doubled(s.Samples), Sample{Stack: r.leaves.of(ids[0]), Weight: record.count})
 		saturate.Grow(&s.SampleCount, record.count)
 	case 'F':
 		r.run(at, Run{ids[0], ids[1], record.count})

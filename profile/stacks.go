@@ -13,6 +13,7 @@ type stackSet struct {
 	leaves []int32          // by place: 1 + the number of the stack that is just that, as all are without call chains
 	hashes map[uint64]int32 // the others; one that finds its hash taken has the next free value
 	seed   uint64
+	copies stackCopies
 }
 
 func newStackSet() stackSet {
@@ -72,6 +73,20 @@ func (s *stackSet) fill(series *Series, weights []uint64, observations []Observa
 
 func (s *stackSet) push(stack []PlaceID, end StackEnd) int32 {
 	s.ends = append(s.ends, end)
-	s.stacks = append(s.stacks, slices.Clip(slices.Clone(stack)))
+	s.stacks = append(doubled(s.stacks), s.copies.of(stack...))
 	return int32(len(s.stacks) - 1)
+}
+
+// stackCopies is room for stacks, so that many short ones share an allocation.
+type stackCopies struct{ room []PlaceID }
+
+func (c *stackCopies) of(stack ...PlaceID) []PlaceID {
+	const shared = 1 << 10
+	if len(c.room) < len(stack) {
+		c.room = make([]PlaceID, max(shared, len(stack)))
+	}
+	n := copy(c.room, stack)
+	kept := c.room[:n:n]
+	c.room = c.room[n:]
+	return kept
 }

@@ -55,8 +55,8 @@ func (p *Part) MentionsProbes() bool {
 
 // probeSelectors picks, for each probe, the frame of the function that the compiler put it in.
 func (r *Recording) probeSelectors() (selectors []symbolized.FrameSelector) {
-	for id, place := range r.profile.Places {
-		if place.Kind == profile.ProbeOfGUID {
+	for id := range r.profile.Places {
+		if place := &r.profile.Places[id]; place.Kind == profile.ProbeOfGUID {
 			if selectors == nil {
 				selectors = make([]symbolized.FrameSelector, len(r.profile.Places))
 			}

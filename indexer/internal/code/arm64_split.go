@@ -1,7 +1,6 @@
 package code
 
 import (
-	"bytes"
 	"encoding/binary"
 )
 
@@ -26,10 +25,9 @@ type registers struct {
 	guessed uint32    // a bit for each register whose page comes from a guess at the path
 }
 
-func splitARM64(text []byte, address uint64) ([]byte, []Reference) {
-	fixed := bytes.Clone(text)
-	s := arm64Splitter{ahead: map[uint64]registers{}}
-	for rest := fixed; len(rest) >= arm64Size; rest, address = rest[arm64Size:], address+arm64Size {
+func splitARM64(references []Reference, text []byte, address uint64) []Reference {
+	s := arm64Splitter{references: references, ahead: map[uint64]registers{}}
+	for rest := text; len(rest) >= arm64Size; rest, address = rest[arm64Size:], address+arm64Size {
 		if known, ok := s.ahead[address]; ok {
 			s.now = known
 		}
@@ -37,7 +35,7 @@ func splitARM64(text []byte, address uint64) ([]byte, []Reference) {
 		a := arm64(binary.LittleEndian.Uint32(rest))
 		binary.LittleEndian.PutUint32(rest, uint32(a&^s.step(a, address)))
 	}
-	return fixed, s.references
+	return s.references
 }
 
 // undoRelaxation restores an ADRP and ADD that the linker turned into NOP and ADR,

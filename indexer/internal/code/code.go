@@ -37,10 +37,10 @@ type Architecture struct {
 	// Decode decodes the instruction at the start of text, which lies at address.
 	Decode func(text []byte, address uint64) Instruction
 
-	// Split returns a copy of a function's bytes in which every field that a linker may fill in
-	// is zero, and the references that those fields held. No such field changes an instruction's size
+	// Split zeroes, in a function's bytes, every field that a linker may fill in, and
+	// appends the references that those fields held to a list. No such field changes an instruction's size
 	// or its effect on control flow. After the first bytes that are no instruction, nothing is zeroed.
-	Split func(text []byte, address uint64) ([]byte, []Reference)
+	Split func(references []Reference, text []byte, address uint64) []Reference
 }
 
 // A Reference is an address in an instruction, or a number that may be one.

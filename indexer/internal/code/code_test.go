@@ -1,6 +1,7 @@
 package code
 
 import (
+	"bytes"
 	"math/rand/v2"
 	"strings"
 	"testing"
@@ -30,7 +31,8 @@ func checkSplit(t *testing.T, text []byte) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		fixed, _ := architecture.Split(text, 0x1000)
+		fixed := bytes.Clone(text)
+		architecture.Split(nil, fixed, 0x1000)
 		for at := 0; at < len(text); {
 			got, want := architecture.Decode(fixed[at:], 0), architecture.Decode(text[at:], 0)
 			if got.Size != want.Size || max(got.Kind, Nop) != max(want.Kind, Nop) {

@@ -1,21 +1,17 @@
 package code
 
-import "bytes"
-
-func splitX86(text []byte, address uint64) ([]byte, []Reference) {
-	fixed := bytes.Clone(text)
-	references := make([]Reference, 0, len(text)/10)
-	for at := 0; at < len(fixed); {
+func splitX86(references []Reference, text []byte, address uint64) []Reference {
+	for at := 0; at < len(text); {
 		const leastWithAddress = 6 // an opcode, ModRM and four bytes
-		if size := commonSize(fixed[at:]); size > 0 && size < leastWithAddress {
+		if size := commonSize(text[at:]); size > 0 && size < leastWithAddress {
 			at += int(size)
 			continue
 		}
 		var x x86
-		if !x.parse(fixed[at:]) {
+		if !x.parse(text[at:]) {
 			break
 		}
-		instruction := fixed[at:]
+		instruction := text[at:]
 		at += int(x.size)
 		take := func(f field, r Reference) {
 			r.Target = uint64(f.in(instruction))
@@ -34,7 +30,7 @@ func splitX86(text []byte, address uint64) ([]byte, []Reference) {
 			take(x.immediate, Reference{Use: TakeAddress, Absolute: true, MaybeNumber: true})
 		}
 	}
-	return fixed, references
+	return references
 }
 
 func (x *x86) memoryReference() Reference {

@@ -31,16 +31,17 @@ const (
 
 // Of returns the fingerprint of a function whose code is text.
 func (m *Image) Of(architecture code.Architecture, f Function, text []byte) uint64 {
-	fixed, references := architecture.Split(text, f.Address)
-	buffer, _ := m.buffers.Get().(*[]byte)
-	defer m.buffers.Put(buffer)
-	d := description{Image: m, self: f, size: uint64(len(text)), references: references, seen: map[code.Reference]uint64{}}
-	d.data = append((*buffer)[:0], fixed...)
-	for _, r := range references {
+	d, _ := m.descriptions.Get().(*description)
+	defer m.descriptions.Put(d)
+	*d = description{
+		Image: m, self: f, size: uint64(len(text)),
+		data: append(d.data[:0], text...), references: d.references[:0], seen: map[code.Reference]uint64{},
+	}
+	d.references = architecture.Split(d.references, d.data, f.Address)
+	for _, r := range d.references {
 		d.reference(r)
 	}
 	d.add("size", d.size)
-	*buffer = d.data
 	sum := sha256.Sum256(d.data)
 	return binary.LittleEndian.Uint64(sum[:])
 }

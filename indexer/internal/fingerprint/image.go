@@ -28,7 +28,7 @@ type Image struct {
 	slots               map[uint64]objfile.Relocation
 	positionIndependent bool      // no absolute number in such code is an address
 	stripped            bool      // then data without a symbol may be a variable
-	buffers             sync.Pool // of *[]byte, for descriptions
+	descriptions        sync.Pool // for the room in their lists
 }
 
 type section struct {
@@ -42,7 +42,7 @@ func NewImage(binary, symbols *objfile.Mapped, functionAt func(address uint64) (
 		functionAt:          functionAt,
 		positionIndependent: binary.Header().PositionIndependent,
 		stripped:            symbols.Header().Symbols != objfile.AllSymbols,
-		buffers:             sync.Pool{New: func() any { return new([]byte) }},
+		descriptions:        sync.Pool{New: func() any { return new(description) }},
 	}
 	for _, header := range binary.Header().Sections {
 		s := section{Section: header}

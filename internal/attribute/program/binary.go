@@ -26,13 +26,18 @@ type Binary struct {
 	Index
 	data     map[string][]indexer.Address // see DataNamed
 	decoded  map[*indexer.Symbol]cfg.Code
-	noReturn sync.Map // address to bool; see NoReturn
+	noReturn sync.Map  // address to bool; see NoReturn
+	outlines sync.Map  // *indexer.Symbol to *outline
+	room     sync.Pool // of *cfg.Code, for code that is not kept
 	exits    map[*indexer.Symbol]*exitSearch
 }
 
 // New wraps an index.
 func New(index Index) *Binary {
-	return &Binary{Index: index, decoded: map[*indexer.Symbol]cfg.Code{}, exits: map[*indexer.Symbol]*exitSearch{}}
+	return &Binary{
+		Index: index, decoded: map[*indexer.Symbol]cfg.Code{}, exits: map[*indexer.Symbol]*exitSearch{},
+		room: sync.Pool{New: func() any { return new(cfg.Code) }},
+	}
 }
 
 // Code returns a function's instructions, or none if they cannot be decoded.

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/hotlens/hotlens/indexer"
+	"github.com/hotlens/hotlens/internal/attribute/cfg"
 )
 
 // An ending is how a call of a library function ends.
@@ -57,11 +58,40 @@ func (b *Binary) mayReturn(f *indexer.Symbol) bool {
 	if f.Size > largestNoReturn {
 		return true
 	}
+	return b.outlineOf(f).returns
+}
+
+// An outline is what a caller needs to know of a function. Most callees have no records, and this spares keeping their code.
+type outline struct {
+	returns bool
+	targets []indexer.Address // of its direct calls, and its jumps to other functions
+}
+
+// outlineOf may be called by several goroutines at once.
+func (b *Binary) outlineOf(f *indexer.Symbol) *outline {
+	known, ok := b.outlines.Load(f)
+	if !ok {
+		known, _ = b.outlines.LoadOrStore(f, b.newOutline(f))
+	}
+	o, _ := known.(*outline)
+	return o
+}
+
+func (b *Binary) newOutline(f *indexer.Symbol) *outline {
 	code, ok := b.decoded[f]
 	if !ok {
-		code, _ = b.AppendInstructions(nil, *f, nil)
+		room, _ := b.room.Get().(*cfg.Code)
+		defer b.room.Put(room)
+		code, _ = b.AppendInstructions((*room)[:0], *f, nil)
+		*room = code
 	}
-	return code.Returns()
+	o := &outline{returns: code.Returns()}
+	for i, in := range code {
+		if in.Target != 0 && code.Target(i) < 0 {
+			o.targets = append(o.targets, in.Target)
+		}
+	}
+	return o
 }
 
 // MayUnwindOrExit returns a test of whether a call of an address may throw, longjmp or
@@ -115,10 +145,9 @@ func (b *Binary) findDepartures(f *indexer.Symbol, depth int) (found departures)
 	} else if depth == maxExitDepth {
 		return 0
 	}
-	code := b.Code(f)
-	for i := 0; i < len(code) && found&unwinds == 0; i++ {
-		if code[i].Target != 0 && code.Target(i) < 0 {
-			found |= b.departures(b.Symbols().At(code[i].Target), depth+1)
+	for _, target := range b.outlineOf(f).targets {
+		if found |= b.departures(b.Symbols().At(target), depth+1); found&unwinds != 0 {
+			break
 		}
 	}
 	return found

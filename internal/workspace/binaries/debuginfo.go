@@ -48,11 +48,9 @@ func (s *Set) LocateWith(b *Binary, addresses, extra []indexer.Address) (of, ofE
 		of, err = s.Locate(b, addresses)
 		return of, nil, err
 	}
-	all := slices.Concat(addresses, extra)
-	slices.Sort(all)
-	all = slices.Compact(all)
+	all := union(addresses, extra)
 	locations, err := s.Locate(b, all)
-	of = make([]indexer.Location, 0, len(addresses))
+	of, ofExtra = make([]indexer.Location, 0, len(addresses)), make([]indexer.Location, 0, len(extra))
 	for i, location := range locations {
 		if len(of) < len(addresses) && all[i] == addresses[len(of)] {
 			of = append(of, location)
@@ -61,6 +59,18 @@ func (s *Set) LocateWith(b *Binary, addresses, extra []indexer.Address) (of, ofE
 		}
 	}
 	return of, ofExtra, err
+}
+
+// union merges two ascending lists.
+func union(a, b []indexer.Address) []indexer.Address {
+	all := make([]indexer.Address, 0, len(a)+len(b))
+	for len(a) > 0 && len(b) > 0 {
+		if b[0] < a[0] {
+			a, b = b, a
+		}
+		all, a = append(all, a[0]), a[1:]
+	}
+	return slices.Compact(append(append(all, a...), b...))
 }
 
 // debugInfo reads a binary's debug info and probes for the join.

@@ -52,10 +52,14 @@ func nearestFirst(found []binary, dir string) []indexer.Info {
 	return infos
 }
 
+// isSystemFolder reports whether a folder is one of those that hold thousands of binaries, and never the user's builds.
+func isSystemFolder(dir string) bool {
+	return isBelowAny(dir, "/usr/lib", "/usr/lib64", "/usr/bin", "/usr/sbin", "/lib", "/lib64", "/bin", "/sbin")
+}
+
 func (f *Finder) binariesIn(dir string) []binary {
 	return f.beside.get(dir, func(dir string) []binary {
-		// These hold thousands of binaries, and never the user's builds.
-		if isBelowAny(dir, "/usr/lib", "/usr/lib64", "/usr/bin", "/usr/sbin", "/lib", "/lib64", "/bin", "/sbin") {
+		if isSystemFolder(dir) {
 			return nil
 		}
 		d := &folder{path: dir, real: dir}

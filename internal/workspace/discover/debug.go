@@ -20,13 +20,17 @@ func (f *Finder) DebugFile(b indexer.Info, given []indexer.Info) (path string, o
 	suits := func(d indexer.Info) bool {
 		return d.Path != b.Path && (d.HasDWARF || d.HasSymtab && !b.HasSymtab) && describes(d.Select(b.BuildID), b, isGiven(d))
 	}
+	inTree := f.inTree(b.Path)
+	if isSystemFolder(filepath.Dir(b.Path)) && !isGiven(b) {
+		inTree = f.namedAfter(b) // Nearly every profile touches such a binary, which is no reason to open every file.
+	}
 	for d := range search(suits,
 		listed(given),
 		f.at(f.debugLinks(b)...),
 		f.dsymsOf(b),
 		f.at(slices.Concat(byBuildID(f.debugDir, b.BuildID, ".debug"), byBuildID(f.root, b.BuildID, ".debug"), InPerfCache(b.BuildID))...),
 		f.besides(b.Path),
-		f.inTree(b.Path),
+		inTree,
 		f.fromDebuginfod(b.BuildID, "debuginfo"),
 	) {
 		if d.HasDWARF {
@@ -37,6 +41,17 @@ func (f *Finder) DebugFile(b indexer.Info, given []indexer.Info) (path string, o
 		}
 	}
 	return path, ok
+}
+
+// namedAfter finds the files in the tree that have a name which a package would give to b's debug file.
+func (f *Finder) namedAfter(b indexer.Info) searchStep {
+	return func() []indexer.Info {
+		var paths []string
+		for _, name := range append(byBuildID("", b.BuildID, ".debug"), b.DebugLink, b.Path+".debug", b.Path) {
+			paths = append(paths, f.namesakes(name, b.Path)...)
+		}
+		return f.at(paths...)()
+	}
 }
 
 // describes reports whether d's addresses are those of b.

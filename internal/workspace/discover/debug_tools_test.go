@@ -70,6 +70,27 @@ func TestDebugFile(t *testing.T) {
 	}
 }
 
+func TestSystemBinarysDebugFileIsFoundByName(t *testing.T) {
+	root := t.TempDir()
+	isolate(t, root)
+	app := splitBuild(t, t.TempDir(), "-Wl,--build-id=0x0123abcd")
+	at := app.Path + ".debug"
+	app.Path = "/usr/bin/installed"
+	for place, want := range map[string]bool{
+		"unpacked/usr/lib/debug/.build-id/01/23abcd.debug": true, "a/app.debug": true, "a/installed.debug": true, "a/installed": true,
+		"a/another name": false,
+	} {
+		rename(t, at, filepath.Join(root, place))
+		at = filepath.Join(root, place)
+		if got, ok := New(t.Context(), root, Options{}).DebugFile(app, nil); ok != want || ok && got != at {
+			t.Errorf("%s: got %q, %v", place, got, ok)
+		}
+		if got, _ := New(t.Context(), root, Options{}).DebugFile(app, []indexer.Info{app}); got != at {
+			t.Errorf("%s: got %q for a binary that the user named", place, got)
+		}
+	}
+}
+
 func TestBoltOutputDoesNotTakeItsInputsDebugFile(t *testing.T) {
 	for _, flag := range []string{"-Wl,--build-id", "-Wl,--build-id=none"} {
 		root := t.TempDir()

@@ -3,9 +3,11 @@ package provenance
 import (
 	"cmp"
 	"maps"
+	"math"
 	"slices"
 
 	"github.com/hotlens/hotlens/indexer"
+	"github.com/hotlens/hotlens/internal/base/order"
 	"github.com/hotlens/hotlens/internal/model/symbolized"
 	"github.com/hotlens/hotlens/profile"
 )
@@ -94,14 +96,8 @@ func ExtraAddresses(p *symbolized.Profile, module int) (addresses []indexer.Addr
 	if p.Metric.Basis != symbolized.Basis(profile.Samples) {
 		return nil
 	}
-	weights := map[*symbolized.SymbolCounts]uint64{}
-	var symbols []*symbolized.SymbolCounts
-	for _, s := range p.Symbols {
-		if s.Module == module {
-			symbols, weights[s] = append(symbols, s), s.Weight()
-		}
-	}
-	slices.SortStableFunc(symbols, func(a, b *symbolized.SymbolCounts) int { return cmp.Compare(weights[b], weights[a]) })
+	symbols := slices.DeleteFunc(slices.Clone(p.Symbols), func(s *symbolized.SymbolCounts) bool { return s.Module != module })
+	symbols = order.ByKey(symbols, func(s **symbolized.SymbolCounts) uint64 { return math.MaxUint64 - (*s).Weight() }, nil)
 	for _, s := range symbols[:min(len(symbols), functions)] {
 		step := max(s.Symbol.Size/perFunction, leastStep)
 		for i := range s.Symbol.Size / step {

@@ -3,10 +3,12 @@ package provenance
 import (
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/ianlancetaylor/demangle"
 
+	"github.com/hotlens/hotlens/indexer"
 	"github.com/hotlens/hotlens/internal/model/linemap"
 )
 
@@ -22,40 +24,43 @@ var (
 	attribute  = regexp.MustCompile(`__attribute__\s*\(\(.*?\)\)+`)
 )
 
-// declarationCounts say how the functions that debug info declares in a file compare with a text.
-type declarationCounts struct {
-	checked   int
-	confirmed int // its name is on its line
-	moved     int // its name is on another line, or its line has no code
-	absent    int // its name is nowhere, as after a renaming macro or in another file altogether
+// A finding says how a function that debug info declares in a file compares with a text. Several may hold at once.
+type finding uint8
+
+const (
+	confirmed finding = 1 << iota // its name is on its line
+	moved                         // its name is on another line, or its line has no code
+	absent                        // its name is nowhere, as after a renaming macro or in another file altogether
+	present                       // it is not absent
+)
+
+// anyDeclaration reports whether a finding holds for one of the file's functions.
+func (f File) anyDeclaration(text *linemap.Text, wanted finding) bool {
+	isGo := filepath.Ext(f.Path) == ".go"
+	return (isGo || isCompiledAsWritten(f.Path)) && slices.ContainsFunc(f.Claims().Declarations, func(function *indexer.Function) bool {
+		return checkDeclaration(text, function, isGo)&wanted != 0
+	})
 }
 
-func (f File) checkDeclarations(text *linemap.Text) (c declarationCounts) {
-	isGo := filepath.Ext(f.Path) == ".go"
-	if !isGo && !isCompiledAsWritten(f.Path) {
-		return c
-	}
-	for _, function := range f.Claims().Declarations {
-		name, line := spelledName(function.Symbol, isGo), declarationAt(text, int(function.Line))
-		if name == "" {
-			continue
+func checkDeclaration(text *linemap.Text, function *indexer.Function, isGo bool) finding {
+	name, line := spelledName(function.Symbol, isGo), declarationAt(text, int(function.Line))
+	has := func(s string) bool { return strings.Contains(text.String(), s) }
+	switch {
+	case name == "":
+		return 0
+	case strings.Contains(line, name) && hasCode(line) && (!isGo || strings.Contains(line, "func")):
+		return present | confirmed
+	case !isGo && hidesName(line) && !has("\n"+name+"("), isGo && strings.HasPrefix(line, "func") && has("//go:linkname"):
+		return present
+	case !has(name):
+		if isGo || !hasCode(line) {
+			return absent | moved
 		}
-		c.checked++
-		switch {
-		case strings.Contains(line, name) && hasCode(line) && (!isGo || strings.Contains(line, "func")):
-			c.confirmed++
-		case !isGo && hidesName(line) && !strings.Contains(text.String(), "\n"+name+"("):
-		case isGo && strings.HasPrefix(line, "func") && strings.Contains(text.String(), "//go:linkname"):
-		case !strings.Contains(text.String(), name):
-			c.absent++
-			if isGo || !hasCode(line) {
-				c.moved++
-			}
-		case isGo, !hasCode(line), strings.Contains(text.String(), name+"("), strings.Contains(text.String(), name+" ("):
-			c.moved++
-		}
+		return absent
+	case isGo, !hasCode(line), has(name + "("), has(name + " ("):
+		return present | moved
 	}
-	return c
+	return present
 }
 
 // declarationAt returns a line, with those that continue a qualified name on it: gcc gives the line where that name starts.

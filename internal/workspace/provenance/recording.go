@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/hotlens/hotlens/indexer"
+	"github.com/hotlens/hotlens/internal/attribute/fit"
 	"github.com/hotlens/hotlens/internal/base/regular"
 	"github.com/hotlens/hotlens/internal/workspace/discover"
 	"github.com/hotlens/hotlens/internal/workspace/history"
@@ -56,6 +57,12 @@ func (r Recording) Displaced(m profile.Module, path string) bool {
 	}
 	now, files := regular.InodeOf(path), r.filesOf(m)
 	return len(files) > 0 && !slices.ContainsFunc(files, func(f profile.MappedFile) bool { return f.OwnBuildID || sameInode(f, now) })
+}
+
+// MayBeRecorded reports whether nothing that a recording says of a module makes a file another build than the one that ran.
+func MayBeRecorded(m profile.ModuleInfo, file indexer.Info) bool {
+	sameID := m.BuildID == "" || discover.SameBuildID(m.BuildID, file.BuildID)
+	return sameID && fit.MappingsFit(m.Mappings, file.Segments)
 }
 
 // sameInode leaves the device aside: btrfs and overlayfs tell perf of another one than they tell stat.

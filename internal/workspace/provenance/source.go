@@ -194,7 +194,7 @@ func (f File) reconsider(now Version, origin Origin, then, head *linemap.Text) V
 	case fitsClosely(then):
 		return Version{then, GitText}
 	case now.Evidence != WrittenLater, head != nil && !committed, !f.isCopy(origin, committed):
-	case f.hasColumns() || f.checkDeclarations(now.Text).confirmed > 0:
+	case f.hasColumns() || f.anyDeclaration(now.Text, confirmed):
 		return Version{now.Text, CopyFits}
 	}
 	return now
@@ -231,11 +231,10 @@ func (f File) isNamesake(v Version) bool {
 	}
 	const distinctive = 3 // elements of a path, as in sysdeps/x86_64/memcpy.S, which declares no function
 	shared := fspath.CommonSuffix(f.Recorded.Path, f.Path)
-	return shared < distinctive && (f.checkDeclarations(v.Text).confirmed == 0 || !f.fits(v.Text))
+	return shared < distinctive && (!f.anyDeclaration(v.Text, confirmed) || !f.fits(v.Text))
 }
 
 // IsUnrelatedTo reports whether a text does not fit, and names none of the functions that the file declares.
 func (f File) IsUnrelatedTo(text *linemap.Text) bool {
-	declared := f.checkDeclarations(text)
-	return declared.absent > 0 && declared.absent == declared.checked && !f.fits(text)
+	return !f.anyDeclaration(text, present) && f.anyDeclaration(text, absent) && !f.fits(text)
 }

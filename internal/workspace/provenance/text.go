@@ -18,7 +18,7 @@ func (f File) fits(version *linemap.Text) bool {
 	if f.Recorded.MD5 != "" {
 		return hasChecksum(version.String(), f.Recorded.MD5)
 	}
-	return f.positionsFit(version) && f.checkDeclarations(version).moved == 0
+	return f.positionsFit(version) && !f.anyDeclaration(version, moved)
 }
 
 // positionsFit reports whether a version of the file has code where the debug info says.

@@ -7,13 +7,13 @@ import (
 
 	"github.com/hotlens/hotlens/indexer"
 	"github.com/hotlens/hotlens/internal/attribute/callchain"
-	"github.com/hotlens/hotlens/internal/attribute/fit"
 	"github.com/hotlens/hotlens/internal/attribute/unwind"
 	"github.com/hotlens/hotlens/internal/base/regular"
 	"github.com/hotlens/hotlens/internal/objfile"
 	"github.com/hotlens/hotlens/internal/objfile/formats"
 	"github.com/hotlens/hotlens/internal/objfile/vdso"
 	"github.com/hotlens/hotlens/internal/workspace/discover"
+	"github.com/hotlens/hotlens/internal/workspace/provenance"
 	"github.com/hotlens/hotlens/profile"
 )
 
@@ -91,7 +91,7 @@ func (f *files) find(m profile.ModuleInfo) *binary {
 		if info.MachO { // samply has unwound its stacks, by compact tables that hotlens does not read
 			return nil
 		}
-		if slices.Contains(f.rejected, info.Path) || !mayBeRecorded(m, info) || f.profile != nil && f.Refutes(f.profile, m.Module, info.Path) {
+		if slices.Contains(f.rejected, info.Path) || !provenance.MayBeRecorded(m, info) || f.profile != nil && f.Refutes(f.profile, m.Module, info.Path) {
 			continue
 		}
 		file := f.open(info.Path)
@@ -111,12 +111,6 @@ func (f *files) find(m profile.ModuleInfo) *binary {
 		return b
 	}
 	return nil
-}
-
-// mayBeRecorded reports whether nothing in the recording says that a file is another build than the one that ran.
-func mayBeRecorded(m profile.ModuleInfo, info indexer.Info) bool {
-	sameID := m.BuildID == "" || discover.SameBuildID(m.BuildID, info.BuildID)
-	return sameID && fit.MappingsFit(m.Mappings, info.Segments)
 }
 
 // findVDSO returns the vDSO with a build ID: this machine's own, or the copy that perf record keeps.

@@ -14,6 +14,8 @@ type Event struct {
 	Name  string // as perf spells it, with modifiers
 	Lost  uint64 // how many samples the kernel dropped
 
+	TimedSamples int // how many of its samples the file holds, if they have times
+
 	UserRegisterMask uint64 // a bit for each of a sample's UserRegisters
 
 	kind            uint32

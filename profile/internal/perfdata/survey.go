@@ -65,6 +65,7 @@ func (s *survey) sample(r *record) {
 	if e := s.eventOf(r.body); e != nil && e.has(sampleTime) && !e.dummy() {
 		at := wordAt(r.body, e.sizeOf(sampleIdentifier|sampleIP|sampleTID))
 		s.start, s.end = min(cmp.Or(s.start, at), at), max(s.end, at)
+		e.TimedSamples++
 	}
 }
 
