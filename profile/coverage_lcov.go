@@ -119,6 +119,12 @@ func (f *lcovFunction) enter(count uint64) {
 	f.entries, f.hasEntries = saturate.Add(f.entries, count), true
 }
 
+// isLocal reports whether a function's mangled name says that it is within another, as a lambda or a closure is.
+func (f *lcovFunction) isLocal() bool {
+	symbol := f.name[strings.LastIndexAny(f.name, ":;")+1:]
+	return strings.HasPrefix(symbol, "_ZZ") || strings.HasPrefix(symbol, "_RNC") || strings.Contains(symbol, "$u7b$closure$u7d$")
+}
+
 // endRecord gives each line to the last function that starts at or before it and has not ended.
 func (r *lcovReader) endRecord() {
 	functions := r.declared()
@@ -131,7 +137,11 @@ func (r *lcovReader) endRecord() {
 	open := []*lcovFunction{{}}
 	for _, l := range r.lines {
 		for len(functions) > 0 && functions[0].first <= l.number {
-			open, functions = append(open, functions[0]), functions[1:]
+			// A lambda that took all the lines up to the next function would take the rest of the one that it is in.
+			if f := functions[0]; f.last != 0 || !f.isLocal() {
+				open = append(open, f)
+			}
+			functions = functions[1:]
 		}
 		for f := open[len(open)-1]; f.last != 0 && f.last < l.number; f = open[len(open)-1] {
 			open = open[:len(open)-1]
@@ -153,7 +163,7 @@ func (r *lcovReader) declared() (functions []*lcovFunction) {
 		return cmp.Or(cmp.Compare(a.first, b.first), strings.Compare(a.name, b.name))
 	})
 	for _, f := range all {
-		if n := len(functions); n > 0 && functions[n-1].first == f.first {
+		if n := len(functions); n > 0 && functions[n-1].first == f.first && functions[n-1].isLocal() == f.isLocal() {
 			saturate.Grow(&functions[n-1].entries, f.entries)
 		} else {
 			functions = append(functions, f)
