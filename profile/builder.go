@@ -165,5 +165,5 @@ func (b *builder) finish() error {
 }
 
 func (s *Series) empty() bool {
-	return len(s.Branches)+len(s.Runs)+len(s.Samples)+len(s.Accesses)+len(s.Contexts)+len(s.Graphs) == 0
+	return len(s.Branches)+len(s.Runs)+len(s.Samples)+len(s.Accesses)+len(s.Contexts)+len(s.Graphs)+len(s.Stretches) == 0
 }

@@ -41,8 +41,11 @@ func isCallgrindHeader(key string) bool {
 }
 
 func detectCallgrind(h *head) bool {
+	if _, _, ok := wrappedCallgrind(h.data); ok {
+		return true
+	}
 	for _, line := range linesOf(h.text) {
-		if line == "# callgrind format" {
+		if line == callgrindMagic {
 			return true
 		} else if !isComment(line) {
 			key, _, _ := strings.Cut(line, ":")
@@ -64,16 +67,20 @@ type callgrindReader struct {
 	inCommand                          bool              // a command's arguments can span lines
 	mustEnd, open                      bool              // valgrind wrote the file; costs have come since its last totals
 
-	position [maxPositions]uint64
-	transfer callgrindTransfer
-	branches []Branch
-	hasJumps bool
+	position  [maxPositions]uint64
+	stretches callgrindStretches
+	transfer  callgrindTransfer
+	branches  []Branch
+	numbers   [maxPositions + maxEvents]uint64 // of the current line
+	hasJumps  bool
+	lastCost  string // the end of the last line, if that was an address, a line and a count of executions
 }
 
 type callgrindEvent struct {
-	name    string
-	weights []uint64 // by place
-	sum     uint64   // since the last totals
+	name         string
+	isExecutions bool     // its costs go to the stretches, not the weights
+	weights      []uint64 // by place
+	sum          uint64   // since the last totals
 }
 
 // A callgrindTransfer is a call or a jump that waits for the line with its source.
@@ -84,10 +91,17 @@ type callgrindTransfer struct {
 }
 
 func readCallgrind(in *input, b *builder) error {
-	const bytesPerPlace, maxExpected = 10, 1 << 22 // a guess must not cost much memory
-	b.sites = make([]site, 0, min(in.size/bytesPerPlace, maxExpected))
+	in, err := in.unwrapCallgrind()
+	if err != nil {
+		return err
+	}
 	r := &callgrindReader{builder: b, callgrindNames: newCallgrindNames(), columns: 1, addressColumn: -1}
-	if err := in.eachLine(b, r.readLine); err != nil {
+	const bytesPerPlace, bytesPerRecord, bytesPerStep = 45, 80, 12 // in the counts of a large program
+	size := min(in.size, 16<<20)                                   // a guess must not cost much memory
+	b.expect(size / bytesPerPlace)
+	r.branches = make([]Branch, 0, size/bytesPerRecord)
+	r.stretches = callgrindStretches{list: make([]stretchStart, 0, size/bytesPerRecord), steps: make([]uint8, 0, size/bytesPerStep)}
+	if err := in.eachLineSkipping(b, r.readLine, r.readRepeats); err != nil {
 		return err
 	}
 	if r.transfer.pending || r.mustEnd && r.open {
@@ -98,6 +112,7 @@ func readCallgrind(in *input, b *builder) error {
 }
 
 func (r *callgrindReader) readLine(line string) error {
+	r.lastCost = ""
 	if c := line[0]; (c-'0' <= 9 || c == '+' || c == '-' || c == '*') && !r.inCommand {
 		return r.readCosts(line)
 	}
@@ -173,6 +188,7 @@ func (r *callgrindReader) readEvents(names []string) error {
 		if i < 0 {
 			i, r.events = len(r.events), append(r.events, &callgrindEvent{name: strings.Clone(name)})
 		}
+		r.events[i].isExecutions = byAddress && name == instructionsEvent
 		if r.partEvents = append(r.partEvents, r.events[i]); max(len(r.events), len(r.partEvents)) > maxEvents {
 			return &Error{Reason: fmt.Sprintf("there are more than %d events", maxEvents), Cure: "Record fewer events."}
 		}
@@ -200,74 +216,58 @@ func (r *callgrindReader) readCosts(line string) error {
 	if r.partEvents == nil {
 		return errors.New(`costs come before the "events:" line`)
 	}
-	f := fields{line: line}
-	r.readPosition(&f, &r.position)
-	id := r.placeAt(r.object, &r.position)
+	n := r.columns + len(r.partEvents)
+	numbers, ok := scanCallgrindNumbers(r.numbers[:0:n], line, r.position[:r.columns])
+	if !ok {
+		return r.numbersError(line, len(numbers))
+	}
+	copy(r.position[:r.columns], numbers)
 	if t := &r.transfer; t.pending { // any costs are those of the callee, which has lines of its own
 		if t.pending = false; t.count > 0 {
-			r.branches = append(doubled(r.branches), Branch{From: id, To: t.to, Count: t.count})
+			r.branches = append(doubled(r.branches), Branch{From: r.placeAt(r.object, &r.position), To: t.to, Count: t.count})
 		}
-		return f.err
+		return nil
 	}
 	r.open = true
 	if r.startsFunction {
+		r.noteName(r.placeAt(r.object, &r.position), r.object, r.function)
 		r.startsFunction = false
-		r.noteName(id, r.object, r.function)
 	}
-	for _, event := range r.partEvents {
-		if !f.more() {
-			break
-		}
-		cost := f.number("a cost")
+	for i, cost := range numbers[r.columns:] {
 		if cost == 0 {
 			continue
 		}
+		event := r.partEvents[i]
+		saturate.Grow(&event.sum, cost)
+		if event.isExecutions {
+			r.stretches.add(r.builder, r.object, r.position[r.addressColumn], cost)
+			if len(numbers) == 3 && r.columns == 2 && r.addressColumn == 0 {
+				r.lastCost = line[max(strings.LastIndexByte(line, ' '), 0):]
+			}
+			continue
+		}
+		id := r.placeAt(r.object, &r.position)
 		if int(id) >= len(event.weights) {
 			event.weights = append(event.weights, make([]uint64, cap(r.sites)-len(event.weights))...)
 		}
 		saturate.Grow(&event.weights[id], cost)
-		saturate.Grow(&event.sum, cost)
+	}
+	return nil
+}
+
+// numbersError says what is wrong with the word of a line that follows some good ones.
+func (r *callgrindReader) numbersError(line string, good int) error {
+	f := fields{line: line}
+	for range good {
+		f.word()
+	}
+	switch {
+	case good < r.columns:
+		f.expected("a position", f.word())
+	case good < r.columns+len(r.partEvents):
+		f.expected("a cost", f.word())
 	}
 	return f.end()
-}
-
-// readPosition reads numbers that may be relative to those that position holds.
-func (r *callgrindReader) readPosition(f *fields, position *[maxPositions]uint64) {
-	for i := range r.columns {
-		if !f.more() {
-			f.expected("a position", "")
-			return
-		}
-		switch f.line[f.pos] {
-		case '*':
-			f.pos++
-		case '+':
-			f.pos++
-			position[i] += f.number("a position")
-		case '-':
-			f.pos++
-			position[i] -= f.number("a position")
-		default:
-			position[i] = f.number("a position")
-		}
-	}
-}
-
-// number reads the word at the current place as a decimal number, or with 0x as a hexadecimal one.
-func (f *fields) number(what string) (n uint64) {
-	const safeDigits = 19 // so many cannot overflow
-	end := f.pos
-	for ; end < len(f.line) && f.line[end]-'0' <= 9; end++ {
-		n = 10*n + uint64(f.line[end]-'0')
-	}
-	switch digits := end - f.pos; {
-	case digits > 0 && digits <= safeDigits && (end == len(f.line) || isSpace(f.line[end])):
-		f.pos = end
-		return n
-	case strings.HasPrefix(f.line[f.pos:], "0x"):
-		return f.hex(what)
-	}
-	return f.decimal(what)
 }
 
 func (r *callgrindReader) readTransfer(key, value string) error {
@@ -278,8 +278,12 @@ func (r *callgrindReader) readTransfer(key, value string) error {
 	if err != nil {
 		f.expected("a count", word)
 	}
-	target, object := r.position, r.object
-	r.readPosition(&f, &target)
+	var target [maxPositions]uint64
+	// Other profilers write more after the position.
+	if numbers, _ := scanCallgrindNumbers(target[:0:r.columns], value[f.pos:], r.position[:r.columns]); len(numbers) < r.columns && f.err == nil {
+		return r.numbersError(value[f.pos:], len(numbers))
+	}
+	object := r.object
 	isCall := key == "calls"
 	if isCall && r.calledObject != nil {
 		object = r.calledObject
@@ -325,16 +329,18 @@ func (r *callgrindReader) noteName(id PlaceID, object *callgrindObject, name str
 
 // fill makes a series of each event. Counted by line, instructions are a cost like any other, since a line has many.
 func (r *callgrindReader) fill() {
+	if r.byAddress {
+		r.Lines = nil // a place is not named on one line, but worked out from many
+	}
 	stacks := make([]PlaceID, len(r.sites))
 	for i := range stacks {
 		stacks[i] = PlaceID(i)
 	}
 	for _, event := range r.events {
 		var s *Series
-		if r.byAddress && event.name == instructionsEvent {
+		if event.isExecutions {
 			s = r.series(Executions, Counted, unitCount)
-			s.Branches, s.HasJumps = r.branches, r.hasJumps
-			s.Samples = make([]Sample, 0, len(stacks))
+			s.Stretches, s.Branches, s.HasJumps = r.stretches.finish(), r.branches, r.hasJumps
 		} else {
 			s = r.series(event.name, Samples, unitCount)
 		}

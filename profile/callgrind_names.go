@@ -76,8 +76,8 @@ func expandName(table map[uint64]string, text string) (string, error) {
 
 // withoutContext drops the depth of recursion and the callers, which callgrind appends as in "f'2'main".
 func withoutContext(name string) string {
-	for i := 1; i < len(name); i++ {
-		if name[i] == '\'' && !strings.ContainsRune("<&( ", rune(name[i-1])) { // there it starts a lifetime of Rust
+	for i := strings.IndexByte(name, '\''); i >= 0 && i < len(name); i++ {
+		if name[i] == '\'' && i > 0 && !strings.ContainsRune("<&( ", rune(name[i-1])) { // there it starts a lifetime of Rust
 			return name[:i]
 		}
 	}
@@ -108,38 +108,16 @@ func (n *callgrindNames) objectNamed(name string) *callgrindObject {
 	return o
 }
 
-// addressesPerPage keeps a page small enough for a file of scattered addresses.
-const addressesPerPage = 64
-
-// A callgrindObject numbers the places of one binary. Most lines are about the instruction
-// after the last, so it keeps them in pages, and seldom needs a map.
+// A callgrindObject is a binary, or the lack of one.
 type callgrindObject struct {
-	kind     PlaceKind
-	module   Module
-	scope    uint32
-	pages    map[uint64]*[addressesPerPage]PlaceID // 1 + the ID
-	page     *[addressesPerPage]PlaceID
-	pageBase uint64
+	kind   PlaceKind
+	module Module
+	scope  uint32 // 0 until it has a place
 }
 
 func (o *callgrindObject) placeAt(b *builder, address uint64) PlaceID {
-	if base := address &^ (addressesPerPage - 1); o.page == nil || base != o.pageBase {
-		o.turnTo(b, base)
+	if o.scope == 0 {
+		o.scope = b.scope(Place{Kind: o.kind, Module: o.module})
 	}
-	id := &o.page[address%addressesPerPage]
-	if *id == 0 {
-		b.sites = append(doubled(b.sites), site{scope: o.scope, offset: address})
-		*id = PlaceID(len(b.sites))
-	}
-	return *id - 1
-}
-
-func (o *callgrindObject) turnTo(b *builder, base uint64) {
-	if o.pages == nil {
-		o.scope, o.pages = b.scope(Place{Kind: o.kind, Module: o.module}), map[uint64]*[addressesPerPage]PlaceID{}
-	}
-	if o.page, o.pageBase = o.pages[base], base; o.page == nil {
-		o.page = new([addressesPerPage]PlaceID)
-		o.pages[base] = o.page
-	}
+	return b.at(site{scope: o.scope, offset: address})
 }

@@ -1,6 +1,7 @@
 package profile_test
 
 import (
+	"encoding/binary"
 	"errors"
 	"maps"
 	"strings"
@@ -51,11 +52,18 @@ fn=(4) f'2
 		executions counted count
 		branch /my app<ab12>@1004 /libc.so@900 2 0
 		branch /my app<ab12>@1009 /my app<ab12>@1000 1 0
-		sample /my app<ab12>@1000 5
-		sample /my app<ab12>@1004 2
-		sample /my app<ab12>@1009 2
+		stretch /my app<ab12>@1000 [4 5] 2
+		stretch /my app<ab12>@1000 [] 3
 		Dr samples count
 		sample /my app<ab12>@1000 1`)
+}
+
+func TestCallgrindWithinPprof(t *testing.T) {
+	text := fixture(t, "counts/instructions.callgrind")
+	wrapped := string(binary.AppendUvarint([]byte("\x82\x7d"), uint64(len(text)))) + text + plainFixture(t, "cpu.pprof")
+	for _, content := range []string{wrapped, gzipped(t, wrapped)} {
+		checkDump(t, read(t, content), strings.Join(dump(read(t, text)), "\n"))
+	}
 }
 
 func TestValgrindsEventsByLine(t *testing.T) {
@@ -94,6 +102,22 @@ func TestLcovFunctions(t *testing.T) {
 	checkDump(t, read(t, "SF:a.c\nFNL:0,2,7\nFNA:0,3,outer\nFNL:1,4,4\nFNA:1,4,inner\nFNA:1,5,inner2\n"+lines), want)
 }
 
+func TestLcovLambdaLeavesTheLinesToItsFunction(t *testing.T) {
+	checkDump(t, read(t, "SF:a.cc\nFN:1,main\nFN:2,a.cc:_ZZ4mainENK3$_0clEv\nFNDA:1,main\nFNDA:5,a.cc:_ZZ4mainENK3$_0clEv\nDA:2,5\nDA:3,1\nend_of_record\n"),
+		`executions counted count
+		branch outside main(a.cc:0) 1 0
+		branch outside _ZZ4mainENK3$_0clEv(a.cc:0) 5 0
+		sample main(a.cc:2) 5
+		sample main(a.cc:3) 1`)
+}
+
+func TestCallgrindReadsRepeatedCostsAsAnyOthers(t *testing.T) {
+	const text = "# callgrind format\npositions: instr line\nevents: Ir Dr\nfn=f\n0x10 7 5\n+3 * 5\n+12 +1 5\n+2 -30 5\n+1 9 55\n" +
+		"+1 * 55 1\n+1 * 55\n+300 * 55\n+4 * 55\njump=1 -4 *\n* * \n+4 * 55\n-2 * 55\n+1 * 55\n"
+		// White space at the end of a line keeps it from being read ahead.
+	checkDump(t, read(t, text), strings.Join(dump(read(t, strings.ReplaceAll(text, "\n", " \n"))), "\n"))
+}
+
 func TestGoBlocksAddUpAndShareLines(t *testing.T) {
 	checkDump(t, read(t, "mode: atomic\nm/a.go:1.9,2.5 1 3\nm/a.go:2.5,3.2 1 2\nm/a.go:2.5,3.2 1 5\nm/a.go:4.1,4.1 0 9\n"), `executions counted count
 		sample (m/a.go:1) 3
@@ -111,6 +135,11 @@ func TestBadCounts(t *testing.T) {
 		{header + "fn=(7)\n", "line 3: name 7 is used before", "Copy"},
 		{header + "fn=f\n1 2x\n", `line 4: expected a cost, found "2x"`, "Correct"},
 		{header + "fn=f\n1 99999999999999999999\n", "line 4: expected a cost", "Correct"},
+		{header + "fn=f\n1 +2\n", `line 4: expected a cost, found "+2"`, "Correct"},
+		{header + "fn=f\n+ 2\n", `line 4: expected a position, found "+"`, "Correct"},
+		{header + "fn=f\n*1 2\n", `line 4: expected a position, found "*1"`, "Correct"},
+		{header + "calls=1\n", "line 3: the line ends where a position", "Correct"},
+		{"\x82\x7d\x7f" + header, "the file is cut short", "Wait"},
 		{header + "fn=f\n1 2 3\n", "line 4: expected the end", "Correct"},
 		{header + "calls=1 2\nfn=g\n", "line 4: expected the source", "Correct"},
 		{header + "events:" + strings.Repeat(" Ir", 65), "more than 64 events", "fewer"},

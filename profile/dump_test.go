@@ -97,6 +97,9 @@ func dumpRecords(p *profile.Profile, s *profile.Series) (lines []string) {
 	for _, r := range s.Runs {
 		add("run %s %d", at(r.First, r.Last), r.Count)
 	}
+	for _, stretch := range s.Stretches {
+		add("stretch %s %v %d", at(stretch.First), stretch.Steps, stretch.Count)
+	}
 	for _, sample := range s.Samples {
 		add("sample %s %d", at(sample.Stack...), sample.Weight)
 	}

@@ -33,6 +33,12 @@ func mayBeMarked(first byte) bool { return first >= 0x80 }
 // white space, and keeps b.line current. An error from visit is reported as the
 // fault of that line. A line shares memory with many others: clone what you keep.
 func (in *input) eachLine(b *builder, visit func(line string) error) error {
+	return in.eachLineSkipping(b, visit, nil)
+}
+
+// eachLineSkipping is like eachLine, but lets skip read ahead after each line. It is given some
+// of the whole lines that follow, and returns those that it has left. It keeps b.line current.
+func (in *input) eachLineSkipping(b *builder, visit func(line string) error, skip func(text string) string) error {
 	s := in.open()
 	defer s.close()
 	source := &errorKeeper{r: asUTF8(s)}
@@ -43,12 +49,20 @@ func (in *input) eachLine(b *builder, visit func(line string) error) error {
 	blocks.Buffer(make([]byte, 64<<10), maxLineSize)
 	blocks.Split(wholeLines)
 	for blocks.Scan() && source.err == nil {
-		for raw := range strings.Lines(blocks.Text()) {
+		for text := blocks.Text(); text != ""; {
+			raw := text
+			if end := strings.IndexByte(text, '\n'); end >= 0 {
+				raw = text[:end+1]
+			}
+			text = text[len(raw):]
 			b.line++
 			if line := trimEnd(raw); line != "" {
 				if err := visit(line); err != nil {
 					return lineError(b.line, err, !strings.HasSuffix(raw, "\n"))
 				}
+			}
+			if skip != nil {
+				text = skip(text)
 			}
 		}
 	}

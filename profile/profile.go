@@ -142,11 +142,12 @@ const (
 // A Method is a way to count that tells more than the Basis does. Most series have none.
 type Method string
 
-// The methods. With either, executions are Samples of one place each, whose weight is the count.
+// The methods.
 const (
-	// Simulation counts every event of the real binary, as valgrind does. Branches are its calls and, with HasJumps, its jumps.
+	// Simulation counts every event of the real binary, as valgrind does. Its executions are Stretches,
+	// and Branches are its calls and, with HasJumps, its jumps.
 	Simulation Method = "simulation"
-	// Coverage counts source lines in another build. Branches are the entries of functions.
+	// Coverage counts source lines in another build, as Samples of one place each. Branches are the entries of functions.
 	Coverage Method = "coverage"
 )
 
@@ -170,6 +171,8 @@ type Series struct {
 	Accesses []Access
 	Contexts []Context
 	Graphs   []Graph
+
+	Stretches []Stretch
 
 	// Observations divide the weight of Samples by label and time, if the format tells either.
 	Observations []Observation
@@ -197,6 +200,14 @@ type Branch struct {
 type Run struct {
 	First, Last PlaceID
 	Count       uint64
+}
+
+// A Stretch is instructions, in ascending order, that each ran Count times. Most that a simulator
+// counts ran as often as the one before, and a place for each would take ten times the size of the file.
+type Stretch struct {
+	First PlaceID
+	Steps []uint8 // how many bytes each of the others starts after the one before
+	Count uint64
 }
 
 // A Sample is a weight on a call stack. Stack[0] is where the program was, and

@@ -16,12 +16,13 @@ type Binding struct {
 	Build *Build
 	Fit   fit.Result
 
-	part     *Part
-	points   []point                 // parallel to part.places, and then the adopted ones
-	adopted  map[profile.PlaceID]int // the indexes in points of run-time addresses; nil if it is unknown where the binary was loaded
-	stale    bool                    // it does not fit, and is shown as stale rather than withheld
-	contexts *autofdo.Resolved       // of a part that has contexts
-	blocks   []*blockmap.Map         // by graph; nil for a function that the binary lacks
+	part       *Part
+	points     []point                  // parallel to part.places, and then the adopted ones
+	adopted    map[profile.PlaceID]int  // the indexes in points of run-time addresses; nil if it is unknown where the binary was loaded
+	distrusted map[*indexer.Symbol]bool // the functions whose records do not fit
+	stale      bool                     // it does not fit, and is shown as stale rather than withheld
+	contexts   *autofdo.Resolved        // of a part that has contexts
+	blocks     []*blockmap.Map          // by graph; nil for a function that the binary lacks
 }
 
 // Bind resolves a part's places in a build and checks its records against the

@@ -33,13 +33,17 @@ func (b *Binding) judge() {
 	}
 	result, distrusted := judge.Verdict()
 	result.Mistranslated = b.Fit.Mistranslated
-	b.Fit = result
+	b.Fit, b.distrusted = result, distrusted
 	// Sampled addresses with no module may have been rounded or written by hand, so they are shown as stale.
 	b.stale = result.WrongBuild && traits.ByAddress && traits.Samples && part.Module == (profile.Module{})
 	for i := range b.points {
-		if p := &b.points[i]; !b.stale && (result.WrongBuild || distrusted[p.f]) {
-			p.lost = symbolized.Mismatched
-		}
+		b.withholdIfDistrusted(&b.points[i])
+	}
+}
+
+func (b *Binding) withholdIfDistrusted(p *point) {
+	if !b.stale && (b.Fit.WrongBuild || b.distrusted[p.f]) {
+		p.lost = symbolized.Mismatched
 	}
 }
 

@@ -84,13 +84,12 @@ func (s instruction) ref() symbolized.Ref {
 
 func (c *counter) locate(id profile.PlaceID) instruction {
 	if c.instructions[id].point == nil {
-		c.instructions[id] = c.find(id)
+		c.instructions[id] = c.find(c.resolve(id))
 	}
 	return c.instructions[id]
 }
 
-func (c *counter) find(id profile.PlaceID) instruction {
-	p, binding := c.resolve(id)
+func (c *counter) find(p *point, binding *Binding) instruction {
 	if p.lost == symbolized.Mismatched && p.f != nil && !binding.Fit.WrongBuild {
 		_, totals, _ := c.instructionCounts(binding, p.f)
 		totals.Withheld = true

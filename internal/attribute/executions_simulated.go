@@ -15,9 +15,17 @@ import (
 func (a *addition) addSimulated() {
 	c := newCounter(a)
 	bindings := map[*trace]*Binding{}
-	for _, sample := range a.series.Samples {
-		if t, binding := c.addInstruction(sample.Stack[0], sample.Weight); t != nil {
-			bindings[t] = binding
+	for _, stretch := range a.series.Stretches {
+		first, binding := a.resolve(stretch.First)
+		if binding == nil {
+			a.Symbolized.AddUnattributed(first.lost, weightOf(stretch))
+			continue
+		}
+		var last *trace
+		for p := range binding.pointsOf(first, stretch) {
+			if t := c.addInstruction(p, binding, stretch.Count); t != nil && t != last {
+				bindings[t], last = binding, t
+			}
 		}
 	}
 	for _, branch := range a.series.Branches {
@@ -53,21 +61,21 @@ func (a *addition) addSimulated() {
 }
 
 // addInstruction adds the count of an instruction, and returns the trace that it is in, if any.
-func (c *counter) addInstruction(id profile.PlaceID, count uint64) (*trace, *Binding) {
-	at := c.locate(id)
+func (c *counter) addInstruction(p *point, binding *Binding, count uint64) *trace {
+	at := c.find(p, binding)
 	if at.f == nil {
 		c.Symbolized.AddUnattributed(at.lost, count)
-		return nil, nil
+		return nil
 	}
 	code, i := at.f.binding.codeAt(at.point)
 	if i < 0 {
 		c.Symbolized.AddUnattributed(symbolized.Undecoded, count)
-		return nil, nil
+		return nil
 	}
 	c.addToTrace(at.ranFunc, code, i, i, count)
 	t := c.traces[at.ranFunc]
 	t.ends[i] = 0 // the branches tell
-	return t, at.f.binding
+	return t
 }
 
 func (c *counter) addSimulatedBranch(branch profile.Branch) {

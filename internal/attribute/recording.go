@@ -82,6 +82,9 @@ func (r *Recording) eachPlace(visit func(id profile.PlaceID, weight uint64)) {
 			weight = 0
 		}
 	}
+	for _, stretch := range r.series.Stretches {
+		visit(stretch.First, weightOf(stretch))
+	}
 	for _, access := range r.series.Accesses {
 		visit(access.At, 0)
 	}

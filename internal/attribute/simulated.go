@@ -1,15 +1,37 @@
 package attribute
 
 import (
+	"iter"
+
 	"github.com/hotlens/hotlens/indexer"
 	"github.com/hotlens/hotlens/internal/attribute/bolt"
 	"github.com/hotlens/hotlens/internal/attribute/fit"
 	"github.com/hotlens/hotlens/internal/attribute/program"
+	"github.com/hotlens/hotlens/internal/base/saturate"
 	"github.com/hotlens/hotlens/profile"
 )
 
 // isSimulated reports whether a simulator counted the recording's events at each instruction.
 func (r *Recording) isSimulated() bool { return r.series.Method == profile.Simulation }
+
+// weightOf returns the executions of all of a stretch's instructions.
+func weightOf(s profile.Stretch) uint64 { return saturate.Mul(s.Count, uint64(len(s.Steps))+1) }
+
+// pointsOf yields the point of each instruction of a stretch, given that of the first. Each is valid until the next.
+func (b *Binding) pointsOf(first *point, s profile.Stretch) iter.Seq[*point] {
+	return func(yield func(*point) bool) {
+		p := *first
+		for i := 0; yield(&p) && i < len(s.Steps); i++ {
+			next := p.ran + bolt.Address(s.Steps[i])
+			if f := p.f; f != nil && b.Build.Output == nil && uint64(next)-uint64(f.Address) < f.Size {
+				p.ran, p.at = next, indexer.Address(next)
+			} else {
+				p = b.Build.resolve(next)
+				b.withholdIfDistrusted(&p)
+			}
+		}
+	}
+}
 
 // adoptRuntimeAddresses resolves the places that the profile gives in no binary, but that lie in this one.
 // valgrind knows a binary only by its .text, which leaves out stubs and most of the sections that BOLT writes.
@@ -81,9 +103,21 @@ func (b *Binding) checkSimulated(judge *fit.Judge) {
 	for _, sample := range series.Samples {
 		if p := b.point(sample.Stack[0]); p != nil {
 			code, i := b.codeAt(p)
-			// Among executions, branches are better evidence than an address that starts an instruction, as one in four does by chance.
-			telling := i < 0 || !b.part.CountsExecutions() || code[i].Kind == indexer.Return
-			b.note(judge, sample.Stack[0], sample.Weight, fit.IfKnown(i >= 0, len(code) > 0 && telling))
+			b.note(judge, sample.Stack[0], sample.Weight, fit.IfKnown(i >= 0, len(code) > 0))
+		}
+	}
+	for _, stretch := range series.Stretches {
+		first := b.point(stretch.First)
+		if first == nil {
+			continue
+		} else if first.f == nil {
+			b.note(judge, stretch.First, weightOf(stretch), fit.Unchecked)
+		}
+		for p := range b.pointsOf(first, stretch) {
+			// Branches are better evidence than an address that starts an instruction, as one in four does by chance.
+			if code, i := b.codeAt(p); p.f != nil {
+				judge.Note(p.f, stretch.Count, fit.IfKnown(i >= 0, len(code) > 0 && (i < 0 || code[i].Kind == indexer.Return)))
+			}
 		}
 	}
 	for _, branch := range series.Branches {
