@@ -105,6 +105,10 @@ func TestRecordExact(t *testing.T) {
 	if !slices.Contains(report.Modules, struct{ Path, Status string }{filepath.Join(dir, "app"), "verified"}) {
 		t.Errorf("modules: %v", report.Modules)
 	}
+	top := toolchain.Run(t, dir, "go", "tool", "pprof", "-top", "-nodefraction=0", "hotlens.pprof")
+	if !regexp.MustCompile(`(?m)^ +[1-9]\d* .* main$`).MatchString(top) {
+		t.Errorf("pprof finds no instructions in main:\n%s", top)
+	}
 	if hidden, _ := filepath.Glob(filepath.Join(dir, ".?*")); len(hidden) > 0 {
 		t.Errorf("left behind: %v", hidden)
 	}
@@ -141,9 +145,9 @@ func TestTimeBesideCounts(t *testing.T) {
 		})
 		return slices.MaxFunc(lines, func(a, b timedLine) int { return cmp.Compare(a.Own, b.Own) })
 	}
-	record("--exact", "-o", "counts.out")
-	record("--rate", "20000", "-o", "time.pprof")
-	for _, args := range [][]string{nil, {"time.pprof", "counts.out"}} {
+	record("--exact")
+	record("--rate", "20000")
+	for _, args := range [][]string{nil, {"hotlens.pprof", "hotlens.exact.pprof"}} {
 		l := spinning(args...)
 		if l.Timing == nil || math.Abs(l.Timing.Executions-spins) > 1 || math.Abs(l.Timing.Each*l.Timing.Executions-l.Own) > 1 {
 			t.Errorf("%v: line %d has the cost %v and the timing %+v", args, l.Line, l.Own, l.Timing)
@@ -155,8 +159,8 @@ func TestTimeBesideCounts(t *testing.T) {
 
 	toolchain.Run(t, dir, "cp", "app", "app.counted")
 	toolchain.Run(t, dir, "gcc", "-O2", "-g", "-Wl,--build-id=md5", "exact.c", "-o", "app")
-	record("--rate", "20000", "-o", "time.pprof")
-	if l := spinning("time.pprof", "counts.out"); l.Timing != nil {
+	record("--rate", "20000")
+	if l := spinning("hotlens.pprof", "hotlens.exact.pprof"); l.Timing != nil {
 		t.Errorf("the counts of another build gave the timing %+v", l.Timing)
 	}
 }

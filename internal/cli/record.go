@@ -35,8 +35,9 @@ debug info. The profile is a pprof file; the one that it replaces is kept as
 FILE.old, for hotlens diff. The exit status is the command's.
 
 With --exact, valgrind counts how often each line runs, some 50 times slower.
-The file is then in callgrind's format. After a run of each kind, hotlens report
-shows the time of one execution.`,
+A FILE that does not end in .pprof is then in callgrind's format. A run of the
+other kind is kept, as hotlens.time.pprof or hotlens.exact.pprof, and hotlens
+report shows the time of one execution.`,
 		Example: `  hotlens record -- ./app input.txt
   hotlens record --exact -- ./app input.txt
   hotlens record --wall -- ./server
@@ -111,6 +112,9 @@ func (a *app) summarize(ctx context.Context, recording *record.Recording, path s
 	}
 	if saved.HasPrevious {
 		summary.Previous = path + record.PreviousSuffix
+	}
+	if saved.SetAside != "" {
+		summary.SetAside = filepath.Base(saved.SetAside)
 	}
 	warnings := recording.Warnings
 	var snapshot *workspace.Snapshot

@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 
 	pprof "github.com/google/pprof/profile"
 
@@ -35,16 +36,19 @@ func CheckOutput(path string) error {
 
 // Saved says what became of a profile.
 type Saved struct {
-	IsFile      bool // it can be read again
-	HasPrevious bool // there is an earlier run to compare it with
+	IsFile      bool   // it can be read again
+	HasPrevious bool   // there is an earlier run to compare it with
+	SetAside    string // where the recording of the other kind is now, if the file had one
 }
 
-// Save writes a profile so that a reader never sees a part of it. It keeps the file that it replaces as the previous run.
+// Save writes a profile so that a reader never sees a part of it. It keeps the last run of the same kind as the
+// previous one. Time and exact counts are shown together, so neither pushes the other out.
 func Save(path string, r *Recording) (Saved, error) {
+	asPprof := strings.EqualFold(filepath.Ext(path), ".pprof")
 	if isStream(path) {
 		stream, err := os.OpenFile(path, os.O_WRONLY, 0)
 		if err == nil {
-			err = errors.Join(r.write(stream), stream.Close())
+			err = errors.Join(r.write(stream, asPprof), stream.Close())
 		}
 		return Saved{}, outputError(path, err)
 	}
@@ -54,33 +58,68 @@ func Save(path string, r *Recording) (Saved, error) {
 		return Saved{}, outputError(path, err)
 	}
 	defer os.Remove(file.Name())
-	if err := errors.Join(r.write(file), file.Close()); err != nil {
+	if err := errors.Join(r.write(file, asPprof), file.Close()); err != nil {
 		return Saved{}, outputError(path, err)
 	}
-	if !isEmptyProfile(path) {
-		_ = os.Rename(path, path+PreviousSuffix) // there may be none, and the new run matters more
+	// These files may not be there, and the new run matters more than they do.
+	saved, last := Saved{IsFile: true}, path
+	if other := kindAt(path); other != r.kind() {
+		last = r.kind().asideName(path)
+		if other != "" && !isEmptyProfile(path) && os.Rename(path, other.asideName(path)) == nil {
+			saved.SetAside = other.asideName(path)
+		}
 	}
-	return Saved{IsFile: true, HasPrevious: r.isComparableWith(path + PreviousSuffix)}, outputError(path, os.Rename(file.Name(), path))
+	if !isEmptyProfile(last) {
+		_ = os.Rename(last, path+PreviousSuffix)
+	}
+	saved.HasPrevious = kindAt(path+PreviousSuffix) == r.kind()
+	return saved, outputError(path, os.Rename(file.Name(), path))
 }
 
-func (r *Recording) write(w io.Writer) error {
-	if r.Profile != nil {
+func (r *Recording) write(w io.Writer, asPprof bool) error {
+	switch {
+	case r.Profile != nil:
 		return r.Profile.Write(w)
+	case asPprof:
+		return writeCountsAsPprof(w, r.Counts)
 	}
 	_, err := w.Write(r.Counts)
 	return err
 }
 
-// isComparableWith reports whether there is a file at path, and it has exact counts just if the recording does.
-func (r *Recording) isComparableWith(path string) bool {
+// A kind is what a recording measures.
+type kind string
+
+const (
+	sampledTime kind = "time"
+	exactCounts kind = "exact"
+)
+
+func (r *Recording) kind() kind {
+	if r.Profile == nil {
+		return exactCounts
+	}
+	return sampledTime
+}
+
+// kindAt returns the kind of the recording at path, or "" if there is no file.
+func kindAt(path string) kind {
 	file, err := regular.Open(path)
 	if err != nil {
-		return false
+		return ""
 	}
 	defer file.Close()
 	head, _ := io.ReadAll(io.LimitReader(file, profile.HeadSize)) // a later load will say what is wrong with it
-	format, _ := profile.Detect(head)
-	return (format == profile.Callgrind) == (r.Profile == nil)
+	if format, _ := profile.Detect(head); format == profile.Callgrind {
+		return exactCounts
+	}
+	return sampledTime
+}
+
+// asideName returns where a recording of this kind is kept while one of the other kind has its path, as in hotlens.time.pprof.
+func (k kind) asideName(path string) string {
+	extension := filepath.Ext(path)
+	return strings.TrimSuffix(path, extension) + "." + string(k) + extension
 }
 
 // isStream reports whether a path is a device or a pipe, which must not be renamed.

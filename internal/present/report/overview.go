@@ -57,7 +57,8 @@ func (p *page) describeModule(m workspace.Module) cell {
 func otherOffers(s *workspace.Snapshot) []string {
 	var paths []string
 	for _, offer := range s.Offers {
-		if len(offer.Paths) > 0 && !offerIsIn(offer, s.Profiles) && !offerIsIn(offer, s.Baseline) {
+		isPaired := s.Heat != nil && s.Heat.Pairing != nil && slices.Contains(offer.Paths, s.Heat.Pairing.Profile)
+		if len(offer.Paths) > 0 && !isPaired && !offerIsIn(offer, s.Profiles) && !offerIsIn(offer, s.Baseline) {
 			paths = append(paths, offer.Paths[0])
 		}
 	}

@@ -12,6 +12,7 @@ import (
 // A Recording is a profile that has just been written.
 type Recording struct {
 	Path, Previous string // Previous is "" for a first run
+	SetAside       string // the new name of a run of the other kind that the file had
 	Samples        int64
 	Exact          bool // it has counts, and no samples
 	Elapsed        time.Duration
@@ -32,6 +33,13 @@ func Recorded(w io.Writer, r Recording, s *workspace.Snapshot, st Style) error {
 	text := fmt.Sprintf("wrote %s: %s in %s", r.Path, content, wording.Short(uint64(r.Elapsed), "nanoseconds"))
 	if r.Signal != "" {
 		text += fmt.Sprintf(", until a signal ended the program (%s)", r.Signal)
+	}
+	if r.SetAside != "" {
+		kept := "exact counts"
+		if r.Exact {
+			kept = "samples"
+		}
+		text += fmt.Sprintf(". The %s that it had are now in %s", kept, r.SetAside)
 	}
 	p.paragraph(cell{"hotlens: ", faint}, cell{text: text})
 	if s == nil {
