@@ -91,3 +91,9 @@ func TestTextIsFinished(t *testing.T) {
 	}
 	contains(t, strings.Join(column, " "), " ~1.0K ")
 }
+
+func TestFilterOnExecutionsMatchesNothing(t *testing.T) {
+	e, p := open(t)
+	e.Call("hotlens/select", object{"folder": lsptest.URI(p.root), "selection": object{"thread": "worker"}}, nil)
+	equal(t, "the warning", statusNow(e).Summary.Warning, "no sample matches")
+}

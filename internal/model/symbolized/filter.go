@@ -52,7 +52,11 @@ func (p *Profile) Where(f Filter) *Profile {
 		return p
 	}
 	if p.Metric.Basis != Samples {
-		return &Profile{Metric: p.Metric, Inputs: p.Inputs}
+		none := &Profile{Metric: p.Metric}
+		for _, in := range p.Inputs { // without their places, which are in symbols that it does not have
+			none.Inputs = append(none.Inputs, Input{Path: in.Path, Elapsed: in.Elapsed, TimeSlice: in.TimeSlice})
+		}
+		return none
 	}
 	if len(p.Labels) == 0 {
 		p = p.withSamples()
