@@ -70,8 +70,12 @@ func frameMatcher(match func(*symbolized.Function) bool) func(symbolized.Frame) 
 type builder struct {
 	profile *symbolized.Profile
 	root    *Node
-	nodes   map[edge]*Node
+	nodes   [][]Node       // all but the root, allocated many at a time
+	crowded map[edge]*Node // the children of a node beyond its first scannedChildren
 }
+
+// scannedChildren is more than most nodes have, and scanning them is quicker than a map of the whole tree.
+const scannedChildren = 8
 
 type edge struct {
 	parent   *Node
@@ -79,7 +83,7 @@ type edge struct {
 }
 
 func newBuilder(p *symbolized.Profile) *builder {
-	return &builder{profile: p, root: &Node{Total: p.Total()}, nodes: map[edge]*Node{}}
+	return &builder{profile: p, root: &Node{Total: p.Total()}, crowded: map[edge]*Node{}}
 }
 
 type stackVisitor func(innermostFirst []symbolized.Frame, weight uint64)
@@ -109,12 +113,7 @@ func (b *builder) eachStackWith(ctx context.Context, wanted func(symbolized.Fram
 
 // step adds a weight to the child of parent that a frame is in, and returns that child.
 func (b *builder) step(parent *Node, frame, caller symbolized.Frame, inlined bool, weight uint64) *Node {
-	n := b.nodes[edge{parent, frame.Function}]
-	if n == nil {
-		n = &Node{Function: frame.Function, Inlined: true}
-		b.nodes[edge{parent, frame.Function}] = n
-		parent.Children = append(parent.Children, n)
-	}
+	n := b.child(parent, frame.Function)
 	saturate.Grow(&n.Total, weight)
 	n.Inlined, n.Stale = n.Inlined && inlined, n.Stale || frame.Stale
 	if caller.Line != 0 {
@@ -127,10 +126,38 @@ func (b *builder) step(parent *Node, frame, caller symbolized.Frame, inlined boo
 	return n
 }
 
+// child returns the child of parent for a function, which it adds if it is new.
+func (b *builder) child(parent *Node, function *symbolized.Function) *Node {
+	for _, n := range parent.Children[:min(len(parent.Children), scannedChildren)] {
+		if n.Function == function {
+			return n
+		}
+	}
+	isCrowded := len(parent.Children) >= scannedChildren
+	if isCrowded {
+		if n := b.crowded[edge{parent, function}]; n != nil {
+			return n
+		}
+	}
+	const nodesAtOnce = 256
+	if len(b.nodes) == 0 || len(b.nodes[len(b.nodes)-1]) == nodesAtOnce {
+		b.nodes = append(b.nodes, make([]Node, 0, nodesAtOnce))
+	}
+	batch := &b.nodes[len(b.nodes)-1]
+	*batch = append(*batch, Node{Function: function, Inlined: true})
+	n := &(*batch)[len(*batch)-1]
+	if parent.Children = append(parent.Children, n); isCrowded {
+		b.crowded[edge{parent, function}] = n
+	}
+	return n
+}
+
 func (b *builder) finish() *Node {
 	b.root.finish()
-	for _, n := range b.nodes {
-		n.finish()
+	for _, batch := range b.nodes {
+		for i := range batch {
+			batch[i].finish()
+		}
 	}
 	return b.root
 }

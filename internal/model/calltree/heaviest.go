@@ -42,7 +42,7 @@ func Heaviest(ctx context.Context, p *symbolized.Profile, limit int, chosen func
 	root = &Branch{Total: p.Total()}
 	g.split(root, all)
 	for ; limit > 0 && len(g.pending) > 0 && ctx.Err() == nil; limit-- {
-		next := heap.Pop(&g.pending).(*candidate)
+		next := heap.Pop(&g.pending).(rankedCandidate)
 		next.Responsible = heaviestLine(next.walks)
 		next.parent.Children = append(next.parent.Children, next.Branch)
 		g.split(next.Branch, next.walks)
@@ -130,8 +130,7 @@ func (g *grower) split(parent *Branch, walks []*walk) {
 		}
 		c := s.callee.latest
 		if c == nil || c.parent != parent {
-			g.made++
-			c = &candidate{Branch: &Branch{Function: s.callee.function, Inlined: true}, parent: parent, order: g.made}
+			c = &candidate{Branch: &Branch{Function: s.callee.function, Inlined: true}, parent: parent}
 			if len(callees) == 0 {
 				c.walks = walks[:0]
 			}
@@ -143,7 +142,8 @@ func (g *grower) split(parent *Branch, walks []*walk) {
 		parent.Self = saturate.Sub(parent.Self, w.weight)
 	}
 	for _, c := range callees {
-		heap.Push(&g.pending, c)
+		g.made++
+		heap.Push(&g.pending, rankedCandidate{c, c.Total, g.made})
 	}
 }
 
@@ -168,18 +168,24 @@ type candidate struct {
 	*Branch
 	parent *Branch
 	walks  []*walk
-	order  int // among equal weights the earlier wins, so that no one stack takes up the limit
+}
+
+// A rankedCandidate has at hand what the heap compares, which spares it a cache miss at every level.
+type rankedCandidate struct {
+	*candidate
+	total uint64
+	order int // among equal weights the earlier wins, so that no one stack takes up the limit
 }
 
 // candidates is a heap with the heaviest on top.
-type candidates []*candidate
+type candidates []rankedCandidate
 
 func (h candidates) Len() int      { return len(h) }
 func (h candidates) Swap(i, j int) { h[i], h[j] = h[j], h[i] }
-func (h *candidates) Push(c any)   { *h = append(*h, c.(*candidate)) }
+func (h *candidates) Push(c any)   { *h = append(*h, c.(rankedCandidate)) }
 
 func (h candidates) Less(i, j int) bool {
-	return h[i].Total > h[j].Total || h[i].Total == h[j].Total && h[i].order < h[j].order
+	return h[i].total > h[j].total || h[i].total == h[j].total && h[i].order < h[j].order
 }
 
 func (h *candidates) Pop() any {

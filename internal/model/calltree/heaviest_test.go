@@ -43,7 +43,7 @@ func (b *Branch) collect(path string, into map[string]weights) map[string]weight
 }
 
 func TestHeaviestIsTheTopOfTheWholeTree(t *testing.T) {
-	p := randomStacks(300, 3, 8)
+	p := randomStacks(3000, scannedChildren+2, 5)
 	want := map[string]weights{}
 	var collect func(n *Node, path string)
 	collect = func(n *Node, path string) {
