@@ -189,7 +189,7 @@ func (q *objectQuery) answer(ctx context.Context, objects objfile.Objects, file 
 		return err
 	}
 	defer data.Close()
-	found, functions := &Locations{Of: make([]Location, len(addresses))}, functionSet{}
+	found, functions := &Locations{Of: make([]Location, len(addresses))}, newFunctionSet()
 	lost, err := data.Locate(ctx, addresses, func(answers *dwarf.Answers) { found.add(answers, functions) })
 	if err := cmp.Or(err, file.Unchanged()); err != nil {
 		return err

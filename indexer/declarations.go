@@ -19,7 +19,7 @@ type Declaration struct {
 // out-of-line copy, in order of symbol, file, line and address. Calls of wanted do not overlap.
 // It reads all units, and passes over those that Locate would call unreadable. It follows no debug map.
 func (b *Binary) Declarations(ctx context.Context, wanted func(symbol string) bool) ([]Declaration, error) {
-	functions, copies := functionSet{}, map[*Function][]Address{}
+	functions, copies := newFunctionSet(), map[*Function][]Address{}
 	err := b.query(ctx, func(data *dwarf.Data) error {
 		_, err := data.Declarations(ctx, func(found []dwarf.Declaration) {
 			for _, d := range found {
@@ -37,7 +37,7 @@ func (b *Binary) Declarations(ctx context.Context, wanted func(symbol string) bo
 		return nil, err
 	}
 	var all []Declaration
-	for _, f := range functions {
+	for f := range functions.all.All() {
 		if len(copies[f]) == 0 {
 			all = append(all, Declaration{Function: f})
 		}

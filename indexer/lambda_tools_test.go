@@ -45,3 +45,26 @@ int main(int n, char **) {
 		t.Errorf("the lambdas of lines 3 and 6 are declared on lines %d and %d", declared[4], declared[7])
 	}
 }
+
+// gcc describes a local class's methods within the function around them, which a walk may leap over.
+func TestNestedFunctionIsFoundWithoutTheOneAroundIt(t *testing.T) {
+	t.Parallel()
+	dir := t.TempDir()
+	toolchain.WriteFile(t, filepath.Join(dir, "a.cpp"), `volatile int sink;
+void before() { sink = 1; }
+void outer(int n) {
+  struct Local { static void nested(int x) { sink = x * 5; } };
+  Local::nested(n);
+}
+int main(int n, char **) { before(); outer(n); }
+`)
+	toolchain.Run(t, dir, "g++", "-O0", "-g", "-o", "app", "a.cpp")
+	b := openApp(t, dir, indexer.Options{})
+	nested := b.Symbols().Named("_ZZ5outeriEN5Local6nestedEi")
+	if len(nested) != 1 {
+		t.Fatalf("%d symbols for the nested function", len(nested))
+	}
+	if l := locate(t, b, []indexer.Address{nested[0].Address}).Of[0]; l.Scope == nil || l.Scope.Function.Line != 4 {
+		t.Errorf("its scope is %+v, want the function of line 4", l.Scope)
+	}
+}

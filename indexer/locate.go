@@ -5,8 +5,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"hash/maphash"
 
 	"github.com/hotlens/hotlens/indexer/internal/dwarf"
+	"github.com/hotlens/hotlens/internal/base/slab"
 	"github.com/hotlens/hotlens/internal/objfile"
 )
 
@@ -51,7 +53,7 @@ func (b *Binary) Locate(ctx context.Context, addresses []Address, progress func(
 		progress(len(addresses), len(addresses))
 		return result, nil
 	}
-	functions, done := functionSet{}, 0
+	functions, done := newFunctionSet(), 0
 	err := b.query(ctx, func(data *dwarf.Data) error {
 		lost, err := data.Locate(ctx, plain, func(answers *dwarf.Answers) {
 			result.add(answers, functions)
@@ -72,7 +74,7 @@ func (b *Binary) Locate(ctx context.Context, addresses []Address, progress func(
 	return result, nil
 }
 
-func (l *Locations) add(answers *dwarf.Answers, set functionSet) {
+func (l *Locations) add(answers *dwarf.Answers, set *functionSet) {
 	functions := make([]*Function, len(answers.Functions))
 	for i, f := range answers.Functions {
 		functions[i] = set.intern(f)
@@ -97,14 +99,30 @@ func position(p dwarf.Position) Position {
 }
 
 // A functionSet interns functions, and copies their names out of the mapped file.
-type functionSet map[Function]*Function
+type functionSet struct {
+	seed   maphash.Seed
+	byHash map[functionKey]*Function
+	all    slab.Slab[Function]
+}
 
-func (s functionSet) intern(f dwarf.Function) *Function {
-	if known := s[Function{string(f.Symbol), (*File)(f.File), f.Line, (*File)(f.ClassFile), f.ClassLine}]; known != nil {
+// A functionKey holds a hash of the symbol, so that a growing map need not read thousands of long names again.
+type functionKey struct {
+	symbol          uint64
+	file, classFile *dwarf.File
+	line, classLine uint32
+}
+
+func newFunctionSet() *functionSet {
+	return &functionSet{seed: maphash.MakeSeed(), byHash: map[functionKey]*Function{}}
+}
+
+func (s *functionSet) intern(f dwarf.Function) *Function {
+	key := functionKey{maphash.Bytes(s.seed, f.Symbol), f.File, f.ClassFile, f.Line, f.ClassLine}
+	if known := s.byHash[key]; known != nil && known.Symbol == string(f.Symbol) {
 		return known
 	}
-	added := &Function{string(f.Symbol), (*File)(f.File), f.Line, (*File)(f.ClassFile), f.ClassLine}
-	s[*added] = added
+	added := s.all.Add(Function{string(f.Symbol), (*File)(f.File), f.Line, (*File)(f.ClassFile), f.ClassLine})
+	s.byHash[key] = added
 	return added
 }
 

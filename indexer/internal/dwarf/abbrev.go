@@ -27,16 +27,19 @@ const (
 type abbrev struct {
 	role        role
 	hasChildren bool
+	hasSibling  bool // its last four bytes say where its children end, as gcc writes them
 	// To skip an entry, take each step and then skip tail bytes. Most entries need no step.
 	tail  uint32
 	steps []step
 
 	code       uint64
-	attributes []attribute
+	attributes []attribute // to read an entry, read these and then skip unread bytes
+	unread     uint32
 }
 
 type attribute struct {
 	constant uint64 // of a formImplicitConst
+	skip     uint32 // bytes before it, of attributes that we have no use for
 	form     form
 	encoding encoding
 	field    field
@@ -49,22 +52,19 @@ type step struct {
 	encoding encoding
 }
 
-// fixedSkipCount is above the number of abbreviations in nearly every table.
-const fixedSkipCount = 1024
+// fixedSkips say, by its first byte, how to skip an entry of fixed size. gcc gives its most frequent
+// abbreviations the codes that fit in a byte. The walk waits for this lookup at every entry, so it is kept small.
+type fixedSkips [256]fixedSkip
 
-// A fixedSkip is what it takes to skip an entry of fixed size. The walk waits for
-// this lookup at every entry, so the table of them is kept small enough for the processor's cache.
 type fixedSkip struct {
-	size     uint8
-	children uint8 // 1 if it has any
-	possible bool
-	inlined  bool // an inlined call, which is not skipped within a wanted function
+	size  uint8 // with the code; 0 if the entry needs a closer look
+	depth int8  // 1 if it has children, and -1 if it ends a list of them
 }
 
 // An abbrevTable is a unit's abbreviations, by ascending code.
 type abbrevTable struct {
 	abbrevs []abbrev
-	skips   [fixedSkipCount]fixedSkip // by code
+	skips   [walkModes]fixedSkips
 
 	// The slices of all abbrevs are cut from these.
 	attributes []attribute
@@ -102,14 +102,19 @@ func (t *abbrevTable) parseOne(u *unit, wanted uint64) (uint64, error) {
 		}
 		c.ULEB() // tag
 		c.U8()   // children
-		for readAttribute(&c).form != 0 {
+		for form := uint64(1); form != 0; {
+			if _, form = c.ULEB2(); form == uint64(formImplicitConst) {
+				c.SLEB()
+			}
 		}
 	}
 	return uint64(available - c.Len()), inSection(".debug_abbrev", c.Err())
 }
 
 func (t *abbrevTable) reset() {
-	clear(t.skips[:])
+	for mode := range t.skips {
+		t.skips[mode] = fixedSkips{0: {size: 1, depth: -1}}
+	}
 	t.abbrevs, t.attributes, t.steps = t.abbrevs[:0], t.attributes[:0], t.steps[:0]
 }
 
@@ -128,23 +133,36 @@ func (t *abbrevTable) add(c *cursor.Cursor, code uint64, f format) {
 		if tag == tagSubprogram && (at.field == fieldLowPC || at.field == fieldRanges) {
 			a.role = subprogram
 		}
-		t.attributes = append(t.attributes, at)
+		a.hasSibling = a.hasChildren && at.field == fieldSibling && at.form == formRef4
+		if at.encoding >= 0 && (at.field == unused || at.field == fieldSibling) {
+			a.unread += uint32(at.encoding)
+		} else {
+			at.skip, a.unread = a.unread, 0
+			t.attributes = append(t.attributes, at)
+		}
 	}
 	if tag == tagInlinedSubroutine {
 		a.role = inlinedCall
 	}
 	a.attributes, a.steps = t.attributes[firstAttribute:], t.steps[firstStep:]
 	t.abbrevs = append(t.abbrevs, a)
-	if code < fixedSkipCount && a.role != subprogram && len(a.steps) == 0 && a.tail <= math.MaxUint8 {
-		t.skips[code] = fixedSkip{size: uint8(a.tail), possible: true, inlined: a.role == inlinedCall}
-		if a.hasChildren {
-			t.skips[code].children = 1
+	if code >= 0x80 || len(a.steps) > 0 || a.tail >= math.MaxUint8 {
+		return
+	}
+	skip := fixedSkip{size: 1 + uint8(a.tail)}
+	if a.hasChildren {
+		skip.depth = 1
+	}
+	for mode := range walkModes {
+		if !mode.visits(&a) && !mode.leaps(&a) {
+			t.skips[mode][code] = skip
 		}
 	}
 }
 
 func readAttribute(c *cursor.Cursor) attribute {
-	at := attribute{field: fieldOf(c.ULEB()), form: form(c.ULEB())}
+	name, fm := c.ULEB2()
+	at := attribute{field: fieldOf(name), form: form(fm)}
 	if at.form == formImplicitConst {
 		at.constant = uint64(c.SLEB())
 	}
@@ -183,12 +201,14 @@ func (t *abbrevTable) readEntry(c *cursor.Cursor, f format, e *entry) error {
 func (a *abbrev) read(c *cursor.Cursor, f format, e *entry) {
 	*e = entry{}
 	for _, at := range a.attributes {
-		if at.form == formImplicitConst {
-			e[at.field] = value{form: at.form, number: at.constant}
+		c.Skip(uint64(at.skip))
+		if at.encoding >= 0 && at.encoding <= 8 {
+			e[at.field] = value{form: at.form, number: at.constant | c.Uint(int(at.encoding))}
 		} else {
 			e[at.field] = readValue(c, at.form, at.encoding, f)
 		}
 	}
+	c.Skip(uint64(a.unread))
 }
 
 // inSection adds the name of a section to a cursor's error.

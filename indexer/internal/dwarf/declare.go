@@ -16,7 +16,7 @@ func (d *Data) Declarations(ctx context.Context, deliver func([]Declaration)) (l
 			l.reader, l.found = r, l.found[:0]
 			clear(l.inlined)
 			return r.withEntries(d.withCode[i], func() error {
-				err := r.walker.walk(ctx, r.own.unit, r.own.abbrevs, l.visit)
+				err := r.walker.walk(ctx, r.own.unit, r.own.abbrevs, thorough, l.visit)
 				if err == nil {
 					r.deliver(func() { deliver(l.found) })
 				}

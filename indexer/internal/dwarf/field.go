@@ -5,6 +5,7 @@ type field uint8
 
 const (
 	unused field = iota
+	fieldSibling
 	fieldName
 	fieldLinkageName
 	fieldOrigin
@@ -35,6 +36,8 @@ const (
 
 func fieldOf(attribute uint64) field {
 	switch attribute {
+	case 0x01:
+		return fieldSibling
 	case 0x03:
 		return fieldName
 	case 0x10:

@@ -123,16 +123,8 @@ func readValue(c *cursor.Cursor, fm form, e encoding, f format) value {
 	switch e {
 	case 0:
 		v.number = 1
-	case 1:
-		v.number = uint64(c.U8())
-	case 2:
-		v.number = uint64(c.U16())
-	case 3:
-		v.number = uint64(c.U16()) | uint64(c.U8())<<16
-	case 4:
-		v.number = uint64(c.U32())
-	case 8:
-		v.number = c.U64()
+	case 1, 2, 3, 4, 8:
+		v.number = c.Uint(int(e))
 	case 16:
 		c.Skip(16)
 	case asULEB:

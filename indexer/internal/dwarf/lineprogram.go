@@ -29,14 +29,17 @@ const (
 // A row is the source of the addresses from its own up to the next row's.
 type row struct {
 	file, line, column, discriminator uint32
-	found                             bool
 }
+
+// noFile is the file of an address that no row has been found for.
+const noFile = math.MaxUint32
 
 // A lineMachine runs a line program, and keeps only the rows that hold wanted addresses.
 type lineMachine struct {
 	code      objfile.Ranges
 	addresses []uint64
 	rows      []row // parallel to addresses
+	found     int
 
 	address  uint64
 	current  row
@@ -84,7 +87,9 @@ func (m *lineMachine) run(t *lineTable) error {
 		var operand uint64
 		switch op {
 		case opExtended:
-			at = m.extended(data, at)
+			if at = m.extended(data, at); m.found == len(m.rows) && at <= len(data) {
+				return nil
+			}
 		case opCopy:
 			m.emit()
 		case opAdvancePC:
@@ -151,7 +156,7 @@ func (m *lineMachine) extended(data []byte, at int) int {
 }
 
 func (m *lineMachine) endSequence() {
-	m.address, m.current = 0, row{file: 1, line: 1, found: true}
+	m.address, m.current = 0, row{file: 1, line: 1}
 	m.started, m.threshold = false, 0
 }
 
@@ -176,8 +181,9 @@ func (m *lineMachine) pass() {
 			m.threshold = wanted + 1
 			return
 		}
-		if !m.rows[m.next].found {
+		if m.rows[m.next].file == noFile {
 			m.rows[m.next] = m.previous
+			m.found++
 		}
 	}
 	m.threshold = math.MaxUint64

@@ -81,6 +81,7 @@ type locator struct {
 	addresses  []uint64 // parallel to Locations, as are the next two
 	rows       []row
 	outermost  []int32 // the scope of the subprogram that holds the address
+	settled    int32   // the scopes below this are those of an earlier walk, and keep their addresses
 	functionAt map[reference]int32
 	pending    []pendingScope // parallel to the walker's open frames
 }
@@ -92,17 +93,18 @@ type pendingScope struct {
 	line, column, discriminator uint32
 	scope                       int32
 	subprogram                  int // the index of the frame that it is inlined into, or its own
+	first, end                  int // for a subprogram, the indexes between which its addresses lie
 }
 
 func (l *locator) reset(r *reader, addresses []uint64, share []int) {
-	l.reader = r
+	l.reader, l.settled = r, 0
 	n := len(share)
 	l.Answers = Answers{slices.Grow(l.Locations[:0], n), l.Scopes[:0], l.Functions[:0]}
 	l.addresses, l.rows, l.outermost = slices.Grow(l.addresses[:0], n), slices.Grow(l.rows[:0], n), slices.Grow(l.outermost[:0], n)
 	for _, i := range share {
 		l.Locations = append(l.Locations, Location{Index: i, Scope: None})
 		l.addresses = append(l.addresses, addresses[i])
-		l.rows = append(l.rows, row{})
+		l.rows = append(l.rows, row{file: noFile})
 		l.outermost = append(l.outermost, None)
 	}
 	clear(l.functionAt)
@@ -115,7 +117,7 @@ func (l *locator) locate(ctx context.Context, u *unit, deliver func(*Answers)) e
 	}
 	delivered := false
 	err := l.withEntries(u, func() error {
-		err := l.walker.walk(ctx, l.own.unit, l.own.abbrevs, l.visit)
+		err := l.findScopes(ctx)
 		delivered = err == nil
 		if delivered {
 			l.deliver(func() { deliver(&l.Answers) })
@@ -131,15 +133,22 @@ func (l *locator) locate(ctx context.Context, u *unit, deliver func(*Answers)) e
 	return err
 }
 
+// findScopes walks all the entries only for the addresses that a shallow walk leaves without a function.
+func (l *locator) findScopes(ctx context.Context) error {
+	err := l.walker.walk(ctx, l.own.unit, l.own.abbrevs, shallow, l.visit)
+	if err != nil || !l.walker.leapt || !slices.Contains(l.outermost, None) {
+		return err
+	}
+	l.settled = int32(len(l.Scopes))
+	return l.walker.walk(ctx, l.own.unit, l.own.abbrevs, thorough, l.visit)
+}
+
 func (l *locator) findLines() error {
 	m := lineMachine{code: l.data.code, addresses: l.addresses, rows: l.rows}
 	if err := m.run(&l.lines); err != nil {
 		return err
 	}
 	for i, row := range l.rows {
-		if !row.found {
-			continue
-		}
 		file, err := l.lines.file(uint64(row.file), l.files)
 		if err != nil {
 			return err
@@ -158,7 +167,7 @@ func (l *locator) visit(f *frame) error {
 		return err
 	}
 	level := len(w.open) - 1
-	p := pendingScope{origin: w.origin(f), scope: None, subprogram: level}
+	p := pendingScope{origin: w.origin(f), scope: None, subprogram: level, first: len(l.addresses)}
 	if f.role == subprogram {
 		l.ranges.dropDiscarded(l.data.code)
 	} else {
@@ -167,17 +176,23 @@ func (l *locator) visit(f *frame) error {
 		p.discriminator = uint32(e[fieldDiscriminator].number)
 	}
 	l.pending = append(l.pending[:level], p)
+	outer := &l.pending[p.subprogram]
+	first, end := 0, len(l.addresses)
+	if f.role == inlinedCall {
+		first, end = outer.first, outer.end
+	}
 	for _, r := range l.ranges {
-		i, _ := slices.BinarySearch(l.addresses, r.Start)
-		for ; i < len(l.addresses) && l.addresses[i] < r.End; i++ {
-			if f.role == inlinedCall && l.outermost[i] != l.pending[p.subprogram].scope {
+		i, _ := slices.BinarySearch(l.addresses[first:end], r.Start)
+		for i += first; i < end && l.addresses[i] < r.End; i++ {
+			if owner := l.outermost[i]; owner != None && owner < l.settled || f.role == inlinedCall && owner != outer.scope {
 				continue // a call cannot be inlined outside its function
 			}
 			scope, err := l.scope(level)
 			if err != nil {
 				return err
 			}
-			l.Locations[i].Scope, l.outermost[i], f.wanted = scope, l.pending[p.subprogram].scope, true
+			l.Locations[i].Scope, l.outermost[i], f.wanted = scope, outer.scope, true
+			outer.first, outer.end = min(outer.first, i), max(outer.end, i+1)
 		}
 	}
 	return nil

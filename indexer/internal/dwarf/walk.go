@@ -3,6 +3,7 @@ package dwarf
 import (
 	"bytes"
 	"context"
+	"encoding/binary"
 
 	"github.com/hotlens/hotlens/internal/base/cursor"
 )
@@ -11,13 +12,34 @@ import (
 const maxNesting = 10_000
 
 // A walker passes over the entries of a unit and stops at functions and inlined calls.
-// It skips no subtree, since a lambda or a nested function can be anywhere.
 type walker struct {
 	unit    *unit
 	abbrevs *abbrevTable
 	open    []frame // the entries that the walk is in, outermost first
 	entry   entry
+	outside walkMode // that of the entries which are in no wanted function
+	leapt   bool     // the walk has left out some entries
 }
+
+// A walkMode says which entries a walk looks at.
+type walkMode uint8
+
+const (
+	// A lambda or a nested function can be anywhere, so only a thorough walk finds every function.
+	thorough walkMode = iota
+	// A shallow walk leaps over an entry's children if it tells where they end. In ceph-osd
+	// that leaves out seven of eight entries, and one of 300 functions.
+	shallow
+	inWanted
+
+	walkModes
+)
+
+func (m walkMode) visits(a *abbrev) bool {
+	return a.role == subprogram || a.role == inlinedCall && m == inWanted
+}
+
+func (m walkMode) leaps(a *abbrev) bool { return m == shallow && a.hasSibling }
 
 // A frame is a subprogram or inlined call that encloses the current entry.
 type frame struct {
@@ -29,8 +51,8 @@ type frame struct {
 
 // walk calls visit for each subprogram with code, and for the inlined calls
 // within those that visit marks as wanted. The entry is then w.entry, and its frame the last of w.open.
-func (w *walker) walk(ctx context.Context, u *unit, abbrevs *abbrevTable, visit func(*frame) error) error {
-	w.unit, w.abbrevs, w.open = u, abbrevs, w.open[:0]
+func (w *walker) walk(ctx context.Context, u *unit, abbrevs *abbrevTable, mode walkMode, visit func(*frame) error) error {
+	w.unit, w.abbrevs, w.open, w.outside, w.leapt = u, abbrevs, w.open[:0], mode, false
 	c := u.cursorAt(u.first)
 	for visited, depth := 0, 0; ; visited++ {
 		f, a := w.advance(&c, depth)
@@ -52,7 +74,11 @@ func (w *walker) walk(ctx context.Context, u *unit, abbrevs *abbrevTable, visit 
 			return err
 		}
 		depth = f.depth
-		if a.hasChildren {
+		_, mode := w.innermost()
+		if end := w.leap(a, c.Offset(), mode); end != 0 {
+			c.MoveTo(uint64(end))
+			w.open = w.open[:len(w.open)-1]
+		} else if a.hasChildren {
 			depth++
 		} else {
 			w.open = w.open[:len(w.open)-1]
@@ -64,9 +90,9 @@ func (w *walker) walk(ctx context.Context, u *unit, abbrevs *abbrevTable, visit 
 // It sees every entry of every unit that a query touches, so it works on the bytes directly.
 func (w *walker) advance(c *cursor.Cursor, depth int) (frame, *abbrev) {
 	data, at := w.unit.object.info[:w.unit.end], c.Offset()
-	closesAt, wanted := w.innermost()
+	closesAt, mode := w.innermost()
 	for {
-		at, depth = skipFixed(data, at, depth, closesAt, wanted, &w.abbrevs.skips)
+		at, depth = skipFixed(data, at, depth, closesAt, &w.abbrevs.skips[mode])
 		if at >= len(data) {
 			break
 		}
@@ -77,7 +103,7 @@ func (w *walker) advance(c *cursor.Cursor, depth int) (frame, *abbrev) {
 			depth = max(depth-1, 0)
 			if depth == closesAt {
 				w.open = w.open[:len(w.open)-1]
-				closesAt, wanted = w.innermost()
+				closesAt, mode = w.innermost()
 			}
 			continue
 		}
@@ -87,12 +113,14 @@ func (w *walker) advance(c *cursor.Cursor, depth int) (frame, *abbrev) {
 			c.Fail("abbreviation %d is not defined", code)
 			return frame{}, nil
 		}
-		if a.role == subprogram || a.role == inlinedCall && wanted {
+		if mode.visits(a) {
 			c.MoveTo(uint64(at))
 			return frame{offset: uint64(start), depth: depth, role: a.role, wanted: a.role == inlinedCall}, a
 		}
 		at = w.takeSteps(c, a.steps, data, at) + int(a.tail)
-		if a.hasChildren {
+		if end := w.leap(a, at, mode); end != 0 {
+			at = end
+		} else if a.hasChildren {
 			depth++
 		}
 	}
@@ -104,34 +132,42 @@ func (w *walker) advance(c *cursor.Cursor, depth int) (frame, *abbrev) {
 }
 
 // skipFixed is the fast path of advance. It skips entries of fixed size, and ends of child lists that leave no frame.
-func skipFixed(data []byte, at, depth, closesAt int, wanted bool, skips *[fixedSkipCount]fixedSkip) (next, nextDepth int) {
-	for at+1 < len(data) {
-		code, width := uint(data[at]), 1
-		if code == 0 && depth-1 > closesAt {
-			at, depth = at+1, depth-1
-			continue
-		}
-		if code >= 0x80 {
-			code, width = code&0x7f|uint(data[at+1])<<7, 2
-		}
-		if code >= fixedSkipCount {
+// The table treats the two alike, since the processor cannot guess which comes next.
+func skipFixed(data []byte, at, depth, closesAt int, skips *fixedSkips) (next, nextDepth int) {
+	for uint(at) < uint(len(data)) {
+		skip := skips[data[at]]
+		if skip.size == 0 || depth+int(skip.depth) <= closesAt {
 			break
 		}
-		h := skips[code]
-		if !h.possible || wanted && h.inlined {
-			break
-		}
-		at, depth = at+width+int(h.size), depth+int(h.children)
+		at, depth = at+int(skip.size), depth+int(skip.depth)
 	}
 	return at, depth
 }
 
-func (w *walker) innermost() (depth int, wanted bool) {
+// leap returns where the children that start at a position end, or 0 if they are to be walked.
+func (w *walker) leap(a *abbrev, at int, mode walkMode) int {
+	if !mode.leaps(a) || uint64(at) > w.unit.end {
+		return 0
+	}
+	info := w.unit.object.info
+	end := w.unit.start + uint64(binary.LittleEndian.Uint32(info[at-4:]))
+	if end <= uint64(at) || end > w.unit.end || info[end-1] != 0 {
+		return 0
+	}
+	w.leapt = true
+	return int(end)
+}
+
+// innermost returns the depth of the innermost open frame, and the mode within it.
+func (w *walker) innermost() (depth int, mode walkMode) {
 	if len(w.open) == 0 {
-		return -1, false
+		return -1, w.outside
 	}
 	f := &w.open[len(w.open)-1]
-	return f.depth, f.wanted
+	if f.wanted {
+		return f.depth, inWanted
+	}
+	return f.depth, w.outside
 }
 
 // takeSteps returns the position after the steps, which is past the end if they do not fit.

@@ -135,6 +135,17 @@ func (c *Cursor) U64() uint64 {
 	return 0
 }
 
+// Uint reads a number of 0 to 8 bytes.
+func (c *Cursor) Uint(size int) uint64 {
+	if rest := c.data[c.pos:]; len(rest) >= 8 { // one load serves every size
+		c.pos += size
+		return binary.LittleEndian.Uint64(rest) & (1<<uint(8*size) - 1)
+	}
+	var padded [8]byte
+	copy(padded[:], c.Bytes(uint64(size)))
+	return binary.LittleEndian.Uint64(padded[:])
+}
+
 // ULEB reads an unsigned LEB128 number. Bits beyond the 64th are dropped, since
 // linkers pad such numbers.
 func (c *Cursor) ULEB() uint64 {
@@ -144,6 +155,15 @@ func (c *Cursor) ULEB() uint64 {
 	}
 	value, _ := c.leb()
 	return value
+}
+
+// ULEB2 reads two such numbers, in half the time if both are small.
+func (c *Cursor) ULEB2() (first, second uint64) {
+	if rest := c.data[c.pos:]; len(rest) >= 2 && rest[0]|rest[1] < 0x80 {
+		c.pos += 2
+		return uint64(rest[0]), uint64(rest[1])
+	}
+	return c.ULEB(), c.ULEB()
 }
 
 // SLEB reads a signed LEB128 number.
