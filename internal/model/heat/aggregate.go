@@ -2,9 +2,11 @@ package heat
 
 import (
 	"cmp"
+	"hash/maphash"
 
 	"github.com/hotlens/hotlens/indexer"
 	"github.com/hotlens/hotlens/internal/base/saturate"
+	"github.com/hotlens/hotlens/internal/base/slab"
 	"github.com/hotlens/hotlens/internal/base/symname"
 	"github.com/hotlens/hotlens/internal/model/symbolized"
 )
@@ -17,14 +19,15 @@ type aggregator struct {
 
 	files     map[string]*file
 	versions  map[*indexer.File]version
-	lines     slab[line]
-	inlined   slab[scope]
+	lines     slab.Slab[line]
+	inlined   slab.Slab[scope]
 	functions map[symbolized.FunctionKey]*function
 	guids     map[*indexer.Function]uint64
 
 	hasOwnSources    bool
-	inlinedFunctions slab[function]
+	inlinedFunctions slab.Slab[function]
 	inlinedByRecord  map[*indexer.Function]*function
+	seed             maphash.Seed
 	inlinedByKey     map[inlinedKey]*function
 
 	functionOf []*function       // by symbol
@@ -32,6 +35,8 @@ type aggregator struct {
 	scopesOf   [][]*scope        // likewise
 	nextLines  map[int32][]*line // by Ref.Symbol and site, once needed: the first line from there on
 	visit      int32             // numbers the stacks, so that each counts once on a line, and then the functions
+
+	shares []lineShare // room for sharesOf
 
 	// For the symbol that is being added.
 	inlineTree inlineTree
@@ -64,6 +69,7 @@ func Of(p *symbolized.Profile, options Options) (*Heat, [][]Position) {
 		guids:     map[*indexer.Function]uint64{},
 
 		inlinedByRecord: map[*indexer.Function]*function{},
+		seed:            maphash.MakeSeed(),
 		inlinedByKey:    map[inlinedKey]*function{},
 	}
 	for reason, weight := range p.Unattributed {

@@ -11,6 +11,7 @@ import (
 // A file gathers the lines of one path.
 type file struct {
 	source *symbolized.Source
+	rank   int32         // its place in the order of paths
 	pages  map[int]*page // by line number / pageSize
 	last   *page         // the one that was asked for last
 }
@@ -59,6 +60,9 @@ func (s *aggregator) addFiles() {
 		s.hasOwnSources = s.hasOwnSources || v.Shown.Own
 		s.versions[recorded] = version{v, s.files[v.Shown.Path]}
 	}
+	for rank, path := range slices.Sorted(maps.Keys(s.files)) {
+		s.files[path].rank = int32(rank)
+	}
 }
 
 // lineAt returns the line at a position in debug info, or nil and the reason why there is none.
@@ -70,8 +74,8 @@ func (s *aggregator) lineAt(recorded *indexer.File, number uint32) (*line, symbo
 	}
 	slot := v.file.slot(n)
 	if *slot == nil {
-		*slot = s.lines.add()
-		(*slot).isOwn = v.Shown.Own
+		*slot = s.lines.New()
+		(*slot).isOwn, (*slot).fileRank = v.Shown.Own, v.file.rank
 		(*slot).Position = Position{Path: v.file.source.Path, Line: n}
 	}
 	l := *slot

@@ -15,9 +15,10 @@ import (
 type function struct {
 	Function
 	symbols  []int
-	callers  counter[callKey]
-	ownLines counter[*line]
+	callers  *counter[callKey] // nil if it has none, as is the next
+	ownLines *counter[*line]
 	visit    int32
+	notOwn   int32 // 1 + its index among the parts that are not the user's, once it has one
 }
 
 func (s *aggregator) functionFor(symbol *symbolized.SymbolCounts) *function {
@@ -72,10 +73,16 @@ func (f *function) add(site symbolized.Site) {
 	}
 }
 
-// sharesOf returns the lines that a function's weight is on, heaviest first. It reuses room.
-func (s *aggregator) sharesOf(f *function, room []Share) []Share {
+// A lineShare is a Share that is quick to sort.
+type lineShare struct {
+	weight, order uint64
+	line          *line
+}
+
+// sharesOf returns the lines that a function's weight is on, heaviest first.
+func (s *aggregator) sharesOf(f *function) []Share {
 	s.visit++
-	shares := room[:0]
+	sums := s.shares[:0]
 	for _, index := range f.symbols {
 		for i, site := range s.profile.Symbols[index].Sites {
 			l := s.linesOf[index][i]
@@ -83,20 +90,26 @@ func (s *aggregator) sharesOf(f *function, room []Share) []Share {
 				continue
 			}
 			if l.visit != s.visit {
-				l.visit = s.visit
-				l.share = int32(len(shares))
-				shares = append(shares, Share{Position: l.Position})
+				l.visit, l.share = s.visit, int32(len(sums))
+				sums = append(sums, lineShare{order: uint64(l.fileRank)<<32 | uint64(l.Line.Line), line: l})
 			}
-			saturate.Grow(&shares[l.share].Weight, site.Count)
+			saturate.Grow(&sums[l.share].weight, site.Count)
 		}
 	}
-	slices.SortFunc(shares, heaviestFirst)
+	slices.SortFunc(sums, func(a, b lineShare) int {
+		return cmp.Or(cmp.Compare(b.weight, a.weight), cmp.Compare(a.order, b.order))
+	})
+	s.shares = sums
+	shares := slices.Grow([]Share(nil), len(sums))
+	for _, sum := range sums {
+		shares = append(shares, Share{sum.line.Position, sum.weight})
+	}
 	return shares
 }
 
 func (f *function) ownShares() (shares []Share) {
-	for i, l := range f.ownLines.keys {
-		shares = append(shares, Share{l.Position, f.ownLines.counts[i]})
+	for l, weight := range f.ownLines.all {
+		shares = append(shares, Share{l.Position, weight})
 	}
 	slices.SortFunc(shares, heaviestFirst)
 	return shares
@@ -118,7 +131,6 @@ func (f *function) include(visit int32, weight uint64) {
 }
 
 func (s *aggregator) finishFunctions(names *symname.Memo) {
-	var shares []Share
 	for i, f := range s.functionOf {
 		stub := s.executions() && strings.HasSuffix(f.Symbol, "@PLT")
 		counted := f.Weight > 0 || f.Inclusive > 0 || f.Entries > 0
@@ -127,14 +139,14 @@ func (s *aggregator) finishFunctions(names *symname.Memo) {
 		if f.symbols[0] != i || stub || wholeFile || !counted && !ranUncounted {
 			continue
 		}
-		out := f.Function
+		out := &f.Function
 		if startUp := f.Path == "" && f.Entries <= 1; startUp { // BOLT always skips some of the C runtime's
 			out.Partial = false
 		}
-		out.Callers, out.OwnLines = sortedCalls(&f.callers), f.ownShares()
-		shares = s.sharesOf(f, shares)
-		out.Lines = append(out.Lines, shares...)
-		s.heat.Functions = append(s.heat.Functions, &out)
+		out.Callers, out.OwnLines = sortedCalls(f.callers), f.ownShares()
+		f.callers, f.ownLines = nil, nil // the Function keeps this struct alive
+		out.Lines = s.sharesOf(f)
+		s.heat.Functions = append(s.heat.Functions, out)
 	}
 	parallel.Each(s.heat.Functions, func(f *Function) { f.Name = names.Demangle(f.Mangled) })
 	slices.SortStableFunc(s.heat.Functions, hottestFirst)
@@ -153,7 +165,13 @@ func hottestFirst(a, b *Function) int {
 	if a.Weight != b.Weight {
 		return cmp.Compare(b.Weight, a.Weight)
 	}
-	return cmp.Or(cmp.Compare(b.Inclusive, a.Inclusive), strings.Compare(a.Symbol, b.Symbol), comparePositions(a.Position, b.Position))
+	if a.Inclusive != b.Inclusive {
+		return cmp.Compare(b.Inclusive, a.Inclusive)
+	}
+	if order := strings.Compare(a.Symbol, b.Symbol); order != 0 {
+		return order
+	}
+	return comparePositions(a.Position, b.Position)
 }
 
 func comparePositions(a, b Position) int {

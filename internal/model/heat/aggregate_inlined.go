@@ -6,9 +6,9 @@ func (s *aggregator) addInlinedCall(in *scope, count uint64) {
 	if s.withDetails {
 		f := in.recorded.Function
 		callee := callKey{symbol: f.Symbol, at: s.positionAt(f.Declaration()), inlined: true}
-		saturate.Grow(in.call.callsTo(callee), count)
+		grow(&in.call.calls, callee, count)
 		caller := callKey{symbol: in.parent.function.Symbol, at: in.call.Position, inlined: true}
-		saturate.Grow(in.function.callers.at(caller), count)
+		grow(&in.function.callers, caller, count)
 	}
 	if in.call.Weight == 0 || !s.executions() {
 		in.call.Stale, in.call.Shared = in.call.Stale || in.stale, in.call.Shared || in.shared
@@ -42,7 +42,7 @@ func (s *aggregator) addInlinedCalls() {
 		parent *scope
 	}
 	entered := map[copyKey]uint64{}
-	for in := range s.inlined.all() {
+	for in := range s.inlined.All() {
 		if in.call == nil || in.once == 0 && in.perhaps == 0 {
 			continue
 		}

@@ -2,6 +2,7 @@ package heat
 
 import (
 	"cmp"
+	"hash/maphash"
 	"slices"
 
 	"github.com/hotlens/hotlens/indexer"
@@ -10,8 +11,10 @@ import (
 
 // An inlinedKey tells one inlined function from another. Each unit of debug info describes it again.
 type inlinedKey struct {
-	module, symbol string
-	declaration    Position
+	module string
+	symbol uint64 // a hash, so that a growing map need not read thousands of long names again
+	file   *file
+	line   int
 }
 
 // inlinedFunction returns the function that all the inlined copies of one in a module add up in.
@@ -20,16 +23,17 @@ func (s *aggregator) inlinedFunction(recorded *indexer.Function, module string) 
 		return f
 	}
 	file, declared := recorded.Declaration()
-	key, v := inlinedKey{module: module, symbol: recorded.Symbol}, s.versions[file]
+	key, v := inlinedKey{module: module, symbol: maphash.String(s.seed, recorded.Symbol)}, s.versions[file]
 	line, stale, missing := v.Line(declared)
+	var declaration Position
 	if missing == "" {
-		key.declaration = Position{v.Shown.Path, line}
+		key.file, key.line, declaration = v.file, line, Position{v.Shown.Path, line}
 	}
 	f := s.inlinedByKey[key]
-	if f == nil {
-		f = s.inlinedFunctions.add()
+	if f == nil || f.Symbol != recorded.Symbol {
+		f = s.inlinedFunctions.New()
 		f.Function = Function{
-			Position: key.declaration, Symbol: key.symbol, Mangled: key.symbol, Module: module,
+			Position: declaration, Symbol: recorded.Symbol, Mangled: recorded.Symbol, Module: module,
 			Inlined: true, IsOwn: v.Version != nil && v.Shown.Own, Stale: stale,
 		}
 		s.inlinedByKey[key] = f
@@ -39,18 +43,30 @@ func (s *aggregator) inlinedFunction(recorded *indexer.Function, module string) 
 }
 
 func (s *aggregator) finishInlinedFunctions(names *symname.Memo) {
-	for f := range s.inlinedFunctions.all() {
+	// Ties keep the order in which they were met, since tens of thousands of long names are slow to sort.
+	type rank struct {
+		weight, inclusive uint64
+		met               int
+		function          *Function
+	}
+	var ranked []rank
+	for f := range s.inlinedFunctions.All() {
 		if f.Weight == 0 && f.Inclusive == 0 && f.Own == 0 {
 			continue
 		}
-		out := f.Function
-		out.OwnLines, out.Callers = f.ownShares(), sortedCalls(&f.callers)
-		if out.IsOwn {
-			out.Name = names.Demangle(out.Mangled)
+		f.OwnLines, f.Callers = f.ownShares(), sortedCalls(f.callers)
+		f.ownLines, f.callers = nil, nil // the Function keeps this struct alive
+		if f.IsOwn {
+			f.Name = names.Demangle(f.Mangled)
 		}
-		s.heat.InlinedFunctions = append(s.heat.InlinedFunctions, &out)
+		ranked = append(ranked, rank{f.Weight, f.Inclusive, len(ranked), &f.Function})
 	}
-	slices.SortFunc(s.heat.InlinedFunctions, hottestFirst)
+	slices.SortFunc(ranked, func(a, b rank) int {
+		return cmp.Or(cmp.Compare(b.weight, a.weight), cmp.Compare(b.inclusive, a.inclusive), cmp.Compare(a.met, b.met))
+	})
+	for _, r := range ranked {
+		s.heat.InlinedFunctions = append(s.heat.InlinedFunctions, r.function)
+	}
 	s.heat.IndexInlined()
 }
 

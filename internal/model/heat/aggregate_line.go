@@ -11,14 +11,15 @@ import (
 // A line is a source line while it is being summed.
 type line struct {
 	Line
-	calls   *counter[callKey] // nil if it made none
-	ownIn   *counter[Part]    // nil if its own cost is all in its own instructions
-	entered uint64            // how often the calls that were inlined here were entered
-	visit   int32
-	share   int32 // its index among the shares of the function that visited it last
-	isOwn   bool
-	never   bool // some of its code is known not to have run
-	unknown bool // some of its code may have run uncounted
+	calls    *counter[callKey] // nil if it made none
+	ownIn    *counter[Part]    // nil if its own cost is all in its own instructions
+	entered  uint64            // how often the calls that were inlined here were entered
+	visit    int32
+	share    int32 // its index among the shares of the function that visited it last
+	fileRank int32
+	isOwn    bool
+	never    bool // some of its code is known not to have run
+	unknown  bool // some of its code may have run uncounted
 }
 
 // A lineCopy is the code of a line in one scope.
@@ -86,13 +87,6 @@ func (l *line) add(symbol *symbolized.SymbolCounts, site symbolized.Site, execut
 	}
 }
 
-func (l *line) callsTo(callee callKey) *uint64 {
-	if l.calls == nil {
-		l.calls = &counter[callKey]{}
-	}
-	return l.calls.at(callee)
-}
-
 func (l *line) addAccess(access symbolized.Access) {
 	i := slices.IndexFunc(l.Accesses, func(a Access) bool { return a.Name == access.Data })
 	if i < 0 {
@@ -129,8 +123,8 @@ func timesRun(b Branch) uint64 {
 
 func sortedCalls(c *counter[callKey]) []Call {
 	var calls []Call
-	for i, key := range c.keys {
-		calls = append(calls, Call{Symbol: key.symbol, At: key.at, Count: c.counts[i], Inlined: key.inlined})
+	for key, count := range c.all {
+		calls = append(calls, Call{Symbol: key.symbol, At: key.at, Count: count, Inlined: key.inlined})
 	}
 	slices.SortStableFunc(calls, func(a, b Call) int { return cmp.Compare(b.Count, a.Count) })
 	return calls

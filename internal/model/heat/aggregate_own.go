@@ -53,16 +53,18 @@ func (t *ownCharger) add(stack symbolized.Stack) {
 		t.unstacked[reason] = saturate.Sub(t.unstacked[reason], stack.Weight)
 	}
 	var callee Part
-	for _, frame := range stack.Frames {
+	for i, frame := range stack.Frames {
+		if i > 0 {
+			callee = t.partOf(stack.Frames[i-1])
+		}
 		if t.charge(frame, callee, stack.Weight) {
 			return
 		}
-		callee = t.partOf(frame)
 	}
 	if stack.End == symbolized.EndIncomplete {
 		t.addNotOwn(Part{Reason: IncompleteStack}, stack.Weight)
 	} else {
-		t.addNotOwn(t.outermost(stack), stack.Weight)
+		t.addUnder(t.outermost(stack), stack.Weight)
 	}
 	if stack.End == symbolized.EndIncomplete || stacks.Absent && t.hasOwnSources {
 		saturate.Grow(&stacks.Orphaned, stack.Weight)
@@ -99,17 +101,14 @@ func (t *ownCharger) addToLine(l *line, in *scope, callee Part, weight uint64) {
 	saturate.Grow(&l.Own, weight)
 	l.Stale = l.Stale || in.stale && l.Weight == 0
 	if callee != (Part{}) {
-		if l.ownIn == nil {
-			l.ownIn = &counter[Part]{}
-		}
-		saturate.Grow(l.ownIn.at(callee), weight)
+		grow(&l.ownIn, callee, weight)
 	}
 	// At the edges of an inlined call, gcc's line table and its scopes can disagree.
 	for !in.function.IsOwn && in.parent != nil {
 		in = in.parent
 	}
 	saturate.Grow(&in.function.Own, weight)
-	saturate.Grow(in.function.ownLines.at(l), weight)
+	grow(&in.function.ownLines, l, weight)
 }
 
 // addNoLine adds weight that is in a function and on none of its lines.
@@ -128,6 +127,20 @@ func (t *ownCharger) addNotOwn(part Part, weight uint64) {
 	}
 }
 
+// addUnder adds weight that is not the user's under a frame's function, whose long name it looks up only once.
+func (t *ownCharger) addUnder(frame symbolized.Ref, weight uint64) {
+	if frame.Symbol == 0 {
+		t.addNotOwn(t.partOf(frame), weight)
+		return
+	}
+	f := t.functionOf[frame.Symbol-1]
+	if f.notOwn == 0 {
+		f.notOwn = int32(t.notOwn.indexOf(t.partOf(frame))) + 1
+	}
+	saturate.Grow(&t.notOwn.counts[f.notOwn-1], weight)
+	saturate.Grow(&t.heat.NotOwn, weight)
+}
+
 func (t *ownCharger) partOf(site symbolized.Ref) Part {
 	if site.Symbol != 0 {
 		f := t.functionOf[site.Symbol-1]
@@ -140,14 +153,14 @@ func (t *ownCharger) partOf(site symbolized.Ref) Part {
 	return Part{Module: u.Module, Reason: u.Reason}
 }
 
-// outermost names a stack by its outermost function that says what it is for, or else by where it was sampled.
-func (t *ownCharger) outermost(stack symbolized.Stack) Part {
+// outermost returns the outermost frame that says what a stack is for, or else the one where it was sampled.
+func (t *ownCharger) outermost(stack symbolized.Stack) symbolized.Ref {
 	for _, frame := range slices.Backward(stack.Frames[1:]) {
 		if part := t.partOf(frame); part.Symbol != "" && !startsThreads(part.Symbol) {
-			return part
+			return frame
 		}
 	}
-	return t.partOf(stack.Frames[0])
+	return stack.Frames[0]
 }
 
 // startsThreads knows the functions that are at the bottom of a stack whatever it does.

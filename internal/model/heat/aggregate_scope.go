@@ -73,7 +73,7 @@ func (s *aggregator) instance(parent *scope, recorded *indexer.Scope) *scope {
 			return in
 		}
 	}
-	symbol, in := s.inlineTree.symbol, s.inlined.add()
+	symbol, in := s.inlineTree.symbol, s.inlined.New()
 	*in = scope{
 		parent: parent, twin: twin, recorded: recorded, depth: parent.depth + 1,
 		stale: symbol.Stale || symbol.Withheld, shared: symbol.Shared,

@@ -68,10 +68,10 @@ func (s *aggregator) addCall(call symbolized.Call) {
 		if secondaryEntry := s.executions() && (call.To.Site != 0 || symbol.Symbol.Name != symbol.Function.Name); secondaryEntry {
 			callee.at = s.positionOf(call.To)
 		}
-		saturate.Grow(f.callers.at(caller), call.Count)
+		grow(&f.callers, caller, call.Count)
 	}
 	if l := s.lineOf(call.From); l != nil {
-		saturate.Grow(l.callsTo(callee), call.Count)
+		grow(&l.calls, callee, call.Count)
 	}
 }
 
@@ -85,7 +85,7 @@ func (s *aggregator) addStacks() {
 	for i, call := range calls.keys {
 		s.addCall(symbolized.Call{From: call.from, To: symbolized.Ref{Symbol: call.to}, Count: calls.counts[i]})
 	}
-	for in := range s.inlined.all() {
+	for in := range s.inlined.All() {
 		if in.call != nil && in.weight > 0 {
 			s.addInlinedCall(in, in.weight)
 		}

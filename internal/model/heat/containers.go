@@ -1,8 +1,9 @@
 package heat
 
 import (
-	"iter"
 	"slices"
+
+	"github.com/hotlens/hotlens/internal/base/saturate"
 )
 
 // A counter keeps a count for each key, in order of appearance.
@@ -12,7 +13,27 @@ type counter[K comparable] struct {
 	index  scratch[K, int] // empty while a scan is as quick
 }
 
+// grow adds to a key's count in a counter that is made when it is first needed.
+func grow[K comparable](c **counter[K], key K, count uint64) {
+	if *c == nil {
+		*c = new(counter[K])
+	}
+	saturate.Grow((*c).at(key), count)
+}
+
+// all yields the keys and their counts. A nil counter has none.
+func (c *counter[K]) all(yield func(K, uint64) bool) {
+	for i := 0; c != nil && i < len(c.keys) && yield(c.keys[i], c.counts[i]); i++ {
+	}
+}
+
 func (c *counter[K]) at(key K) *uint64 {
+	i := c.indexOf(key)
+	return &c.counts[i]
+}
+
+// indexOf adds a key if it is new.
+func (c *counter[K]) indexOf(key K) int {
 	const scanLimit = 8
 	i, ok := c.index[key]
 	if len(c.index) == 0 {
@@ -20,7 +41,7 @@ func (c *counter[K]) at(key K) *uint64 {
 		ok = i >= 0
 	}
 	if ok {
-		return &c.counts[i]
+		return i
 	}
 	c.keys = append(c.keys, key)
 	c.counts = append(c.counts, 0)
@@ -32,38 +53,12 @@ func (c *counter[K]) at(key K) *uint64 {
 			c.index[k] = i
 		}
 	}
-	return &c.counts[len(c.counts)-1]
+	return len(c.keys) - 1
 }
 
 func (c *counter[K]) reset() {
 	c.keys, c.counts = c.keys[:0], c.counts[:0]
 	c.index.reset()
-}
-
-// A slab allocates values many at a time.
-type slab[T any] struct{ blocks [][]T }
-
-func (s *slab[T]) add() *T {
-	const blockSize = 256
-	if len(s.blocks) == 0 || len(s.blocks[len(s.blocks)-1]) == blockSize {
-		s.blocks = append(s.blocks, make([]T, 0, blockSize))
-	}
-	block := &s.blocks[len(s.blocks)-1]
-	*block = (*block)[:len(*block)+1]
-	return &(*block)[len(*block)-1]
-}
-
-// all yields the values in the order that they were added.
-func (s *slab[T]) all() iter.Seq[*T] {
-	return func(yield func(*T) bool) {
-		for _, block := range s.blocks {
-			for i := range block {
-				if !yield(&block[i]) {
-					return
-				}
-			}
-		}
-	}
 }
 
 // A scratch is a map that serves one symbol after another.
