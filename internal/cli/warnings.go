@@ -2,8 +2,8 @@ package cli
 
 import (
 	"path/filepath"
-	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/hotlens/hotlens/internal/base/problem"
 	"github.com/hotlens/hotlens/internal/model/heat"
@@ -31,8 +31,10 @@ func isAboutLibraryLines(s *workspace.Snapshot, w problem.Problem) bool {
 
 // relative shortens the paths below root in a problem's message. Its cure keeps them, since it may be copied into a setting.
 func relative(root string, p problem.Problem) problem.Problem {
-	if below, err := regexp.Compile(`(^|[ (])` + regexp.QuoteMeta(root+string(filepath.Separator))); err == nil { // the root may not be UTF-8
-		p.Message = below.ReplaceAllString(p.Message, "$1")
+	below := root + string(filepath.Separator)
+	p.Message = strings.TrimPrefix(p.Message, below)
+	for _, before := range []string{" ", "("} {
+		p.Message = strings.ReplaceAll(p.Message, before+below, before)
 	}
 	return p
 }

@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"runtime/debug"
+	"slices"
 
 	"github.com/hotlens/hotlens/internal/base/regular"
 )
@@ -54,12 +55,12 @@ func (m *Mapped) load(parse func(*Source) (File, error)) (err error) {
 // Close unmaps the file. Content that was handed out must not be used afterwards.
 func (m *Mapped) Close() error {
 	err := m.handle.Close()
-	for _, memory := range append(m.source.allocated, m.source.image) {
+	for _, memory := range slices.Concat(m.source.allocated, m.source.kept, [][]byte{m.source.image}) {
 		if memory != nil {
 			err = errors.Join(err, unmap(memory))
 		}
 	}
-	m.source.image, m.source.size, m.source.allocated = nil, 0, nil
+	m.source.image, m.source.size, m.source.allocated, m.source.kept = nil, 0, nil, nil
 	return err
 }
 

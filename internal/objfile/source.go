@@ -14,7 +14,8 @@ type Source struct {
 	mapped bool
 
 	mu        sync.Mutex
-	allocated [][]byte
+	allocated [][]byte // inflated sections in memory
+	kept      [][]byte // those that are mapped from a Store
 }
 
 // FromReader returns a source that reads a file of the given size on demand.
@@ -41,26 +42,17 @@ func (s *Source) Bytes(offset, size uint64) ([]byte, error) {
 	return data, nil
 }
 
-// Allocate returns memory that lasts as long as the source. For a mapped file it is outside the
-// Go heap, where hundreds of megabytes would let as much garbage pile up, and would linger after Close.
-func (s *Source) Allocate(size int) ([]byte, error) {
-	if !s.mapped || size == 0 {
-		return make([]byte, size), nil
-	}
-	memory, err := mapMemory(size)
-	if err != nil {
-		return nil, err
-	}
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.allocated = append(s.allocated, memory)
-	return memory, nil
-}
-
 // Release says that a part of the file is not needed soon, so that it stops
-// counting as this process's memory. It ignores bytes that are not mapped from the file.
+// counting as this process's memory. It ignores bytes that are not mapped from a file.
 func (s *Source) Release(part []byte) {
-	if s.mapped {
-		release(s.image, part)
+	if !s.mapped {
+		return
+	}
+	release(s.image, part)
+	s.mu.Lock()
+	kept := s.kept
+	s.mu.Unlock()
+	for _, image := range kept {
+		release(image, part)
 	}
 }

@@ -80,7 +80,13 @@ func (l *loader) locate(c counts, set *binaries.Set, names *symname.Memo) (count
 	}
 	c.profiles.dropRecords(!l.CountsOnly) // before debug info takes its share of memory
 	set.DropDecoded()
-	l.preview(c, names)
+	large := l.debugInfoSize(c) > slowToRead
+	if large && l.LargeDebugInfo != nil {
+		l.LargeDebugInfo()
+	}
+	if large && l.Preview != nil {
+		l.preview(c, names)
+	}
 	for module, o := range c.origins {
 		if o.binary == nil {
 			continue
@@ -98,18 +104,19 @@ func (l *loader) locate(c counts, set *binaries.Set, names *symname.Memo) (count
 	return c, nil
 }
 
-// preview shows the functions' heat, if reading debug info will take a while.
-func (l *loader) preview(c counts, names *symname.Memo) {
-	var size int64
+func (l *loader) debugInfoSize(c counts) (size int64) {
 	for _, o := range c.origins {
 		if o.binary != nil {
 			size += l.stamps.Note(o.binary.DebugPath()).Size
 		}
 	}
-	if l.Preview != nil && size > slowToRead {
-		partial := c.describe()
-		partial.Root, partial.Settings, partial.Partial = l.Root, l.Settings, true
-		partial.Heat, _ = heat.Of(c.symbolized, heat.Options{Names: names})
-		l.Preview(partial)
-	}
+	return size
+}
+
+// preview shows the functions' heat, for while debug info is being read.
+func (l *loader) preview(c counts, names *symname.Memo) {
+	partial := c.describe()
+	partial.Root, partial.Settings, partial.Partial = l.Root, l.Settings, true
+	partial.Heat, _ = heat.Of(c.symbolized, heat.Options{Names: names})
+	l.Preview(partial)
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/hotlens/hotlens/internal/base/problem"
 	"github.com/hotlens/hotlens/internal/base/regular"
+	"github.com/hotlens/hotlens/internal/objfile"
 	"github.com/hotlens/hotlens/internal/workspace/binaries"
 	"github.com/hotlens/hotlens/internal/workspace/cache"
 	"github.com/hotlens/hotlens/internal/workspace/config"
@@ -38,6 +39,9 @@ type loader struct {
 // The loader is usable even with an error.
 func newLoader(ctx context.Context, r Request, previous *Snapshot) (*loader, []problem.Problem, error) {
 	l := &loader{Request: r, ctx: ctx, previous: cmp.Or(previous, &Snapshot{}), stamps: &regular.Stamps{}, storeMu: &sync.Mutex{}}
+	if r.CacheDir != "" {
+		l.ctx = objfile.WithStore(ctx, cache.Open(r.CacheDir).Sections())
+	}
 	if l.fetched == nil {
 		l.fetched = remote.NewProfiles(ctx)
 	}

@@ -131,10 +131,12 @@ func (l *loader) remember(c counts, set *binaries.Set, earlier buildRecord) {
 	if record.coveredBy(earlier) {
 		return
 	}
+	var identities []string
 	for module, o := range c.origins {
 		c.symbolized.Identify(module, o.binary.File)
+		identities = append(identities, o.Identity)
 	}
-	l.store.Remember(record.Key, record, c.symbolized)
+	l.store.Remember(record.Key, record, c.symbolized, identities)
 	for _, alias := range l.aliases(p) {
 		l.store.SetAlias(alias, record.Key)
 	}

@@ -30,6 +30,8 @@ type Request struct {
 	Progress     func(Progress)  // may be nil
 	Preview      func(*Snapshot) // gets a Partial snapshot during a slow load; may be nil
 
+	LargeDebugInfo func() // is called before such is read; may be nil
+
 	Stdin *io.SectionReader // the profile that is named StandardInput; may be nil
 
 	live         bool             // an editor asks, and will ask again

@@ -17,7 +17,7 @@ import (
 
 // AppendBinary appends the profile without its locations, modules and sources.
 func (p *Profile) AppendBinary(data []byte) ([]byte, error) {
-	e := &encoder{slices.Grow(data, p.likelySize())}
+	e := &encoder{slices.Grow(data, p.LikelySize())}
 	rest := remainder{p.Metric, p.SampleCount, nil, nil, p.Unresolved, p.Accesses, p.Unattributed, p.Labels}
 	writeList(e, p.Calls, e.call)
 	writeList(e, p.Stacks, e.stack)
@@ -39,8 +39,8 @@ func (p *Profile) AppendBinary(data []byte) ([]byte, error) {
 	return out.Bytes(), err
 }
 
-// likelySize is a generous guess, which spares a buffer of many megabytes from being copied as it grows.
-func (p *Profile) likelySize() int {
+// LikelySize is a generous guess at what AppendBinary adds, which spares a buffer of many megabytes from being copied as it grows.
+func (p *Profile) LikelySize() int {
 	size := 12*len(p.Calls) + 16*len(p.Stacks) + 12*len(p.Samples)
 	for _, s := range p.Stacks {
 		size += 4 * len(s.Frames)

@@ -37,7 +37,7 @@ func (p *Profile) Locate(module int, locate Locator) error {
 		return err
 	}
 	for _, b := range symbols {
-		b.Locations = b.pick(addresses, locations)
+		b.Locations, b.LocatedByAddress = b.pick(addresses, locations), true
 		b.unlocateUnknownCalls()
 	}
 	return nil

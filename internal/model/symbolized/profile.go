@@ -76,6 +76,8 @@ type SymbolCounts struct {
 
 	// Locations is parallel to Sites. It is nil until debug info has been read.
 	Locations []indexer.Location
+	// LocatedByAddress says that Locations are what Profile.Locate gave.
+	LocatedByAddress bool
 	// NoLineReason is why sites have no file, if not for lack of debug info.
 	NoLineReason Reason
 

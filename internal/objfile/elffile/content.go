@@ -6,7 +6,6 @@ import (
 	"context"
 	"debug/elf"
 	"encoding/binary"
-	"errors"
 	"fmt"
 	"io"
 	"slices"
@@ -44,10 +43,8 @@ func (s *section) isCompressed() bool {
 }
 
 func (f *file) Content(ctx context.Context, name string) ([]byte, error) {
-	return f.content(ctx, f.section(name), onHeap)
+	return f.content(ctx, f.section(name))
 }
-
-func onHeap(size int) ([]byte, error) { return make([]byte, size), nil }
 
 // DWARF joins the sections of one name, of which gcc's .dwo files with type units have several.
 func (f *file) DWARF(ctx context.Context, name string) ([]byte, error) {
@@ -59,7 +56,7 @@ func (f *file) DWARF(ctx context.Context, name string) ([]byte, error) {
 		if first == nil || s.Name != first.Name {
 			continue
 		}
-		part, err := f.content(ctx, s, f.Allocate)
+		part, err := f.content(ctx, s)
 		if err != nil {
 			return nil, err
 		}
@@ -74,13 +71,13 @@ func (f *file) DWARF(ctx context.Context, name string) ([]byte, error) {
 	return slices.Concat(parts...), nil
 }
 
-func (f *file) content(ctx context.Context, s *section, allocate func(size int) ([]byte, error)) ([]byte, error) {
+func (f *file) content(ctx context.Context, s *section) ([]byte, error) {
 	if s == nil || !s.InFile {
 		return nil, nil
 	}
 	data, err := f.Bytes(s.Offset, s.Size)
 	if err == nil && s.isCompressed() {
-		data, err = f.inflate(ctx, data, s.Flags&elf.SHF_COMPRESSED == 0, allocate)
+		data, err = f.inflate(ctx, data, s.Flags&elf.SHF_COMPRESSED == 0)
 		if err != nil {
 			err = fmt.Errorf("it does not inflate: %w; build or copy the file again", err)
 		}
@@ -91,39 +88,12 @@ func (f *file) content(ctx context.Context, s *section, allocate func(size int) 
 	return data, nil
 }
 
-func (f *file) inflate(ctx context.Context, stored []byte, gnu bool, allocate func(size int) ([]byte, error)) ([]byte, error) {
+func (f *file) inflate(ctx context.Context, stored []byte, gnu bool) ([]byte, error) {
 	method, size, stream := compressionOf(stored, gnu)
 	if size > inflateLimit(uint64(len(stream))) {
 		return nil, fmt.Errorf("%d bytes cannot hold the %d that they claim", len(stream), size)
 	}
-	input := bytes.NewReader(stream)
-	r, err := decompressor(method, input)
-	if err != nil {
-		return nil, err
-	}
-	defer r.Close()
-	const step = 4 << 20
-	released := 0
-	data, err := allocate(int(size))
-	if err != nil {
-		return nil, err
-	}
-	for part := range slices.Chunk(data, step) {
-		if err := ctx.Err(); err != nil {
-			return nil, err
-		}
-		if _, err := io.ReadFull(r, part); err != nil {
-			return nil, err
-		}
-		consumed := len(stream) - input.Len()
-		f.Release(stream[released:consumed])
-		released = consumed
-	}
-	// The checksum is verified only at the end of the stream.
-	if _, err := io.ReadFull(r, make([]byte, 1)); !errors.Is(err, io.EOF) {
-		return nil, cmp.Or(err, errors.New("it holds more than it claims"))
-	}
-	return data, nil
+	return f.Inflate(ctx, stream, int(size), func(r io.Reader) (io.ReadCloser, error) { return decompressor(method, r) })
 }
 
 func compressionOf(stored []byte, gnu bool) (method elf.CompressionType, size uint64, stream []byte) {
@@ -179,6 +149,5 @@ func (f *file) miniDebugInfo() (*file, error) {
 	if len(image) > limit {
 		return nil, fmt.Errorf("its %d bytes unpack to more than %d", len(packed), limit)
 	}
-	mini := &file{Source: objfile.FromMemory(image)}
-	return mini, mini.readHeaders()
+	return parse(objfile.FromMemory(image))
 }

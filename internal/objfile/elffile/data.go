@@ -13,7 +13,7 @@ func (f *file) Variables() ([]objfile.Symbol, error) {
 	if f.header.Symbols == objfile.AllSymbols {
 		kind = elf.SHT_SYMTAB
 	}
-	t, err := readTable(f, kind)
+	t, err := f.symbolTable(kind)
 	if err != nil {
 		return nil, err
 	}
@@ -32,7 +32,7 @@ func (f *file) Variables() ([]objfile.Symbol, error) {
 }
 
 func (f *file) LocalData() ([]objfile.Symbol, error) {
-	t, err := readTable(f, elf.SHT_SYMTAB)
+	t, err := f.symbolTable(elf.SHT_SYMTAB)
 	if err != nil {
 		return nil, err
 	}
@@ -48,7 +48,7 @@ func (f *file) LocalData() ([]objfile.Symbol, error) {
 }
 
 func (f *file) Relocations(wanted func(address uint64) bool) (map[uint64]objfile.Relocation, error) {
-	dynamic, err := readTable(f, elf.SHT_DYNSYM)
+	dynamic, err := f.symbolTable(elf.SHT_DYNSYM)
 	if err != nil {
 		return nil, err
 	}

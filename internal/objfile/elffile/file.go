@@ -11,6 +11,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"sync"
 
 	"github.com/hotlens/hotlens/internal/base/cursor"
 	"github.com/hotlens/hotlens/internal/objfile"
@@ -36,6 +37,8 @@ type file struct {
 	fileType elf.Type
 	sections []section
 	segments []elf.ProgHeader
+
+	symtab, dynsym func() (symbolTable, error)
 }
 
 // A section adds to a section's header what only ELF has.
@@ -47,8 +50,12 @@ type section struct {
 }
 
 // Parse reads the headers and notes of an ELF file.
-func Parse(source *objfile.Source) (objfile.File, error) {
+func Parse(source *objfile.Source) (objfile.File, error) { return parse(source) }
+
+func parse(source *objfile.Source) (*file, error) {
 	f := &file{Source: source}
+	f.symtab = sync.OnceValues(func() (symbolTable, error) { return readTable(f, elf.SHT_SYMTAB) })
+	f.dynsym = sync.OnceValues(func() (symbolTable, error) { return readTable(f, elf.SHT_DYNSYM) })
 	return f, f.readHeaders()
 }
 

@@ -29,7 +29,7 @@ func (f *file) Functions() ([]objfile.Symbol, error) {
 }
 
 func readCode(f *file, kind elf.SectionType) ([]objfile.Symbol, error) {
-	t, err := readTable(f, kind)
+	t, err := f.symbolTable(kind)
 	if err != nil {
 		return nil, err
 	}

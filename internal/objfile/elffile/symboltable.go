@@ -16,6 +16,14 @@ type symbolTable struct {
 	names   string
 }
 
+// symbolTable returns the symbol table of a kind, whose names are copied only once.
+func (f *file) symbolTable(kind elf.SectionType) (symbolTable, error) {
+	if kind == elf.SHT_SYMTAB {
+		return f.symtab()
+	}
+	return f.dynsym()
+}
+
 func readTable(f *file, kind elf.SectionType) (symbolTable, error) {
 	s := f.sectionOfType(kind)
 	if s == nil {
@@ -24,11 +32,11 @@ func readTable(f *file, kind elf.SectionType) (symbolTable, error) {
 	if uint64(s.Link) >= uint64(len(f.sections)) {
 		return symbolTable{}, fmt.Errorf("section %s: its names are in section %d, which does not exist; build or copy the file again", s.Name, s.Link)
 	}
-	entries, err := f.content(context.Background(), s, onHeap)
+	entries, err := f.content(context.Background(), s)
 	if err != nil {
 		return symbolTable{}, err
 	}
-	names, err := f.content(context.Background(), &f.sections[s.Link], onHeap)
+	names, err := f.content(context.Background(), &f.sections[s.Link])
 	if err != nil {
 		return symbolTable{}, err
 	}

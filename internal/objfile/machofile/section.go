@@ -5,9 +5,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/binary"
-	"errors"
 	"fmt"
-	"io"
 	"slices"
 	"strings"
 
@@ -128,26 +126,9 @@ func (f *file) content(ctx context.Context, s *section) ([]byte, error) {
 }
 
 func (f *file) inflate(ctx context.Context, stream []byte, size uint64) ([]byte, error) {
-	const maxRatio, maxSize, step = 1032, 4 << 30, 4 << 20 // the most that deflate can do, and that 32-bit DWARF can address
+	const maxRatio, maxSize = 1032, 4 << 30 // the most that deflate can do, and that 32-bit DWARF can address
 	if size > min(maxSize, maxRatio*uint64(len(stream))) {
 		return nil, fmt.Errorf("%d bytes cannot hold the %d that they claim", len(stream), size)
 	}
-	r, err := zlib.NewReader(bytes.NewReader(stream))
-	if err != nil {
-		return nil, err
-	}
-	defer r.Close()
-	data, err := f.Allocate(int(size))
-	if err != nil {
-		return nil, err
-	}
-	for part := range slices.Chunk(data, step) {
-		if _, err := io.ReadFull(r, part); err != nil || ctx.Err() != nil {
-			return nil, cmp.Or(err, ctx.Err())
-		}
-	}
-	if extra, err := io.CopyN(io.Discard, r, 1); !errors.Is(err, io.EOF) { // which verifies the checksum
-		return nil, cmp.Or(err, fmt.Errorf("it holds at least %d byte more than it claims", extra))
-	}
-	return data, nil
+	return f.Inflate(ctx, stream, int(size), zlib.NewReader)
 }

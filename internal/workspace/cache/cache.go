@@ -22,11 +22,12 @@ const (
 	version      = "v1" // of the layout on disk
 	maxEntries   = 1 << 30
 	maxDownloads = 8 << 30
+	maxSections  = 4 << 30
 )
 
 // A Cache is a folder of entries. A nil *Cache is valid and keeps nothing.
 type Cache struct {
-	entries, downloads store
+	entries, downloads, sections store
 }
 
 // DefaultDir returns $HOTLENS_CACHE, or else a folder in the user's cache folder, or else "".
@@ -49,6 +50,7 @@ func Open(dir string) *Cache {
 	return &Cache{
 		entries:   store{filepath.Join(dir, version, "entries"), maxEntries},
 		downloads: store{filepath.Join(dir, version, "downloads"), maxDownloads},
+		sections:  store{filepath.Join(dir, version, "sections"), maxSections},
 	}
 }
 

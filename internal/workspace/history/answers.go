@@ -2,6 +2,7 @@ package history
 
 import (
 	"encoding/binary"
+	"errors"
 	"slices"
 	"sync"
 
@@ -25,9 +26,12 @@ func (s *Store) Locate(identity string, addresses []indexer.Address,
 	if s == nil || s.cache == nil {
 		return ask(addresses)
 	}
-	kept := decodeAnswers(s.get(answersKind, s.version+identity))
+	delete(s.batches, identity)
+	encoded := s.get(answersKind, s.version+identity)
+	kept := decodeAnswers(encoded)
 	locations, missing := kept.find(addresses)
 	if len(missing) == 0 {
+		s.batches[identity] = func() []byte { return encoded }
 		return &indexer.Locations{Of: locations}, nil
 	}
 	result, err := ask(missing)
@@ -36,6 +40,7 @@ func (s *Store) Locate(identity string, addresses []indexer.Address,
 	}
 	all := kept.merge(answers{missing, result.Of})
 	encode := sync.OnceValue(all.encode)
+	s.batches[identity] = encode
 	if len(result.Unreadable) == 0 {
 		s.draft(answersKind, s.version+identity, encode)
 	}
@@ -44,6 +49,15 @@ func (s *Store) Locate(identity string, addresses []indexer.Address,
 		result.Of, _ = decodeAnswers(encode()).find(addresses)
 	}
 	return result, nil
+}
+
+// locate is a symbolized.Locator.
+func (a answers) locate(addresses []indexer.Address) ([]indexer.Location, error) {
+	locations, missing := a.find(addresses)
+	if len(missing) > 0 {
+		return nil, errors.New("some addresses have no answer")
+	}
+	return locations, nil
 }
 
 // find returns the locations of those ascending addresses that it has, and the others.
@@ -86,7 +100,7 @@ func (a answers) merge(b answers) answers {
 }
 
 func (a answers) encode() []byte {
-	data := encodeLocations(a.locations)
+	data := encodeLocations(3*len(a.addresses), a.locations)
 	var previous indexer.Address
 	for _, address := range a.addresses {
 		data, previous = binary.AppendUvarint(data, uint64(address-previous)), address

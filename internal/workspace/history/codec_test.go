@@ -57,10 +57,10 @@ func FuzzEntries(f *testing.F) {
 	seed := realAnswers(f)
 	f.Add(seed.encode())
 	f.Add(encodeStrings(map[string]string{"a.c": "int main;\n", "": ""}))
-	f.Add([]byte{1, newScope, fresh, none, none, 0, 0, 0, none, 0}) // a scope without a function
+	f.Add([]byte{0, 1, newScope, fresh, none, none, 0, 0, 0, none, 0}) // a scope without a function
 	store := Open(nil, nil)
 	body := &symbolized.SymbolCounts{Sites: make([]symbolized.Site, len(seed.locations)), Locations: seed.locations}
-	store.Remember("", "record", &symbolized.Profile{Symbols: []*symbolized.SymbolCounts{body}})
+	store.Remember("", "record", &symbolized.Profile{Symbols: []*symbolized.SymbolCounts{body}}, nil)
 	f.Add(store.get(profileKind, ""))
 
 	f.Fuzz(func(t *testing.T, data []byte) {

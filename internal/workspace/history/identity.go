@@ -2,42 +2,20 @@ package history
 
 import (
 	"fmt"
-	"hash"
-	"hash/crc32"
 	"io"
 	"strings"
 	"time"
 
 	"github.com/hotlens/hotlens/indexer"
+	"github.com/hotlens/hotlens/internal/base/digest"
 	"github.com/hotlens/hotlens/internal/base/regular"
 	"github.com/hotlens/hotlens/internal/objfile"
 	"github.com/hotlens/hotlens/internal/objfile/formats"
 )
 
-// A digest is two CRCs and a length. It guards against accidents, not forgery,
-// and processors compute it several times faster than any cryptographic hash.
-type digest struct {
-	ieee, castagnoli hash.Hash32
-	length           int
-}
-
-func newDigest() *digest {
-	return &digest{ieee: crc32.NewIEEE(), castagnoli: crc32.New(crc32.MakeTable(crc32.Castagnoli))}
-}
-
-func (d *digest) Write(p []byte) (int, error) {
-	d.length += len(p)
-	d.ieee.Write(p)
-	return d.castagnoli.Write(p)
-}
-
-func (d *digest) String() string {
-	return fmt.Sprintf("%08x%08x-%x", d.ieee.Sum32(), d.castagnoli.Sum32(), d.length)
-}
-
 // Digest identifies the content of a profile.
 func Digest(r io.Reader) (string, error) {
-	d := newDigest()
+	d := digest.New()
 	_, err := io.Copy(d, r)
 	return d.String(), err
 }
@@ -75,7 +53,7 @@ func identify(info indexer.Info) (string, error) {
 	if err != nil {
 		return "", fmt.Errorf("%s: %w", info.Path, err)
 	}
-	d, buffer := newDigest(), make([]byte, 256<<10)
+	d, buffer := digest.New(), make([]byte, 256<<10)
 	var sections []objfile.Section
 	for _, binary := range binaries {
 		sections = append(sections, binary.Header().Sections...)

@@ -6,10 +6,12 @@ import (
 
 	"github.com/hotlens/hotlens/indexer"
 	"github.com/hotlens/hotlens/internal/base/cursor"
+	"github.com/hotlens/hotlens/internal/base/slab"
 )
 
 // Locations are stored as a stream of varints. A file, function or scope is
-// written out where it first occurs, and by its number after that.
+// written out where it first occurs, and by its number after that. The texts, which
+// for C++ are most of the bytes, come before the stream, so that a reader need not copy them.
 const (
 	none  = 0
 	fresh = 1
@@ -25,14 +27,15 @@ const (
 
 type locationWriter struct {
 	data      []byte
+	texts     []string
 	files     map[indexer.File]uint64
 	fileAt    map[*indexer.File]uint64 // the same numbers, without hashing a path each time
 	functions map[*indexer.Function]uint64
 	scopes    map[*indexer.Scope]uint64
 }
 
-// encodeLocations encodes lists of locations as one.
-func encodeLocations(lists ...[]indexer.Location) []byte {
+// encodeLocations encodes lists of locations as one, with room for some more bytes after them.
+func encodeLocations(room int, lists ...[]indexer.Location) []byte {
 	n, scopes := 0, 0 // the second is a guess
 	for _, list := range lists {
 		n += len(list)
@@ -43,9 +46,9 @@ func encodeLocations(lists ...[]indexer.Location) []byte {
 		}
 	}
 	w := locationWriter{
-		data:  make([]byte, 0, 4*n+64*scopes),
+		data:  make([]byte, 0, 4*n+16*scopes),
 		files: map[indexer.File]uint64{}, fileAt: map[*indexer.File]uint64{nil: none},
-		functions: map[*indexer.Function]uint64{}, scopes: make(map[*indexer.Scope]uint64, scopes),
+		functions: make(map[*indexer.Function]uint64, scopes/2), scopes: make(map[*indexer.Scope]uint64, 2*scopes),
 	}
 	w.number(uint64(n))
 	var previous indexer.Location
@@ -55,7 +58,15 @@ func encodeLocations(lists ...[]indexer.Location) []byte {
 			previous = l
 		}
 	}
-	return w.data
+	size := 0
+	for _, text := range w.texts {
+		size += len(text)
+	}
+	data := binary.AppendUvarint(make([]byte, 0, binary.MaxVarintLen64+size+len(w.data)+room), uint64(size))
+	for _, text := range w.texts {
+		data = append(data, text...)
+	}
+	return append(data, w.data...)
 }
 
 func (w *locationWriter) location(l, previous indexer.Location) {
@@ -83,7 +94,10 @@ func (w *locationWriter) location(l, previous indexer.Location) {
 
 func (w *locationWriter) number(n uint64) { w.data = binary.AppendUvarint(w.data, n) }
 
-func (w *locationWriter) string(s string) { w.data = appendString(w.data, s) }
+func (w *locationWriter) string(s string) {
+	w.number(uint64(len(s)))
+	w.texts = append(w.texts, s)
+}
 
 // shared writes a value's number, or the first time the value itself.
 func shared[K comparable](w *locationWriter, seen map[K]uint64, key K, write func()) {
@@ -135,18 +149,21 @@ func (w *locationWriter) scope(s *indexer.Scope) {
 
 type locationReader struct {
 	*cursor.Cursor
+	texts     string // those that are yet to be read
 	files     []*indexer.File
 	functions []*indexer.Function
 	scopes    []*indexer.Scope
-	room      []indexer.Scope // they are allocated many at a time
-	depth     int             // of the scope that is being read
+	depth     int // of the scope that is being read
+
+	scopeSlab    slab.Slab[indexer.Scope]
+	functionSlab slab.Slab[indexer.Function]
 }
 
 // maxDepth is above the nesting that the indexer accepts.
 const maxDepth = 1 << 14
 
 func decodeLocations(c *cursor.Cursor) []indexer.Location {
-	r := locationReader{Cursor: c}
+	r := locationReader{Cursor: c, texts: asString(c.Bytes(c.ULEB()))}
 	locations := make([]indexer.Location, r.Count(r.ULEB(), 1))
 	var l indexer.Location
 	for i := range locations {
@@ -165,7 +182,15 @@ func decodeLocations(c *cursor.Cursor) []indexer.Location {
 	return locations
 }
 
-func (r *locationReader) string() string { return string(r.Bytes(r.ULEB())) }
+func (r *locationReader) string() (text string) {
+	size := r.ULEB()
+	if size > uint64(len(r.texts)) {
+		r.Fail("the texts end too early")
+		return ""
+	}
+	text, r.texts = r.texts[:size], r.texts[size:]
+	return text
+}
 
 func readShared[T any](r *locationReader, seen *[]*T, read func() *T) *T {
 	switch n := r.ULEB(); {
@@ -203,16 +228,12 @@ func (r *locationReader) scope() *indexer.Scope {
 		if scope.Function == nil {
 			r.Fail("a scope has no function")
 		}
-		if len(r.room) == cap(r.room) {
-			r.room = make([]indexer.Scope, 0, 256)
-		}
-		r.room = append(r.room, scope)
-		return &r.room[len(r.room)-1]
+		return r.scopeSlab.Add(scope)
 	})
 }
 
 func (r *locationReader) function() *indexer.Function {
 	return readShared(r, &r.functions, func() *indexer.Function {
-		return &indexer.Function{Symbol: r.string(), File: r.file(), Line: uint32(r.ULEB()), ClassFile: r.file(), ClassLine: uint32(r.ULEB())}
+		return r.functionSlab.Add(indexer.Function{Symbol: r.string(), File: r.file(), Line: uint32(r.ULEB()), ClassFile: r.file(), ClassLine: uint32(r.ULEB())})
 	})
 }

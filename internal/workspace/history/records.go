@@ -1,6 +1,7 @@
 package history
 
 import (
+	"encoding/binary"
 	"slices"
 
 	"github.com/hotlens/hotlens/indexer"
@@ -29,17 +30,35 @@ func (s *Store) Recall(key string, record any) bool {
 func (s *Store) Note(key string, record any) { s.putValue(recordKind, key, record) }
 
 // Remember keeps a symbolized profile whose functions have been located and identified, and a record of the builds that it is about.
-func (s *Store) Remember(key string, record any, t *symbolized.Profile) {
+// The identities are those of its modules. It keeps a copy of the answers that Locate gave for them, which are encoded already.
+func (s *Store) Remember(key string, record any, p *symbolized.Profile, identities []string) {
 	if s == nil {
 		return
 	}
-	locations := make([][]indexer.Location, len(t.Symbols))
-	for i, b := range t.Symbols {
-		locations[i] = b.Locations
+	var batches []func() []byte
+	for _, identity := range identities {
+		batches = append(batches, s.batches[identity])
+	}
+	var others [][]indexer.Location
+	for _, b := range p.Symbols {
+		if !b.LocatedByAddress || b.Module >= len(batches) || batches[b.Module] == nil {
+			others = append(others, b.Locations)
+		}
 	}
 	s.putValue(recordKind, key, record)
 	s.draft(profileKind, key, func() []byte {
-		data, _ := t.AppendBinary(encodeLocations(locations...)) // what is not whole does not decode
+		encoded, room := make([][]byte, len(batches)), p.LikelySize()
+		for i, encode := range batches {
+			if encode != nil {
+				encoded[i] = encode()
+			}
+			room += binary.MaxVarintLen64 + len(encoded[i])
+		}
+		data := binary.AppendUvarint(encodeLocations(room, others...), uint64(len(encoded)))
+		for _, batch := range encoded {
+			data = appendString(data, asString(batch))
+		}
+		data, _ = p.AppendBinary(data) // what is not whole does not decode
 		return data
 	})
 }
@@ -47,18 +66,30 @@ func (s *Store) Remember(key string, record any, t *symbolized.Profile) {
 // Profile returns the symbolized profile that was remembered under key, or nil.
 func (s *Store) Profile(key string) *symbolized.Profile {
 	c := cursor.New(s.get(profileKind, key))
-	locations := decodeLocations(&c)
-	var t symbolized.Profile
-	if c.Err() != nil || t.UnmarshalBinary(c.Rest()) != nil {
+	others := decodeLocations(&c)
+	batches := make([][]byte, c.Count(c.ULEB(), 1))
+	for i := range batches {
+		batches[i] = c.Bytes(c.ULEB())
+	}
+	var p symbolized.Profile
+	if c.Err() != nil || p.UnmarshalBinary(c.Rest()) != nil {
 		return nil
 	}
-	for _, b := range t.Symbols {
-		if len(b.Sites) > len(locations) {
+	for _, b := range p.Symbols {
+		if b.LocatedByAddress && uint(b.Module) < uint(len(batches)) && len(batches[b.Module]) > 0 {
+			continue
+		}
+		if len(b.Sites) > len(others) {
 			return nil
 		}
-		b.Locations, locations = slices.Clip(locations[:len(b.Sites)]), locations[len(b.Sites):]
+		b.Locations, others = slices.Clip(others[:len(b.Sites)]), others[len(b.Sites):]
 	}
-	return &t
+	for module, batch := range batches {
+		if len(batch) > 0 && p.Locate(module, decodeAnswers(batch).locate) != nil {
+			return nil
+		}
+	}
+	return &p
 }
 
 // Alias returns the key that another name was last given to, or "".

@@ -29,12 +29,13 @@ type Store struct {
 	earlier Memory
 	used    Memory
 	pending []entry
-	drafts  map[entry]func() []byte // pending entries that are yet to be encoded
+	drafts  map[entry]func() []byte  // pending entries that are yet to be encoded
+	batches map[string]func() []byte // by identity, the encoded answers that Locate last used
 }
 
 // Open returns a store over a cache, which may be nil, and an earlier load's memory.
 func Open(c *cache.Cache, earlier Memory) *Store {
-	s := &Store{cache: c, earlier: earlier, used: Memory{}, drafts: map[entry]func() []byte{}}
+	s := &Store{cache: c, earlier: earlier, used: Memory{}, drafts: map[entry]func() []byte{}, batches: map[string]func() []byte{}}
 	if info, ok := debug.ReadBuildInfo(); ok {
 		s.version = info.Main.Version + " "
 	}
@@ -52,6 +53,7 @@ func (s *Store) Commit() Memory {
 		s.cache.Put(e.kind, format+e.key, s.used[e])
 	}
 	s.pending = nil
+	clear(s.batches)
 	for e := range s.used {
 		if e.kind == answersKind || e.kind == namesKind { // large, and only a saving of time
 			delete(s.used, e)

@@ -24,14 +24,13 @@ func appendString(data []byte, s string) []byte {
 	return append(binary.AppendUvarint(data, uint64(len(s))), s...)
 }
 
-// decodeStrings returns an empty map for data that is not whole. Its
-// strings share the memory of data, which like every entry must never change.
+// asString shares the memory of data, which like every entry must never change.
+func asString(data []byte) string { return unsafe.String(unsafe.SliceData(data), len(data)) }
+
+// decodeStrings returns an empty map for data that is not whole.
 func decodeStrings(data []byte) map[string]string {
-	c, all := cursor.New(data), unsafe.String(unsafe.SliceData(data), len(data))
-	next := func() string {
-		size := len(c.Bytes(c.ULEB()))
-		return all[c.Offset()-size : c.Offset()]
-	}
+	c := cursor.New(data)
+	next := func() string { return asString(c.Bytes(c.ULEB())) }
 	n := c.Count(c.ULEB(), 2)
 	m := make(map[string]string, n)
 	for range n {
