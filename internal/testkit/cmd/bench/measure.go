@@ -51,6 +51,7 @@ type job struct {
 	args      []string
 	stdin     string // a file, or ""
 	keepCache bool   // hotlens starts with what its last run cached, and not with nothing
+	before    *job   // or else with what this one cached
 }
 
 // A cost is what a whole process took.
@@ -110,6 +111,11 @@ func (b *bench) measure(ctx context.Context, j job) (cost, error) {
 	cache, peakFile := filepath.Join(b.scratch, "cache"), filepath.Join(b.scratch, "peak")
 	if tool == b.hotlens && !j.keepCache {
 		if err := os.RemoveAll(cache); err != nil {
+			return cost{}, err
+		}
+	}
+	if j.before != nil {
+		if _, err := b.measure(ctx, *j.before); err != nil {
 			return cost{}, err
 		}
 	}

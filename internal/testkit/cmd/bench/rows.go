@@ -46,10 +46,12 @@ func rows() []row {
 		{"fdata", "CPython's fdata, against llvm-bolt", target{cpu: 5, wall: 5, megabytes: 150}, againstBOLT},
 		{"yaml", "CPython's YAML, against its fdata", target{cpu: 0.5}, yamlAgainstFdata},
 		{"perf", "CPython's perf.data with no cache, against llvm-symbolizer", target{cpu: 1.5}, perfAgainstSymbolizer(true)},
-		{"perf-program", "the same, where llvm-symbolizer is spared the addresses in libraries", target{}, perfAgainstSymbolizer(false)},
-		{"ceph", "100,000 addresses in 5,000 functions of ceph-osd, against llvm-symbolizer", target{cpu: 4, memory: 2.5}, againstSymbolizer(plainCeph, many)},
+		{"perf-program", "the same, where llvm-symbolizer is spared the addresses in libraries", target{cpu: 1.5}, perfAgainstSymbolizer(false)},
+		{"perf-report", "the same, against perf report --sort sym, which finds no lines", target{}, perfAgainstPerfReport},
+		{"ceph", "100,000 addresses in 5,000 functions of ceph-osd, against llvm-symbolizer", target{cpu: 6, memory: 4}, againstSymbolizer(plainCeph, many)},
 		{"ceph-zlib", "the same with zlib sections", target{cpu: 2.5, memory: 2.5}, againstSymbolizer(zlibCeph, many)},
-		{"ceph-cached", "the row ceph, from the cache", target{cpu: 20}, cached(againstSymbolizer(plainCeph, many))},
+		{"ceph-zlib-seen", "the same, after another profile of that binary", target{cpu: 8}, after(againstSymbolizer(zlibCeph, few), againstSymbolizer(zlibCeph, many))},
+		{"ceph-cached", "the row ceph, from the cache", target{cpu: 50}, cached(againstSymbolizer(plainCeph, many))},
 		{"ceph-few", "1,000 addresses in 20 functions of ceph-osd, against llvm-symbolizer", target{cpu: 3}, againstSymbolizer(plainCeph, few)},
 		{"ceph-few-zlib", "the same with zlib sections", target{cpu: 1.3}, againstSymbolizer(zlibCeph, few)},
 		{"vmlinux", "100,000 addresses in 5,000 functions of vmlinux, against llvm-symbolizer", target{cpu: 3}, againstSymbolizer(vmlinux, many)},
@@ -104,6 +106,12 @@ func perfAgainstSymbolizer(libraries bool) jobMaker {
 	}
 }
 
+func perfAgainstPerfReport(_ context.Context, b *bench) (ours, peer job, err error) {
+	ours = b.reportOnPython(b.python(".perf.data"))
+	ours.args = append(ours.args, "--no-cache")
+	return ours, job{tool: "perf", args: []string{"report", "--stdio", "--sort", "sym", "-i", b.python(".perf.data")}}, nil
+}
+
 func againstSymbolizer(find subjectFinder, s spread) jobMaker {
 	return func(ctx context.Context, b *bench) (ours, peer job, err error) {
 		subject, err := find(ctx, b)
@@ -123,6 +131,19 @@ func cached(jobs jobMaker) jobMaker {
 	return func(ctx context.Context, b *bench) (ours, peer job, err error) {
 		ours, peer, err = jobs(ctx, b)
 		ours.keepCache = true
+		return ours, peer, err
+	}
+}
+
+// after gives hotlens a cache that holds only what its job of an earlier row left there.
+func after(earlier, jobs jobMaker) jobMaker {
+	return func(ctx context.Context, b *bench) (ours, peer job, err error) {
+		before, _, err := earlier(ctx, b)
+		if err != nil {
+			return job{}, job{}, err
+		}
+		ours, peer, err = jobs(ctx, b)
+		ours.before = &before
 		return ours, peer, err
 	}
 }
