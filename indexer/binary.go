@@ -38,8 +38,9 @@ type Binary struct {
 	find       func(Companion) []string
 	info       Info
 	symbols    *Symbols
-	goTable    *pclntab.Table // only if DWARF or symbols are lacking
-	debugMap   *debugMap      // only if DWARF is lacking
+	goTable    *pclntab.Table     // only if DWARF or symbols are lacking
+	debugMap   *debugMap          // only if DWARF is lacking
+	jumpTables map[Address]uint32 // their size, by function
 	image      lazyImage
 	exceptions lazyTables
 
@@ -83,6 +84,7 @@ func (b *Binary) load() error {
 	if err != nil {
 		return err
 	}
+	b.jumpTables = jumpTablesOf(functions)
 	functions = b.withGoFunctions(functions)
 	stubs, err := b.file.Stubs(functions)
 	b.symbols = newSymbols(append(functions, stubs...))

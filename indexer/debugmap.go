@@ -5,7 +5,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
+	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -99,48 +100,54 @@ func (b *Binary) locateInObjects(ctx context.Context, addresses []Address, resul
 	return nil
 }
 
-// answerFromFile answers queries whose objects were all linked from one path.
+// answerFromFile answers queries whose objects were all linked from one path. A file that is still
+// there is the only one tried, since a namesake is then likely to be of another version of the source.
 func (b *Binary) answerFromFile(ctx context.Context, queries []*objectQuery) {
-	recorded, pending := filepath.FromSlash(queries[0].Path), slices.Clone(queries)
-	try := func(paths []string) {
-		for i := 0; i < len(paths) && len(pending) > 0 && ctx.Err() == nil; i++ {
-			b.answerFrom(ctx, paths[i], pending)
-			pending = slices.DeleteFunc(pending, func(q *objectQuery) bool { return q.answers != nil })
-		}
-	}
-	folder := filepath.Dir(fspath.Real(b.file.Path))
-	if strings.HasPrefix(queries[0].Path, "/") {
-		try([]string{recorded, filepath.Join(folder, filepath.Base(recorded))})
-	} else { // The linker's -oso_prefix has cut off some folder, most likely one that holds the binary.
+	name, folder := queries[0].Path, filepath.Dir(fspath.Real(b.file.Path))
+	places := []string{filepath.FromSlash(name)}
+	if !path.IsAbs(name) { // The linker's -oso_prefix has cut off some folder, most likely one that holds the binary.
+		places = nil
 		for _, dir := range fspath.Ancestors(folder) {
-			try([]string{filepath.Join(dir, recorded)})
+			places = append(places, filepath.Join(dir, name))
 		}
 	}
-	if len(pending) > 0 && b.find != nil {
+	for _, place := range places {
+		if _, err := os.Stat(place); err == nil {
+			b.answerFrom(ctx, place, queries)
+			return
+		}
+	}
+	guesses := []string{filepath.Join(folder, path.Base(name))}
+	if b.find != nil {
 		b.debugMap.finding.Lock()
-		paths := b.find(Companion{Name: queries[0].Path})
+		guesses = append(guesses, b.find(Companion{Name: name})...)
 		b.debugMap.finding.Unlock()
-		try(paths)
+	}
+	pending := slices.Clone(queries)
+	for i := 0; i < len(guesses) && len(pending) > 0 && ctx.Err() == nil; i++ {
+		b.answerFrom(ctx, guesses[i], pending)
+		pending = slices.DeleteFunc(pending, func(q *objectQuery) bool { return q.answers != nil })
+	}
+	for _, q := range pending {
+		q.lost = nil // what is wrong with a namesake would only mislead
 	}
 }
 
-// answerFrom answers the queries that the file at path is the right one for, and notes in the others why it is not.
-func (b *Binary) answerFrom(ctx context.Context, path string, queries []*objectQuery) {
+// answerFrom answers the queries that the file at a place is the right one for, and notes in the others why it is not.
+func (b *Binary) answerFrom(ctx context.Context, place string, queries []*objectQuery) {
 	var objects objfile.Objects
-	file, err := objfile.Map(path, func(source *objfile.Source) (_ objfile.File, err error) {
+	file, err := objfile.Map(place, func(source *objfile.Source) (_ objfile.File, err error) {
 		objects, err = b.debugMap.binary.Objects(source)
 		return nil, err
 	})
-	if errors.Is(err, fs.ErrNotExist) {
-		return
-	} else if err != nil {
+	if err != nil {
 		for _, q := range queries {
-			q.lost = append(q.lost, err)
+			q.lost = []error{err}
 		}
 		return
 	}
 	defer file.Close()
-	written := regular.StampOf(path).Time()
+	written := regular.StampOf(place).Time()
 	for _, q := range queries {
 		err := objfile.Guard(func() error {
 			if err := b.debugMap.checkTime(q.Object, written); err != nil {
@@ -149,8 +156,8 @@ func (b *Binary) answerFrom(ctx context.Context, path string, queries []*objectQ
 			return q.answer(ctx, objects, file)
 		})
 		if err != nil {
-			found := objfile.Object{Path: path, Member: q.Member}
-			q.lost = append(q.lost, fmt.Errorf("%s: %w", found.Name(), err))
+			found := objfile.Object{Path: place, Member: q.Member}
+			q.lost = []error{fmt.Errorf("%s: %w", found.Name(), err)}
 		}
 	}
 }
@@ -205,7 +212,7 @@ func (q *objectQuery) answer(ctx context.Context, objects objfile.Objects, file 
 	return nil
 }
 
-// unusable explains why no file could answer a query, by the first one that exists.
+// unusable explains why no file could answer a query.
 func (b *Binary) unusable(q *objectQuery) problem.Problem {
 	keep := fmt.Sprintf("`dsymutil %s` right after the link keeps the lines whatever becomes of the object files.", filepath.Base(b.file.Path))
 	if len(q.lost) > 0 {
@@ -220,8 +227,8 @@ func (b *Binary) unusable(q *objectQuery) problem.Problem {
 }
 
 // isFromLTO reports whether a path is one that linkers give to the output of link-time optimization, such as /tmp/lto.o.
-func isFromLTO(path string) bool {
-	name := "." + filepath.Base(path)
+func isFromLTO(object string) bool {
+	name := "." + path.Base(object)
 	return strings.Contains(name, ".lto.") || strings.Contains(name, ".thinlto.")
 }
 

@@ -2,6 +2,7 @@ package indexer
 
 import (
 	"cmp"
+	"hash/crc32"
 	"strings"
 	"sync"
 
@@ -24,8 +25,9 @@ func (b *Binary) Fingerprint(s Symbol) (uint64, error) {
 		return 0, err
 	}
 	var sum uint64
-	err = b.readCode(s, func(architecture code.Architecture, text []byte) {
+	err = b.readCode(s, func(architecture code.Architecture, text, tables []byte) {
 		sum = image.Of(architecture, fingerprint.Function{Name: s.Name, File: s.File, Address: uint64(s.Address)}, text)
+		sum ^= uint64(crc32.ChecksumIEEE(tables)) // they hold distances within the function
 	})
 	return sum, err
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/hotlens/hotlens/indexer/internal/code"
+	"github.com/hotlens/hotlens/internal/objfile"
 )
 
 // AppendInstructions decodes a function of an x86-64 or AArch64 binary, and appends
@@ -14,7 +15,7 @@ import (
 // has a gap, up to the next of restarts: addresses, in ascending order, at which
 // the caller knows that an instruction starts. With none left, it ends there.
 func (b *Binary) AppendInstructions(list []Instruction, s Symbol, restarts []Address) ([]Instruction, error) {
-	err := b.readCode(s, func(architecture code.Architecture, text []byte) {
+	err := b.readCode(s, func(architecture code.Architecture, text, _ []byte) {
 		list = decodeAll(list, architecture, text, s.Address, restarts)
 	})
 	if err != nil {
@@ -23,8 +24,8 @@ func (b *Binary) AppendInstructions(list []Instruction, s Symbol, restarts []Add
 	return list, nil
 }
 
-// readCode calls read with the mapped bytes of a function, which it must not keep.
-func (b *Binary) readCode(s Symbol, read func(code.Architecture, []byte)) error {
+// readCode calls read with the mapped bytes of a function and of the jump tables that end it, which it must not keep.
+func (b *Binary) readCode(s Symbol, read func(_ code.Architecture, text, tables []byte)) error {
 	architecture, err := code.For(b.file.Header().Architecture)
 	if err != nil {
 		return fmt.Errorf("%s: %w", b.info.Path, err)
@@ -34,9 +35,21 @@ func (b *Binary) readCode(s Symbol, read func(code.Architecture, []byte)) error 
 		return err
 	}
 	return b.read(b.file, func() error {
-		read(architecture, text)
+		end := max(len(text)-int(b.jumpTables[s.Address]), 0)
+		read(architecture, text[:end], text[end:])
 		return nil
 	})
+}
+
+// jumpTablesOf returns the size of the jump tables that end a function, by its address.
+func jumpTablesOf(functions []objfile.Symbol) map[Address]uint32 {
+	sizes := map[Address]uint32{}
+	for i := range functions {
+		if f := &functions[i]; f.JumpTables > 0 {
+			sizes[Address(f.Address)] = f.JumpTables
+		}
+	}
+	return sizes
 }
 
 func decodeAll(list []Instruction, architecture code.Architecture, text []byte, start Address, restarts []Address) []Instruction {

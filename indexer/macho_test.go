@@ -3,6 +3,7 @@ package indexer_test
 import (
 	"bytes"
 	"debug/macho"
+	"encoding/binary"
 	"encoding/hex"
 	"math/rand/v2"
 	"os"
@@ -86,6 +87,38 @@ func TestUniversalFileOpensAsTheSliceWithAUUID(t *testing.T) {
 				t.Errorf("%s: main calls %q, want %q: %v", name, calls, want, err)
 			}
 		}
+	}
+}
+
+func TestJumpTableInMachOCodeIsNoInstruction(t *testing.T) {
+	dir := copyUniversal(t)
+	info, err := indexer.Identify(filepath.Join(dir, "app"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	intel := info.Select("x86_64")
+	b := openApp(t, dir, indexer.Options{BuildID: intel.BuildID})
+	choose := *b.Symbols().Named("choose")[0]
+	code, err := b.AppendInstructions(nil, choose, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	image := toolchain.ReadFile(t, info.Path)
+	bytesAt := func(a indexer.Address) []byte {
+		return image[uint64(intel.Segments[0].Offset)+uint64(a-intel.ImageBase):]
+	}
+	const takeAddress = "\x48\x8d\x0d" // lea distance(%rip), %rcx
+	lea := choose.Address + indexer.Address(bytes.Index(bytesAt(choose.Address), []byte(takeAddress)))
+	table, last := lea+7+indexer.Address(binary.LittleEndian.Uint32(bytesAt(lea+3))), code[len(code)-1]
+	if end := last.Address + indexer.Address(last.Size); end != table {
+		t.Errorf("the instructions end at %#x, want %#x", end, table)
+	}
+
+	before, _ := b.Fingerprint(choose)
+	bytesAt(table)[0]++
+	replace(t, info.Path, image)
+	if after, err := openApp(t, dir, indexer.Options{BuildID: intel.BuildID}).Fingerprint(choose); err != nil || after == before {
+		t.Errorf("another table gives the fingerprint %x too: %v", after, err)
 	}
 }
 

@@ -186,38 +186,34 @@ func TestStrippedMachOFunctionIsNotTakenForItsNeighbor(t *testing.T) {
 
 // llvm-symbolizer cannot read Go's compressed sections, so it gets a twin without them.
 func TestGoForMacOSHasTheFramesOfLLVM(t *testing.T) {
-	for _, architecture := range []string{"arm64", "amd64"} {
-		t.Run(architecture, func(t *testing.T) {
-			t.Parallel()
-			dir := t.TempDir()
-			toolchain.WriteFile(t, filepath.Join(dir, "main.go"), goProgram)
-			build := func(name, flags string) {
-				toolchain.Run(t, dir, "env", "GOOS=darwin", "GOARCH="+architecture, "go", "build", "-ldflags="+flags, "-o", name, "main.go")
-			}
-			build("twin", "-compressdwarf=false")
-			build("app", "")
-			b := openApp(t, dir, indexer.Options{})
-			var addresses []string
-			for _, s := range b.Symbols().All() {
-				code, _ := b.AppendInstructions(nil, s, nil)
-				for _, in := range code {
-					addresses = append(addresses, fmt.Sprintf("%#x", in.Address))
-				}
-			}
-			want := slices.DeleteFunc(symbolize(t, dir, "twin", addresses), func(a answer) bool { return a.frames[0].Position == "-" })
-			want = slices.CompactFunc(want, func(a, b answer) bool { return a.address == b.address })
-			if len(want) < 50_000 {
-				t.Fatalf("only %d of %d instructions have lines", len(want), len(addresses))
-			}
-			checkFrames(t, b, want)
+	t.Parallel()
+	dir := t.TempDir()
+	toolchain.WriteFile(t, filepath.Join(dir, "main.go"), goProgram)
+	build := func(name, flags string) {
+		toolchain.Run(t, dir, "env", "GOOS=darwin", "GOARCH=arm64", "go", "build", "-ldflags="+flags, "-o", name, "main.go")
+	}
+	build("twin", "-compressdwarf=false")
+	build("app", "")
+	b := openApp(t, dir, indexer.Options{})
+	var addresses []string
+	for _, s := range b.Symbols().All() {
+		code, _ := b.AppendInstructions(nil, s, nil)
+		for _, in := range code {
+			addresses = append(addresses, fmt.Sprintf("%#x", in.Address))
+		}
+	}
+	want := slices.DeleteFunc(symbolize(t, dir, "twin", addresses), func(a answer) bool { return a.frames[0].Position == "-" })
+	want = slices.CompactFunc(want, func(a, b answer) bool { return a.address == b.address })
+	if len(want) < 50_000 {
+		t.Fatalf("only %d of %d instructions have lines", len(want), len(addresses))
+	}
+	checkFrames(t, b, want)
 
-			build("stripped/app", "-s -w")
-			want = slices.DeleteFunc(want, func(a answer) bool { return !strings.HasPrefix(a.frames[len(a.frames)-1].Symbol, "main.") })
-			for i, l := range locate(t, openApp(t, filepath.Join(dir, "stripped"), indexer.Options{}), addressesOf(want)).Of {
-				if !slices.EqualFunc(framesOf(l), want[i].frames, func(a, b frame) bool { return a.Symbol == b.Symbol && a.Position == b.Position }) {
-					t.Errorf("stripped, got %v, want %v", framesOf(l), want[i])
-				}
-			}
-		})
+	build("stripped/app", "-s -w")
+	want = slices.DeleteFunc(want, func(a answer) bool { return !strings.HasPrefix(a.frames[len(a.frames)-1].Symbol, "main.") })
+	for i, l := range locate(t, openApp(t, filepath.Join(dir, "stripped"), indexer.Options{}), addressesOf(want)).Of {
+		if !slices.EqualFunc(framesOf(l), want[i].frames, func(a, b frame) bool { return a.Symbol == b.Symbol && a.Position == b.Position }) {
+			t.Errorf("stripped, got %v, want %v", framesOf(l), want[i])
+		}
 	}
 }

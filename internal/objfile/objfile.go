@@ -112,6 +112,8 @@ type Symbol struct {
 	Binding    Binding
 	Untyped    bool // a label, unless no function covers it
 	Indirect   bool // an ifunc, whose code picks the real function at load time
+
+	JumpTables uint32 // how many bytes at the end of a function are its jump tables, as on an Intel Mac
 }
 
 // A Binding is how far a symbol is visible. Of several names for one address, the lowest binding is the best known.

@@ -38,6 +38,7 @@ const (
 
 	commandUUID              macho.LoadCmd = 0x1b
 	commandFunctionStarts    macho.LoadCmd = 0x26
+	commandDataInCode        macho.LoadCmd = 0x29
 	commandOptimizationHints macho.LoadCmd = 0x2e
 	commandMain              macho.LoadCmd = 0x80000028
 )
@@ -52,10 +53,10 @@ type file struct {
 	fileType macho.Type
 	sections []section
 
-	symbols, names, indirectSymbols, functionStarts, hints extent
-	localSymbols                                           uint32
-	symbolTable                                            func() (symbolTable, error)
-	entry                                                  uint64 // from the image's base
+	symbols, names, indirectSymbols, functionStarts, dataInCode, hints extent
+	localSymbols                                                       uint32
+	symbolTable                                                        func() (symbolTable, error)
+	entry                                                              uint64 // from the image's base
 }
 
 // An extent is a part of a file.
@@ -129,6 +130,8 @@ func (f *file) readCommand(kind macho.LoadCmd, c *cursor.Cursor) {
 		f.header.BuildID = hex.EncodeToString(c.Bytes(16))
 	case commandFunctionStarts:
 		f.functionStarts = table(1)
+	case commandDataInCode:
+		f.dataInCode = table(1)
 	case commandOptimizationHints:
 		f.hints = table(1)
 	case commandMain:

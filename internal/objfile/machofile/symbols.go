@@ -142,6 +142,10 @@ func (f *file) Functions() ([]objfile.Symbol, error) {
 	if err != nil {
 		return nil, fmt.Errorf("the function starts: %w", err)
 	}
+	tables, err := f.jumpTables()
+	if err != nil {
+		return nil, err
+	}
 	var starts []uint64
 	for c, address := cursor.New(encoded), f.header.ImageBase; c.Len() > 0; {
 		address += c.ULEB()
@@ -160,11 +164,30 @@ func (f *file) Functions() ([]objfile.Symbol, error) {
 		if known.Size > 0 {
 			s.Size = min(s.Size, known.Size) // which leaves out the linker's padding
 		}
+		if k, _ := slices.BinarySearch(tables, s.Address); k < len(tables) && tables[k]-s.Address < s.Size {
+			s.JumpTables = uint32(s.Address + s.Size - tables[k])
+		}
 		if s.Binding == objfile.Local {
 			s.File = known.File
 		}
 	}
 	return functions, nil
+}
+
+// jumpTables returns the addresses of the jump tables that lie among the code, ascending. A function's follow its last instruction.
+func (f *file) jumpTables() (addresses []uint64, err error) {
+	const jumpTable32 = 4
+	entries, err := f.read(f.dataInCode)
+	if err != nil {
+		return nil, fmt.Errorf("the list of data in code: %w", err)
+	}
+	for c := cursor.New(entries); c.Len() > 0; {
+		if offset, _, kind := c.U32(), c.U16(), c.U16(); kind == jumpTable32 {
+			addresses = append(addresses, f.header.ImageBase+uint64(offset))
+		}
+	}
+	slices.Sort(addresses)
+	return addresses, nil
 }
 
 func (f *file) Variables() ([]objfile.Symbol, error) {

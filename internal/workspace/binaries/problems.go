@@ -43,6 +43,9 @@ func CauseOf(info indexer.Info) *problem.Problem {
 		p.Message = info.Path + " was optimized by BOLT with neither address translation nor debug info, so only its functions have counts"
 	case !info.HasLines():
 		p.Code, p.Cure = CodeNoDebugInfo, cureNoDebugInfo(info.Path)
+		if info.MachO {
+			p.Cure = strings.Replace(p.Cure, "debug file", "dSYM bundle", 1)
+		}
 		p.Message = info.Path + " has no DWARF debug info, so none of its lines has a count"
 	default:
 		return nil
