@@ -99,6 +99,7 @@ func TestLayersKnowNothingOfThoseAbove(t *testing.T) {
 		"internal/model/calltree":   append([]string{"bat", "profile"}, aboveModel...),
 		"internal/model/assembly":   append([]string{"bat", "profile"}, aboveModel...),
 		"internal/disasm":           append([]string{"bat", "indexer", "profile"}, aboveReaders...),
+		"internal/remark":           append([]string{"bat", "indexer", "profile"}, aboveReaders...),
 		"internal/record":           append([]string{"internal/workspace"}, fronts...),
 		"internal/workspace":        fronts,
 		"internal/present/wording":  fronts,

@@ -34,7 +34,7 @@ func (s *server) publishDiagnostics() {
 			shown[path] = publication{d, src.shownSnapshot}
 			if shown[path] != before[path] {
 				s.notify("textDocument/publishDiagnostics", &protocol.PublishDiagnosticsParams{
-					URI: d.uri, Version: protocol.NewOptional(d.version), Diagnostics: src.hotLines(),
+					URI: d.uri, Version: protocol.NewOptional(d.version), Diagnostics: src.diagnostics(),
 				})
 			}
 		}
@@ -56,8 +56,20 @@ func (state sessionState) wantsDiagnostics() bool {
 	return false
 }
 
-func (l *shownSnapshot) wantsDiagnostics() bool {
+func (l *shownSnapshot) wantsDiagnostics() bool { return l.wantsHotLines() || l.wantsRemarks() }
+
+func (l *shownSnapshot) wantsHotLines() bool {
 	return l.Settings.Diagnostics != nil && *l.Settings.Diagnostics
+}
+
+func (s *source) diagnostics() (all []protocol.Diagnostic) {
+	if s.wantsHotLines() {
+		all = s.hotLines()
+	}
+	if s.wantsRemarks() {
+		all = append(all, s.missedOptimizations()...)
+	}
+	return all
 }
 
 func (s *source) hotLines() []protocol.Diagnostic {

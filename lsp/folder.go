@@ -25,6 +25,7 @@ type folder struct {
 	live             *workspace.Live     // nil until its settings are known
 	loaded           *workspace.Snapshot // nil until the first load ends
 	shown            *shownSnapshot      // loaded, as the selection asks to see it
+	remarks          folderRemarks
 
 	showing sync.Mutex // held while shown is made, so that the latest selection is applied last
 

@@ -48,6 +48,7 @@ func (f *folder) Loaded(snapshot *workspace.Snapshot) {
 		f.reportFailure(failureOf(snapshot))
 	}
 	s.announce()
+	f.readRemarks()
 }
 
 // reportFailure shows a failure, unless it has been shown since the last good load.

@@ -140,6 +140,7 @@ func (f *folder) applySelection() *workspace.Snapshot {
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	shown = shown.WithRemarks(f.remarks.of(loaded))
 	f.shown = &shownSnapshot{Snapshot: shown, loaded: loaded, baseline: baseline}
 	return shown
 }

@@ -46,6 +46,7 @@ func (a *app) annotateCommand() *cobra.Command {
 			return err
 		}
 		base.apply(&r)
+		r.Remarks = workspace.NearbyRemarks
 		if !command.Flags().Changed("context") {
 			around = report.WholeFile
 		}

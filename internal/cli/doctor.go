@@ -10,6 +10,7 @@ import (
 
 	"github.com/hotlens/hotlens/internal/base/problem"
 	"github.com/hotlens/hotlens/internal/present/report"
+	"github.com/hotlens/hotlens/internal/workspace"
 	"github.com/hotlens/hotlens/internal/workspace/remote"
 )
 
@@ -49,6 +50,7 @@ profile types, services and labels.`,
 				Cure:    "Name the project's folder. To examine one profile, use --profile.",
 			}
 		}
+		r.Remarks = workspace.AllRemarks
 		s := a.load(ctx, r)
 		err = report.Doctor(a.stdout, s, a.stdout.style)
 		if i := slices.IndexFunc(r.Settings.Profiles, remote.IsQuery); i >= 0 && err == nil {

@@ -36,6 +36,7 @@ func (a *app) load(ctx context.Context, r workspace.Request) *workspace.Snapshot
 	if s.NoMatch != nil {
 		s.Failure, s.Warnings = s.NoMatch, s.Warnings[1:]
 	}
+	s = s.WithRemarks(s.FindRemarks(ctx, r.Remarks))
 	s.Heat = s.Heat.Follow(func(f *heat.File) *linemap.Text { return textOnDisk(f.Path, f.Source) })
 	return s
 }

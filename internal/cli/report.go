@@ -29,6 +29,7 @@ Several profiles of one build are summed. A PROFILE may be a glob or a URL.`,
 		if err != nil {
 			return err
 		}
+		r.Remarks = workspace.NearbyRemarks
 		return a.loadAndWrite(ctx, r, func(s *workspace.Snapshot) error {
 			if *asJSON {
 				return report.JSON(a.stdout, s)

@@ -18,6 +18,7 @@ import (
 	"github.com/hotlens/hotlens/internal/workspace/config"
 	"github.com/hotlens/hotlens/internal/workspace/discover"
 	"github.com/hotlens/hotlens/internal/workspace/history"
+	"github.com/hotlens/hotlens/internal/workspace/remarks"
 	"github.com/hotlens/hotlens/internal/workspace/remote"
 )
 
@@ -97,6 +98,7 @@ func Load(ctx context.Context, r Request, previous *Snapshot) *Snapshot {
 	}
 	s.Root, s.Settings = l.Root, l.Settings
 	s.stamps, s.Folders = l.stamps.All(), l.finder.Folders()
+	s.records, s.listed = l.finder.Listed(remarks.IsRecord)
 	s.Inputs = slices.Sorted(maps.Keys(s.stamps))
 	s.Warnings = append(s.Warnings, l.finder.Warnings()...)
 	s.noteAwaited()

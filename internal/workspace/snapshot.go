@@ -13,6 +13,7 @@ import (
 	"github.com/hotlens/hotlens/internal/workspace/config"
 	"github.com/hotlens/hotlens/internal/workspace/history"
 	"github.com/hotlens/hotlens/internal/workspace/provenance"
+	"github.com/hotlens/hotlens/internal/workspace/remarks"
 	"github.com/hotlens/hotlens/internal/workspace/remote"
 	"github.com/hotlens/hotlens/profile"
 )
@@ -27,6 +28,7 @@ type Request struct {
 	CacheDir     string          // "" for no cache
 	CountsOnly   bool            // leave out what only hovers and jumps need
 	ByAddress    bool            // go by the addresses of a pprof profile, not its lines; history is then neither read nor written
+	Remarks      RemarkSearch    // what a command passes to FindRemarks after the load
 	Progress     func(Progress)  // may be nil
 	Preview      func(*Snapshot) // gets a Partial snapshot during a slow load; may be nil
 
@@ -63,6 +65,7 @@ type Snapshot struct {
 	Missing  []MissingSource // heaviest first
 	Checked  []CheckedSource // heaviest first
 	Warnings []problem.Problem
+	Remarks  *remarks.Found // nil until WithRemarks
 
 	// Filter is the one that picked the samples of Profile.
 	Filter symbolized.Filter
@@ -89,6 +92,9 @@ type Snapshot struct {
 	code                   []profiledBuild     // by symbolized.SymbolCounts.Module
 	places                 func() map[profile.Place]heat.Position
 	realPaths              func() map[string]string // the keys of Heat.Files, by path without symbolic links
+
+	listed  bool     // the load listed the whole folder
+	records []string // the optimization records that it saw then
 
 	// What the next load needs of this one.
 	memory           history.Memory

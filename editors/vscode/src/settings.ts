@@ -7,7 +7,7 @@ const choiceKeys = ["profiles", "metric", "baseline", "cost", ...filterKeys] as 
 /** The server takes their empty defaults to mean unset. */
 const emptyByDefault = [...choiceKeys, "binaries", "sourceMap", "debuginfod", "own", "libraries"];
 const choicesPrefix = "choices ";
-const switches = ["inlayHints", "diagnostics"];
+const switches = ["inlayHints", "diagnostics", "remarkDiagnostics"];
 
 export class Settings implements vscode.Disposable {
   private readonly changed = new vscode.EventEmitter<"server" | "display">();

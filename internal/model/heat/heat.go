@@ -77,6 +77,7 @@ type Line struct {
 	Calls    []Call   // whom it called, most first
 	Copies   []Copy   // where its code is, most executed first
 	Accesses []Access // the data it touched, most first
+	Remarks  []Remark // the compiler's; see CurrentRemarks
 	Timing   *Timing  // nil without a Pairing; see CurrentTiming
 	Record   Position // an entry about this line in a text profile
 	Base     *Base    // nil without a baseline, or if the baseline has no such line

@@ -54,6 +54,9 @@ func Annotate(w io.Writer, s *workspace.Snapshot, f *heat.File, e Excerpt, st St
 		if l != nil && breakdown(h, l) != "" {
 			addNote("", cell{indent + breakdown(h, l), advice})
 		}
+		for _, note := range p.remarkNotes(l, indent) {
+			addNote("", note)
+		}
 	}
 	for _, line := range t.lines(st, "") {
 		p.emit(line)

@@ -38,6 +38,7 @@ func Doctor(w io.Writer, s *workspace.Snapshot, st Style) error {
 		p.checkedSources(s)
 		p.unattributed(s.Heat, 0)
 		p.missingSources(s)
+		p.remarkRecords(s)
 	}
 	p.diagnosis(s)
 	return p.finish()

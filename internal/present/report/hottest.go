@@ -22,6 +22,7 @@ func Hottest(w io.Writer, s *workspace.Snapshot, rows int, st Style) error {
 	for _, table := range p.rankings(h) {
 		table(h, rows)
 	}
+	p.missedOptimizations(s, rows)
 	p.boltLayout(h, rows)
 	if h.Cost == heat.Own {
 		p.notOwn(h)

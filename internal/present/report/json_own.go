@@ -85,6 +85,7 @@ func (d document) uncountedLine(l *heat.Line) {
 func (d document) ownOfLine(l *heat.Line) {
 	d.numberIfAny("own", l.Own)
 	d.parts("ownIn", l.OwnIn)
+	d.remarks(l)
 	d.flag("lowerBound", d.lowerBound && !l.Gone)
 }
 

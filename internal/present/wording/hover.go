@@ -38,6 +38,7 @@ func Hover(h *heat.Heat, s Subject, style Style) string {
 	if l := s.Uncounted; l != nil && h.Cost == heat.Own {
 		p.paragraph(p.strong(p.share(l.Own))+" of the profile", "in the library code that was inlined here", when(l.Stale, p.staleness()))
 		p.spentIn(l)
+		p.remarks(l)
 	}
 	for i, fn := range s.Functions {
 		if i == FunctionsInHover {
@@ -58,6 +59,7 @@ func (p *page) line(l *heat.Line) {
 	p.paragraph(p.headline(l))
 	p.timing(l)
 	p.spentIn(l)
+	p.remarks(l)
 	if isSampled(p.heat) && !l.Gone {
 		p.otherCosts(p.lineCost(l), p.isOwn(l.Path), func(c heat.Cost) uint64 { return c.OfLine(l) })
 	}

@@ -39,6 +39,8 @@ func (d *decoder) setters() map[string]func(key string, value any) {
 		"label":       func(k string, v any) { d.view(k, func(view *View) { view.Label = d.list(k, v) }) },
 		"focus":       func(k string, v any) { s.View.Focus = d.text(k, v) },
 		"time":        func(k string, v any) { d.view(k, func(view *View) { view.Time = d.text(k, v) }) },
+
+		"remarkDiagnostics": func(k string, v any) { s.RemarkDiagnostics = d.flag(k, v) },
 	}
 }
 

@@ -23,6 +23,8 @@ type Settings struct {
 	Libraries   []string // globs of sources that are not
 	View        View
 	Untrusted   bool // the editor does not trust the folder, so its settings file may name no files
+
+	RemarkDiagnostics *bool // off when nil
 }
 
 // The values of Baseline that name no file.
@@ -47,6 +49,8 @@ func (s Settings) Over(base Settings) Settings {
 		Libraries:   firstList(s.Libraries, base.Libraries),
 		Untrusted:   s.Untrusted || base.Untrusted,
 		View:        s.View.over(base.View),
+
+		RemarkDiagnostics: cmp.Or(s.RemarkDiagnostics, base.RemarkDiagnostics),
 	}
 	if len(s.SourceMap)+len(base.SourceMap) > 0 {
 		merged.SourceMap = map[string]string{}
