@@ -13,9 +13,12 @@ const MaxSize = 64 << 20
 
 // A Text is one version of a file. It never changes.
 type Text struct {
-	content string
-	starts  []int               // of each line, and then the end of the content
-	indexed func() *indexedText // worked out when a Map first needs it
+	content  string
+	atLoneCR bool                // it has such line ends
+	indexed  func() *indexedText // worked out when a Map first needs it
+
+	splitting sync.Once // most files of a profile are never opened, and a Cursor does for checking them
+	starts    []int
 }
 
 // New splits content into lines as LSP does, at LF, CRLF or a lone CR. A byte order mark and line ends are no part of a line.
@@ -27,42 +30,53 @@ func OfSource(name, content string) *Text {
 }
 
 func split(content string, atLoneCR bool) *Text {
-	body := strings.TrimPrefix(content, "\uFEFF")
-	offset := len(content) - len(body)
-	t := &Text{content: content, starts: make([]int, 0, strings.Count(body, "\n")+2)}
-	atLoneCR = atLoneCR && strings.Contains(body, "\r") && strings.Count(body, "\r") > strings.Count(body, "\r\n")
-	for line := range strings.Lines(body) {
-		t.starts = append(t.starts, offset)
-		for i := 1; atLoneCR && i < len(line); i++ {
-			if line[i-1] == '\r' && line[i] != '\n' {
-				t.starts = append(t.starts, offset+i)
-			}
-		}
-		offset += len(line)
-	}
-	t.starts = append(t.starts, offset)
+	t := &Text{content: content}
+	t.atLoneCR = atLoneCR && strings.Contains(content, "\r") && strings.Count(content, "\r") > strings.Count(content, "\r\n")
 	t.indexed = sync.OnceValue(func() *indexedText { return newIndexedText(t) })
 	return t
+}
+
+// bodyStart returns where the first line starts.
+func (t *Text) bodyStart() int { return len(t.content) - len(strings.TrimPrefix(t.content, "\uFEFF")) }
+
+// lineStarts returns the start of each line, and then the end of the content.
+func (t *Text) lineStarts() []int {
+	t.splitting.Do(func() {
+		offset := t.bodyStart()
+		t.starts = make([]int, 0, strings.Count(t.content, "\n")+2)
+		for line := range strings.Lines(t.content[offset:]) {
+			t.starts = append(t.starts, offset)
+			for i := 1; t.atLoneCR && i < len(line); i++ {
+				if line[i-1] == '\r' && line[i] != '\n' {
+					t.starts = append(t.starts, offset+i)
+				}
+			}
+			offset += len(line)
+		}
+		t.starts = append(t.starts, offset)
+	})
+	return t.starts
 }
 
 // String returns the content as it was given.
 func (t *Text) String() string { return t.content }
 
 // Len returns the number of lines.
-func (t *Text) Len() int { return max(len(t.starts)-1, 0) }
+func (t *Text) Len() int { return len(t.lineStarts()) - 1 }
 
 // Line returns line n, or "" if there is none.
 func (t *Text) Line(n int) string {
-	if n < 1 || n > t.Len() {
+	starts := t.lineStarts()
+	if n < 1 || n >= len(starts) {
 		return ""
 	}
-	return strings.TrimRight(strings.TrimSuffix(t.content[t.starts[n-1]:t.starts[n]], "\n"), "\r")
+	return strings.TrimRight(strings.TrimSuffix(t.content[starts[n-1]:starts[n]], "\n"), "\r")
 }
 
 // Start returns the byte offset of line n, or of the end if there are fewer lines.
-func (t *Text) Start(n int) int { return t.starts[min(max(n-1, 0), t.Len())] }
+func (t *Text) Start(n int) int { return t.lineStarts()[min(max(n-1, 0), t.Len())] }
 
 // LineAt returns the line that holds a byte offset, or else the nearest.
 func (t *Text) LineAt(offset int) int {
-	return max(sort.SearchInts(t.starts[:t.Len()], offset+1), 1)
+	return max(sort.SearchInts(t.lineStarts()[:t.Len()], offset+1), 1)
 }

@@ -36,14 +36,14 @@ const (
 
 // anyDeclaration reports whether a finding holds for one of the file's functions.
 func (f File) anyDeclaration(text *linemap.Text, wanted finding) bool {
-	isGo := filepath.Ext(f.Path) == ".go"
+	isGo, lines := filepath.Ext(f.Path) == ".go", text.Cursor()
 	return (isGo || isCompiledAsWritten(f.Path)) && slices.ContainsFunc(f.Claims().Declarations, func(function *indexer.Function) bool {
-		return checkDeclaration(text, function, isGo)&wanted != 0
+		name, line := spelledName(function.Symbol, isGo), declarationAt(&lines, int(function.Line))
+		return checkDeclaration(text, name, line, isGo)&wanted != 0
 	})
 }
 
-func checkDeclaration(text *linemap.Text, function *indexer.Function, isGo bool) finding {
-	name, line := spelledName(function.Symbol, isGo), declarationAt(text, int(function.Line))
+func checkDeclaration(text *linemap.Text, name, line string, isGo bool) finding {
 	has := func(s string) bool { return strings.Contains(text.String(), s) }
 	switch {
 	case name == "":
@@ -64,14 +64,15 @@ func checkDeclaration(text *linemap.Text, function *indexer.Function, isGo bool)
 }
 
 // declarationAt returns a line, with those that continue a qualified name on it: gcc gives the line where that name starts.
-func declarationAt(text *linemap.Text, n int) string {
+func declarationAt(lines *linemap.Cursor, n int) string {
 	const longest = 8 // lines
-	declaration := text.Line(n)
+	declaration := lines.Line(n)
 	if !strings.Contains(declaration, "<") && !strings.Contains(declaration, "::") {
 		return declaration
 	}
+	following := *lines // the next declaration may be among them
 	for i := 1; i < longest && !strings.ContainsAny(declaration, ";{}") && !endsName.MatchString(declaration); i++ {
-		declaration += " " + text.Line(n+i)
+		declaration += " " + following.Line(n+i)
 	}
 	return declaration
 }

@@ -50,9 +50,9 @@ func (f File) fitsShifted(version *linemap.Text, first int) bool {
 
 // misplaced returns the indexes of the positions that are not at the start of a token in a version of the file.
 func (f File) misplaced(version *linemap.Text) (indexes []int) {
-	columns := f.hasColumns()
+	columns, lines := f.hasColumns(), version.Cursor()
 	for i, p := range f.Claims().Positions {
-		if !f.isAt(version.Line(int(p.Line)), p, columns) {
+		if !f.isAt(lines.Line(int(p.Line)), p, columns) {
 			indexes = append(indexes, i)
 		}
 	}
