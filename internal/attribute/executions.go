@@ -1,9 +1,10 @@
 package attribute
 
 import (
+	"slices"
+
 	"github.com/hotlens/hotlens/indexer"
 	"github.com/hotlens/hotlens/internal/base/parallel"
-	"github.com/hotlens/hotlens/internal/base/saturate"
 	"github.com/hotlens/hotlens/internal/model/symbolized"
 	"github.com/hotlens/hotlens/profile"
 )
@@ -41,31 +42,48 @@ func (a *addition) addExecutions() bool {
 	if a.series.Basis == profile.Counted {
 		c.addNoReturnCalls()
 	}
+	c.buildGraphs()
+	exhaustive := c.isInstrumented()
+	if exhaustive {
+		c.countInstrumented()
+	} else {
+		c.countAsRecorded()
+	}
+	if len(a.series.Runs) > 0 {
+		c.observe()
+	}
+	c.addCounts()
+	parallel.Each(c.order, (*function).addJumps)
+	return exhaustive
+}
+
+// buildGraphs makes each function's graph, once all records have been sorted into the functions.
+func (c *counter) buildGraphs() {
 	for _, f := range c.order {
 		c.addFallThroughs(f)
 	}
 	parallel.Each(c.order, (*function).buildGraph)
-	exhaustive := c.isInstrumented()
-	for _, f := range c.order {
-		if exhaustive { // instrumentation counts a loop back to the first block as an entry too
-			f.externalEntries = saturate.Sub(f.externalEntries, f.graph.LoopsToStart())
-		}
+}
+
+// countAsRecorded counts the functions of a profile whose records need no repair.
+func (c *counter) countAsRecorded() {
+	parallel.Each(c.order, func(f *function) {
 		f.graph.Enter(f.externalEntries)
-	}
-	if exhaustive {
-		c.countInstrumented()
-	} else {
-		parallel.Each(c.order, (*function).count)
-	}
+		f.count()
+	})
+}
+
+// addCounts adds the counts of the instructions and the calls to the symbolized profile.
+func (c *counter) addCounts() {
+	calls := 0
 	for _, f := range c.order {
-		if len(a.series.Runs) > 0 {
-			c.observe(f)
-		}
-		f.addCounts()
-		a.Symbolized.Calls = append(a.Symbolized.Calls, f.calls...)
+		calls += len(f.calls)
 	}
-	parallel.Each(c.order, (*function).addJumps)
-	return exhaustive
+	c.Symbolized.Calls = slices.Grow(c.Symbolized.Calls, calls)
+	for _, f := range c.order {
+		f.addCounts()
+		c.Symbolized.Calls = append(c.Symbolized.Calls, f.calls...)
+	}
 }
 
 // An instruction is a point with its index in a function's code. If f is nil, the point says why.

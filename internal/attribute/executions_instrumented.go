@@ -25,6 +25,10 @@ func (c *counter) isInstrumented() bool {
 
 // countInstrumented counts the functions of an instrumented profile, and finds the code that never ran.
 func (c *counter) countInstrumented() {
+	for _, f := range c.order { // instrumentation counts a loop back to the first block as an entry too
+		f.externalEntries = saturate.Sub(f.externalEntries, f.graph.LoopsToStart())
+		f.graph.Enter(f.externalEntries)
+	}
 	c.repair()
 	parallel.Each(c.order, (*function).count)
 	exited := !c.mainReturned()

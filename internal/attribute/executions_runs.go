@@ -147,13 +147,15 @@ func (c *counter) traceOf(f *function) *trace {
 }
 
 // observe replaces the counts that edges imply with those that runs show.
-func (c *counter) observe(f *function) {
-	if f.binding.Build.bolt.Moved(f.symbol) {
-		c.observeBolted(f)
-		f.output = c.tracedOutput(f)
-	} else if t := c.traceOf(f); t != nil {
-		copy(f.counts, t.counts)
-	} else {
-		clear(f.counts)
+func (c *counter) observe() {
+	for _, f := range c.order {
+		if f.binding.Build.bolt.Moved(f.symbol) {
+			c.observeBolted(f)
+			f.output = c.tracedOutput(f)
+		} else if t := c.traceOf(f); t != nil {
+			copy(f.counts, t.counts)
+		} else {
+			clear(f.counts)
+		}
 	}
 }

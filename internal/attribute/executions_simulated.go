@@ -36,27 +36,23 @@ func (a *addition) addSimulated() {
 	}
 	for _, f := range c.order {
 		f.records.TakenOnly = false
-		c.addFallThroughs(f)
-	}
-	parallel.Each(c.order, func(f *function) {
-		f.buildGraph()
-		f.graph.Enter(f.externalEntries)
-		f.count()
-	})
-	for _, f := range c.order {
-		c.observe(f)
 		// What BOLT removed is counted by the jumps around it, and what it split off has to have been found.
 		if !f.binding.Build.bolt.Moved(f.symbol) || a.series.HasJumps && f.binding.adopted != nil {
 			f.maybeExecuted = make([]bool, len(f.code))
 		}
-		f.addCounts()
-		if !a.series.HasJumps && f.mayLoopToStart() {
-			f.totals.Entries, f.totals.HasEntries = 0, false
-		}
-		a.Symbolized.Calls = append(a.Symbolized.Calls, f.calls...)
 	}
+	c.buildGraphs()
+	c.countAsRecorded()
+	c.observe()
+	c.addCounts()
 	if a.series.HasJumps {
 		parallel.Each(c.order, (*function).addJumps)
+		return
+	}
+	for _, f := range c.order {
+		if f.mayLoopToStart() {
+			f.totals.Entries, f.totals.HasEntries = 0, false
+		}
 	}
 }
 
