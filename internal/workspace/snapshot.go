@@ -139,7 +139,6 @@ const (
 // A CheckedSource is a source file with counts, and the evidence that they are about its text, or are not.
 type CheckedSource struct {
 	Path     string
-	Weight   uint64
 	Evidence provenance.Evidence
 }
 

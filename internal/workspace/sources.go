@@ -175,7 +175,7 @@ func (s sourceSet) report(h *heat.Heat) (checked []CheckedSource, missing []Miss
 	heaviestFirst := func(x, y string) int { return cmp.Or(cmp.Compare(weights[y], weights[x]), cmp.Compare(x, y)) }
 	for _, path := range slices.SortedFunc(maps.Keys(weights), heaviestFirst) {
 		if file := h.Files[path]; file.Found {
-			checked = append(checked, CheckedSource{path, weights[path], evidence[path]})
+			checked = append(checked, CheckedSource{path, evidence[path]})
 			if stale := staleWeight(file); stale > 0 && !evidence[path].Holds() {
 				warnings = append(warnings, sourceChanged(path, h.Share(stale), evidence[path]))
 			}

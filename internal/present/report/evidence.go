@@ -16,10 +16,15 @@ func (p *page) checkedSources(s *workspace.Snapshot) {
 		p.heading("Sources")
 	}
 	for _, group := range groupBy(s.Checked, func(c workspace.CheckedSource) string { return string(c.Evidence) }) {
-		var weight uint64
+		// The two costs are summed apart, since one file's own cost is another's self cost.
+		var self, own uint64
 		var names []string
 		for i, c := range group {
-			if saturate.Grow(&weight, c.Weight); i < mostNamed {
+			if f := s.Heat.Files[c.Path]; f != nil { // a filter may leave it no samples
+				saturate.Grow(&self, f.Weight())
+				saturate.Grow(&own, f.Own())
+			}
+			if i < mostNamed {
 				names = append(names, p.path(c.Path))
 			}
 		}
@@ -33,7 +38,7 @@ func (p *page) checkedSources(s *workspace.Snapshot) {
 		if !group[0].Evidence.Holds() {
 			label = cell{fmt.Sprintf("%s%-10s%s", indent, "stale", gap), bad}
 		}
-		p.paragraph(label, cell{text: fmt.Sprintf("%s (%s)", files, wording.Percent(s.Heat.Share(weight)))})
+		p.paragraph(label, cell{text: fmt.Sprintf("%s (%s)", files, wording.Percent(s.Heat.Share(max(self, own))))})
 		p.paragraph(cell{text: strings.Repeat(" ", len(label.text))}, cell{subject + string(group[0].Evidence), faint})
 	}
 }
