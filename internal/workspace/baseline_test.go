@@ -144,8 +144,8 @@ func TestComparisons(t *testing.T) {
 		want:   []string{"11 better", "main.f better"},
 	}, {
 		name: "a call of the user's became cheaper", cost: heat.Inclusive,
-		before: run{samples: stacks{"main.g:21 main.f:11": 900, "main.g:21 main.h:31": 900}},
-		after:  run{samples: stacks{"main.g:21 main.f:11": 50, "main.g:21 main.h:31": 900}},
+		before: run{samples: stacks{"main.g:21 main.f:11": 900, "main.g:21 main.h:31": 500}},
+		after:  run{samples: stacks{"main.g:21 main.f:11": 50, "main.g:21 main.h:31": 500}},
 		want:   []string{"11 better", "21 better", "main.f better", "main.g better"},
 	}, {
 		name:   "a call is gone",
@@ -168,7 +168,7 @@ func TestComparisons(t *testing.T) {
 	}, {
 		name:    "a faster benchmark fills the same time",
 		before:  run{samples: stacks{"main.f:11" + benchmark: 950, "main.f:12" + benchmark: 50}},
-		after:   run{samples: stacks{"main.f:11" + benchmark: 500, "main.f:12" + benchmark: 500}},
+		after:   run{samples: stacks{"main.f:11" + benchmark: 400, "main.f:12" + benchmark: 600}},
 		want:    []string{"11 better", "12 maybe"},
 		warning: codeWorkDiffers,
 	}, {
@@ -200,6 +200,21 @@ func TestComparisons(t *testing.T) {
 		want:    []string{"11 maybe", "12 maybe", "21 maybe", "main.f maybe", "main.g maybe"},
 		warning: codeWorkDiffers,
 	}, {
+		name:   "a busy machine slowed one kind of code alone",
+		before: run{samples: stacks{"main.f:11": 575, "main.g:21": 907}},
+		after:  run{samples: stacks{"main.f:11": 641, "main.g:21": 1672}},
+		want:   []string{"21 maybe", "main.g maybe"},
+	}, {
+		name:   "the same, and the other lines give no sign of it",
+		before: run{samples: stacks{"main.f:11": 3000, "main.f:12": 3000, "main.g:21": 1600}},
+		after:  run{samples: stacks{"main.f:11": 3000, "main.f:12": 3000, "main.g:21": 900}},
+		want:   []string{"21 maybe", "main.g maybe"},
+	}, {
+		name:   "allocations do not depend on the machine's speed",
+		before: run{samples: stacks{"main.f:11": 1600, "main.g:21": 3000}, sizes: stacks{"main.f:11": 64, "main.g:21": 64}},
+		after:  run{samples: stacks{"main.f:11": 900, "main.g:21": 3000}, sizes: stacks{"main.f:11": 64, "main.g:21": 64}},
+		want:   []string{"11 better", "main.f better"},
+	}, {
 		name:    "less CPU and more waiting",
 		before:  run{samples: stacks{"main.f:11": 1000}, elapsed: 10 * time.Second},
 		after:   run{samples: stacks{"main.f:11": 500}, elapsed: time.Minute},
@@ -221,6 +236,16 @@ func TestComparisons(t *testing.T) {
 				t.Errorf("the warning is %q, want %q", warning, c.warning)
 			}
 		})
+	}
+}
+
+func TestTotalOfOneRunHasTheVerdictOfItsLines(t *testing.T) {
+	cpu := func(f, g int) []run { return []run{{samples: map[string]int{"main.f:11": f, "main.g:21": g}}} }
+	if total := newLab(t).compare("", cpu(400, 600), cpu(20, 600)).Heat.Comparison.Total; total.Trend != heat.Better {
+		t.Errorf("with a plain gain on one line: %+v", total)
+	}
+	if total := newLab(t).compare("", cpu(400, 600), cpu(400, 350)).Heat.Comparison.Total; total.IsReal() || !total.NeedsRuns {
+		t.Errorf("with a change that the machine can explain: %+v", total)
 	}
 }
 

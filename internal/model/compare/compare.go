@@ -71,6 +71,9 @@ func Heats(base, current Side) *heat.Heat {
 		result.Comparison.TimedBenchmark = true
 		c.doubtGrowth()
 	}
+	if c.judge.needsMoreRuns() {
+		c.doubtSmallChanges()
+	}
 	return result
 }
 

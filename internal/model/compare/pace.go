@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/hotlens/hotlens/internal/model/heat"
+	"github.com/hotlens/hotlens/internal/model/symbolized"
 )
 
 const (
@@ -103,7 +104,7 @@ func paceOf(references []reference, base, current *side) pace {
 		}
 	}
 	p.measured = freedom > 0
-	if metric := base.Heat.Metric; metric.IsCPUTime() || metric.Unit == "nanoseconds" { // allocations do not depend on speed
+	if dependsOnSpeed(base.Heat.Metric) {
 		p.drift = drift
 	}
 	p.reach = p.drift
@@ -118,6 +119,9 @@ func paceOf(references []reference, base, current *side) pace {
 	}
 	return p
 }
+
+// dependsOnSpeed reports whether a metric grows on a slower machine, as time does and allocations do not.
+func dependsOnSpeed(m symbolized.Metric) bool { return m.IsCPUTime() || m.Unit == "nanoseconds" }
 
 // movedTogether reports whether nearly all the references changed in the typical line's direction.
 // They need not agree on how much, since a busy machine slows some kinds of code more than others.

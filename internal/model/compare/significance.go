@@ -118,6 +118,7 @@ func (j judge) change(was, now amount, cost int) heat.Change {
 		c.Trend = j.relativeTrend(before, after)
 	default:
 		c.Trend, c.Unsure = j.sampledTrend(before, after)
+		c.NeedsRuns = c.Unsure && j.needsMoreRuns()
 	}
 	return c
 }

@@ -48,6 +48,7 @@ type Change struct {
 	Before, After uint64 // the mean of a run
 	Trend         Trend
 	Unsure        bool // it is more than noise, but need not be the code's doing, so Trend is Same
+	NeedsRuns     bool // it is Unsure only because there are too few runs to tell it from a change of the machine's speed
 	Repeat        bool // another function, which this one is part of, has the same change
 }
 

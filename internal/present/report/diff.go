@@ -14,6 +14,9 @@ import (
 // minUncomparedShare is the share from which something that cannot be compared could hide a change that matters.
 const minUncomparedShare = 0.01
 
+const moreRunsAdvice = "A busy machine can double a line's time, so with so few runs a smaller change is only a maybe. " +
+	"To settle it, record five runs of each version, by turns, and run: hotlens diff --base 'before-*.pprof' after-*.pprof"
+
 // Diff writes the lines and functions that changed most from the baseline, at most rows of each unless that is 0.
 func Diff(w io.Writer, s *workspace.Snapshot, rows int, st Style) error {
 	p := newPage(w, st, s.Root)
@@ -34,6 +37,11 @@ func Diff(w io.Writer, s *workspace.Snapshot, rows int, st Style) error {
 	if len(functions)+len(lines) == 0 {
 		p.emit("")
 		p.paragraph(cell{}, cell{text: "No function or line differs" + noiseAdvice(h)})
+	}
+	if slices.ContainsFunc(lines, func(l *heat.Line) bool { return h.Change(l.Base).NeedsRuns }) ||
+		slices.ContainsFunc(functions, func(f *heat.Function) bool { return h.Change(f.Base).NeedsRuns }) {
+		p.emit("")
+		p.paragraph(cell{}, cell{text: moreRunsAdvice})
 	}
 
 	isUncompared := func(base *heat.Base, cost uint64) bool { return base == nil && h.Share(cost) >= minUncomparedShare }

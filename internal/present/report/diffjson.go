@@ -44,4 +44,5 @@ func (d document) change(base *heat.Base) {
 	c := base.Changes.Of(d.trendCost())
 	d.textIfAny("trend", string(c.Trend))
 	d.flag("unsure", c.Unsure)
+	d.flag("needsRuns", c.NeedsRuns)
 }

@@ -69,7 +69,8 @@ func WaitsMore(h *heat.Heat) bool {
 		minIncrease = 100 * time.Millisecond // starting and stopping a recording can take nearly this long
 	)
 	before, after := Elapsed(h)
-	return h.Comparison.Total.Trend == heat.Better && h.Metric.IsCPUTime() &&
+	total := h.Comparison.Total
+	return (total.IsReal() || total.NeedsRuns) && total.After < total.Before && h.Metric.IsCPUTime() &&
 		float64(after) > longer*float64(before) && after-before > uint64(minIncrease)
 }
 
@@ -82,6 +83,8 @@ func TotalChange(h *heat.Heat) string {
 	text := h.Metric.Name + " " + fromTo(total.Before, total.After, h.Metric.Unit)
 	switch {
 	case WaitsMore(h) || total.Before == total.After:
+	case total.NeedsRuns:
+		text += ", which more runs must confirm"
 	case total.Unsure:
 		text += ", which need not be the code's doing"
 	case h.Metric.Basis == symbolized.Branches || h.Metric.Basis == symbolized.Probes:
@@ -123,6 +126,8 @@ func (p *page) baseline(before string, base *heat.Base, label string) {
 		verdict = "the change is within sampling noise"
 	case label == "gone":
 		verdict = ""
+	case c.NeedsRuns:
+		verdict = p.strong(label) + ", but the machine's speed can vary this much, and more runs would tell"
 	case c.Unsure:
 		verdict = p.strong(label) + ", but the machine's speed or the amount of work may have changed"
 	}
