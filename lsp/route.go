@@ -28,6 +28,7 @@ func (s *server) routes() map[string]jsonrpc2.Handler {
 		"callHierarchy/incomingCalls":         request(s.incomingCalls),
 		"callHierarchy/outgoingCalls":         request(s.outgoingCalls),
 		"hotlens/options":                     request(s.listOptions),
+		"hotlens/queryOptions":                request(s.listQueryOptions),
 		"hotlens/programs":                    request(s.listPrograms),
 		"hotlens/heat":                        request(s.fileHeat),
 		"hotlens/hotspots":                    request(s.hotspots),

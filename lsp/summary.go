@@ -101,6 +101,9 @@ func (v *requestView) trouble() (string, *problem.Problem) {
 	if v.BaseFailure != nil && v.BaseFailure.Code != workspace.CodeBeingWritten {
 		return "baseline not loaded", v.BaseFailure
 	}
+	if words, cause := revisionTrouble(v.Snapshot); cause != nil {
+		return words, cause
+	}
 	if stale := v.staleOwn(); stale > 0 {
 		share := wording.Percent(h.Share(stale))
 		return share + " stale", &problem.Problem{Message: share + " of the profile is on lines that have changed since", Cure: "Rebuild and profile again."}

@@ -15,6 +15,12 @@ import (
 	"github.com/hotlens/hotlens/profile"
 )
 
+// The codes of the warnings that say why the revision left files stale.
+const (
+	CodeRevisionsMixed  = "revisions-mixed"
+	CodeRevisionMissing = "revision-missing"
+)
+
 var commitHash = regexp.MustCompile(`^[0-9a-fA-F]{7,64}$`)
 
 // revisionSetting returns the revision that the user says was profiled. A baseline is usually of another.
@@ -43,7 +49,7 @@ func (l *loader) useRevision(c counts, use symbolized.FileUse, o origin, files [
 	switch setting := l.revisionSetting(); {
 	case len(labels) > 1:
 		revisions = labels
-		warn("revisions-mixed", fmt.Sprintf("Choose one by adding %s=%q to the query's selector.", remote.RevisionLabel, labels[0]),
+		warn(CodeRevisionsMixed, fmt.Sprintf("Choose one by adding it to the query's selector, as in %s=%q. In VS Code, run Select Revision.", remote.RevisionLabel, labels[0]),
 			"the profile mixes the revisions %s, so the files that differ between them are stale", strings.Join(labels, ", "))
 	case setting != "":
 		if len(revisions) == 1 && tree.Commit(l.ctx, revisions[0]) != tree.Commit(l.ctx, setting) {
@@ -73,7 +79,7 @@ func (l *loader) useRevision(c counts, use symbolized.FileUse, o origin, files [
 			} else if commitHash.MatchString(revision) {
 				cure = fmt.Sprintf("Run `git fetch origin`, or `git fetch origin %s` if it is on no branch, and load again.", revision)
 			}
-			warn("revision-missing", cure, "the profiled revision, %s, is not in this clone", revision)
+			warn(CodeRevisionMissing, cure, "the profiled revision, %s, is not in this clone", revision)
 		}
 	}
 	provenance.AtCommits(l.ctx, tree, commits, files, versions)

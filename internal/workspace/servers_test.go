@@ -2,9 +2,11 @@ package workspace
 
 import (
 	"maps"
+	"net/http"
 	"os"
 	"path/filepath"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -62,6 +64,43 @@ func TestQueriesGiveTheLinesThatPprofDoes(t *testing.T) {
 		f.fails(f.load(), "query-empty", "memory:cpu")
 		f.hasLines(f.last.Heat, want)
 	}
+}
+
+func TestIntervalFetchesAgainAndOutlastsAFailure(t *testing.T) {
+	f, p := newJobsFolder(t)
+	var merges atomic.Int32
+	answer := servertest.PyroscopeHandler(map[string]*pprof.Profile{"": p})
+	server := servertest.Serve(t, func(w http.ResponseWriter, r *http.Request) {
+		if strings.HasSuffix(r.URL.Path, "MergeProfile") && merges.Add(1) == 2 {
+			http.Error(w, "restarting", http.StatusServiceUnavailable)
+		} else {
+			answer(w, r)
+		}
+	})
+	f.Settings.Profiles = []string{"pyroscope+" + server + "?query=" + servertest.PyroscopeType + "&every=1h"}
+	r := newLiveRig(t)
+	r.Live = Watch(t.Context(), f.Request, r)
+	defer r.Close()
+	// expect lets some time pass, and waits for a load after which the server has had some number of queries.
+	expect := func(passed time.Duration, wantMerges int32, wantFailure bool) {
+		t.Helper()
+		for f.last = nil; f.last == nil || f.last.Partial || merges.Load() < wantMerges || r.Loading(); {
+			if merges.Load() < wantMerges {
+				r.loadIfDue(time.Now().Add(passed))
+			}
+			f.last = receive(t, r.loaded)
+		}
+		if f.last = r.Snapshot(); merges.Load() != wantMerges || (f.last.Failure != nil) != wantFailure {
+			t.Fatalf("%d queries, want %d; failure: %v", merges.Load(), wantMerges, f.last.Failure)
+		}
+		f.hasLines(f.last.Heat, map[int]int{15: 120, 16: 230, 21: 60})
+	}
+	expect(0, 1, false)
+	f.Settings.Own = []string{"main.go"}
+	r.Configure(f.Settings)
+	expect(0, 1, false)
+	expect(2*time.Hour, 2, true)
+	expect(2*time.Hour, 3, false)
 }
 
 func TestRealServer(t *testing.T) {

@@ -19,7 +19,10 @@ const (
 	maxErrorBody = 64 << 10
 )
 
-var errNotAServer = errors.New("the answer is not that of this kind of server")
+var (
+	errNotAServer = errors.New("the answer is not that of this kind of server")
+	errTimedOut   = errors.New("timed out waiting for the server")
+)
 
 // A serverError is a server's refusal, free of credentials.
 type serverError struct {
@@ -39,7 +42,7 @@ func (q query) quote(text string) string {
 
 // call sends one request to the query's server: a POST if there is a body, and else a GET.
 func (q query) call(ctx context.Context, path string, parameters url.Values, contentType string, body []byte) ([]byte, http.Header, error) {
-	ctx, stop := context.WithTimeoutCause(ctx, maxCall, errors.New("timed out waiting for the server"))
+	ctx, stop := context.WithTimeoutCause(ctx, maxCall, errTimedOut)
 	defer stop()
 	target := q.server.JoinPath(path)
 	target.User, target.RawQuery = nil, parameters.Encode()

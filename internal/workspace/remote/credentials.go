@@ -13,7 +13,8 @@ import (
 const serverVariable = "HOTLENS_SERVER"
 
 const credentialsCure = "Set " + serverVariable + " to this server's address, along with " + serverVariable + "_TOKEN, or " +
-	serverVariable + "_USER and " + serverVariable + "_PASSWORD. A server with several tenants needs " + serverVariable + "_TENANT."
+	serverVariable + "_USER and " + serverVariable + "_PASSWORD. A server with several tenants needs " + serverVariable + "_TENANT. " +
+	"In VS Code, run Connect to a Profile Server."
 
 type credentials struct{ user, password, token, tenant string }
 

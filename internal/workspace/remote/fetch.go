@@ -99,7 +99,7 @@ func (l limits) copy(ctx context.Context, w io.Writer, address string, header ht
 	defer stop()
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
-	watchdog := time.AfterFunc(l.first, func() { cancel(errors.New("timed out waiting for the server")) })
+	watchdog := time.AfterFunc(l.first, func() { cancel(errTimedOut) })
 	defer watchdog.Stop()
 
 	response, err := request(ctx, address, header)

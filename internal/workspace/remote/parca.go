@@ -1,8 +1,6 @@
 package remote
 
 import (
-	"bytes"
-	"compress/gzip"
 	"context"
 	"encoding/binary"
 	"errors"
@@ -11,8 +9,6 @@ import (
 	"net/url"
 	"strings"
 	"time"
-
-	pprof "github.com/google/pprof/profile"
 )
 
 // parca speaks to the JSON gateway, and in gRPC-Web for what is too large for that.
@@ -30,7 +26,10 @@ func (p parca) merge(ctx context.Context) (a Answer, err error) {
 	if err != nil || len(answer.Pprof) == 0 {
 		return a, err
 	}
-	return readParcaProfile(answer.Pprof)
+	if a, err = repairParcaProfile(answer.Pprof); err != nil {
+		return a, fmt.Errorf("the profile in the answer is damaged: %w", err)
+	}
+	return a, nil
 }
 
 func parcaTime(t time.Time) string { return t.UTC().Format(time.RFC3339Nano) }
@@ -61,36 +60,6 @@ func pprofInFrame(data []byte) ([]byte, error) {
 		return nil, errors.New("the answer has no whole message")
 	}
 	return message(data[frameHeader:][:binary.BigEndian.Uint32(data[1:])]).find(pprofField)
-}
-
-func readParcaProfile(compressed []byte) (a Answer, err error) {
-	var data []byte
-	var p *pprof.Profile
-	unzipped, err := gzip.NewReader(bytes.NewReader(compressed))
-	if err == nil {
-		data, err = readAll(unzipped)
-	}
-	if err == nil && len(data) == 0 {
-		return a, nil
-	}
-	if err == nil {
-		p, err = pprof.ParseUncompressed(data)
-	}
-	if err == nil {
-		err = p.CheckValid()
-	}
-	if err != nil {
-		return a, fmt.Errorf("the profile in the answer is damaged: %w", err)
-	}
-	if len(p.Sample) == 0 {
-		return a, nil
-	}
-	dropFirstLines(p)
-	a.Warnings = dropStrayAddresses(p)
-	var out bytes.Buffer
-	err = p.WriteUncompressed(&out)
-	a.Data = out.Bytes()
-	return a, err
 }
 
 func (p parca) types(ctx context.Context) (types []string, err error) {

@@ -1,13 +1,67 @@
 package remote
 
 import (
+	"bytes"
 	"fmt"
 	"strings"
 
 	pprof "github.com/google/pprof/profile"
+	"github.com/klauspost/compress/gzip"
 
 	"github.com/hotlens/hotlens/internal/base/problem"
 )
+
+// repairParcaProfile returns a profile without the places that Parca gets wrong, and with no Data if it has no samples.
+func repairParcaProfile(compressed []byte) (a Answer, err error) {
+	unzipped, err := gzip.NewReader(bytes.NewReader(compressed))
+	if err != nil {
+		return a, err
+	}
+	data, err := readAll(unzipped)
+	if err != nil || len(data) == 0 {
+		return a, err
+	}
+	samples, tables, err := splitSamples(data)
+	if err != nil {
+		return a, err
+	}
+	p, err := pprof.ParseUncompressed(tables)
+	if err == nil {
+		err = p.CheckValid()
+	}
+	if err != nil || len(samples)+len(p.Sample) == 0 {
+		return a, err
+	}
+	dropFirstLines(p)
+	a.Warnings = dropStrayAddresses(p)
+	var repaired bytes.Buffer
+	err = p.WriteUncompressed(&repaired)
+	a.Data = append(repaired.Bytes(), samples...)
+	return a, err
+}
+
+// splitSamples takes the samples out of a profile, which it overwrites. They are nearly all of a large one, and need no decoding.
+// Those that have labels stay, since they refer to strings by numbers that change when the rest is encoded again.
+func splitSamples(profile message) (samples, rest message, err error) {
+	samples = profile[:0]
+	for len(profile) > 0 {
+		var f field
+		if f, profile, err = profile.cut(); err != nil {
+			return nil, nil, err
+		}
+		if f.number == sampleField && !hasLabels(f.content) {
+			samples = append(samples, f.encoded...)
+		} else {
+			rest = append(rest, f.encoded...)
+		}
+	}
+	return samples, rest, nil
+}
+
+func hasLabels(sample message) bool {
+	label, _ := sample.find(labelField) // the reader of the profile reports a damaged sample
+	return label != nil
+}
 
 // dropFirstLines leaves only the address and name of the frames that Parca symbolized, since it gives each the
 // first line of its function. A mapping keeps its lines if they show that they are the sampled ones.

@@ -17,7 +17,6 @@ const (
 type pyroscope struct{ query }
 
 func (p pyroscope) merge(ctx context.Context) (a Answer, err error) {
-	const sampleField = 2 // of a pprof profile
 	request := message{}.bytes(1, []byte(p.profileType)).bytes(2, []byte(p.selector)).number(3, p.from.UnixMilli()).number(4, p.to.UnixMilli())
 	data, _, err := p.call(ctx, pyroscopeService+"SelectMergeProfile", nil, "application/proto", request)
 	if err != nil {

@@ -35,6 +35,7 @@ type query struct {
 	profileType string // "" if the URL only names the server
 	selector    string // with its braces
 	from, to    time.Time
+	ago         time.Duration // how long before now the period ends, unless its times are given
 	every       time.Duration // 0 to fetch only on a command
 }
 
@@ -46,7 +47,7 @@ func parseQuery(address string, now time.Time) (query, error) {
 		return query{}, errors.New("not a valid URL")
 	}
 	q := query{isParca: strings.EqualFold(kind, "parca"), server: server, selector: "{}", to: now}
-	var last, ago time.Duration
+	var last time.Duration
 	hasTo := false
 	for parameter := range strings.SplitSeq(parameters, "&") {
 		name, value, _ := strings.Cut(parameter, "=")
@@ -63,7 +64,7 @@ func parseQuery(address string, now time.Time) (query, error) {
 		case "last":
 			last, err = parseDuration(value)
 		case "ago":
-			ago, err = parseDuration(value)
+			q.ago, err = parseDuration(value)
 		case "every":
 			if q.every, err = parseDuration(value); err == nil && q.every < minInterval {
 				err = fmt.Errorf("the shortest interval is %v", minInterval)
@@ -80,10 +81,10 @@ func parseQuery(address string, now time.Time) (query, error) {
 			return q, fmt.Errorf("%s: %w", name, err)
 		}
 	}
-	if last != 0 && !q.from.IsZero() || ago != 0 && hasTo {
+	if last != 0 && !q.from.IsZero() || q.ago != 0 && hasTo {
 		return q, errors.New("last cannot go with from, nor ago with to")
 	}
-	if q.to = q.to.Add(-ago); q.from.IsZero() {
+	if q.to = q.to.Add(-q.ago); q.from.IsZero() {
 		q.from = q.to.Add(-cmp.Or(last, time.Hour))
 	}
 	if !q.from.Before(q.to) {
@@ -130,6 +131,12 @@ func parseTime(text string) (time.Time, error) {
 func (q query) selectorWith(label, value string) string {
 	terms := strings.Trim(q.selector[1:len(q.selector)-1], " ,")
 	return "{" + strings.TrimPrefix(fmt.Sprintf("%s,%s=%q", terms, label, value), ",") + "}"
+}
+
+// selectorOfAllRevisions returns the selector without a term that names one.
+func (q query) selectorOfAllRevisions() string {
+	terms := revisionTerm.ReplaceAllString(q.selector, "")
+	return "{" + strings.TrimLeft(terms, "{, ")
 }
 
 func (q query) period() string {

@@ -81,16 +81,18 @@ func invalidQuery(address string, err error) error {
 }
 
 func failedQuery(address string, err error) error {
-	cure := "Check that this is the address of the server, and that it is running, then load again."
+	code, cure := "fetch-failed", "Check that this is the address of the server, and that it is running, then load again."
 	switch refusal, _ := errors.AsType[serverError](err); {
 	case refusal.status == http.StatusUnauthorized || refusal.status == http.StatusForbidden:
-		cure = credentialsCure
+		code, cure = "credentials-needed", credentialsCure
+	case errors.Is(err, errNoProfiles):
+		code, cure = "query-empty", "Check that profilers are sending to this server, and to this tenant."
 	case strings.Contains(refusal.text, "max_query_length"):
 		cure = "Choose a shorter period, or name several queries with a part of it each: their counts are summed."
 	case refusal.status == http.StatusBadRequest:
 		cure = "Correct the query. " + doctorCure
 	}
-	return problemWith(address, "fetch-failed", err, cure)
+	return problemWith(address, code, err, cure)
 }
 
 func emptyAnswer(ctx context.Context, address string, q query, warnings []problem.Problem) error {
@@ -111,7 +113,7 @@ type Listing struct {
 	Types, Labels  []string
 	ServiceLabel   string // the label whose values are Services
 	Services       []string
-	Revisions      []string
+	Revisions      []string // of what the query selects
 }
 
 // List asks the server of a query's URL what it has in the query's period. An error is a [problem.Problem].
@@ -120,25 +122,34 @@ func List(ctx context.Context, address string) (l Listing, err error) {
 	if err != nil {
 		return l, invalidQuery(address, err)
 	}
-	q.selector = "{}"
-	s := q.open()
+	all := q
+	all.selector, q.selector = "{}", q.selectorOfAllRevisions()
+	s := all.open()
 	l.Server, _, _ = strings.Cut(Redact(address), "?")
 	l.Period = q.period()
 	if l.Types, err = s.types(ctx); err == nil {
 		l.Labels, err = s.labels(ctx)
 	}
-	for _, label := range []string{"service_name", "job", "container", "comm"} { // Parca has no fixed one
-		if err == nil && l.ServiceLabel == "" && slices.Contains(l.Labels, label) {
-			l.ServiceLabel = label
-			l.Services, err = s.values(ctx, label)
-		}
+	if err == nil {
+		l.ServiceLabel, l.Services, err = listServices(ctx, s, l.Labels)
 	}
 	if err == nil && slices.Contains(l.Labels, RevisionLabel) {
-		l.Revisions, err = s.values(ctx, RevisionLabel)
+		l.Revisions, err = q.open().values(ctx, RevisionLabel)
 	}
 	if err != nil {
 		return l, failedQuery(address, err)
 	}
 	l.Labels = slices.DeleteFunc(l.Labels, func(label string) bool { return strings.HasPrefix(label, "__") })
 	return l, nil
+}
+
+// listServices returns the one of a server's labels that names its services, and their names. Parca has no fixed one.
+func listServices(ctx context.Context, s server, labels []string) (label string, services []string, err error) {
+	for _, label := range []string{"service_name", "job", "container", "comm"} {
+		if slices.Contains(labels, label) {
+			services, err := s.values(ctx, label)
+			return label, services, err
+		}
+	}
+	return "", nil, nil
 }

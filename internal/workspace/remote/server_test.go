@@ -115,6 +115,24 @@ func TestParcaKeepsOnlySurePlaces(t *testing.T) {
 	}
 }
 
+func TestParcaRepairKeepsEachSample(t *testing.T) {
+	f := &pprof.Function{ID: 7, Name: "f", Filename: "a.go"}
+	l := &pprof.Location{ID: 9, Line: []pprof.Line{{Function: f, Line: 4}}}
+	p := &pprof.Profile{SampleType: []*pprof.ValueType{{Type: "cpu", Unit: "nanoseconds"}}, Function: []*pprof.Function{f}, Location: []*pprof.Location{l}}
+	p.Sample = []*pprof.Sample{
+		{Location: p.Location, Value: []int64{1}, Label: map[string][]string{"node": {"north"}}},
+		{Location: p.Location, Value: []int64{2}},
+		{Location: []*pprof.Location{l, l, l}, Value: []int64{3}},
+	}
+	a, err := ask(t.Context(), servertest.Parca(t, p, false), "", time.Now())
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got, err := pprof.ParseData(a.Data); err != nil || got.String() != p.Copy().String() {
+		t.Errorf("got %v, %v, want %v", got, err, p)
+	}
+}
+
 func FuzzQueryAndFrame(f *testing.F) {
 	f.Add("parca+http://localhost/?query=cpu{a=\"b\"}&last=2d", []byte("\x00\x00\x00\x00\x05\x08\x01\x32\x01a"))
 	f.Fuzz(func(t *testing.T, address string, frame []byte) {
@@ -123,6 +141,9 @@ func FuzzQueryAndFrame(f *testing.F) {
 		}
 		if content, _ := pprofInFrame(frame); len(content) > len(frame) {
 			t.Error("more content than frame")
+		}
+		if samples, rest, err := splitSamples(slices.Clone(frame)); err == nil && len(samples)+len(rest) != len(frame) {
+			t.Error("a part of the profile is lost")
 		}
 	})
 }
