@@ -96,7 +96,7 @@ func Load(ctx context.Context, r Request, previous *Snapshot) *Snapshot {
 	} else {
 		s.memory = l.store.Commit()
 	}
-	s.Root, s.Settings = l.Root, l.Settings
+	s.Root, s.Settings, s.countsOnly = l.Root, l.Settings, l.CountsOnly
 	s.stamps, s.Folders = l.stamps.All(), l.finder.Folders()
 	s.records, s.listed = l.finder.Listed(remarks.IsRecord)
 	s.Inputs = slices.Sorted(maps.Keys(s.stamps))

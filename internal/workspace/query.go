@@ -68,7 +68,7 @@ func (s *Snapshot) isAllStale() bool { return s.Failure != nil && s.programs == 
 func (s *Snapshot) where(all loaded, filter symbolized.Filter) loaded {
 	if all.profile != nil && !filter.IsZero() {
 		p := all.profile.Where(filter)
-		h, _ := heat.Of(p, heat.Options{Names: symname.NewMemo(s.names), Details: true})
+		h, _ := heat.Of(p, heat.Options{Names: symname.NewMemo(s.names), Details: !s.countsOnly})
 		return newLoaded(p, h, all.profiles, s.names)
 	}
 	return all

@@ -85,6 +85,7 @@ type Snapshot struct {
 	Folders []string
 
 	names                  map[string]string   // demangled, by symbol
+	countsOnly             bool                // see Request
 	otherMetrics           problem.List        // the warnings about profiles that lack the chosen metric
 	builds                 map[string]ranBuild // see buildsOf
 	base                   loaded              // what Heat is compared with
