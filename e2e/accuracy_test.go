@@ -40,6 +40,9 @@ func TestAccuracy(t *testing.T) {
 			t.Parallel()
 			run := measure(t, toolchain.Program{Compiler: test.compiler, Flags: test.flags})
 			run.checkRawProfiles(t)
+			if slices.Contains([]string{"clang++-pie", "g++-fixed", "gcc-pie", "gcc-fixed"}, test.name) {
+				t.Run("assembly", run.checkAssembly)
+			}
 			if slices.Contains([]string{"clang++-pie", "g++-fixed", "gcc-pie"}, test.name) {
 				t.Run("callgrind", run.checkCallgrind)
 			}

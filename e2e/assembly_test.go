@@ -3,6 +3,7 @@
 package e2e
 
 import (
+	"bytes"
 	"encoding/json"
 	"os"
 	"path/filepath"
@@ -11,8 +12,14 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/hotlens/hotlens/internal/disasm"
+	"github.com/hotlens/hotlens/internal/model/assembly"
+	"github.com/hotlens/hotlens/internal/model/heat"
+	reporting "github.com/hotlens/hotlens/internal/present/report"
 	"github.com/hotlens/hotlens/internal/testkit/toolchain"
 	"github.com/hotlens/hotlens/internal/testkit/truth"
+	"github.com/hotlens/hotlens/internal/workspace"
+	"github.com/hotlens/hotlens/internal/workspace/config"
 )
 
 type listedInstruction struct {
@@ -48,6 +55,29 @@ func listAll(t *testing.T, dir, binary, profile string) map[string][]listedInstr
 		t.Fatalf("only %d symbols were listed", len(all))
 	}
 	return all
+}
+
+// checkAssembly checks the instructions of every function that ran. One load lists them all, where the command would need a load for each.
+func (r measuredRun) checkAssembly(t *testing.T) {
+	request := workspace.Request{Root: r.dir, Settings: config.Settings{Profiles: []string{"run/preagg.txt"}, Binaries: []string{"app"}}}
+	s := workspace.Load(t.Context(), request, nil)
+	if s.Failure != nil {
+		t.Fatal(s.Failure)
+	}
+	listings, err := s.Assembly(t.Context(), request, assembly.Functions(s.Profile), disasm.Intel)
+	must(t, err)
+	var out bytes.Buffer
+	must(t, reporting.AssemblyJSON(&out, s, &heat.File{}, reporting.Excerpt{}, listings))
+	var listing struct{ Instructions []listedInstruction }
+	must(t, json.Unmarshal(out.Bytes(), &listing))
+	all := map[string][]listedInstruction{}
+	for _, in := range listing.Instructions {
+		all[in.Symbol] = append(all[in.Symbol], in)
+	}
+	if len(all) < 5 {
+		t.Fatalf("only %d symbols were listed", len(all))
+	}
+	checkInstructions(t, r.dir, "app", "run", all)
 }
 
 func TestAssembly(t *testing.T) {
@@ -188,6 +218,11 @@ func TestAssemblyOfARecording(t *testing.T) {
 	sampledInLoop := regexp.MustCompile(`(?m)^ *[\d.]+% .* │ `)
 	if out, status := runHotlens(t, dir, args...); status != 0 || !strings.Contains(out, "0x3039") || !sampledInLoop.MatchString(out) {
 		t.Errorf("status %d:\n%s", status, out)
+	}
+	source := filepath.Join(dir, "spin.c")
+	toolchain.WriteFile(t, source, "// one more line\n"+string(toolchain.ReadFile(t, source)))
+	if out, status := runHotlens(t, dir, args...); status != 0 || !strings.Contains(out, "spin.c:3  for (") {
+		t.Errorf("after an edit, status %d:\n%s", status, out)
 	}
 	build("54321")
 	if out, status := runHotlens(t, dir, args...); status != 1 || !strings.Contains(out, "Profile it again") {

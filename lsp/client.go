@@ -25,6 +25,7 @@ type client struct {
 	hasSettings      bool // it answers workspace/configuration
 	registerSettings bool // it may tell of changed settings only if asked to
 	inlinedLenses    bool // it asked for a lens on each inlined function too
+	assemblyLenses   bool // it asked for lenses that open its view of assembly
 	showsMessages    bool // it shows the messages in a folder's status, and can take them back
 	rootless         bool // it named no folder
 }
@@ -46,6 +47,7 @@ func newClient(capabilities []byte) client {
 		markdown:         len(formats) == 0 || slices.Contains(formats, "markdown"),
 		totalsInHints:    at("textDocument.inlayHint") != nil && at("textDocument.codeLens") == nil,
 		inlinedLenses:    at("experimental.hotlens.inlinedLenses") == true,
+		assemblyLenses:   at("experimental.hotlens.assemblyLenses") == true,
 		showsMessages:    at("experimental.hotlens.showsMessages") == true,
 		symbolTree:       at("textDocument.documentSymbol.hierarchicalDocumentSymbolSupport") == true,
 		refreshLenses:    at("workspace.codeLens.refreshSupport") == true,

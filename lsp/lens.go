@@ -36,6 +36,7 @@ func (s *server) codeLens(_ context.Context, p *protocol.CodeLensParams) ([]prot
 			Command:   showHottestLine,
 			Arguments: []protocol.LSPAny{file, fmt.Append(nil, target.Line-1)},
 		}})
+		lenses = s.appendAssemblyLens(lenses, src, n)
 	}
 	return lenses, nil
 }

@@ -33,6 +33,7 @@ func (s *server) routes() map[string]jsonrpc2.Handler {
 		"hotlens/heat":                        request(s.fileHeat),
 		"hotlens/hotspots":                    request(s.hotspots),
 		"hotlens/flameGraph":                  request(s.flameGraph),
+		"hotlens/assembly":                    request(s.listAssembly),
 		"hotlens/locate":                      request(s.locate),
 		"hotlens/select":                      request(s.choose),
 		"hotlens/status":                      func(context.Context, *jsonrpc2.Request) (any, error) { return s.status(), nil },

@@ -74,4 +74,5 @@ type shownSnapshot struct {
 	loaded   *workspace.Snapshot // before the selection was applied
 	baseline string              // the one that was chosen
 	versions sync.Map            // path to *fileVersion
+	listings keptListings
 }

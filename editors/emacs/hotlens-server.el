@@ -56,14 +56,14 @@ It is `failed' after a failure, so that this is reported once.")
   (concat "file://" (unless (string-prefix-p "/" buffer-file-name) "/")
           (mapconcat #'url-hexify-string (split-string buffer-file-name "/") "/")))
 
-(defun hotlens-server--file (uri)
+(defun hotlens-server-file (uri)
   "Return the name of the file at URI."
   (let ((file (decode-coding-string (url-unhex-string (string-remove-prefix "file://" uri) t) 'utf-8)))
     (if (eq system-type 'windows-nt) (string-remove-prefix "/" file) file)))
 
 (defun hotlens-server--holds (folder buffer)
   "Return whether FOLDER, a project's status, holds the file of BUFFER."
-  (string-prefix-p (file-name-as-directory (hotlens-server--file (plist-get folder :uri)))
+  (string-prefix-p (file-name-as-directory (hotlens-server-file (plist-get folder :uri)))
                    (buffer-file-name buffer)))
 
 (defun hotlens-server-folder ()
@@ -73,7 +73,7 @@ It is `failed' after a failure, so that this is reported once.")
 
 (defun hotlens-server-place (location)
   "Return (FILE . LINE) for an LSP LOCATION, with LINE counted from 1."
-  (cons (hotlens-server--file (plist-get location :uri))
+  (cons (hotlens-server-file (plist-get location :uri))
         (1+ (plist-get (plist-get (plist-get location :range) :start) :line))))
 
 (defun hotlens-server-document ()

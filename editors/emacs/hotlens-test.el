@@ -162,6 +162,51 @@
    (hotlens-clear-filters)
    (hotlens-test--await-share "own")))
 
+(defun hotlens-test--await-assembly (regexp)
+  "Wait until the assembly matches REGEXP."
+  (with-current-buffer "*hotlens assembly*"
+    (with-timeout (60)
+      (while (not (string-match-p regexp (buffer-string)))
+        (accept-process-output nil 0.05)))
+    (should (string-match-p regexp (buffer-substring-no-properties (point-min) (point-max))))))
+
+(defun hotlens-test--assembly-line ()
+  "Return the source line that the assembly names last before its point."
+  (with-selected-window (get-buffer-window "*hotlens assembly*")
+    (save-excursion
+      (end-of-line)
+      (re-search-backward "\\.[ch]:\\([0-9]+\\)")
+      (string-to-number (match-string 1)))))
+
+(ert-deftest hotlens-assembly-is-linked-with-the-source ()
+  (hotlens-test--in-source
+   (find-file (hotlens-test--run-file "sieve" "src/digits.h"))
+   (hotlens-mode)
+   (hotlens-test--await '((6 . "479") (7 . "479") (8 . "479")))
+   (hotlens-test--go-to "sum += ")
+   (cl-letf (((symbol-function 'completing-read) (lambda (_ options &rest _) (caar options))))
+     (hotlens-assembly))
+   (hotlens-test--await-assembly "\\`step\n\\(.*\n\\)*.*digits.h:7  sum \\+= .*\n.* 475 ")
+   (should (= (hotlens-test--assembly-line) 7))
+   (ert-simulate-command '(forward-line 1))
+   (should (= (hotlens-test--assembly-line) 8))
+
+   (save-excursion (goto-char (point-min)) (insert "// one\n"))
+   (hotlens-test--await-assembly "digits.h:8  sum \\+= ")
+   (select-window (get-buffer-window "*hotlens assembly*"))
+   (ert-simulate-command '(goto-char 1))
+   (ert-simulate-command '(search-forward "while (n > 0)"))
+   (with-selected-window (get-buffer-window "digits.h")
+     (should (= (line-number-at-pos) 7)))
+   (search-forward "sum += ")
+   (hotlens-assembly-visit)
+   (should (equal (list (buffer-name) (line-number-at-pos)) '("digits.h" 8)))
+
+   (let ((hotlens-assembly-syntax "att"))
+     (hotlens-reload)
+     (hotlens-test--await-assembly "%eax"))
+   (kill-buffer "*hotlens assembly*")))
+
 (defun hotlens-test--own-messages (messages)
   "Return the lines of MESSAGES that are about hotlens."
   (seq-filter (lambda (line) (string-search "hotlens" line)) (string-lines messages)))

@@ -16,6 +16,7 @@
 
 (require 'compile)
 (require 'xref)
+(require 'hotlens-assembly)
 (require 'hotlens-record)
 (require 'hotlens-server)
 
@@ -116,7 +117,8 @@
        (lambda (heat)
          ;; After a later edit, another request follows.
          (when (= tick (buffer-chars-modified-tick))
-           (hotlens--draw heat)))))))
+           (hotlens--draw heat))))))
+  (hotlens-assembly-follow-source))
 
 (defvar-local hotlens--timer nil
   "The timer that waits for a pause in typing.")

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -65,27 +64,25 @@ func (a *app) writeAssembly(ctx context.Context, r workspace.Request, s *workspa
 	} else if len(copies) == 0 {
 		return noSuchFunction(s.Heat, v.function)
 	}
-	if s.Profile.Symbols[copies[0].Symbols[0]].Module == symbolized.NoModule && !slices.Contains(r.Settings.Profiles, workspace.StandardInput) {
-		// A pprof profile is read by its own lines, which need no binary. It may have addresses too.
-		r.ByAddress, r.Settings.Profiles = true, s.Profiles
-		if *s = *a.load(ctx, r); s.Failure != nil {
-			return relative(s.Root, *s.Failure)
+	code := s
+	if s.Profile.Symbols[copies[0].Symbols[0]].Module == symbolized.NoModule {
+		var err error
+		if code, err = s.ByAddress(ctx, r); err != nil {
+			return relative(s.Root, problem.From(err))
 		}
-		if copies = assembly.Find(s.Profile, v.function, path); len(copies) == 0 {
+		if copies = assembly.Find(code.Profile, v.function, path); len(copies) == 0 {
 			return problem.Problem{
 				Message: "the code of " + v.function + " that was profiled is in no binary here",
 				Cure:    "Profile it again, or name the profiled binary with --binary.",
 			}
 		}
 	}
-	if copies[0].Weight > 0 {
-		copies = slices.DeleteFunc(copies, func(c assembly.Copy) bool { return c.Weight == 0 })
-	}
+	copies = assembly.Counted(copies)
 	var omitted []assembly.Copy
 	if len(copies) > maxCopies && !v.asJSON {
 		copies, omitted = copies[:maxCopies], copies[maxCopies:]
 	}
-	listings, err := s.Assembly(ctx, r, copies, disasm.Syntax(v.syntax))
+	listings, err := code.Assembly(ctx, r, copies, disasm.Syntax(v.syntax))
 	if err != nil {
 		return relative(s.Root, problem.From(err))
 	}
@@ -93,7 +90,7 @@ func (a *app) writeAssembly(ctx context.Context, r workspace.Request, s *workspa
 		l.Follow(textOnDisk)
 	}
 	if !v.asJSON {
-		return report.Assembly(a.stdout, s, listings, omitted, v.context, a.stdout.style)
+		return report.Assembly(a.stdout, code, listings, omitted, v.context, a.stdout.style)
 	}
 	f, spans, err := findSource(s, v.file, v.function)
 	if err != nil { // code without debug info has instructions all the same

@@ -95,6 +95,7 @@ func Load(ctx context.Context, r Request, previous *Snapshot) *Snapshot {
 		s.markIfDeleted()
 	} else {
 		s.memory = l.store.Commit()
+		s.byAddress = &addressLoad{fetched: l.fetched}
 	}
 	s.Root, s.Settings, s.countsOnly = l.Root, l.Settings, l.CountsOnly
 	s.stamps, s.Folders = l.stamps.All(), l.finder.Folders()

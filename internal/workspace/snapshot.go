@@ -91,6 +91,7 @@ type Snapshot struct {
 	base                   loaded              // what Heat is compared with
 	filtered, filteredBase loaded              // what Filter picks of current and base; zero until a query has asked
 	code                   []profiledBuild     // by symbolized.SymbolCounts.Module
+	byAddress              *addressLoad
 	places                 func() map[profile.Place]heat.Position
 	realPaths              func() map[string]string // the keys of Heat.Files, by path without symbolic links
 

@@ -28,6 +28,17 @@ local function steps()
   end)
   io.stdout:write("ok  records a program\n")
 
+  -- The recording is read again for its addresses, after an edit that the binary knows nothing of.
+  vim.api.nvim_buf_set_lines(0, 0, 0, false, { "// one" })
+  vim.cmd("silent write | 9")
+  vim.cmd("Hotlens assembly")
+  await("assembly of the costly line", function()
+    local view = vim.fn.bufnr("hotlens://assembly")
+    return view > 0 and table.concat(vim.fn.getbufline(view, 1, "$")):find("busy%.c:9  for %(.*0x19660d") ~= nil
+  end)
+  vim.cmd("silent undo | silent write")
+  io.stdout:write("ok  shows the assembly of a recording\n")
+
   vim.cmd("Hotlens again")
   await("comparison", function()
     return vim.endswith(vim.tbl_get(server.folders[1], "baseline", 1) or "", "/hotlens.pprof.old")

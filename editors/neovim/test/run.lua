@@ -95,6 +95,22 @@ local function steps()
 
   local search = go_to("strcmp(")
 
+  --- The comparison is called as often as its line runs.
+  local function call_of_strcmp(run)
+    local counts_file = ("%s/%s/counts.tsv"):format(runs, run)
+    return vim.fn.system({ "awk", '$1 == "table.c" && $2 == ' .. search .. ' { printf " %s call", $3 }', counts_file })
+  end
+
+  local function assembly()
+    local buffer = vim.fn.bufnr("hotlens://assembly")
+    return buffer > 0 and text_of(buffer) or ""
+  end
+
+  local function assembly_calls()
+    local count = assembly():match("([%d,]+) +%x+ [^\n]*call [^\n]*<strcmp")
+    return count and (" %s call"):format((count:gsub(",", ""))) or assembly()
+  end
+
   step("counts and tints", function()
     require("hotlens").setup({ cmd = { "hotlens", "serve" } })
     vim.cmd("Hotlens restart")
@@ -144,10 +160,42 @@ local function steps()
     await({ "table.c", declaration }, place)
   end)
 
+  step("the assembly is linked with the source, and follows an edit", function()
+    local function move(line)
+      vim.api.nvim_win_set_cursor(0, { line, 0 })
+      vim.cmd("doautocmd <nomodeline> CursorMoved")
+    end
+    move(search)
+    vim.cmd("Hotlens assembly")
+    await_text(("table.c:%d  if (strcmp("):format(search), assembly)
+    await_text(call_of_strcmp("first"), assembly_calls)
+
+    local source, view = vim.fn.win_getid(), vim.fn.bufwinid("hotlens://assembly")
+    local function is_on(line)
+      local above = vim.api.nvim_buf_get_lines(vim.fn.winbufnr(view), 0, vim.fn.line(".", view), true)
+      return table.concat(above):match(".*table%.c:(%d+)") == tostring(line)
+    end
+    assert(is_on(search))
+    local sum = go_to("sum += ")
+    move(sum)
+    assert(is_on(sum))
+
+    vim.api.nvim_buf_set_lines(0, 0, 0, false, { "// one" })
+    await_text(("table.c:%d  if (strcmp("):format(search + 1), assembly)
+    vim.api.nvim_set_current_win(view)
+    move(go_to("<strcmp"))
+    assert(vim.fn.line(".", source) == search + 1)
+    vim.cmd.normal(vim.keycode("<CR>"))
+    await({ "table.c", search + 1 }, place)
+    vim.cmd("silent undo 0")
+  end)
+
   step("a new profile shows by itself", function()
     assert(vim.uv.fs_copyfile(runs .. "/second/visitors.fdata", "../draft"))
     assert(vim.uv.fs_rename("../draft", "visitors.fdata"))
     await(truth("second"), counts)
+    await_text(call_of_strcmp("second"), assembly_calls)
+    vim.cmd("silent bwipeout hotlens://assembly")
   end)
 
   step("a baseline marks what got better", function()
@@ -228,6 +276,37 @@ local function steps()
     await({ "app.c", 28 }, place)
     vim.cmd("Hotlens unfilter")
     await_share("own")
+  end)
+
+  step("the assembly of a line that was inlined twice is of the function that was picked", function()
+    require("hotlens").setup({ assembly_syntax = "att" })
+    vim.cmd("silent edit " .. runs .. "/sieve/src/digits.h")
+    await("479", function()
+      return counts()[7]
+    end)
+    vim.ui.select = function(options, _, choose)
+      choose(options[1].label == "step" and options[2])
+    end
+    go_to("sum += ")
+    vim.cmd("Hotlens assembly")
+    await_text("main:", assembly)
+    await_text("%eax", assembly)
+  end)
+
+  step("a lens opens the assembly", function()
+    vim.cmd("silent edit " .. runs .. "/sieve/src/sieve.c")
+    vim.lsp.codelens.enable()
+    go_to("void sieve(")
+    await(true, function()
+      return #vim.lsp.codelens.get({ bufnr = 0 }) > 0
+    end)
+    vim.ui.select = function(lenses, options, choose)
+      choose(vim.iter(lenses):find(function(lens)
+        return vim.startswith(options.format_item(lens), "assembly")
+      end))
+    end
+    vim.lsp.codelens.run()
+    await_text("sieve:", assembly)
   end)
 end
 

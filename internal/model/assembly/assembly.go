@@ -3,7 +3,11 @@
 package assembly
 
 import (
+	"maps"
+	"slices"
+
 	"github.com/hotlens/hotlens/indexer"
+	"github.com/hotlens/hotlens/internal/base/saturate"
 	"github.com/hotlens/hotlens/internal/model/linemap"
 	"github.com/hotlens/hotlens/internal/model/symbolized"
 	"github.com/hotlens/hotlens/internal/objfile"
@@ -88,6 +92,9 @@ type Loop struct {
 	Weight uint64
 }
 
+// Cost returns the instruction's count together with that of what it calls.
+func (in *Instruction) Cost() uint64 { return saturate.Add(in.Count, in.Inclusive) }
+
 // OwnFrame returns the innermost frame in the user's code, or else the innermost.
 func (in *Instruction) OwnFrame() symbolized.Frame {
 	for _, frame := range in.Frames {
@@ -96,6 +103,16 @@ func (in *Instruction) OwnFrame() symbolized.Frame {
 		}
 	}
 	return in.Frames[0]
+}
+
+// Clone returns a listing that can follow edits without changing l.
+func (l *Listing) Clone() *Listing {
+	clone := *l
+	clone.Instructions, clone.Texts = slices.Clone(l.Instructions), maps.Clone(l.Texts)
+	for i := range clone.Instructions {
+		clone.Instructions[i].Frames = slices.Clone(l.Instructions[i].Frames)
+	}
+	return &clone
 }
 
 // Follow moves the frames to the lines of other versions of their files. current returns nil for a file that is unchanged.

@@ -26,17 +26,9 @@ func Find(p *symbolized.Profile, name, path string) []Copy {
 		name: name, path: path, frames: symbolized.NewFrameTable(p), versions: p.Versions(),
 		inlined: map[*indexer.Function]*symbolized.Function{},
 	}
-	parts := map[symbolized.FunctionKey][]int{}
-	for i, symbol := range p.Symbols {
-		if key := symbol.FunctionKey(); symbol.Symbol == symbol.Function {
-			parts[key] = slices.Insert(parts[key], 0, i)
-		} else {
-			parts[key] = append(parts[key], i)
-		}
-	}
 	var copies []Copy
-	for _, symbols := range parts {
-		copies = append(copies, f.copiesIn(p, symbols)...)
+	for _, function := range Functions(p) {
+		copies = append(copies, f.copiesIn(p, function.Symbols)...)
 	}
 	// The user's own function wins over a library's, and a whole name over the end of one.
 	for _, better := range []func(Copy) bool{

@@ -17,6 +17,12 @@ import (
 	"github.com/hotlens/hotlens/internal/workspace"
 )
 
+const (
+	sampleSkid       = "A sample often lands just after the slow instruction, so look at the one before a hot one too."
+	sharedCode       = "the same machine code serves other functions too"
+	translatedCounts = "the profile counts BOLT's input, so what BOLT added or copied has no count"
+)
+
 // Assembly writes listings with their counts, and sums up the copies that were omitted. context is as in an Excerpt.
 func Assembly(w io.Writer, s *workspace.Snapshot, listings []*assembly.Listing, omitted []assembly.Copy, context int, st Style) error {
 	p := newPage(w, st, s.Root)
@@ -34,7 +40,7 @@ func Assembly(w io.Writer, s *workspace.Snapshot, listings []*assembly.Listing, 
 	}
 	if m := s.Heat.Metric; m.Basis == symbolized.Samples && s.Heat.Samples > 0 {
 		p.emit("")
-		p.note("A sample often lands just after the slow instruction, so look at the one before a hot one too.")
+		p.note(sampleSkid)
 	}
 	return p.finish()
 }
@@ -47,10 +53,10 @@ func (p *page) listing(h *heat.Heat, l *assembly.Listing, context int) {
 	p.emit("")
 	p.field("Code", cell{fmt.Sprintf("%s in %s, with %s of the total in these instructions", title, p.path(l.Binary), wording.Percent(h.Share(l.Weight))), strong})
 	if l.Shared {
-		p.field("", cell{"the same machine code serves other functions too", caution})
+		p.field("", cell{sharedCode, caution})
 	}
 	if l.Translated {
-		p.field("", cell{"the profile counts BOLT's input, so what BOLT added or copied has no count", faint})
+		p.field("", cell{translatedCounts, faint})
 	}
 	p.emit("")
 
@@ -58,41 +64,80 @@ func (p *page) listing(h *heat.Heat, l *assembly.Listing, context int) {
 	for _, in := range l.Instructions {
 		heaviest = max(heaviest, in.Count)
 	}
-	loops := map[uint64]assembly.Loop{}
-	for _, loop := range l.Loops {
-		loops[loop.Head] = loop
-	}
 	t := newTable(column{"share", right}, column{}, column{"in call", right}, column{h.Metric.Name, right},
 		column{"address", right}, column{layout: truncateEnd}, column{layout: truncateMiddle})
 	const textColumns = 2 // the last ones
 	addNote := func(text cell) { t.add(append(make([]cell, len(t.columns)-textColumns), text, cell{})...) }
-	var previous *assembly.Instruction
-	for _, i := range shownInstructions(l, context) {
-		in := &l.Instructions[i]
-		follows := previous != nil && previous.Address+uint64(previous.Size) == in.Address && previous.Part == in.Part
-		if previous == nil || previous.Part != in.Part {
-			addNote(cell{partLabel(in), strong})
-		} else if !follows {
-			addNote(cell{"...", faint})
+	for _, row := range p.listingRows(h, l, context) {
+		switch in := row.instruction; row.kind {
+		case partRow:
+			addNote(cell{row.text, strong})
+		case gapRow:
+			addNote(cell{row.text, faint})
+		case loopRow:
+			addNote(cell{row.bars + row.text, advice})
+		case sourceRow:
+			t.addBelow(textColumns, cell{row.bars + row.text, faint})
+		case instructionRow:
+			var inCall cell
+			if in.Inclusive > 0 {
+				inCall.text = p.inclusiveShare(h, in.Inclusive)
+			}
+			t.add(shareCell(h, in.Count, false), p.barCell(h, in.Count, heaviest, false), inCall, p.instructionCount(h, in),
+				cell{fmt.Sprintf("%x", in.Address), faint}, cell{text: row.bars + indent + row.text}, cell{instructionNote(in), faint})
 		}
-		bars := strings.Repeat("│ ", in.LoopDepth)
-		if loop, ok := loops[in.Address]; ok {
-			addNote(cell{strings.Repeat("│ ", loop.Depth-1) + "┌ loop: " + wording.Percent(h.Share(loop.Weight)), advice})
-		}
-		if source := p.sourceOf(l, in); previous == nil || previous.Part != in.Part || source != p.sourceOf(l, previous) {
-			t.addBelow(textColumns, cell{bars + source, faint})
-		}
-		var inCall cell
-		if in.Inclusive > 0 {
-			inCall.text = p.inclusiveShare(h, in.Inclusive)
-		}
-		t.add(shareCell(h, in.Count, false), p.barCell(h, in.Count, heaviest, false), inCall, p.instructionCount(h, in),
-			cell{fmt.Sprintf("%x", in.Address), faint}, cell{text: bars + indent + instructionText(in, maxTargetName)}, cell{instructionNote(in), faint})
-		previous = in
 	}
 	for _, line := range t.lines(p.style, "") {
 		p.emit(line)
 	}
+}
+
+// A listingRow is an instruction, or one of the rows that introduce it.
+type listingRow struct {
+	kind        rowKind
+	bars, text  string // there is a bar for each loop around it
+	instruction *assembly.Instruction
+}
+
+type rowKind int
+
+const (
+	partRow rowKind = iota
+	gapRow
+	loopRow
+	sourceRow
+	instructionRow
+)
+
+func (p *page) listingRows(h *heat.Heat, l *assembly.Listing, context int) (rows []listingRow) {
+	loops := map[uint64]assembly.Loop{}
+	for _, loop := range l.Loops {
+		loops[loop.Head] = loop
+	}
+	var previous *assembly.Instruction
+	var previousSource string
+	for _, i := range shownInstructions(l, context) {
+		in := &l.Instructions[i]
+		add := func(kind rowKind, depth int, text string) {
+			rows = append(rows, listingRow{kind, strings.Repeat("│ ", depth), text, in})
+		}
+		startsPart := previous == nil || previous.Part != in.Part
+		if startsPart {
+			add(partRow, 0, partLabel(in))
+		} else if previous.Address+uint64(previous.Size) != in.Address {
+			add(gapRow, 0, "...")
+		}
+		if loop, ok := loops[in.Address]; ok {
+			add(loopRow, loop.Depth-1, "┌ loop: "+wording.Percent(h.Share(loop.Weight)))
+		}
+		source := p.sourceOf(l, in)
+		if source != "" && (startsPart || source != previousSource) {
+			add(sourceRow, in.LoopDepth, source)
+		}
+		add(instructionRow, in.LoopDepth, instructionText(in, maxTargetName))
+		previous, previousSource = in, source
+	}
+	return rows
 }
 
 // maxTargetName keeps one long callee from pushing the notes of all instructions out of sight.
@@ -128,6 +173,8 @@ func (p *page) sourceOf(l *assembly.Listing, in *assembly.Instruction) string {
 	frame := in.OwnFrame()
 	if frame.Path == "" {
 		return ""
+	} else if frame.Line == 0 && frame.Stale {
+		return "(deleted line)"
 	} else if frame.Line == 0 {
 		return "(no line)"
 	}

@@ -1,4 +1,5 @@
 -- The subcommands of :Hotlens.
+local assembly = require("hotlens.assembly")
 local heat = require("hotlens.heat")
 local record = require("hotlens.record")
 local server = require("hotlens.server")
@@ -120,6 +121,9 @@ local commands = {
   end),
   callers = calls("Callers of ", "callHierarchy/incomingCalls"),
   callees = calls("Callees of ", "callHierarchy/outgoingCalls"),
+  assembly = with_client(function(client)
+    assembly.show(client, vim.uri_from_bufnr(0), vim.fn.line(".") - 1)
+  end),
   reload = with_client(function(client)
     server.ask(client, "hotlens/reload")
   end),

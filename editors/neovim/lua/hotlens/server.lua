@@ -81,7 +81,7 @@ function M.attach(buffer)
   vim.lsp.start({
     name = "hotlens",
     cmd = spawn,
-    capabilities = { experimental = { hotlens = { inlinedLenses = true } } },
+    capabilities = { experimental = { hotlens = { inlinedLenses = true, assemblyLenses = true } } },
     init_options = { selections = selections },
     settings = { hotlens = settings },
     handlers = { ["hotlens/didReload"] = M.did_reload },
