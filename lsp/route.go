@@ -36,8 +36,8 @@ func (s *server) routes() map[string]jsonrpc2.Handler {
 		"hotlens/assembly":                    request(s.listAssembly),
 		"hotlens/locate":                      request(s.locate),
 		"hotlens/select":                      request(s.choose),
-		"hotlens/status":                      func(context.Context, *jsonrpc2.Request) (any, error) { return s.status(), nil },
-		"hotlens/doctor":                      func(context.Context, *jsonrpc2.Request) (any, error) { return s.doctor() },
+		"hotlens/status":                      aside(func() (any, error) { return s.status(), nil }),
+		"hotlens/doctor":                      aside(func() (any, error) { return s.doctor() }),
 		"hotlens/reload":                      func(context.Context, *jsonrpc2.Request) (any, error) { s.reload(); return nil, nil },
 	}
 }
@@ -49,6 +49,14 @@ func request[P, R any](handler func(context.Context, *P) (R, error)) jsonrpc2.Ha
 			return nil, jsonrpc2.Errorf(jsonrpc2.InvalidParams, "%s: %v", r.Method(), err)
 		}
 		return handler(ctx, params)
+	}
+}
+
+// aside answers a request that has no parameters and goes through all the counts, and lets later messages pass meanwhile.
+func aside(handler func() (any, error)) jsonrpc2.Handler {
+	return func(ctx context.Context, _ *jsonrpc2.Request) (any, error) {
+		jsonrpc2.Async(ctx)
+		return handler()
 	}
 }
 

@@ -1,6 +1,7 @@
 package lsp
 
 import (
+	"cmp"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -68,9 +69,6 @@ func (s *server) status() status {
 		for _, p := range f.settings.problems {
 			one.Messages = append(one.Messages, wording.Label(withCure(p)))
 		}
-		if f.shown != nil {
-			one.describe(f.shown.Snapshot)
-		}
 		if f.shown == nil || f.live.Loading() || f.live.Snapshot() != f.shown.loaded {
 			one.State = "loading"
 		}
@@ -78,13 +76,19 @@ func (s *server) status() status {
 	}
 	s.mu.Unlock()
 
+	// The rest goes through all the lines and looks at files, and every request needs s.mu.
 	state, withProfiles := s.state(), 0
-	for _, f := range all.Folders {
+	for i := range all.Folders {
+		f := &all.Folders[i]
+		if loading := f.State; shown[i] != nil {
+			f.describe(shown[i].Snapshot)
+			f.State = cmp.Or(loading, f.State)
+		}
 		withProfiles += min(len(f.Profiles), 1)
 	}
 	for i := range all.Folders {
 		if f := &all.Folders[i]; shown[i] != nil {
-			f.Summary = f.summarize(state.view(shown[i]), withProfiles > 1) // this looks at files, so not under s.mu
+			f.Summary = f.summarize(state.view(shown[i]), withProfiles > 1)
 		}
 	}
 	return all
