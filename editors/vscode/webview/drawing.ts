@@ -8,6 +8,8 @@ import type { Tree } from "./tree.ts";
 export const rowPixels = 20;
 /** A narrower frame can be neither seen nor clicked. */
 const minFramePixels = 2;
+/** The library hides the label of a narrower frame, but keeps its box, which the browser lays out and paints. */
+const minLabelPixels = 35;
 /** More than a screen can label. Each frame is several elements, so the time of a zoom follows this. */
 const maxFrames = 1000;
 
@@ -61,6 +63,9 @@ export class Drawing {
       })
       .each(function ({ data }) {
         shapes.set(data.frame, this);
+        if (data.value * width < minLabelPixels * whole) {
+          this.querySelector("foreignObject")?.remove();
+        }
       });
   }
 
