@@ -242,7 +242,7 @@ func (r *callgrindReader) readCosts(line string) error {
 		if event.isExecutions {
 			r.stretches.add(r.builder, r.object, r.position[r.addressColumn], cost)
 			if len(numbers) == 3 && r.columns == 2 && r.addressColumn == 0 {
-				r.lastCost = line[max(strings.LastIndexByte(line, ' '), 0):]
+				r.lastCost = line[max(strings.LastIndexAny(line, " \t"), 0):]
 			}
 			continue
 		}

@@ -178,7 +178,7 @@ type Series struct {
 	Observations []Observation
 	TimeSlice    time.Duration // 0 if the observations have no times
 
-	// CallChains means that perf collected the callers of Samples. Such a chain can
+	// CallChains means that perf or samply collected the callers of Samples. Such a chain can
 	// skip frames, end early or run on into garbage, which only the binaries can tell.
 	CallChains bool
 
