@@ -2,6 +2,9 @@ package remark
 
 import (
 	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
 	"io"
 	"os"
 	"reflect"
@@ -164,9 +167,33 @@ func TestRecordsAreKnownByName(t *testing.T) {
 	}
 }
 
+// seeds cuts a fixture into records of one remark each. The whole would slow the fuzzer to a few runs a second.
+func seeds(t testing.TB, format Format) (records []string) {
+	text := fixtureText(t, format)
+	switch format {
+	case LLVM:
+		return slices.DeleteFunc(strings.SplitAfter(text, "...\n"), func(document string) bool { return strings.Contains(document, "InstructionMix") })
+	case Go:
+		return []string{text}
+	}
+	var parts [3]json.RawMessage
+	var entries []json.RawMessage
+	r := &gccReader{}
+	if err := errors.Join(json.Unmarshal([]byte(text), &parts), json.Unmarshal(parts[2], &entries), r.header(1, parts[1])); err != nil {
+		t.Fatal(err)
+	}
+	for _, entry := range entries {
+		if len(entry) < 1000 && (bytes.Contains(entry, r.vectorizer[0]) || bytes.Contains(entry, []byte("not inlinable"))) {
+			records = append(records, fmt.Sprintf(`[{"format": "1"}, [{"name": "vect", "id": %s}], [%s]]`, r.vectorizer[0], entry))
+		}
+	}
+	return records
+}
+
 func fuzz(f *testing.F, format Format) {
-	f.Add([]byte(fixtureText(f, format)))
-	f.Add(fixture(f, format))
+	for _, seed := range seeds(f, format) {
+		f.Add([]byte(seed))
+	}
 	f.Fuzz(func(t *testing.T, data []byte) {
 		record, err := Read("record", bytes.NewReader(data), format, everything())
 		if err != nil {
