@@ -31,12 +31,10 @@ const (
 
 // Of returns the fingerprint of a function whose code is text.
 func (m *Image) Of(architecture code.Architecture, f Function, text []byte) uint64 {
-	d, _ := m.descriptions.Get().(*description)
-	defer m.descriptions.Put(d)
-	*d = description{
-		Image: m, self: f, size: uint64(len(text)),
-		data: append(d.data[:0], text...), references: d.references[:0], seen: map[code.Reference]uint64{},
-	}
+	spare, _ := m.rooms.Get().(*room)
+	d := description{Image: m, self: f, size: uint64(len(text)), seen: map[code.Reference]uint64{}}
+	d.room = room{append(spare.data[:0], text...), spare.references[:0]}
+	defer func() { *spare = d.room; m.rooms.Put(spare) }()
 	d.references = architecture.Split(d.references, d.data, f.Address)
 	for _, r := range d.references {
 		d.reference(r)
@@ -49,13 +47,17 @@ func (m *Image) Of(architecture code.Architecture, f Function, text []byte) uint
 // A description is what gets hashed: the function's fixed bytes, then its references.
 type description struct {
 	*Image
-	self Function
-	size uint64
-	data []byte
-	seen map[code.Reference]uint64 // the data described so far, numbered
+	room
+	self  Function
+	size  uint64
+	seen  map[code.Reference]uint64 // the data described so far, numbered
+	taken map[uint64]bool           // see takes
+}
 
+// A room is the lists of a description, which one function leaves to the next.
+type room struct {
+	data       []byte
 	references []code.Reference
-	taken      map[uint64]bool // see takes
 }
 
 // takes reports whether the function takes an address, so that one of its tables may start there.

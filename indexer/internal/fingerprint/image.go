@@ -26,9 +26,9 @@ type Image struct {
 	objects             []objfile.Symbol // by address
 	objectStarts        order.Index
 	slots               map[uint64]objfile.Relocation
-	positionIndependent bool      // no absolute number in such code is an address
-	stripped            bool      // then data without a symbol may be a variable
-	descriptions        sync.Pool // for the room in their lists
+	positionIndependent bool       // no absolute number in such code is an address
+	stripped            bool       // then data without a symbol may be a variable
+	rooms               *sync.Pool // of *room
 }
 
 type section struct {
@@ -42,7 +42,7 @@ func NewImage(binary, symbols *objfile.Mapped, functionAt func(address uint64) (
 		functionAt:          functionAt,
 		positionIndependent: binary.Header().PositionIndependent,
 		stripped:            symbols.Header().Symbols != objfile.AllSymbols,
-		descriptions:        sync.Pool{New: func() any { return new(description) }},
+		rooms:               &sync.Pool{New: func() any { return new(room) }},
 	}
 	for _, header := range binary.Header().Sections {
 		s := section{Section: header}

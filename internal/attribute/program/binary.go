@@ -26,17 +26,19 @@ type Binary struct {
 	Index
 	data     map[string][]indexer.Address // see DataNamed
 	decoded  map[*indexer.Symbol]cfg.Code
-	noReturn sync.Map  // address to bool; see NoReturn
-	outlines sync.Map  // *indexer.Symbol to *outline
-	room     sync.Pool // of *cfg.Code, for code that is not kept
-	exits    map[*indexer.Symbol]*exitSearch
+	noReturn sync.Map // address to bool; see NoReturn
+	outlines sync.Map // *indexer.Symbol to *outline
+	// room has *cfg.Code for code that is not kept. The runtime holds on to a pool for two
+	// collections, so one that was part of the Binary would keep all the decoded code that long.
+	room  *sync.Pool
+	exits map[*indexer.Symbol]*exitSearch
 }
 
 // New wraps an index.
 func New(index Index) *Binary {
 	return &Binary{
 		Index: index, decoded: map[*indexer.Symbol]cfg.Code{}, exits: map[*indexer.Symbol]*exitSearch{},
-		room: sync.Pool{New: func() any { return new(cfg.Code) }},
+		room: &sync.Pool{New: func() any { return new(cfg.Code) }},
 	}
 }
 
