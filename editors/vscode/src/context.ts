@@ -14,6 +14,8 @@ interface Context {
   hasCold: boolean;
   hasCalls: boolean;
   filtered: boolean;
+  /** The profile comes from Pyroscope or Parca. */
+  showsQuery: boolean;
 }
 
 export function setContext(values: Partial<Context>): void {

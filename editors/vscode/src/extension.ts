@@ -1,11 +1,13 @@
 // Joins the extension's parts, and names its commands.
 import * as vscode from "vscode";
 import { setContext } from "./context.ts";
+import { Credentials } from "./credentials.ts";
 import { goToHotLine } from "./heat/navigation.ts";
 import { Painter } from "./heat/painter.ts";
 import { HeatStore } from "./heat/store.ts";
 import { Pickers } from "./pickers.ts";
 import { registerProfileLanguages } from "./profileLanguages.ts";
+import { ProfileServers } from "./profileServers.ts";
 import { Recorder } from "./record.ts";
 import { reloadRequest } from "./server/protocol.ts";
 import { Server } from "./server/server.ts";
@@ -22,7 +24,8 @@ let running: Server | undefined;
 export async function activate(context: vscode.ExtensionContext): Promise<void> {
   const log = vscode.window.createOutputChannel("hotlens", { log: true });
   const settings = new Settings(context.workspaceState);
-  const server = new Server(context.extensionPath, settings, log);
+  const credentials = new Credentials(context.secrets, context.workspaceState);
+  const server = new Server(context.extensionPath, settings, credentials, log);
   const store = new HeatStore(server);
   const hotspots = new HotspotViews(server);
   const calls = new CallsView(server);
@@ -69,6 +72,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     hotspots,
     calls,
     new Painter(store, settings),
+    new ProfileServers(server, settings, credentials, context.globalState),
     registerStatusBar(server),
     registerMessages(server),
     registerDoctor(server),

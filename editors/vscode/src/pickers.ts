@@ -1,11 +1,13 @@
 // Commands that choose a folder's profile, metric, baseline, cost and filters.
 import * as vscode from "vscode";
+import { queryOf } from "./profileServers.ts";
 import {
   filterKeys,
   type Folder,
   type Offer,
   type OptionsKey,
   optionsRequest,
+  queryOptionsRequest,
   type Selection,
 } from "./server/protocol.ts";
 import type { Server } from "./server/server.ts";
@@ -54,13 +56,22 @@ export class Pickers {
     );
   }
 
-  baseline(): Promise<void> {
-    return this.pick("Select the profile to compare with", (folder) => [
+  async baseline(): Promise<void> {
+    const query = queryOf(this.server.currentFolder);
+    const earlier = query
+      ? await this.server.request(queryOptionsRequest, { query, key: "baseline" })
+      : undefined;
+    await this.pick("Select the profile to compare with", (folder) => [
       {
         label: "$(history) Previous Profile",
         description: "compare each new profile with the one before it",
         choose: () => ({ baseline: "previous" }),
       },
+      ...(earlier?.options ?? []).map(({ value, label, detail }) => ({
+        label: `$(server) ${label}`,
+        description: detail,
+        choose: () => ({ baseline: value }),
+      })),
       { label: "$(close) None", choose: () => ({ baseline: "" }) },
       separator("in this folder"),
       // A baseline is one file, so per-process siblings are offered one by one.

@@ -5,7 +5,7 @@ import { type Choice, filterKeys, type Selection } from "./server/protocol.ts";
 
 const choiceKeys = ["profiles", "metric", "baseline", "cost", ...filterKeys] as const;
 /** The server takes their empty defaults to mean unset. */
-const emptyByDefault = [...choiceKeys, "binaries", "sourceMap", "debuginfod", "own", "libraries"];
+const emptyByDefault = [...choiceKeys, "binaries", "sourceMap", "revision", "debuginfod", "own", "libraries"];
 const choicesPrefix = "choices ";
 const switches = ["inlayHints", "diagnostics", "remarkDiagnostics"];
 

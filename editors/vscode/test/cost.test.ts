@@ -1,8 +1,10 @@
 // A sampled program with threads, in one window with a second project.
 import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
 import * as fs from "node:fs";
 import { after, before } from "node:test";
 import { eventually } from "./support/basics.ts";
+import { deployJobs, FakePyroscope } from "./support/pyroscope.ts";
 import { recorded } from "./support/runs.ts";
 import { Workbench } from "./support/workbench.ts";
 
@@ -21,7 +23,9 @@ before(() =>
     screen: { width: 1280, height: 1200, scale: 1 },
   }),
 );
+const pyroscope = new FakePyroscope();
 after(() => code.stop());
+after(() => pyroscope.stop());
 
 code.step("shows own cost, and says where it goes", async () => {
   await expectShare("own");
@@ -72,4 +76,33 @@ code.step("switches to self cost", async () => {
   await code.pick("Self cost");
   await expectShare("self");
   await code.expectText(code.statusItem, /self cost/);
+});
+
+code.step("connects to a profile server, and offers a choice of its revisions", async () => {
+  const { deployed, latest, linesAdded } = deployJobs(code.folder);
+  const address = await pyroscope.start([deployed, latest]);
+  await code.goTo("main.go", 16);
+  await code.command("hotlens: Connect to a Profile Server...");
+  await code.pick("Pyroscope");
+  await code.answer(/address/, address);
+  await code.pick("Token");
+  await code.answer(/token/, pyroscope.token);
+  await code.answer(/tenant/, pyroscope.tenant);
+  for (const choice of ["jobs", "cpu", "The last hour"]) {
+    await code.pick(choice);
+  }
+  await code.expectText(code.statusItem, /service_name="jobs".*revisions mixed/);
+  await code.notifications.getByRole("button", { name: "Select Revision" }).click();
+  await code.pick(deployed);
+  // The share is that of line 16 in cpu.lines.
+  await eventually(async () => assert.equal((await code.lines()).get(16 + linesAdded)?.count, "56.1%"));
+});
+
+code.step("keeps the server's token out of all files, and forgets it on signing out", async () => {
+  const search = spawnSync("grep", ["-rlF", "-D", "skip", pyroscope.token, code.server.home], {
+    encoding: "utf8",
+  });
+  assert.equal(search.stdout, "");
+  await code.command("hotlens: Sign Out of the Profile Server");
+  await code.expectText(code.notifications, /401 Unauthorized/);
 });

@@ -21,11 +21,15 @@ export function serverProgram(extensionPath: string): string {
 }
 
 /** Starts the server, or throws an error whose message is for the user. */
-export async function spawnServer(extensionPath: string): Promise<ServerProcess> {
+export async function spawnServer(
+  extensionPath: string,
+  variables: NodeJS.ProcessEnv,
+): Promise<ServerProcess> {
   const program = serverProgram(extensionPath);
   try {
+    const env = { ...process.env, ...variables };
     // Not in the workspace, where a relative path would find a program that came with the folder.
-    const child = spawn(program, ["serve"], { cwd: extensionPath, windowsHide: true });
+    const child = spawn(program, ["serve"], { cwd: extensionPath, env, windowsHide: true });
     await once(child, "spawn");
     return child;
   } catch (cause) {

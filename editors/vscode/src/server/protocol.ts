@@ -22,6 +22,16 @@ export interface Options {
   options: { value: string; label: string; detail?: string }[];
 }
 
+/** The parts of a profile server's query for which the server lists the options. */
+export type QueryKey = "service" | "type" | "period" | "revision" | "baseline";
+
+export interface Problem {
+  code: string;
+  message: string;
+  path?: string;
+  cure?: string;
+}
+
 export interface Offer {
   paths: string[];
   format: string;
@@ -37,6 +47,7 @@ export interface Folder {
   profiles: string[];
   baseline?: string[];
   comparing?: boolean;
+  warnings: Problem[];
   messages?: string[];
   offers: Offer[];
   metric?: string;
@@ -112,6 +123,11 @@ export const optionsRequest = new RequestType<
   Options,
   void
 >("hotlens/options");
+export const queryOptionsRequest = new RequestType<
+  { query: string; key: QueryKey },
+  Options & { error?: Problem },
+  void
+>("hotlens/queryOptions");
 export const selectRequest = new RequestType<Choice, Status, void>("hotlens/select");
 export const doctorRequest = new RequestType<object, { text: string }, void>("hotlens/doctor");
 export const reloadRequest = new RequestType<object, null, void>("hotlens/reload");

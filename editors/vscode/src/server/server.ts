@@ -5,6 +5,7 @@ import {
   type RequestParam,
   type RequestType,
 } from "vscode-languageclient/node";
+import type { Credentials } from "../credentials.ts";
 import type { Settings } from "../settings.ts";
 import { withoutLinks } from "../wording.ts";
 import { Client } from "./client.ts";
@@ -39,6 +40,7 @@ export class Server {
   constructor(
     private readonly extensionPath: string,
     private readonly settings: Settings,
+    private readonly credentials: Credentials,
     private readonly log: vscode.LogOutputChannel,
   ) {}
 
@@ -91,6 +93,12 @@ export class Server {
     return this.restarting;
   }
 
+  /** Waits until the server can answer, or has failed to start. */
+  async started(): Promise<void> {
+    await this.restarting;
+    await this.run?.client.start().catch(() => undefined); // start() has reported the failure
+  }
+
   async stop(): Promise<void> {
     const run = this.run;
     this.run = undefined;
@@ -104,7 +112,7 @@ export class Server {
     this.update([]);
     let child: ServerProcess;
     try {
-      child = await spawnServer(this.extensionPath);
+      child = await spawnServer(this.extensionPath, await this.credentials.environment());
     } catch (error) {
       void this.fail((error as Error).message);
       return;

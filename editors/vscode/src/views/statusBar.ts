@@ -9,6 +9,7 @@ const menu = [
   { label: "$(record) Profile Program...", command: "hotlens.record" },
   { label: "$(debug-rerun) Profile Again", command: "hotlens.recordAgain" },
   { label: "$(folder-opened) Select Profile...", command: "hotlens.pickProfile" },
+  { label: "$(plug) Connect to a Profile Server...", command: "hotlens.connect" },
   { label: "$(dashboard) Select Metric...", command: "hotlens.pickMetric" },
   { label: "$(pie-chart) Select Cost...", command: "hotlens.pickCost" },
   { label: "$(filter) Filter...", command: "hotlens.filter" },

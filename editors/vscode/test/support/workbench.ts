@@ -142,6 +142,13 @@ export class Workbench {
     await this.page.mouse.move(0, 0);
   }
 
+  /** Types into the input box that has a prompt. */
+  async answer(prompt: RegExp, text: string): Promise<void> {
+    await this.expectText(this.page.locator(".quick-input-message:visible"), prompt);
+    await this.page.locator(".quick-input-box input").fill(text);
+    await this.page.keyboard.press("Enter");
+  }
+
   async command(title: string): Promise<void> {
     // The palette lists the commands that were enabled when it opened.
     await eventually(async () => {
