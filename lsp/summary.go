@@ -68,8 +68,8 @@ func viewOf(h *heat.Heat, filter symbolized.Filter) string {
 
 func groupName(paths []string) string {
 	name := wording.Plain(filepath.Base(paths[0]))
-	if selector := strings.IndexByte(paths[0], '{'); selector >= 0 && remote.IsQuery(paths[0]) {
-		name = wording.Plain(paths[0][selector:]) // with its period, it tells one query from another
+	if remote.IsQuery(paths[0]) {
+		name = wording.Plain(remote.ShortName(paths[0]))
 	}
 	if len(paths) > 1 {
 		name += fmt.Sprintf(" +%d", len(paths)-1)

@@ -91,8 +91,10 @@ code.step("connects to a profile server, and offers a choice of its revisions", 
   for (const choice of ["jobs", "cpu", "The last hour"]) {
     await code.pick(choice);
   }
-  await code.expectText(code.statusItem, /service_name="jobs".*revisions mixed/);
-  await code.notifications.getByRole("button", { name: "Select Revision" }).click();
+  await code.expectText(code.statusItem, /jobs[^]*revisions mixed/);
+  // A toast goes away by itself.
+  await code.command("Notifications: Show Notifications");
+  await code.page.locator(".notifications-center").getByRole("button", { name: "Select Revision" }).click();
   await code.pick(deployed);
   // The share is that of line 16 in cpu.lines.
   await eventually(async () => assert.equal((await code.lines()).get(16 + linesAdded)?.count, "56.1%"));
@@ -104,5 +106,5 @@ code.step("keeps the server's token out of all files, and forgets it on signing 
   });
   assert.equal(search.stdout, "");
   await code.command("hotlens: Sign Out of the Profile Server");
-  await code.expectText(code.notifications, /401 Unauthorized/);
+  await code.expectText(code.page.locator(".notification-list-item"), /401 Unauthorized/);
 });

@@ -2,8 +2,10 @@ package servertest
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/binary"
 	"encoding/json"
+	"errors"
 	"io"
 	"net/http"
 	"strings"
@@ -15,14 +17,15 @@ import (
 
 // Parca serves a profile, through a gateway that refuses it if it is large. It returns the start of a query's URL.
 func Parca(t testing.TB, p *profile.Profile, isLarge bool) string {
+	var full, empty bytes.Buffer
+	if err := errors.Join(cmp.Or(p, &profile.Profile{}).Write(&full), new(profile.Profile).Write(&empty)); err != nil {
+		t.Fatal(err)
+	}
 	answer := func(query string) []byte {
-		var zipped bytes.Buffer
 		if strings.HasPrefix(query, ParcaType+"{") {
-			_ = p.Copy().Write(&zipped)
-		} else {
-			_ = new(profile.Profile).Write(&zipped)
+			return full.Bytes()
 		}
-		return zipped.Bytes()
+		return empty.Bytes()
 	}
 	mux := http.NewServeMux()
 	mux.HandleFunc("/", reply("<!doctype html><html></html>"))

@@ -1,12 +1,14 @@
 package remote
 
 import (
+	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
 )
 
-// These edit the text of a query's URL, which stays as readable as it was typed.
+// These work on the text of a query's URL, which stays as readable as it was typed.
 
 func splitParameters(address string) (server string, parameters []string) {
 	server, rest, _ := strings.Cut(address, "?")
@@ -44,4 +46,20 @@ func withQuery(address, profileType, selector string) string {
 // formatDuration writes 1h for 1h0m0s.
 func formatDuration(d time.Duration) string {
 	return strings.NewReplacer("h0m0s", "h", "m0s", "m").Replace(d.String())
+}
+
+var (
+	termValue = regexp.MustCompile(`\w\s*=\s*"([^"]*)"`)
+	longHash  = regexp.MustCompile(`\b([0-9a-f]{7})[0-9a-f]{33,}\b`)
+)
+
+// ShortName returns what tells a query from the others of its server, for a status line: the values that it selects, and its period.
+func ShortName(address string) string {
+	q, _ := parseQuery(address, time.Now()) // as far as it can be read
+	var values []string
+	for _, term := range termValue.FindAllStringSubmatch(q.selector, -1) {
+		values = append(values, longHash.ReplaceAllString(term[1], "$1"))
+	}
+	_, period := splitParameters(withoutParameters(address, "query"))
+	return strings.Join(slices.Insert(period, 0, cmp.Or(strings.Join(values, " "), sampleType(q.profileType))), " ")
 }

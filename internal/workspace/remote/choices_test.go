@@ -64,3 +64,14 @@ func TestChoicesSayWhatIsWrong(t *testing.T) {
 		}
 	}
 }
+
+func TestShortName(t *testing.T) {
+	for query, want := range map[string]string{
+		`a:cpu:b{service_name="shop",service_git_ref="` + strings.Repeat("0123456789", 4) + `"}&last=1h`: "shop 0123456 last=1h",
+		`a:cpu:b{job!="shop"}`: "cpu",
+	} {
+		if got := ShortName("parca+http://ann:secret@localhost/?query=" + query); got != want {
+			t.Errorf("%s is called %q, want %q", query, got, want)
+		}
+	}
+}
