@@ -29,6 +29,7 @@ func startPacer() *pacer {
 	p := new(pacer)
 	p.least.Store(smallHeap)
 	debug.SetGCPercent(-1)
+	preferHugePages(roomyHeap)
 	p.pace()
 	return p
 }

@@ -18,8 +18,9 @@ func inflate(t *testing.T, cacheDir string, content []byte) (inflated bool) {
 	t.Helper()
 	var packed bytes.Buffer
 	w, _ := zlib.NewWriterLevel(&packed, zlib.BestSpeed)
-	w.Write(content)
-	w.Close()
+	if _, err := w.Write(content); err != nil || w.Close() != nil {
+		t.Fatal("the content does not compress")
+	}
 	path := filepath.Join(t.TempDir(), "section")
 	if err := os.WriteFile(path, packed.Bytes(), 0o666); err != nil {
 		t.Fatal(err)
@@ -45,7 +46,7 @@ func inflate(t *testing.T, cacheDir string, content []byte) (inflated bool) {
 
 func TestLargeSectionsAreInflatedOnce(t *testing.T) {
 	content := make([]byte, 1<<20+100)
-	rand.NewChaCha8([32]byte{}).Read(content)
+	_, _ = rand.NewChaCha8([32]byte{}).Read(content)
 	dir := t.TempDir()
 	if !inflate(t, dir, content) || inflate(t, dir, content) {
 		t.Error("want the section inflated the first time only")
