@@ -50,7 +50,7 @@ func (s *Source) Inflate(ctx context.Context, stream []byte, size int, decompres
 	if err != nil {
 		return nil, err
 	}
-	return data, s.inflateInto(ctx, bytes.NewBuffer(data[:0]), stream, size, decompress)
+	return data, s.inflateThrough(ctx, data, io.Discard, stream, size, decompress)
 }
 
 // inflateInStore returns nil if the store cannot help. A kept section is followed by its checksum.
@@ -66,7 +66,7 @@ func (s *Source) inflateInStore(ctx context.Context, store Store, stream []byte,
 	}
 	err := store.Create(key, int64(size), func(w io.Writer) error {
 		sum := crc32.NewIEEE()
-		if err := s.inflateInto(ctx, io.MultiWriter(w, sum), stream, size, decompress); err != nil {
+		if err := s.inflateThrough(ctx, make([]byte, chunkSize), io.MultiWriter(w, sum), stream, size, decompress); err != nil {
 			return err
 		}
 		_, err := w.Write(sum.Sum(nil))
@@ -111,16 +111,17 @@ func (s *Source) scan(hash io.Writer, data []byte) {
 	}
 }
 
-func (s *Source) inflateInto(ctx context.Context, w io.Writer, stream []byte, size int, decompress Decompressor) error {
+// inflateThrough inflates into room, which holds either one chunk at a time or all, and writes each chunk to w.
+func (s *Source) inflateThrough(ctx context.Context, room []byte, w io.Writer, stream []byte, size int, decompress Decompressor) error {
 	input := bytes.NewReader(stream)
 	r, err := decompress(input)
 	if err != nil {
 		return err
 	}
 	defer r.Close()
-	buffer, released := make([]byte, min(size, chunkSize)), 0
-	for left := size; left > 0; left -= len(buffer) {
-		buffer = buffer[:min(left, len(buffer))]
+	released := 0
+	for at := 0; at < size; at += chunkSize {
+		buffer := room[at%len(room):][:min(size-at, chunkSize)]
 		if _, err := io.ReadFull(r, buffer); err != nil || ctx.Err() != nil {
 			return cmp.Or(err, ctx.Err())
 		}

@@ -107,7 +107,11 @@ func (s *aggregator) sharesOf(f *function) []Share {
 	return shares
 }
 
-func (f *function) ownShares() (shares []Share) {
+func (f *function) ownShares() []Share {
+	if f.ownLines == nil {
+		return nil
+	}
+	shares := make([]Share, 0, len(f.ownLines.keys))
 	for l, weight := range f.ownLines.all {
 		shares = append(shares, Share{l.Position, weight})
 	}

@@ -35,6 +35,9 @@ func (c *counter[K]) at(key K) *uint64 {
 // indexOf adds a key if it is new.
 func (c *counter[K]) indexOf(key K) int {
 	const scanLimit = 8
+	if last := len(c.keys) - 1; last >= 0 && c.keys[last] == key { // neighbouring instructions mostly agree
+		return last
+	}
 	i, ok := c.index[key]
 	if len(c.index) == 0 {
 		i = slices.Index(c.keys, key)

@@ -46,7 +46,7 @@ func (p *Profile) LikelySize() int {
 		size += 4 * len(s.Frames)
 	}
 	for _, b := range p.Symbols {
-		size += 64 + 2*len(b.Symbol.Name) + 7*len(b.Sites) + 20*len(b.Jumps)
+		size += 64 + 2*len(b.Symbol.Name) + 5*len(b.Sites) + 20*len(b.Jumps)
 	}
 	for _, in := range p.Inputs {
 		size += 8 * len(in.Places)
@@ -104,9 +104,11 @@ func writeList[T any](e *encoder, list []T, write func(T)) {
 }
 
 func (e *encoder) numbers(numbers ...uint64) {
+	data := e.data
 	for _, n := range numbers {
-		e.data = binary.AppendUvarint(e.data, n)
+		data = binary.AppendUvarint(data, n)
 	}
+	e.data = data
 }
 
 func bit(set bool) uint64 {
@@ -119,7 +121,8 @@ func bit(set bool) uint64 {
 func (e *encoder) ref(r Ref) { e.numbers(uint64(r.Symbol), uint64(r.Site)) }
 
 func (e *encoder) site(s Site) {
-	e.numbers(s.Count, uint64(s.Offset), bit(s.Never), bit(s.Cold), bit(s.Unoptimized), bit(s.UnknownCall))
+	marks := bit(s.Never) | bit(s.Cold)<<1 | bit(s.Unoptimized)<<2 | bit(s.UnknownCall)<<3
+	e.data = append(binary.AppendUvarint(binary.AppendUvarint(e.data, s.Count), uint64(s.Offset)), byte(marks))
 }
 
 func (e *encoder) jump(j Jump) {
@@ -167,7 +170,8 @@ func (d decoder) bit() bool { return d.U8() != 0 }
 func (d decoder) ref() Ref { return Ref{int32(d.ULEB()), int32(d.ULEB())} }
 
 func (d decoder) site() Site {
-	return Site{d.ULEB(), uint32(d.ULEB()), d.bit(), d.bit(), d.bit(), d.bit()}
+	count, offset, marks := d.ULEB(), d.u32(), d.U8()
+	return Site{count, offset, marks&1 != 0, marks&2 != 0, marks&4 != 0, marks&8 != 0}
 }
 
 func (d decoder) jump() Jump { return Jump{int32(d.ULEB()), readList(d, d.way), d.ULEB()} }

@@ -17,10 +17,10 @@ func (f *file) Variables() ([]objfile.Symbol, error) {
 	if err != nil {
 		return nil, err
 	}
-	var objects []objfile.Symbol
+	objects := make([]objfile.Symbol, 0, t.count(isVariable))
 	for i := range t.len() {
 		e := t.at(i)
-		if elf.ST_TYPE(e.Info) != elf.STT_OBJECT || elf.SectionIndex(e.Shndx) == elf.SHN_UNDEF {
+		if !isVariable(e) {
 			continue
 		}
 		// Symbols without a size are linker markers. Ordinary code refers only to __dso_handle, for C++'s static destructors.
@@ -31,16 +31,23 @@ func (f *file) Variables() ([]objfile.Symbol, error) {
 	return objects, nil
 }
 
+func isVariable(e elf.Sym64) bool {
+	return elf.ST_TYPE(e.Info) == elf.STT_OBJECT && elf.SectionIndex(e.Shndx) != elf.SHN_UNDEF
+}
+
 func (f *file) LocalData() ([]objfile.Symbol, error) {
 	t, err := f.symbolTable(elf.SHT_SYMTAB)
 	if err != nil {
 		return nil, err
 	}
-	var symbols []objfile.Symbol
 	code := f.header.CodeRanges()
+	isLocalData := func(e elf.Sym64) bool {
+		_, inCode := codeEnd(f, code, e)
+		return !inCode && binding(e) == objfile.Local && e.Value != 0
+	}
+	symbols := make([]objfile.Symbol, 0, t.count(isLocalData))
 	for i := range t.len() {
-		e := t.at(i)
-		if _, inCode := codeEnd(f, code, e); !inCode && binding(e) == objfile.Local && e.Value != 0 {
+		if e := t.at(i); isLocalData(e) {
 			symbols = append(symbols, objfile.Symbol{Name: t.name(e), Address: e.Value, Size: e.Size, Binding: objfile.Local})
 		}
 	}

@@ -79,3 +79,12 @@ func (t symbolTable) at(i int) elf.Sym64 {
 }
 
 func (t symbolTable) name(e elf.Sym64) string { return stringAt(t.names, e.Name, len(t.names)) }
+
+func (t symbolTable) count(wanted func(elf.Sym64) bool) (n int) {
+	for i := range t.len() {
+		if wanted(t.at(i)) {
+			n++
+		}
+	}
+	return n
+}
