@@ -15,7 +15,7 @@ import (
 
 // load returns a snapshot whose heat is in the lines of the files as they are on disk.
 func (a *app) load(ctx context.Context, r workspace.Request) *workspace.Snapshot {
-	r.LargeDebugInfo = startPacer().makeRoom
+	r.Entering = startPacer()
 	if slices.Contains(slices.Concat(r.Settings.Profiles, r.BaseProfiles), workspace.StandardInput) {
 		content, discard, err := a.spoolStdin()
 		if err != nil {

@@ -6,12 +6,16 @@ import (
 	"runtime/debug"
 	"runtime/metrics"
 	"sync/atomic"
+
+	"github.com/hotlens/hotlens/internal/workspace"
 )
 
 const (
 	// A heap below smallHeap is not worth collecting.
 	smallHeap = 106 << 20
-	// roomyHeap takes its place once large debug info is read, which needs about as much memory anyway.
+	// summingHeap takes its place for the last phase, which leaves little garbage.
+	summingHeap = 2 * smallHeap
+	// roomyHeap does so once large debug info is read, which needs about as much memory anyway.
 	roomyHeap = 3 * smallHeap
 )
 
@@ -21,8 +25,8 @@ type pacer struct {
 	least atomic.Int64 // the limit, however little is live
 }
 
-// startPacer returns nil if the user has set the pace.
-func startPacer() *pacer {
+// startPacer returns the function that a load tells of its phases, or nil if the user has set the pace.
+func startPacer() func(workspace.Phase) {
 	if os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" {
 		return nil
 	}
@@ -31,7 +35,7 @@ func startPacer() *pacer {
 	debug.SetGCPercent(-1)
 	preferHugePages(roomyHeap)
 	p.pace()
-	return p
+	return p.enter
 }
 
 // pace runs again after each collection. If it runs late, an outdated limit
@@ -43,15 +47,26 @@ func (p *pacer) pace() {
 
 // limit sets the heap size at which the next collection starts.
 func (p *pacer) limit() {
-	sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
-	metrics.Read(sample)
 	// A large heap doubles as usual, and one of middling size gets less room.
-	debug.SetMemoryLimit(max(p.least.Load(), 2*int64(sample[0].Value.Uint64())-smallHeap/5))
+	debug.SetMemoryLimit(max(p.least.Load(), 2*heapBytes("/gc/heap/live:bytes")-smallHeap/5))
 }
 
-func (p *pacer) makeRoom() {
-	if p != nil {
+func (p *pacer) enter(phase workspace.Phase) {
+	switch {
+	case phase == workspace.ReadingLargeDebugInfo:
 		p.least.Store(roomyHeap)
-		p.limit()
+	case p.least.Load() == smallHeap:
+		// A collection while summing would mark the most and free the least, so an early one makes room for it.
+		if heapBytes("/memory/classes/heap/objects:bytes") > smallHeap*2/3 {
+			runtime.GC()
+		}
+		p.least.Store(summingHeap)
 	}
+	p.limit()
+}
+
+func heapBytes(metric string) int64 {
+	sample := []metrics.Sample{{Name: metric}}
+	metrics.Read(sample)
+	return int64(sample[0].Value.Uint64())
 }

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"os"
 	"runtime/debug"
 
 	"golang.org/x/sys/unix"
@@ -10,9 +9,6 @@ import (
 // preferHugePages asks for the first bytes of the heap in huge pages, which many systems give only on request.
 // That spares a page fault for every 4 KiB. The advice outlasts the block, whose untouched room the heap then grows into.
 func preferHugePages(size int) {
-	if os.Getenv("HUGE") == "0" {
-		return
-	}
 	_ = unix.Madvise(make([]byte, size), unix.MADV_HUGEPAGE)
 	debug.FreeOSMemory()
 }

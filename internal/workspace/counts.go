@@ -81,8 +81,8 @@ func (l *loader) locate(c counts, set *binaries.Set, names *symname.Memo) (count
 	c.profiles.dropRecords(!l.CountsOnly) // before debug info takes its share of memory
 	set.DropDecoded()
 	large := l.debugInfoSize(c) > slowToRead
-	if large && l.LargeDebugInfo != nil {
-		l.LargeDebugInfo()
+	if large {
+		l.enter(ReadingLargeDebugInfo)
 	}
 	if large && l.Preview != nil {
 		l.preview(c, names)

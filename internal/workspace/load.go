@@ -137,6 +137,12 @@ func (l *loader) progress(done, total int, format string, args ...any) {
 	}
 }
 
+func (l *loader) enter(phase Phase) {
+	if l.Entering != nil {
+		l.Entering(phase)
+	}
+}
+
 // checkUnchanged fails if one of the files was written while the load read it.
 func (l *loader) checkUnchanged(paths []string) error {
 	for _, path := range paths {

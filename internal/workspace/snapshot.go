@@ -32,7 +32,7 @@ type Request struct {
 	Progress     func(Progress)  // may be nil
 	Preview      func(*Snapshot) // gets a Partial snapshot during a slow load; may be nil
 
-	LargeDebugInfo func() // is called before such is read; may be nil
+	Entering func(Phase) // is told of the phases that change how much memory a load needs; may be nil
 
 	Stdin *io.SectionReader // the profile that is named StandardInput; may be nil
 
@@ -41,6 +41,15 @@ type Request struct {
 	growing      *growingFiles    // nil unless the folder is watched
 	placesAtOnce int              // 0 for defaultPlacesAtOnce
 }
+
+// A Phase is a part of a load.
+type Phase uint8
+
+// The phases.
+const (
+	ReadingLargeDebugInfo Phase = iota
+	Summing                     // the binaries are closed, and nearly all that is allocated from here on is kept
+)
 
 // Progress is a step of a load.
 type Progress struct {

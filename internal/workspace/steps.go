@@ -61,6 +61,7 @@ func (l *loader) snapshotOf(profiles profileSet, set *binaries.Set) (*Snapshot, 
 	for _, o := range c.origins {
 		s.Profile.Modules = append(s.Profile.Modules, o.path)
 	}
+	l.enter(Summing)
 	var places [][]heat.Position
 	parallel.Do(l.store.Encode, func() { s.Heat, places = heat.Of(s.Profile, heat.Options{Names: names, Details: !l.CountsOnly}) })
 	keepNames()
