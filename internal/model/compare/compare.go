@@ -74,6 +74,7 @@ func Heats(base, current Side) *heat.Heat {
 	if c.judge.needsMoreRuns() {
 		c.doubtSmallChanges()
 	}
+	c.doubtRewrites()
 	return result
 }
 
@@ -84,6 +85,7 @@ type comparison struct {
 	lineMaps         map[string]lineMap // by the baseline's path
 	lines, functions []pair
 	deleted          amount // of the baseline's lines that are no longer in the source
+	rewrites         []*rewrite
 	judge            judge
 }
 
@@ -144,6 +146,9 @@ func (c *comparison) pairFiles(functions functionMatch) {
 		}
 		c.lineMaps[basePath] = newLineMap(from, to, functions)
 		c.pairLines(from, to, c.lineMaps[basePath])
+		if m, ok := c.lineMaps[basePath].(textMap); ok && c.base.basis == symbolized.Samples {
+			c.rewrites = append(c.rewrites, c.rewritesOf(from, to, m)...)
+		}
 	}
 }
 

@@ -38,7 +38,7 @@ func (p *page) legend() {
 		meaning string
 	}{
 		{markNever, "has code that never ran"},
-		{markUnsure, "more than noise, but the machine's speed, the amount of work or missing debug info can explain it"},
+		{markUnsure, "more than noise, but the machine's speed, the amount of work, the lines that it replaced or missing debug info can explain it"},
 		{markUnknown, "unknown: the profile does not tell, so it may have run"},
 		{markDerived, "derived: only an inlined call, entered this often; its cost is on the callee's lines"},
 		{markShared, "shared: the same machine code serves other source too"},
