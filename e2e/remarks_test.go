@@ -150,6 +150,16 @@ func TestRemarkShowsUntilItIsMended(t *testing.T) {
 	}
 }
 
+func TestRemarkNamesALoopInAnotherFunction(t *testing.T) {
+	t.Parallel()
+	c, dir := remarkCases()[0], toolchain.Copy(t, "e2e/testdata/remarks/accessor")
+	c.compile(t, dir, c.recordFlags...)
+	c.profile(t, dir)
+	if got := remarksIn(t, dir, "missed"); !strings.Contains(got[c.hotLine(t, dir)], "(the loop is in `total`)") {
+		t.Errorf("the remarks are %v", got)
+	}
+}
+
 func TestServerShowsRemarks(t *testing.T) {
 	t.Parallel()
 	c := remarkCases()[0]

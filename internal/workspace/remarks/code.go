@@ -104,8 +104,8 @@ func (f *function) add(decoded indexer.Instruction, at indexer.Location, w *weig
 			f.sources[s.source] = true
 		}
 	}
-	for scope := at.Scope; scope != nil; scope = scope.Parent {
-		f.inlined[scope.Function.Symbol] = true
+	for s, scope := in.spot, at.Scope; scope != nil; s, scope = s.parent, scope.Parent {
+		s.function, f.inlined[scope.Function.Symbol] = scope.Function.Symbol, true
 	}
 }
 

@@ -20,14 +20,14 @@ type loop struct {
 	vectors vectorUse
 }
 
-// weigh returns the weight of the loop's instructions, that with what they call, and the hottest of the user's lines in it.
-func (l *loop) weigh() (self, total uint64, hottest heat.Position) {
+// weigh returns the weight of the loop's instructions, that with what they call, and the hottest of the user's lines in it, or nil.
+func (l *loop) weigh() (self, total uint64, hottest *spot) {
 	byLine := map[heat.Position]uint64{}
 	for _, s := range l.spots {
 		saturate.Grow(&self, s.self)
 		saturate.Grow(&total, s.ownTotal())
-		if byLine[s.line] = saturate.Add(byLine[s.line], s.self); s.line.Line > 0 && (hottest.Line == 0 || byLine[s.line] > byLine[hottest]) {
-			hottest = s.line
+		if byLine[s.line] = saturate.Add(byLine[s.line], s.self); s.line.Line > 0 && (hottest == nil || byLine[s.line] > byLine[hottest.line]) {
+			hottest = s.innermostOwn()
 		}
 	}
 	return self, total, hottest
@@ -87,6 +87,14 @@ func (s *spot) ownTotal() uint64 {
 		total = saturate.Sub(total, child.total)
 	}
 	return total
+}
+
+// innermostOwn returns the spot of the user's line that a spot is at or was inlined at, or nil.
+func (s *spot) innermostOwn() *spot {
+	for s != nil && s.source == nil {
+		s = s.parent
+	}
+	return s
 }
 
 func (s *spot) isWithin(outer *spot) bool {

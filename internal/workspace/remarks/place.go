@@ -57,12 +57,22 @@ func (p placer) add(at heat.Position, r remark.Remark) *heat.Remark {
 }
 
 // addToLoop puts a verdict on its loop's first line, and on its hottest, which is where people look.
-func (p placer) addToLoop(v verdict, hottest heat.Position) {
-	if v.header == nil {
+// That line may be in a function that was inlined into the loop, where no loop is to be seen.
+func (p placer) addToLoop(v verdict, hottest *spot) {
+	if v.header == nil || v.Message == "" {
 		return
 	}
-	if onFirst, onHottest := p.add(v.header.line, v.Remark), p.add(hottest, v.Remark); onFirst != nil && onHottest != nil {
-		onFirst.OnHottest, onHottest.OnFirst = true, true
+	onFirst := p.add(v.header.line, v.Remark)
+	if hottest == nil || hottest.line == v.header.line {
+		return
+	}
+	first := v.header.innermostOwn()
+	isElsewhere := first != nil && first.function != hottest.function
+	if isElsewhere {
+		v.Message += " (the loop is in " + remark.Quote(symname.Short(family(first.function))) + ")"
+	}
+	if onHottest := p.add(hottest.line, v.Remark); onFirst != nil && onHottest != nil {
+		onFirst.OnHottest, onHottest.OnFirst = true, !isElsewhere
 	}
 }
 

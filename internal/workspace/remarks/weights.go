@@ -21,6 +21,8 @@ type spot struct {
 	source *symbolized.Source // nil unless its file is the user's
 	line   heat.Position      // the innermost of the user's lines that it is at or was inlined at; zero if none
 
+	function string // the symbol of the function whose source it is in
+
 	self uint64 // the weight of its own instructions
 	sums        // those of its children are included
 }
