@@ -216,10 +216,15 @@ func instructionText(in *assembly.Instruction, limit int) string {
 	return fmt.Sprintf("%s <%s>", in.Text, name)
 }
 
-// instructionNote says how often a jump was taken, and which inlined calls lead to an instruction.
+// instructionNote says how often a jump was taken, and which inlined calls lead from the user's line to an instruction.
+// If the instruction is that line's own, it names the line's function where that was inlined.
 func instructionNote(in *assembly.Instruction) string {
+	frames := in.Frames
+	if own := slices.IndexFunc(frames, func(f symbolized.Frame) bool { return f.IsOwn }); own >= 0 {
+		frames = frames[:max(own, 1)]
+	}
 	var calls []string
-	for _, frame := range slices.Backward(in.Frames) {
+	for _, frame := range slices.Backward(frames) {
 		if frame.Inlined {
 			calls = append(calls, symname.Short(frame.Function.Symbol))
 		}
