@@ -172,6 +172,8 @@ func (s sourceSet) report(h *heat.Heat) (checked []CheckedSource, missing []Miss
 			weights[path], anyFound = weight, anyFound || file.Found
 		}
 	}
+	// If nothing was found, the system's sources may be what the user is after, unless most of the weight is in code without debug info.
+	wantsAny := !anyFound && h.Unattributed[symbolized.NoDebugInfo] <= h.Total/2
 	heaviestFirst := func(x, y string) int { return cmp.Or(cmp.Compare(weights[y], weights[x]), cmp.Compare(x, y)) }
 	for _, path := range slices.SortedFunc(maps.Keys(weights), heaviestFirst) {
 		if file := h.Files[path]; file.Found {
@@ -185,7 +187,7 @@ func (s sourceSet) report(h *heat.Heat) (checked []CheckedSource, missing []Miss
 		lost.Cure, lost.system = cmp.Or(lost.Cure, "Check the file's permissions."), cmp.Or(lost.system, lost.Toolchain)
 		missing = append(missing, MissingSource{Path: path, Weight: weights[path], Cure: lost.Cure, System: lost.system})
 		// The sources of the system and the toolchain, and the compiler's made-up files, are seldom wanted. The doctor still lists them.
-		if incidental := lost.Generated || lost.system != ""; !incidental || !anyFound && share >= binaries.Noise {
+		if incidental := lost.Generated || lost.system != ""; !incidental || wantsAny && share >= binaries.Noise {
 			warnings = append(warnings, sourceMissing(path, share, lost.Source))
 		}
 	}
