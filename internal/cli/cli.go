@@ -71,15 +71,15 @@ func runE(action func(ctx context.Context, args []string) error) func(*cobra.Com
 func (a *app) rootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use: "hotlens",
-		Long: `hotlens shows what a profile knows on the source line it is about.
+		Long: `hotlens shows which of your lines make a program slow, and why.
 
-It reads perf.data, pprof, BOLT and LLVM sample profiles, also of binaries that
-BOLT has optimized. With no arguments, a command takes the newest profile below
-the working directory and finds its binary and sources.`,
+It records a program itself, or reads the profiles of perf, samply, pprof,
+valgrind, LLVM and BOLT. With no arguments, a command takes the newest profile
+below the working directory and finds its binary and sources.`,
 		Example: `  hotlens record -- ./app
-  perf record ./app && hotlens report
-  hotlens annotate --file parser.c
-  hotlens diff --base perf.data.old perf.data
+  hotlens report
+  hotlens annotate --function parse
+  hotlens diff
   hotlens doctor`,
 		Version:       version(),
 		SilenceErrors: true,

@@ -127,7 +127,7 @@ func (l *loader) findBaseline(s *Snapshot) (*Snapshot, error) {
 	}
 	return nil, cmp.Or(firstErr, error(problem.Problem{
 		Code: codeNoBaseline, Path: s.Profiles[0], Message: "found no earlier profile to compare " + s.Profiles[0] + " with",
-		Cure: "Record again after your change, or name the earlier profile with --base.",
+		Cure: "Record again after your change, or name the earlier profile with --base. If your profiler overwrites its file, as `go test` does, give each run another name.",
 	}))
 }
 

@@ -39,7 +39,7 @@ func comparisonWarnings(h *heat.Heat) (warnings []problem.Problem) {
 		before, after := wording.Elapsed(h)
 		warnings = append(warnings, problem.Problem{
 			Code: codeWaitsMore,
-			Message: fmt.Sprintf("the program uses less CPU, but the elapsed time grew from %s to %s: it waits more, or runs less in parallel",
+			Message: fmt.Sprintf("the program uses less CPU, but the elapsed time grew from %s to %s: it waits more or runs less in parallel, unless the machine was busier",
 				wording.Short(before, "nanoseconds"), wording.Short(after, "nanoseconds")),
 			Cure: "Record with `hotlens record --wall` to see where it waits.",
 		})

@@ -75,7 +75,7 @@ func (l *loader) noProfile() error {
 	return problem.Problem{
 		Code: CodeNoProfile, Path: l.Root,
 		Message: "no profile found in " + l.Root,
-		Cure:    "Record one there, for instance with `perf record ./app` or a BOLT-instrumented run, or name one.",
+		Cure:    "Record one there with `hotlens record -- ./app` or another profiler, or name one.",
 	}
 }
 

@@ -34,9 +34,16 @@ func Diff(w io.Writer, s *workspace.Snapshot, rows int, st Style) error {
 		p.paragraph(cell{}, cell{text: "Lines that have been deleted since the baseline cost " + wording.Short(deleted.Before, h.Metric.Unit) + "."})
 	}
 	p.changedFunctions(h, top(p, "Functions that changed", functions, rows))
+	isUncompared := func(base *heat.Base, cost uint64) bool { return base == nil && h.Share(cost) >= minUncomparedShare }
+	otherLines := slices.DeleteFunc(h.RankedLines(0), func(l *heat.Line) bool { return !isUncompared(l.Base, h.LineCost(l)) })
+	otherFunctions := slices.DeleteFunc(h.RankedFunctions(), func(f *heat.Function) bool { return !isUncompared(f.Base, h.FunctionCost(f)) })
 	if len(functions)+len(lines) == 0 {
+		subject := "No function or line"
+		if len(otherFunctions)+len(otherLines) > 0 {
+			subject += " that could be compared"
+		}
 		p.emit("")
-		p.paragraph(cell{}, cell{text: "No function or line differs" + noiseAdvice(h)})
+		p.paragraph(cell{}, cell{text: subject + " differs" + noiseAdvice(h)})
 	}
 	if slices.ContainsFunc(lines, func(l *heat.Line) bool { return h.Change(l.Base).NeedsRuns }) ||
 		slices.ContainsFunc(functions, func(f *heat.Function) bool { return h.Change(f.Base).NeedsRuns }) {
@@ -44,11 +51,8 @@ func Diff(w io.Writer, s *workspace.Snapshot, rows int, st Style) error {
 		p.paragraph(cell{}, cell{text: moreRunsAdvice})
 	}
 
-	isUncompared := func(base *heat.Base, cost uint64) bool { return base == nil && h.Share(cost) >= minUncomparedShare }
-	lines = slices.DeleteFunc(h.RankedLines(0), func(l *heat.Line) bool { return !isUncompared(l.Base, h.LineCost(l)) })
-	functions = slices.DeleteFunc(h.RankedFunctions(), func(f *heat.Function) bool { return !isUncompared(f.Base, h.FunctionCost(f)) })
-	p.changedLines(h, top(p, "Lines that could not be compared", lines, rows))
-	p.changedFunctions(h, top(p, "Functions that could not be compared", functions, rows))
+	p.changedLines(h, top(p, "Lines that could not be compared", otherLines, rows))
+	p.changedFunctions(h, top(p, "Functions that could not be compared", otherFunctions, rows))
 	if h.Cost != heat.Own {
 		p.unattributed(h, minShareForCure)
 	}
