@@ -12,6 +12,7 @@ import { Recorder } from "./record.ts";
 import { reloadRequest } from "./server/protocol.ts";
 import { Server } from "./server/server.ts";
 import { Settings } from "./settings.ts";
+import { AssemblyView } from "./views/assembly.ts";
 import { CallsView } from "./views/calls.ts";
 import { registerDoctor } from "./views/doctor.ts";
 import { registerFlameGraph } from "./views/flameGraph.ts";
@@ -73,6 +74,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     calls,
     new Painter(store, settings),
     new ProfileServers(server, settings, credentials, context.globalState),
+    new AssemblyView(server),
     registerStatusBar(server),
     registerMessages(server),
     registerDoctor(server),

@@ -3,7 +3,8 @@ import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 import * as fs from "node:fs";
 import { after, before } from "node:test";
-import { eventually } from "./support/basics.ts";
+import type { Locator } from "playwright-core";
+import { eventually, persist } from "./support/basics.ts";
 import { deployJobs, FakePyroscope } from "./support/pyroscope.ts";
 import { recorded } from "./support/runs.ts";
 import { Workbench } from "./support/workbench.ts";
@@ -26,6 +27,38 @@ before(() =>
 const pyroscope = new FakePyroscope();
 after(() => code.stop());
 after(() => pyroscope.stop());
+
+code.step("opens the assembly from a lens, and links its cursor with the source's", async () => {
+  const [source, view] = [0, 1].map((n) => code.page.locator(".editor-group-container").nth(n)) as [
+    Locator,
+    Locator,
+  ];
+  const rows = view.locator(".view-line");
+  const markedLine = async () => [...(await code.lines())].find(([, { linked }]) => linked)?.[0];
+  await expectShare("own");
+  await persist(
+    () => source.locator(".codelens-decoration a", { hasText: "assembly" }).first().click(),
+    () => view.locator('.tab[data-resource-name="scramble.hotasm"]').waitFor({ timeout: 5000 }),
+  );
+  await code.expectText(rows, /app\.c:15 {2}x = mix/);
+
+  await code.goTo("app.c", 1);
+  await code.page.keyboard.press("Enter");
+  await code.expectText(rows, /app\.c:16 {2}x = mix/);
+  await code.goTo("app.c", mixes + 1);
+  await code.page.keyboard.press("Control+2");
+  await eventually(async () => assert.equal(await markedLine(), mixes + 1));
+  await code.page.keyboard.press("Control+End");
+  await eventually(async () => assert.equal(await markedLine(), mixes + 2));
+  await code.page.keyboard.press("Enter");
+  await source.locator(".monaco-editor.focused").waitFor();
+  await code.expectCursor("app.c", mixes + 2);
+
+  code.server.configure({ "hotlens.assemblySyntax": "att" }, "Machine");
+  await code.expectText(rows, /%eax/);
+  await code.command("File: Revert File");
+  await code.command("View: Close Editors in Other Groups");
+});
 
 code.step("shows own cost, and says where it goes", async () => {
   await expectShare("own");

@@ -28,7 +28,7 @@ export class Styles implements vscode.Disposable {
 
   readonly change = vscode.window.createTextEditorDecorationType({ after: { margin: "0 0 0 3ch" } });
 
-  private readonly levels = [1, 2, 3, 4, 5].map((level) =>
+  readonly levels = [1, 2, 3, 4, 5].map((level) =>
     tint(`heat${level}.lineBackground`, `heat${level}.countBackground`),
   );
   private readonly trends = {

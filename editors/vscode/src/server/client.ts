@@ -25,7 +25,9 @@ export class Client extends LanguageClient {
 
   protected override fillInitializeParams(params: InitializeParams): void {
     super.fillInitializeParams(params);
-    params.capabilities.experimental = { hotlens: { inlinedLenses: true, showsMessages: true } };
+    params.capabilities.experimental = {
+      hotlens: { inlinedLenses: true, assemblyLenses: true, showsMessages: true },
+    };
   }
 
   /** VS Code asks one provider for a call hierarchy, so ours would displace the language's own. */

@@ -26,6 +26,8 @@ export interface ShownLine {
   count?: string;
   change?: string;
   tint?: string;
+  /** It is marked as the source of the instruction at the cursor. */
+  linked: boolean;
   /** Where its text starts, in pixels. */
   left: number;
 }
@@ -269,6 +271,9 @@ function readLines(editor: Element): [number, ShownLine][] {
       count,
       change,
       tint: tint ? getComputedStyle(tint).backgroundColor : undefined,
+      linked: [...(overlays.get(top)?.querySelectorAll(decoration) ?? [])].some(
+        (layer) => getComputedStyle(layer).borderTopWidth === "1px",
+      ),
       left: code?.getBoundingClientRect().left ?? NaN,
     };
     return [[Number(margin.textContent), line]];
