@@ -37,7 +37,7 @@ func TestChoosingWhatIsLoadedStartsNoLoad(t *testing.T) {
 	equal(t, "the hint without a baseline", e.Hints(p.main)[28], "3.0K")
 
 	f = choose(e, p.root, object{"baseline": "instr.fdata", "metric": "executions"})
-	contains(t, f.Summary.Title, "second-instr.fdata vs instr.fdata")
+	contains(t, f.Summary.Title, "second-instr.fdata vs instr.fdata · total +")
 	equal(t, "the hint with the baseline", e.Hints(p.main)[28], "3.0K +200.0%")
 	equal(t, "the state", f.State, "ready")
 	for _, m := range e.Received("$/progress") {

@@ -50,6 +50,9 @@ func (f *folderStatus) summarize(v *requestView, namesProject bool) *summary {
 	if v.Partial {
 		return &summary{Title: title, Tooltip: "Reading debug info"}
 	}
+	if verdict := wording.TotalVerdict(h); verdict != "" {
+		title += " · " + verdict
+	}
 	title += " · " + wording.Percent(h.Share(h.Total-h.NotOwn)) + " on your lines"
 	if h.HasOwn() && h.Cost != heat.Own {
 		title += " · " + string(h.Cost) + " cost"
@@ -57,7 +60,7 @@ func (f *folderStatus) summarize(v *requestView, namesProject bool) *summary {
 	warning, cause := v.trouble()
 	tooltip := f.details(cause)
 	if len(v.Baseline) > 0 {
-		tooltip += "\n\n" + wording.TotalChange(h)
+		tooltip += "\n\n" + strings.TrimSpace(wording.TotalChange(h)+"\n"+wording.DeletedLines(h))
 	}
 	return &summary{title, viewOf(h, v.Filter), wording.Plain(v.Filter.String()), warning, tooltip}
 }

@@ -28,10 +28,9 @@ func Diff(w io.Writer, s *workspace.Snapshot, rows int, st Style) error {
 
 	lines, functions := h.ChangedLines(), h.ChangedFunctions()
 	p.changedLines(h, top(p, "Lines that changed", lines, rows))
-	deleted := h.Comparison.Deleted.Of(h.Cost)
-	if deleted.IsReal() && h.Cost != heat.Inclusive { // inclusive costs do not add up
+	if deleted := wording.DeletedLines(h); deleted != "" {
 		p.emit("")
-		p.paragraph(cell{}, cell{text: "Lines that have been deleted since the baseline cost " + wording.Short(deleted.Before, h.Metric.Unit) + "."})
+		p.paragraph(cell{}, cell{text: deleted})
 	}
 	p.changedFunctions(h, top(p, "Functions that changed", functions, rows))
 	isUncompared := func(base *heat.Base, cost uint64) bool { return base == nil && h.Share(cost) >= minUncomparedShare }

@@ -101,6 +101,25 @@ func TotalChange(h *heat.Heat) string {
 	return text
 }
 
+// TotalVerdict is TotalChange in a few words, for a status line. It is "" unless the change is more than noise.
+func TotalVerdict(h *heat.Heat) string {
+	total := h.Comparison.Total
+	isRelative := h.Metric.Basis == symbolized.Branches || h.Metric.Basis == symbolized.Probes
+	if isRelative || WaitsMore(h) || !total.IsReal() && !total.Unsure {
+		return ""
+	}
+	return "total" + when(total.Unsure, " maybe") + " " + Change(total.Before, total.After)
+}
+
+// DeletedLines says what the baseline's lines cost that are no longer in the source, or is "" if that is within noise.
+func DeletedLines(h *heat.Heat) string {
+	deleted := h.Comparison.Deleted.Of(h.Cost)
+	if !deleted.IsReal() || h.Cost == heat.Inclusive { // inclusive costs do not add up
+		return ""
+	}
+	return "Lines that have been deleted since the baseline cost " + Short(deleted.Before, h.Metric.Unit) + "."
+}
+
 // lineBaseline writes what the baseline says of a line that has a Base.
 func (p *page) lineBaseline(l *heat.Line) {
 	before := p.heat.Change(l.Base).Before
