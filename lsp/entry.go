@@ -2,7 +2,6 @@ package lsp
 
 import (
 	"context"
-	"io"
 
 	"go.lsp.dev/protocol"
 
@@ -59,12 +58,7 @@ func (state sessionState) profileText(path string) *linemap.Text {
 	if d := state.documents[path]; d != nil {
 		return d.text
 	}
-	f, err := regular.Open(path)
-	if err != nil {
-		return nil
-	}
-	defer f.Close()
-	head, _ := io.ReadAll(io.LimitReader(f, profile.HeadSize)) // what could not be read is no profile
+	head, _ := regular.ReadHead(path, make([]byte, profile.HeadSize)) // what cannot be read is no profile
 	if _, ok := profile.Detect(head); !ok {
 		return nil
 	}

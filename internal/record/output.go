@@ -102,14 +102,12 @@ func (r *Recording) kind() kind {
 	return sampledTime
 }
 
-// kindAt returns the kind of the recording at path, or "" if there is no file.
+// kindAt returns the kind of the recording at path, or "" if no file can be read there.
 func kindAt(path string) kind {
-	file, err := regular.Open(path)
+	head, err := regular.ReadHead(path, make([]byte, profile.HeadSize))
 	if err != nil {
 		return ""
 	}
-	defer file.Close()
-	head, _ := io.ReadAll(io.LimitReader(file, profile.HeadSize)) // a later load will say what is wrong with it
 	if format, _ := profile.Detect(head); format == profile.Callgrind {
 		return exactCounts
 	}

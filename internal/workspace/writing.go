@@ -1,7 +1,6 @@
 package workspace
 
 import (
-	"io"
 	"path/filepath"
 	"slices"
 	"time"
@@ -39,12 +38,7 @@ func (l *loader) readFinished(source profileSource, binaryPatterns []string) (*p
 }
 
 func isPerfData(path string) bool {
-	f, err := regular.Open(path)
-	if err != nil {
-		return false
-	}
-	defer f.Close()
-	head, _ := io.ReadAll(io.LimitReader(f, profile.HeadSize)) // the format shows in whatever could be read
+	head, _ := regular.ReadHead(path, make([]byte, profile.HeadSize)) // the format shows in whatever could be read
 	format, _ := profile.Detect(head)
 	return format == profile.PerfData
 }

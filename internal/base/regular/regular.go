@@ -37,13 +37,31 @@ func ReadFile(path string, limit int64) ([]byte, error) {
 	if info.Size() > limit {
 		return nil, &fs.PathError{Op: "read", Path: path, Err: fmt.Errorf("larger than the limit of %d bytes", limit)}
 	}
-	// Reading no more than the stated size keeps us out of endless files under /proc.
-	data := make([]byte, info.Size())
-	n, err := io.ReadFull(f, data)
+	return readUpTo(f, make([]byte, info.Size()))
+}
+
+// ReadHead fills a buffer from the start of a regular file, and returns the part that it has filled.
+func ReadHead(path string, buffer []byte) ([]byte, error) {
+	f, err := Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer f.Close()
+	info, err := f.Stat()
+	if err != nil {
+		return nil, err
+	}
+	return readUpTo(f, buffer[:min(info.Size(), int64(len(buffer)))])
+}
+
+// readUpTo fills as much of a buffer as it can. Its callers ask for no more than the
+// stated size of the file, which keeps them out of the endless files under /proc.
+func readUpTo(f *os.File, buffer []byte) ([]byte, error) {
+	n, err := io.ReadFull(f, buffer)
 	if errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, io.EOF) {
 		err = nil
 	}
-	return data[:n], err
+	return buffer[:n], err
 }
 
 // ReadString is ReadFile without the copy that a conversion would make.

@@ -22,6 +22,11 @@ func TestReadFile(t *testing.T) {
 			t.Errorf("Holds(%q) = %v", content, got)
 		}
 	}
+	for size, want := range map[int]string{3: "123", 9: "12345"} {
+		if head, err := ReadHead(file, make([]byte, size)); err != nil || string(head) != want {
+			t.Errorf("ReadHead of %d bytes: %q, %v", size, head, err)
+		}
+	}
 	if _, err := ReadFile(file, 4); err == nil {
 		t.Error("read a file over the limit")
 	}

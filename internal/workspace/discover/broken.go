@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hotlens/hotlens/internal/base/regular"
 	"github.com/hotlens/hotlens/profile"
 )
 
@@ -33,7 +34,8 @@ func (f *Finder) Broken(m profile.Module, near string) (string, bool) {
 		paths = []string{from(dir, recorded), from(f.root, recorded)}
 	} else if stem, _, ok := strings.Cut(filepath.Base(near), "."); ok && stem != "" {
 		// A linker leaves its output empty at first. A script of that name is none of our business.
-		if namesake := filepath.Join(dir, stem); len(readHead(namesake, make([]byte, linkedHeadSize))) < linkedHeadSize {
+		namesake := filepath.Join(dir, stem)
+		if head, _ := regular.ReadHead(namesake, make([]byte, linkedHeadSize)); len(head) < linkedHeadSize {
 			paths = []string{namesake}
 		}
 	}

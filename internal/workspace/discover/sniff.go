@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"debug/elf"
 	"fmt"
-	"io"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -74,7 +73,7 @@ const binaryHeadSize = 1 << 10
 // sniff reads a file's start into head. Telling a profile takes far longer than telling a binary, so it is optional.
 func sniff(candidate file, head []byte, withProfiles bool) sniffed {
 	s := sniffed{file: candidate}
-	head = readHead(s.path, head)
+	head, _ = regular.ReadHead(s.path, head) // what cannot be read may still be named like a profile
 	if bytes.HasPrefix(head, []byte(elf.ELFMAG)) {
 		s.isBinary = isLinked(head)
 		s.isNative = s.isBinary && elf.Class(head[elf.EI_CLASS]) == elf.ELFCLASS64 && elf.Data(head[elf.EI_DATA]) == elf.ELFDATA2LSB
@@ -91,21 +90,6 @@ func sniff(candidate file, head []byte, withProfiles bool) sniffed {
 		s.stamp = regular.StampOf(s.path)
 	}
 	return s
-}
-
-// readHead returns as much of the start of a file as fits into buffer and can be read.
-func readHead(path string, buffer []byte) []byte {
-	f, err := regular.Open(path)
-	if err != nil {
-		return nil
-	}
-	defer f.Close()
-	// The endless files under /proc claim to be empty.
-	if info, err := f.Stat(); err != nil || info.Size() == 0 {
-		return nil
-	}
-	n, _ := io.ReadFull(f, buffer)
-	return buffer[:n]
 }
 
 // linkedHeadSize is where an ELF header's type ends.
