@@ -3,7 +3,6 @@ package lsp
 import (
 	"context"
 
-	"go.lsp.dev/jsonrpc2"
 	"go.lsp.dev/protocol"
 
 	"github.com/hotlens/hotlens/internal/present/wording"
@@ -24,7 +23,7 @@ func (s *server) codeAction(ctx context.Context, p *codeActionParams) (actions [
 	if src == nil {
 		return nil, nil
 	}
-	jsonrpc2.Async(ctx)
+	async(ctx)
 	add := func(title string, choices map[string]string) {
 		var argument []byte
 		if argument, err = protocol.Marshal(map[string]any{"folder": file, "selection": choices}); err == nil {

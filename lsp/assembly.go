@@ -64,7 +64,7 @@ func (s *server) listAssembly(ctx context.Context, p *assemblyParams) (*assembly
 		return nil, jsonrpc2.NewError(jsonrpc2.InvalidParams, "hotlens/assembly needs a line or a function")
 	}
 	state := s.state()
-	jsonrpc2.Async(ctx)
+	async(ctx)
 	result, err := s.assemblyOf(ctx, state, p)
 	if err != nil {
 		result = &assemblyResult{Problem: wording.Plain(withCure(problem.From(err))), Function: p.Function}

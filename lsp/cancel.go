@@ -14,18 +14,15 @@ type pendingCalls struct {
 	cancels map[jsonrpc2.ID]context.CancelFunc
 }
 
-// A callContext ends when the client cancels its request. The library recycles its own context, so one that
-// is derived from that, as by its CancelHandler, can crash the process later. This one only borrows its values, for jsonrpc2.Async.
-type callContext struct {
-	context.Context
-	library context.Context
-}
+// libraryKey is the key of the library's own context in that of a request. The library recycles its context once the handler
+// returns, so nothing may be derived from it: net/http, for one, still asks a context for values after it has been cancelled.
+type libraryKey struct{}
 
-func (c callContext) Value(key any) any {
-	if value := c.Context.Value(key); value != nil {
-		return value
+// async lets later messages pass while the handler of a request goes on. Only that handler may call it, and only once.
+func async(ctx context.Context) {
+	if library, ok := ctx.Value(libraryKey{}).(context.Context); ok {
+		jsonrpc2.Async(library)
 	}
-	return c.library.Value(key)
 }
 
 // answer runs the handler of a request. One that is cancelled may return early with any result, which is not sent.
@@ -35,7 +32,7 @@ func (s *server) answer(library context.Context, r *jsonrpc2.Request, handler js
 	id := r.ID()
 	s.pending.add(id, cancel)
 	defer s.pending.remove(id)
-	result, err := handler(callContext{ctx, library}, r)
+	result, err := handler(context.WithValue(ctx, libraryKey{}, library), r)
 	if ctx.Err() != nil {
 		return nil, jsonrpc2.NewError(jsonrpc2.Code(protocol.LSPErrorCodesRequestCancelled), "the request was cancelled")
 	}

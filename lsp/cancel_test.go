@@ -73,3 +73,29 @@ func TestEachCancelledRequestGetsOneAnswer(t *testing.T) {
 		}
 	}
 }
+
+func TestCancelledRequestHangsUpOnAProfileServer(t *testing.T) {
+	t.Parallel()
+	asked, hungUp := make(chan struct{}), make(chan struct{})
+	parca := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
+		close(asked)
+		<-r.Context().Done()
+		close(hungUp)
+	}))
+	defer parca.Close()
+
+	e := connect(t)
+	e.OpenFolder(t.TempDir(), nil)
+	const method = "hotlens/queryOptions"
+	id := e.Send(method, object{"query": "parca+" + parca.URL, "key": "service"})
+	<-asked
+	e.Notify("$/cancelRequest", object{"id": id})
+	select {
+	case <-hungUp:
+	case <-time.After(20 * time.Second): // the server gives up by itself after 30
+		t.Error("the profile server is still being waited for")
+	}
+	if r := e.Response(method, id); r.Error == nil || r.Error.Code != requestCancelled {
+		t.Errorf("the cancelled request got %+v", r)
+	}
+}

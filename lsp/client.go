@@ -59,7 +59,7 @@ func newClient(capabilities []byte) client {
 	}
 }
 
-// call asks the client and waits, so a handler must call jsonrpc2.Async first, or the reply is never read.
+// call asks the client and waits, so a handler must call async first, or the reply is never read.
 func (s *server) call(method string, params, result any) error {
 	const timeout = time.Minute
 	ctx, cancel := context.WithTimeout(s.lifetime, timeout)

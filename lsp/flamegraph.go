@@ -3,7 +3,6 @@ package lsp
 import (
 	"context"
 
-	"go.lsp.dev/jsonrpc2"
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
@@ -18,7 +17,7 @@ type flameGraphParams struct {
 // flameGraph answers hotlens/flameGraph. Its lines are those that were profiled, so that an edit does not outdate it.
 func (s *server) flameGraph(ctx context.Context, p *flameGraphParams) (*export.FlameGraph, error) {
 	f, ok := s.state().folderOf(pathOf(p.Folder))
-	jsonrpc2.Async(ctx)
+	async(ctx)
 	if !ok || f.shown == nil || f.shown.Profile == nil {
 		return nil, nil
 	}
@@ -34,7 +33,7 @@ type locateParams struct {
 // locate answers hotlens/locate: where a line of a flame graph is now.
 func (s *server) locate(ctx context.Context, p *locateParams) (*protocol.Location, error) {
 	state := s.state()
-	jsonrpc2.Async(ctx)
+	async(ctx)
 	f, ok := state.folderOf(pathOf(p.Folder))
 	if !ok || f.shown == nil {
 		return nil, nil

@@ -5,7 +5,6 @@ import (
 	"context"
 	"slices"
 
-	"go.lsp.dev/jsonrpc2"
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
@@ -50,7 +49,7 @@ func (s *server) prepareCallHierarchy(ctx context.Context, p *protocol.TextDocum
 	if src == nil || src.Profile == nil {
 		return nil, nil
 	}
-	jsonrpc2.Async(ctx)
+	async(ctx)
 	for _, fn := range src.functionsAt(ctx, int(p.Position.Line)+1) {
 		at, _ := src.edits().Position(fn.Position)
 		path := callPath{Origin: p.TextDocument.URI, Chain: calltree.Chain{keyOf(fn)}}
@@ -107,7 +106,7 @@ func (s *server) calls(ctx context.Context, item callItem, outgoing bool) (calls
 	if src == nil || src.Profile == nil || len(path.Chain) == 0 {
 		return nil
 	}
-	jsonrpc2.Async(ctx)
+	async(ctx)
 	if path.Outgoing != outgoing { // the user has turned round at this item
 		path.Chain = path.Chain[len(path.Chain)-1:]
 	}

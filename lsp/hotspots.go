@@ -9,7 +9,6 @@ import (
 	"slices"
 	"strings"
 
-	"go.lsp.dev/jsonrpc2"
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
@@ -93,7 +92,7 @@ func (s *server) hotspots(ctx context.Context, p *hotspotsParams) (hotspots, err
 		return hotspots{}, err
 	}
 	state := s.state()
-	jsonrpc2.Async(ctx)
+	async(ctx)
 	var (
 		result                       hotspots
 		functions, cold, unoptimized []candidate[*heat.Function]
@@ -223,7 +222,7 @@ func (v *requestView) hotFunction(profiled *heat.Function) (hotFunction, bool) {
 		shares, parts.Heat = profiled.Lines, h.WithCost(heat.Self)
 	}
 	for _, share := range shares {
-		if l := lineAt(h, share.Position); l != nil && len(hot.Lines) < linesPerFunction {
+		if l := h.LineAt(share.Position); l != nil && len(hot.Lines) < linesPerFunction {
 			if line, ok := parts.partOfLine(l, share.Weight); ok {
 				hot.Lines = append(hot.Lines, line)
 			}
@@ -244,17 +243,6 @@ func originOf(fn *heat.Function, hasSource bool) string {
 		origin += ", inlined"
 	}
 	return origin
-}
-
-// lineAt returns the line at a profiled position, with a count or without, or nil.
-func lineAt(h *heat.Heat, at heat.Position) *heat.Line {
-	file := h.Files[at.Path]
-	if file == nil {
-		return nil
-	} else if i := slices.IndexFunc(file.Uncounted, func(l *heat.Line) bool { return l.Line == at.Line }); i >= 0 {
-		return file.Uncounted[i]
-	}
-	return file.Line(at.Line)
 }
 
 func (v *requestView) hotLine(profiled *heat.Line) (hotLine, bool) {

@@ -3,7 +3,6 @@ package lsp
 import (
 	"context"
 
-	"go.lsp.dev/jsonrpc2"
 	"go.lsp.dev/protocol"
 
 	"github.com/hotlens/hotlens/internal/present/wording"
@@ -12,7 +11,7 @@ import (
 func (s *server) hover(ctx context.Context, p *protocol.HoverParams) (*protocol.Hover, error) {
 	state := s.state()
 	if src := state.source(p.TextDocument.URI); src != nil {
-		jsonrpc2.Async(ctx) // finding a function's callers goes through all stacks
+		async(ctx) // finding a function's callers goes through all stacks
 		text := wording.Hover(src.Heat, src.subject(ctx, int(p.Position.Line)+1), s.style(src.requestView))
 		return s.hoverOf(text, nil), nil
 	}

@@ -78,7 +78,7 @@ func (s *server) executeCommand(ctx context.Context, p *protocol.ExecuteCommandP
 		s.show(protocol.MessageTypeInfo, fmt.Sprintf("its hottest line is %s:%d", pathOf(target), line+1))
 		return nil, nil
 	}
-	jsonrpc2.Async(ctx)
+	async(ctx)
 	s.callIgnoringResult("window/showDocument", &protocol.ShowDocumentParams{URI: target, TakeFocus: new(true), Selection: &protocol.Range{Start: start, End: start}})
 	return nil, nil
 }

@@ -57,7 +57,7 @@ func (s *server) handle(ctx context.Context, r *jsonrpc2.Request) (any, error) {
 	if handler := s.handlers[r.Method()]; handler != nil && r.IsCall() {
 		return s.answer(ctx, r, handler)
 	} else if handler != nil {
-		return handler(ctx, r)
+		return handler(context.WithValue(s.lifetime, libraryKey{}, ctx), r)
 	}
 	return nil, jsonrpc2.Errorf(jsonrpc2.MethodNotFound, "hotlens does not answer %q", r.Method())
 }

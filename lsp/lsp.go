@@ -55,9 +55,9 @@ func Serve(ctx context.Context, rw io.ReadWriteCloser, o Options) error {
 }
 
 // A server's handlers run one at a time, in the order of the messages. Those
-// that may be slow first take a sessionState, and then call jsonrpc2.Async to let later messages pass.
+// that may be slow first take a sessionState, and then call async to let later messages pass.
 //
-// A request's context ends if the client cancels it. Work that outlives a handler must not keep that context.
+// A request's context ends if the client cancels it. It also ends when the handler returns.
 type server struct {
 	options  Options
 	log      *log.Logger

@@ -47,7 +47,7 @@ func (s *server) loadOf(ctx context.Context, state sessionState, path string) (*
 		home = folders[0]
 	}
 	pending := s.loadOnDemand(state, home, path)
-	jsonrpc2.Async(ctx)
+	async(ctx)
 	select {
 	case <-pending.done:
 	case <-ctx.Done(): // the load goes on, since the next request in that file will want it

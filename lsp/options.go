@@ -43,7 +43,7 @@ type option struct {
 
 func (s *server) listOptions(ctx context.Context, p *optionsParams) (optionList, error) {
 	state := s.state()
-	jsonrpc2.Async(ctx)
+	async(ctx)
 	return state.options(ctx, p)
 }
 

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 
-	"go.lsp.dev/jsonrpc2"
 	"go.lsp.dev/protocol"
 
 	"github.com/hotlens/hotlens/internal/present/wording"
@@ -14,7 +13,7 @@ import (
 // documentSymbol lists the functions of a profile.
 func (s *server) documentSymbol(ctx context.Context, p *protocol.DocumentSymbolParams) (any, error) {
 	state := s.state()
-	jsonrpc2.Async(ctx)
+	async(ctx)
 	t := state.profileText(pathOf(p.TextDocument.URI))
 	if t == nil {
 		return nil, nil

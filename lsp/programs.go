@@ -25,7 +25,7 @@ type programList struct {
 
 func (s *server) listPrograms(ctx context.Context, p *programsParams) (programList, error) {
 	f, _ := s.state().folderOf(pathOf(p.Folder))
-	jsonrpc2.Async(ctx)
+	async(ctx)
 	if f.root == "" {
 		return programList{}, jsonrpc2.Errorf(jsonrpc2.InvalidParams, "hotlens/programs: no folder is open")
 	}

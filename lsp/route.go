@@ -55,7 +55,7 @@ func request[P, R any](handler func(context.Context, *P) (R, error)) jsonrpc2.Ha
 // aside answers a request that has no parameters and goes through all the counts, and lets later messages pass meanwhile.
 func aside(handler func() (any, error)) jsonrpc2.Handler {
 	return func(ctx context.Context, _ *jsonrpc2.Request) (any, error) {
-		jsonrpc2.Async(ctx)
+		async(ctx)
 		return handler()
 	}
 }

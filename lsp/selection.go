@@ -74,7 +74,7 @@ func (s *server) choose(ctx context.Context, p *selectParams) (*status, error) {
 	if err != nil {
 		return nil, jsonrpc2.Errorf(jsonrpc2.InvalidParams, "%v", err)
 	}
-	jsonrpc2.Async(ctx)
+	async(ctx)
 	f.showSelection()
 	return new(s.status()), nil
 }

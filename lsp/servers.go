@@ -28,8 +28,8 @@ func (s *server) listQueryOptions(ctx context.Context, p *queryOptionsParams) (q
 	if !remote.IsQuery(p.Query) {
 		return queryOptionList{}, jsonrpc2.NewError(jsonrpc2.InvalidParams, "the query must start with pyroscope+ or parca+, and then an http or https URL")
 	}
-	jsonrpc2.Async(ctx)
-	prompt, choices, err := remote.Choices(s.lifetime, p.Query, p.Key)
+	async(ctx)
+	prompt, choices, err := remote.Choices(ctx, p.Query, p.Key)
 	if err != nil {
 		return queryOptionList{Error: new(problem.From(err))}, nil
 	}
