@@ -78,10 +78,14 @@ const (
 	inMain   = `printf("%u`
 )
 
+func (p macProject) uuid() string {
+	uuid := regexp.MustCompile(`UUID: (\S+) \(` + p.arch + `\)`).FindStringSubmatch(toolchain.Run(p, p.dir, "llvm-dwarfdump", "--uuid", "app"))[1]
+	return strings.ReplaceAll(uuid, "-", "")
+}
+
 // writeProfile writes what samply would: 600 samples in spin's division, 300 on digest's call, and 100 in the system's printf.
 func (p macProject) writeProfile() {
 	const base = 0x100000000
-	uuid := regexp.MustCompile(`UUID: (\S+) \(` + p.arch + `\)`).FindStringSubmatch(toolchain.Run(p, p.dir, "llvm-dwarfdump", "--uuid", "app"))[1]
 	caller := func(callee string) uint64 { return p.addressOf("_main", callee) + 3 - base }
 	toolchain.WriteFile(p, filepath.Join(p.dir, "profile.json"), fmt.Sprintf(`{
 		"meta": {"interval": 1, "preprocessedProfileVersion": 49, "product": "app"},
@@ -93,7 +97,7 @@ func (p macProject) writeProfile() {
 			"stackTable": {"frame": [0, 1, 2, 3, 4, 5, 6], "prefix": [null, 0, 1, 0, 3, 0, 5]},
 			"frameTable": {"address": [24575, %d, %d, %d, %d, %d, 4096], "func": [2, 0, 0, 0, 0, 0, 1]},
 			"funcTable": {"resource": [0, 1, 2]}, "resourceTable": {"lib": [0, 1, 2]}}]}`,
-		strings.ReplaceAll(uuid, "-", ""), p.arch,
+		p.uuid(), p.arch,
 		caller("spin"), p.addressOf("__ZN4work4spinEi", `msub|\$0x3f1`)-base,
 		caller("digest"), p.addressOf("_digest", "_step")-base, caller("printf")))
 }
@@ -157,6 +161,7 @@ func (p macProject) checkLookup(flags ...string) {
 }
 
 func TestMacProgramThroughEditsAndRebuilds(t *testing.T) {
+	t.Parallel()
 	for _, arch := range []string{"arm64", "x86_64"} {
 		t.Run(arch, func(t *testing.T) {
 			t.Parallel()
@@ -225,4 +230,35 @@ func TestMacProfileReachesAHover(t *testing.T) {
 		return slices.ContainsFunc(f.Warnings, func(w lsptest.Problem) bool { return w.Code == "binary-rebuilt" })
 	})
 	check(inSpin, "60", "tale")
+}
+
+func TestRemarksAreOfTheSliceThatRan(t *testing.T) {
+	t.Parallel()
+	dir, err := filepath.EvalSymlinks(t.TempDir())
+	must(t, err)
+	p := macProject{project{T: t, dir: dir, cache: t.TempDir()}, "x86_64"}
+	toolchain.WriteFile(t, filepath.Join(dir, "sum.c"), `NUMBER sum(const NUMBER *values, long n) {
+  NUMBER total = 0;
+  for (long i = 0; i < n; i++)
+    total += values[i];
+  return total;
+}
+int main(void) { return 0; }
+`)
+	// Only the sum of integers can be vectorized.
+	for arch, number := range map[string]string{"arm64": "unsigned", "x86_64": "float"} {
+		target := "--target=" + arch + "-apple-macos13"
+		toolchain.Run(t, dir, "clang", target, "-g", "-O2", "-DNUMBER="+number, "-fsave-optimization-record", "-c", "sum.c", "-o", arch+".o")
+		toolchain.Run(t, dir, "clang", target, "-fuse-ld=lld", "-nostdlib", "-Wl,-undefined,dynamic_lookup", arch+".o", "-o", filepath.Join(p.cache, arch))
+	}
+	toolchain.Run(t, dir, "llvm-lipo", "-create", filepath.Join(p.cache, "arm64"), filepath.Join(p.cache, "x86_64"), "-output", "app")
+	toolchain.WriteFile(t, filepath.Join(dir, "profile.json"), fmt.Sprintf(`{
+		"meta": {"interval": 1, "preprocessedProfileVersion": 49},
+		"libs": [{"path": "/Users/me/project/app", "codeId": %q, "arch": "x86_64"}],
+		"threads": [{"samples": {"length": 1, "stack": [0], "time": [0], "weight": [600]},
+			"stackTable": {"frame": [0], "prefix": [null]}, "frameTable": {"address": [%d], "func": [0]},
+			"funcTable": {"resource": [0]}, "resourceTable": {"lib": [0]}}]}`, p.uuid(), p.addressOf("_sum", "addss")-0x100000000))
+	if got := remarksIn(t, dir, "missed"); !strings.Contains(got[4], "reorder floating-point") {
+		t.Errorf("the remarks are %v, want that line 4 was not vectorized", got)
+	}
 }

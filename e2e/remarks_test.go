@@ -99,6 +99,7 @@ func remarksIn(t testing.TB, dir, kind string, args ...string) map[int]string {
 }
 
 func TestRemarkShowsUntilItIsMended(t *testing.T) {
+	t.Parallel()
 	for _, c := range remarkCases() {
 		t.Run(c.name, func(t *testing.T) {
 			t.Parallel()

@@ -46,7 +46,9 @@ func (s *Snapshot) FindRemarks(ctx context.Context, search RemarkSearch) *remark
 func (s *Snapshot) binaryOf(module string) (b remarks.Binary, ok bool) {
 	if i := slices.IndexFunc(s.Modules, func(m Module) bool { return m.Path == module || m.Input == module }); i >= 0 && slices.Contains(s.Profile.Modules, module) {
 		now := regular.StampOf(module)
-		return remarks.Binary{Module: module, Path: module, Debug: s.Modules[i].Debug, Profiled: now.Modified == s.stamps[module].Modified}, now.Modified != 0
+		b = remarks.Binary{Module: module, Path: module, Debug: s.Modules[i].Debug, BuildID: s.Modules[i].BuildID}
+		b.Profiled = now.Modified == s.stamps[module].Modified
+		return b, now.Modified != 0
 	}
 	name := filepath.Base(module)
 	named, _ := discover.Expand(s.Root, s.Settings.Binaries)

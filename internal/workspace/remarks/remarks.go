@@ -34,7 +34,8 @@ type Request struct {
 type Binary struct {
 	Module      string // what the profile calls it
 	Path, Debug string
-	Profiled    bool // the profile's lines are known to be those of this very build
+	BuildID     string // chooses the slice of a universal file
+	Profiled    bool   // the profile's lines are known to be those of this very build
 }
 
 // Found is the outcome of a search.
@@ -66,7 +67,7 @@ func Find(ctx context.Context, r Request) *Found {
 }
 
 func (found *Found) addBinary(ctx context.Context, r Request, b Binary, paths []string) error {
-	binary, err := indexer.Open(b.Path, indexer.Options{DebugFile: b.Debug})
+	binary, err := indexer.Open(b.Path, indexer.Options{DebugFile: b.Debug, BuildID: b.BuildID})
 	if err != nil {
 		return err
 	}
@@ -76,7 +77,7 @@ func (found *Found) addBinary(ctx context.Context, r Request, b Binary, paths []
 	if err != nil || len(functions) == 0 {
 		return err
 	}
-	file, err := formats.Map(b.Path)
+	file, err := formats.MapSlice(b.Path, b.BuildID)
 	if err != nil {
 		return err
 	}
