@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/hotlens/hotlens/internal/base/saturate"
+	"github.com/hotlens/hotlens/internal/base/slab"
 	"github.com/hotlens/hotlens/internal/model/symbolized"
 )
 
@@ -70,8 +71,8 @@ func frameMatcher(match func(*symbolized.Function) bool) func(symbolized.Frame) 
 type builder struct {
 	profile *symbolized.Profile
 	root    *Node
-	nodes   [][]Node       // all but the root, allocated many at a time
-	crowded map[edge]*Node // the children of a node beyond its first scannedChildren
+	nodes   slab.Slab[Node] // all but the root
+	crowded map[edge]*Node  // the children of a node beyond its first scannedChildren
 }
 
 // scannedChildren is more than most nodes have, and scanning them is quicker than a map of the whole tree.
@@ -139,13 +140,7 @@ func (b *builder) child(parent *Node, function *symbolized.Function) *Node {
 			return n
 		}
 	}
-	const nodesAtOnce = 256
-	if len(b.nodes) == 0 || len(b.nodes[len(b.nodes)-1]) == nodesAtOnce {
-		b.nodes = append(b.nodes, make([]Node, 0, nodesAtOnce))
-	}
-	batch := &b.nodes[len(b.nodes)-1]
-	*batch = append(*batch, Node{Function: function, Inlined: true})
-	n := &(*batch)[len(*batch)-1]
+	n := b.nodes.Add(Node{Function: function, Inlined: true})
 	if parent.Children = append(parent.Children, n); isCrowded {
 		b.crowded[edge{parent, function}] = n
 	}
@@ -154,10 +149,8 @@ func (b *builder) child(parent *Node, function *symbolized.Function) *Node {
 
 func (b *builder) finish() *Node {
 	b.root.finish()
-	for _, batch := range b.nodes {
-		for i := range batch {
-			batch[i].finish()
-		}
+	for n := range b.nodes.All() {
+		n.finish()
 	}
 	return b.root
 }
