@@ -181,3 +181,38 @@ func (d document) module(m workspace.Module) {
 	d.textIfAny("input", m.Input)
 	d.textIfAny("debug", m.Debug)
 }
+
+func (d document) pairing() {
+	if pairing := d.snapshot.Heat.Pairing; pairing != nil {
+		d.nest("paired", '{', '}', func() {
+			d.text("profile", pairing.Profile)
+			d.text("unit", pairing.Unit)
+		})
+	}
+}
+
+func (d document) timing(l *heat.Line) {
+	if t := l.CurrentTiming(); t != nil {
+		d.nest("timing", '{', '}', func() {
+			d.value("share", t.Share)
+			d.number("executions", t.Executions)
+			if t.Each > 0 {
+				d.value("each", t.Each)
+			}
+			d.flag("lowerBound", t.LowerBound)
+		})
+	}
+}
+
+func (d document) remarks(l *heat.Line) {
+	objects(d, "remarks", l.CurrentRemarks(), func(r heat.Remark) {
+		kind := "missed"
+		if r.Passed {
+			kind = "passed"
+		}
+		d.text("pass", r.Pass)
+		d.text("kind", kind)
+		d.text("message", r.Message)
+		d.textIfAny("cure", r.Cure)
+	})
+}

@@ -58,19 +58,6 @@ func (p *page) remarkNotes(l *heat.Line, indent string) (notes []cell) {
 	return notes
 }
 
-func (d document) remarks(l *heat.Line) {
-	objects(d, "remarks", l.CurrentRemarks(), func(r heat.Remark) {
-		kind := "missed"
-		if r.Passed {
-			kind = "passed"
-		}
-		d.text("pass", r.Pass)
-		d.text("kind", kind)
-		d.text("message", r.Message)
-		d.textIfAny("cure", r.Cure)
-	})
-}
-
 // remarkRecords says which optimization records were found, or how to get some.
 func (p *page) remarkRecords(s *workspace.Snapshot) {
 	found := s.Remarks

@@ -43,25 +43,3 @@ func (p *page) timingCells(h *heat.Heat, l *heat.Line) (paired, each cell) {
 	}
 	return paired, each
 }
-
-func (d document) pairing() {
-	if pairing := d.snapshot.Heat.Pairing; pairing != nil {
-		d.nest("paired", '{', '}', func() {
-			d.text("profile", pairing.Profile)
-			d.text("unit", pairing.Unit)
-		})
-	}
-}
-
-func (d document) timing(l *heat.Line) {
-	if t := l.CurrentTiming(); t != nil {
-		d.nest("timing", '{', '}', func() {
-			d.value("share", t.Share)
-			d.number("executions", t.Executions)
-			if t.Each > 0 {
-				d.value("each", t.Each)
-			}
-			d.flag("lowerBound", t.LowerBound)
-		})
-	}
-}
