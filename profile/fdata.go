@@ -200,7 +200,7 @@ func (r *fdataReader) add(record *fdataRecord) {
 	r.evidence.observe(record)
 }
 
-// siteOf is builder.site, which is slow for having to compare whole places.
+// siteOf does what builder.site does, but looks up only a name and not a whole place.
 func (r *fdataReader) siteOf(l *fdataLocation) site {
 	if !l.inSymbol {
 		return r.site(Place{})

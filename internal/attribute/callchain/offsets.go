@@ -10,8 +10,8 @@ import (
 // maxOffsetsTried is plenty: under the wrong reading, two offsets in three are in the midst of an instruction.
 const maxOffsetsTried = 64
 
-// correctImageOffsets makes offsets in the file of those that only claim to be offsets in memory. With lld the two
-// differ, and samply confuses them if it cannot open the binary, or if the code starts in the file's first page.
+// correctImageOffsets finds the modules whose offsets in memory are really offsets in the file, and says so in their places.
+// With lld the two differ, and samply confuses them if it cannot open the binary, or if the code starts in the file's first page.
 func (c *checker) correctImageOffsets() {
 	byModule := map[profile.Module][]*profile.Place{}
 	for i := range c.Places {

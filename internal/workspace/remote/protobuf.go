@@ -30,7 +30,7 @@ type field struct {
 	encoded message // with its tag
 }
 
-// cut returns the first field of a message that is not empty, and the rest.
+// cut splits a message, which must not be empty, into its first field and the rest.
 func (m message) cut() (f field, rest message, err error) {
 	c := cursor.New(m)
 	tag := c.ULEB()
