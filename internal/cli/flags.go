@@ -48,7 +48,7 @@ func (in *inputFlags) addProfileFlags(command *cobra.Command) {
 	flags.StringVar(&view.Time, "time", "", "only the samples from `FROM,TO` seconds after the first")
 	for _, name := range []string{"cost", "label", "time"} {
 		flag := flags.Lookup(name)
-		flag.Value = viewFlag{flag.Value, view}
+		flag.Value, flag.DefValue = viewFlag{flag.Value, view}, ""
 	}
 }
 

@@ -49,10 +49,10 @@ func frameMatcher(focus string) func(Frame) bool {
 	}
 }
 
-// IsNamed reports whether a user may mean the function by a name: its symbol,
+// IsNamed reports whether a user may mean the function by a name: its symbol, its public name in the C library,
 // its full name, or its short name with or without the namespaces or package before it.
 func (f *Function) IsNamed(name string) bool {
-	if f.Symbol == name || isVariantOf(f.Symbol, name) {
+	if f.Symbol == name || symname.Public(f.Symbol) == name {
 		return true
 	}
 	short := symname.Short(f.Symbol)
@@ -62,14 +62,4 @@ func (f *Function) IsNamed(name string) bool {
 		}
 	}
 	return strings.ContainsAny(name, "(<") && symname.Demangle(f.Symbol) == name
-}
-
-// isVariantOf reports whether a symbol is one of the C library's own names for a public function,
-// such as __libc_malloc, or one of its versions for a processor, such as __memcpy_avx_unaligned.
-func isVariantOf(symbol, name string) bool {
-	inner, ok := strings.CutPrefix(symbol, "__")
-	inner = strings.TrimPrefix(strings.TrimLeft(strings.TrimPrefix(inner, "GI_"), "_"), "libc_")
-	processor, isVersion := strings.CutPrefix(inner, name+"_")
-	return ok && (inner == name || isVersion && slices.ContainsFunc([]string{"sse", "ssse", "avx", "evex", "erms", "fma", "generic", "simd", "sve"},
-		func(prefix string) bool { return strings.HasPrefix(processor, prefix) }))
 }

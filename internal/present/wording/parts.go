@@ -40,7 +40,14 @@ func PartName(part heat.Part) string {
 // OwnIn returns the library functions that a line's own cost is in, heaviest first.
 // The instances of a template count as one function, as they do in the source.
 func OwnIn(l *heat.Line) []NamedPart {
-	return merged(l.OwnIn, func(part heat.Part) NamedPart { return NamedPart{Name: PartName(part)} })
+	// Go's runtime interrupts a line with this function. The line does not call it.
+	called := slices.DeleteFunc(slices.Clone(l.OwnIn), func(part heat.Part) bool { return strings.HasPrefix(part.Symbol, "runtime.asyncPreempt") })
+	return merged(called, func(part heat.Part) NamedPart {
+		if library := Library(part.Module); library == "libc" || library == "libm" {
+			part.Symbol = symname.Public(part.Symbol)
+		}
+		return NamedPart{Name: PartName(part)}
+	})
 }
 
 // Breakdown says where a line's own cost goes, as shares of the total: "std::sort 15.0%, malloc (libc) 7.0%".
@@ -68,6 +75,8 @@ func NotOwn(h *heat.Heat) []NamedPart {
 				Name: "Go's garbage collector",
 				Cure: "To see which lines give it work, open an allocation profile (go test -memprofile, or /debug/pprof/allocs) with --metric alloc_space.",
 			}
+		case isScheduler(part.Symbol):
+			return NamedPart{Name: "Go's scheduler"}
 		case strings.HasPrefix(Library(part.Module), "ld-"):
 			return NamedPart{Name: "the dynamic loader"}
 		case part.Symbol != "":
@@ -82,6 +91,11 @@ func NotOwn(h *heat.Heat) []NamedPart {
 func isCollector(symbol string) bool {
 	name, _, _ := strings.Cut(symbol, ".func")
 	return slices.Contains([]string{"runtime.gcBgMarkWorker", "runtime.bgsweep", "runtime.bgscavenge", "runtime._GC"}, name)
+}
+
+// isScheduler knows the functions by which a goroutine leaves its own stack for Go's scheduler.
+func isScheduler(symbol string) bool {
+	return slices.Contains([]string{"runtime.mcall", "runtime.gosched_m", "runtime.gopreempt_m", "runtime.park_m", "runtime.goexit0"}, symbol)
 }
 
 // merged adds up the parts that get the same name.
