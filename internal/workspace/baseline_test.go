@@ -183,6 +183,11 @@ func TestComparisons(t *testing.T) {
 		after:  run{samples: stacks{"main.f:11" + benchmark: 800, "main.f:12" + benchmark: 100}, sizes: sizes},
 		want:   []string{"11 worse", "main.f worse"},
 	}, {
+		name:   "the same, with a hundred gigabytes on each line",
+		before: run{samples: stacks{"main.f:11" + benchmark: 20_000, "main.f:12" + benchmark: 200_000}, sizes: sizes},
+		after:  run{samples: stacks{"main.f:11" + benchmark: 200_000, "main.f:12" + benchmark: 200_800}, sizes: sizes},
+		want:   []string{"11 worse", "main.f worse"},
+	}, {
 		name:   "a benchmark with fixed iterations got slower",
 		before: run{samples: stacks{"main.f:11" + benchmark: 500}},
 		after:  run{samples: stacks{"main.f:11" + benchmark: 1000}},

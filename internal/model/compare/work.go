@@ -22,7 +22,7 @@ func (c *comparison) isTimedBenchmark() bool {
 		change := p.base.Changes.Of(cost)
 		switch {
 		case !change.IsReal():
-			if change.Size() < total.Size()*change.Before/max(total.Before, 1)/2 {
+			if relativeSize(*change) < relativeSize(total)/2 {
 				unchanged += change.Before
 			}
 		case change.Trend != direction(float64(total.After)-float64(total.Before), minChange*float64(total.Before)):
@@ -36,6 +36,9 @@ func (c *comparison) isTimedBenchmark() bool {
 	const minUnchanged = 20 // a twentieth of the total
 	return changed > 0 && !c.current.Heat.Metric.IsCPUTime() && unchanged < total.Before/minUnchanged
 }
+
+// relativeSize returns the size of a change as a part of what the cost was before.
+func relativeSize(c heat.Change) float64 { return float64(c.Size()) / float64(max(c.Before, 1)) }
 
 // doubtGrowth takes back each verdict of worse.
 func (c *comparison) doubtGrowth() {
