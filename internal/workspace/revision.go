@@ -2,7 +2,6 @@ package workspace
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -20,8 +19,6 @@ const (
 	CodeRevisionsMixed  = "revisions-mixed"
 	CodeRevisionMissing = "revision-missing"
 )
-
-var commitHash = regexp.MustCompile(`^[0-9a-fA-F]{7,64}$`)
 
 // revisionSetting returns the revision that the user says was profiled. A baseline is usually of another.
 func (l *loader) revisionSetting() string {
@@ -44,7 +41,7 @@ func (l *loader) useRevision(c counts, use symbolized.FileUse, o origin, files [
 	labels := c.profiles.revisions()
 	// A branch or HEAD has moved since, so it says nothing.
 	revisions := slices.DeleteFunc(slices.Clone(labels), func(r string) bool {
-		return !commitHash.MatchString(r) && tree.Commit(l.ctx, "refs/tags/"+strings.TrimPrefix(r, "refs/tags/")) == ""
+		return !remote.IsCommitHash(r) && tree.Commit(l.ctx, "refs/tags/"+strings.TrimPrefix(r, "refs/tags/")) == ""
 	})
 	switch setting := l.revisionSetting(); {
 	case len(labels) > 1:
@@ -76,7 +73,7 @@ func (l *loader) useRevision(c counts, use symbolized.FileUse, o origin, files [
 			cure := "Run `git fetch --tags origin`, and load again."
 			if tree == "" {
 				cure = "Work in a git clone of the source."
-			} else if commitHash.MatchString(revision) {
+			} else if remote.IsCommitHash(revision) {
 				cure = fmt.Sprintf("Run `git fetch origin`, or `git fetch origin %s` if it is on no branch, and load again.", revision)
 			}
 			warn(CodeRevisionMissing, cure, "the profiled revision, %s, is not in this clone", revision)

@@ -11,16 +11,10 @@ import (
 	"time"
 )
 
-// RevisionLabel is the label that names the revision of a service's source.
-const RevisionLabel = "service_git_ref"
-
 // minInterval keeps an editor from asking more often than profilers report.
 const minInterval = 10 * time.Second
 
-var (
-	queryScheme  = regexp.MustCompile(`(?i)^(pyroscope|parca)\+https?://`)
-	revisionTerm = regexp.MustCompile(`[{,]\s*` + RevisionLabel + `\s*=\s*"([^"]+)"`)
-)
+var queryScheme = regexp.MustCompile(`(?i)^(pyroscope|parca)\+https?://`)
 
 // IsQuery reports whether s is the URL of a Pyroscope or Parca server, with or without a query.
 func IsQuery(s string) bool { return queryScheme.MatchString(s) }
@@ -131,12 +125,6 @@ func parseTime(text string) (time.Time, error) {
 func (q query) selectorWith(label, value string) string {
 	terms := strings.Trim(q.selector[1:len(q.selector)-1], " ,")
 	return "{" + strings.TrimPrefix(fmt.Sprintf("%s,%s=%q", terms, label, value), ",") + "}"
-}
-
-// selectorOfAllRevisions returns the selector without a term that names one.
-func (q query) selectorOfAllRevisions() string {
-	terms := revisionTerm.ReplaceAllString(q.selector, "")
-	return "{" + strings.TrimLeft(terms, "{, ")
 }
 
 func (q query) period() string {

@@ -36,7 +36,7 @@ type Answer struct {
 	Warnings  []problem.Problem
 }
 
-// ask runs a query. If its profiles are of several revisions, and one of them starts with revision, it takes only those.
+// ask runs a query. If its profiles are of several revisions, and revision names one of them, it takes only those of that one.
 func ask(ctx context.Context, address, revision string, now time.Time) (Answer, error) {
 	q, err := parseQuery(address, now)
 	if err == nil && q.profileType == "" {
@@ -46,9 +46,8 @@ func ask(ctx context.Context, address, revision string, now time.Time) (Answer, 
 		return Answer{}, invalidQuery(address, err)
 	}
 	a, err := q.open().merge(ctx)
-	chosen := slices.IndexFunc(a.Revisions, func(r string) bool { return revision != "" && strings.HasPrefix(r, revision) })
-	if len(a.Revisions) > 1 && chosen >= 0 {
-		q.selector = q.selectorWith(RevisionLabel, a.Revisions[chosen])
+	if label, ok := labelOf(revision, a.Revisions); ok && len(a.Revisions) > 1 {
+		q.selector = q.selectorWith(RevisionLabel, label)
 		a, err = q.open().merge(ctx)
 	}
 	if err != nil {

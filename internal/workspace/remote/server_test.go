@@ -1,6 +1,7 @@
 package remote
 
 import (
+	"maps"
 	"net/http"
 	"slices"
 	"strings"
@@ -89,6 +90,29 @@ func TestCredentialsStayWithTheirServer(t *testing.T) {
 	expect(own, "Basic YW5uOnNlY3JldA==team")
 	t.Setenv("HOTLENS_SERVER", "")
 	expect(own, "")
+}
+
+func TestRevisionPicksOnlyItsOwnLabel(t *testing.T) {
+	byRevision := map[string]*pprof.Profile{}
+	for _, revision := range []string{"v1.10", "v2", "v2.1", "abc1234", "def1234000", "def1234111"} {
+		byRevision[revision] = &pprof.Profile{
+			SampleType: []*pprof.ValueType{{Type: "cpu", Unit: "nanoseconds"}}, PeriodType: &pprof.ValueType{},
+			Sample: []*pprof.Sample{{Value: []int64{1}}},
+		}
+	}
+	address := servertest.Pyroscope(t, byRevision)
+	for revision, label := range map[string]string{
+		"v2": "v2", "def12340": "def1234000", "abc1234567890": "abc1234",
+		"v1.1": "", "def1234": "", "": "", // these pick none, so all the revisions stay
+	} {
+		want := []string{label}
+		if label == "" {
+			want = slices.Sorted(maps.Keys(byRevision))
+		}
+		if a, err := ask(t.Context(), address, revision, time.Now()); err != nil || !slices.Equal(a.Revisions, want) {
+			t.Errorf("%q: got %q, %v, want %q", revision, a.Revisions, err, want)
+		}
+	}
 }
 
 func TestOnlyAnIntervalComesDue(t *testing.T) {
