@@ -34,12 +34,6 @@ func (e serverError) Error() string {
 	return strings.TrimSuffix(fmt.Sprintf("the server answered %d %s: %s", e.status, http.StatusText(e.status), e.text), ": ")
 }
 
-// quote makes a server's words fit for a message.
-func (q query) quote(text string) string {
-	text = strings.Join(strings.Fields(credentialsFor(q.server).hide(text)), " ")
-	return strings.ToValidUTF8(text[:min(len(text), maxErrorText)], "")
-}
-
 // call sends one request to the query's server: a POST if there is a body, and else a GET.
 func (q query) call(ctx context.Context, path string, parameters url.Values, contentType string, body []byte) ([]byte, http.Header, error) {
 	ctx, stop := context.WithTimeoutCause(ctx, maxCall, errTimedOut)
@@ -67,7 +61,7 @@ func (q query) call(ctx context.Context, path string, parameters url.Values, con
 		if json.Unmarshal(text, &failure) != nil || failure.Message == "" {
 			failure.Message = string(text)
 		}
-		return nil, nil, serverError{response.StatusCode, q.quote(failure.Message)}
+		return nil, nil, serverError{response.StatusCode, credentialsFor(q.server).quote(failure.Message)}
 	}
 	if strings.HasPrefix(response.Header.Get("Content-Type"), "text/html") { // Parca serves its page at any unknown path.
 		return nil, nil, fmt.Errorf("%w: it is a web page", errNotAServer)

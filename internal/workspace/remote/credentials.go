@@ -63,12 +63,13 @@ func (c credentials) header() http.Header {
 	return header
 }
 
-// hide takes the credentials out of a server's words, which may repeat the request.
-func (c credentials) hide(text string) string {
+// quote makes a server's words fit for a message. They may repeat the request, so it takes the credentials out.
+func (c credentials) quote(text string) string {
 	for _, secret := range []string{c.basic(), c.token, cmp.Or(c.password, c.user), c.tenant} {
 		if secret != "" {
 			text = strings.ReplaceAll(text, secret, "xxxxx")
 		}
 	}
-	return text
+	text = strings.Join(strings.Fields(text), " ")
+	return strings.ToValidUTF8(text[:min(len(text), maxErrorText)], "")
 }

@@ -140,8 +140,8 @@ func refusal(response *http.Response) error {
 	if response.StatusCode != http.StatusNotFound {
 		err = fmt.Errorf("%w %s", ErrRefused, response.Status)
 	}
-	body, _ := io.ReadAll(io.LimitReader(response.Body, maxErrorText))
-	if text := strings.Join(strings.Fields(strings.ToValidUTF8(string(body), "")), " "); text != "" {
+	body, _ := io.ReadAll(io.LimitReader(response.Body, maxErrorBody))
+	if text := credentialsFor(response.Request.URL).quote(string(body)); text != "" {
 		return fmt.Errorf("%w: %s", err, text)
 	}
 	return err

@@ -46,6 +46,17 @@ func TestGetFromPprofServer(t *testing.T) {
 	}
 }
 
+func TestRefusalDoesNotRepeatThePassword(t *testing.T) {
+	base := serve(t, func(w http.ResponseWriter, r *http.Request) {
+		_, password, _ := r.BasicAuth()
+		http.Error(w, "refused "+password+" in "+r.Header.Get("Authorization"), http.StatusUnauthorized)
+	})
+	_, err := Get(t.Context(), strings.Replace(base, "//", "//me:secret@", 1))
+	if err == nil || !strings.HasSuffix(err.Error(), "refused xxxxx in Basic xxxxx") {
+		t.Errorf("error %v, want the server's text without the password", err)
+	}
+}
+
 func TestLimits(t *testing.T) {
 	start := func(w http.ResponseWriter, text string) {
 		_, _ = io.WriteString(w, text)

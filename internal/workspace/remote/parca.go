@@ -49,7 +49,7 @@ func (p parca) mergeLarge(ctx context.Context) ([]byte, error) {
 		return nil, err
 	}
 	if status := header.Get("Grpc-Status"); status != "" && status != "0" {
-		return nil, errors.New("the query failed: " + p.quote(unescape("", header.Get("Grpc-Message"))))
+		return nil, errors.New("the query failed: " + credentialsFor(p.server).quote(unescape("", header.Get("Grpc-Message"))))
 	}
 	return pprofInFrame(data)
 }
