@@ -16,7 +16,6 @@ import (
 	"github.com/hotlens/hotlens/internal/present/wording"
 	"github.com/hotlens/hotlens/internal/workspace"
 	"github.com/hotlens/hotlens/internal/workspace/binaries"
-	"github.com/hotlens/hotlens/internal/workspace/remote"
 )
 
 // A summary is a folder's status in words, for a status line.
@@ -36,10 +35,10 @@ func (f *folderStatus) summarize(v *requestView, namesProject bool) *summary {
 	}
 	switch filter := wording.Plain(v.Filter.String()); {
 	case v.Failure != nil && v.Failure.Code == workspace.CodeBeingWritten:
-		return &summary{Title: project + "waiting for " + groupName([]string{v.Failure.Path}), Filter: filter, Tooltip: withCure(*v.Failure)}
+		return &summary{Title: project + "waiting for " + groupName(v.Failure.Path), Filter: filter, Tooltip: withCure(*v.Failure)}
 	case v.Deleted != "":
 		tooltip := v.Deleted + " no longer exists, so its counts are marked as stale. Record another, or select one."
-		return &summary{Warning: project + groupName([]string{v.Deleted}) + " was deleted", Filter: filter, Tooltip: tooltip}
+		return &summary{Warning: project + groupName(v.Deleted) + " was deleted", Filter: filter, Tooltip: tooltip}
 	case f.State == "failed":
 		return &summary{Warning: project + "Profile not loaded", Filter: filter, Tooltip: withCure(*f.Error)}
 	}
@@ -69,16 +68,7 @@ func viewOf(h *heat.Heat, filter symbolized.Filter) string {
 	return wording.WithFilter(string(h.Cost)+" cost", filter)
 }
 
-func groupName(paths []string) string {
-	name := wording.Plain(filepath.Base(paths[0]))
-	if remote.IsQuery(paths[0]) {
-		name = wording.Plain(remote.ShortName(paths[0]))
-	}
-	if len(paths) > 1 {
-		name += fmt.Sprintf(" +%d", len(paths)-1)
-	}
-	return name
-}
+func groupName(paths ...string) string { return wording.Plain(workspace.ShortName(paths...)) }
 
 // trouble returns the worst that is wrong with the counts of the user's code: a few words, and the problem behind them.
 func (v *requestView) trouble() (string, *problem.Problem) {
@@ -124,7 +114,7 @@ func warningAbout(s *workspace.Snapshot, matches func(path string) bool) (string
 		binaries.CodeNoDebugInfo: "no debug info", binaries.CodeBoltInputMissing: "BOLT's input missing", binaries.CodeNoBAT: "no BOLT translation",
 	}
 	for i, w := range s.Warnings {
-		if words[w.Code] != "" && matches(w.Path) && !strings.HasPrefix(w.Message, "in the baseline") {
+		if words[w.Code] != "" && matches(w.Path) && !workspace.IsAboutBaseline(w) {
 			return words[w.Code], &s.Warnings[i]
 		}
 	}

@@ -165,4 +165,5 @@ func inBaseline(p problem.Problem) problem.Problem {
 	return p
 }
 
-func isAboutBaseline(p problem.Problem) bool { return strings.HasPrefix(p.Message, baselinePrefix) }
+// IsAboutBaseline reports whether a warning of a snapshot comes from the load of its baseline.
+func IsAboutBaseline(p problem.Problem) bool { return strings.HasPrefix(p.Message, baselinePrefix) }

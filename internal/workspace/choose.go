@@ -39,7 +39,7 @@ func (s *Snapshot) WithBaseline(baseline string) *Snapshot {
 	other.Settings.Baseline, other.Heat, other.Baseline, other.BaseFailure = baseline, s.current.heat, nil, nil
 	other.Profile, other.base = s.current.profile, loaded{}
 	other.Filter, other.filtered = symbolized.Filter{}, loaded{}
-	other.Warnings = slices.DeleteFunc(slices.Clone(s.Warnings), func(w problem.Problem) bool { return isAboutBaseline(w) || isAboutComparison(w) })
+	other.Warnings = slices.DeleteFunc(slices.Clone(s.Warnings), func(w problem.Problem) bool { return IsAboutBaseline(w) || isAboutComparison(w) })
 	if base := s.earlier; baseline == config.PreviousProfile && base.heat != nil {
 		if err := compare.Check(base.heat.Metric, other.Heat.Metric); err != nil {
 			other.BaseFailure = new(inBaseline(problem.From(err)))

@@ -3,7 +3,11 @@ package workspace
 import (
 	"bytes"
 	"context"
+	"fmt"
 	"io"
+	"path"
+	"path/filepath"
+	"strings"
 	"time"
 
 	"github.com/hotlens/hotlens/internal/base/problem"
@@ -31,6 +35,20 @@ func splitURLs(settings []string, revision string, fetched *remote.Profiles) (pa
 		}
 	}
 	return patterns, urls
+}
+
+// ShortName names some profiles in a title. It leaves out the parameters of a URL, which may be a secret.
+func ShortName(profiles ...string) string {
+	name := filepath.Base(profiles[0])
+	if remote.IsQuery(profiles[0]) {
+		name = remote.ShortName(profiles[0])
+	} else if address, _, _ := strings.Cut(profiles[0], "?"); remote.IsURL(address) {
+		name = path.Base(address)
+	}
+	if len(profiles) > 1 {
+		name += fmt.Sprintf(" +%d", len(profiles)-1)
+	}
+	return name
 }
 
 type localFile string

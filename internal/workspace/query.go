@@ -51,7 +51,7 @@ func (s *Snapshot) Query(q Query) *Snapshot {
 		other.Heat = other.Heat.AllStale()
 	}
 	other.Warnings = slices.DeleteFunc(slices.Clone(other.Warnings), func(w problem.Problem) bool {
-		return w.Code == codeNoMatch || w.Code == codeStacksIncomplete && !isAboutBaseline(w)
+		return w.Code == codeNoMatch || w.Code == codeStacksIncomplete && !IsAboutBaseline(w)
 	})
 	other.Warnings = append(other.Warnings, lackOfCallers(other.Heat, s.Profiles[0])...)
 	other.NoMatch = nil
@@ -86,21 +86,22 @@ func noMatch(all loaded, f symbolized.Filter) problem.Problem {
 		}
 		return "Its " + what + " are " + strings.Join(values, ", ") + "."
 	}
-	alone := func(part symbolized.Filter) bool { return !part.IsZero() && all.profile.Where(part).Total() == 0 }
+	matchesNothing := func(part symbolized.Filter) bool { return !part.IsZero() && all.profile.Where(part).Total() == 0 }
+	unmatched := slices.IndexFunc(f.Labels, func(l symbolized.Label) bool { return matchesNothing(symbolized.Filter{Labels: []symbolized.Label{l}}) })
 	switch {
 	case all.heat.Metric.Basis != symbolized.Samples:
 		p.Cure = "Counts of executions have no stacks, threads or times. Remove the filter, or choose a sampled metric."
-	case alone(symbolized.Filter{Thread: f.Thread}):
+	case matchesNothing(symbolized.Filter{Thread: f.Thread}):
 		p.Cure = offer("threads", all.profile.LabelValues(symbolized.LabelThread))
-	case alone(symbolized.Filter{Process: f.Process}):
+	case matchesNothing(symbolized.Filter{Process: f.Process}):
 		p.Cure = offer("processes", all.profile.LabelValues(symbolized.LabelProcess))
-	case alone(symbolized.Filter{Labels: f.Labels}):
-		p.Cure = offer("values of "+f.Labels[0].Key, all.profile.LabelValues(f.Labels[0].Key))
-	case alone(symbolized.Filter{Focus: f.Focus}):
+	case unmatched >= 0:
+		p.Cure = offer("values of "+f.Labels[unmatched].Key, all.profile.LabelValues(f.Labels[unmatched].Key))
+	case matchesNothing(symbolized.Filter{Focus: f.Focus}):
 		p.Cure = "Name a function as `hotlens tree` shows it, or a line as FILE:LINE."
 	case all.profile.Inputs[0].TimeSlice == 0 && f.From+f.To > 0:
 		p.Cure = offer("times", nil)
-	case alone(symbolized.Filter{From: f.From, To: f.To}):
+	case matchesNothing(symbolized.Filter{From: f.From, To: f.To}):
 		p.Cure = fmt.Sprintf("Times count from the first sample, and the last is at %v.", all.profile.Inputs[0].Elapsed.Round(time.Millisecond))
 	default:
 		p.Cure = "Remove one of the filters."

@@ -206,6 +206,14 @@ func TestFilterThatMatchesNothingSaysWhatWould(t *testing.T) {
 	}
 }
 
+func TestFilterOfSeveralLabelsBlamesTheOneThatMatchesNothing(t *testing.T) {
+	labels := []symbolized.Label{{Key: symbolized.LabelThread, Value: "walker"}, {Key: symbolized.LabelPID, Value: "none"}}
+	none := loadAndDelete(t, "perf.data").Query(Query{Filter: symbolized.Filter{Labels: labels}})
+	if none.NoMatch == nil || !strings.Contains(none.NoMatch.Cure, "values of pid") {
+		t.Errorf("got %+v, want the values of pid", none.NoMatch)
+	}
+}
+
 func TestFunctionsAreRankedByTheirNamesWithoutTheBinary(t *testing.T) {
 	text, err := os.ReadFile(filepath.Join(threadsFixture, "perf.txt"))
 	if err != nil {

@@ -1,8 +1,6 @@
 package export
 
 import (
-	"fmt"
-	"path/filepath"
 	"strings"
 
 	"github.com/hotlens/hotlens/internal/base/problem"
@@ -15,11 +13,7 @@ import (
 // title says what was counted, and under which filter.
 func title(s *workspace.Snapshot) string {
 	h := s.Heat
-	name := filepath.Base(s.Profiles[0])
-	if len(s.Profiles) > 1 {
-		name += fmt.Sprintf(" +%d", len(s.Profiles)-1)
-	}
-	parts := []string{name, wording.Short(h.Total, h.Metric.Unit) + " " + wording.WeightName(h.Metric)}
+	parts := []string{workspace.ShortName(s.Profiles...), wording.Short(h.Total, h.Metric.Unit) + " " + wording.WeightName(h.Metric)}
 	if !s.Filter.IsZero() {
 		parts = append(parts, "only "+s.Filter.String())
 	}

@@ -242,6 +242,18 @@ func TestNotesCountWhatAStaleLineSpendsInLibraries(t *testing.T) {
 	}
 }
 
+func TestTitleNamesAURLWithoutItsParameters(t *testing.T) {
+	s := load(t, "testdata/stacks/threads", "perf.data")
+	for address, want := range map[string]string{
+		"https://example.com/runs/cpu.pprof?signature=secret":                    "cpu.pprof · ",
+		`pyroscope+http://localhost/?query=cpu{service_name="team/app"}&last=1h`: "team/app last=1h · ",
+	} {
+		if s.Profiles = []string{address}; !strings.HasPrefix(title(s), want) {
+			t.Errorf("the title of %s is %q, want it to start with %q", address, title(s), want)
+		}
+	}
+}
+
 func TestNamesStayText(t *testing.T) {
 	const name = "a;b </script><!--\n\x1b[2J"
 	s := load(t, "testdata/stacks/threads", "perf.data")
