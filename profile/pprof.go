@@ -11,6 +11,7 @@ import (
 
 	"github.com/hotlens/hotlens/internal/base/addr"
 	"github.com/hotlens/hotlens/internal/base/cursor"
+	"github.com/hotlens/hotlens/internal/base/protobuf"
 	"github.com/hotlens/hotlens/internal/base/saturate"
 )
 
@@ -25,13 +26,13 @@ const (
 )
 
 // isOfProfile reports whether the message Profile has such a field.
-func (f wireField) isOfProfile() bool {
+func isOfProfile(f protobuf.Field) bool {
 	const (
 		varintFields    = 1<<7 | 1<<8 | 1<<9 | 1<<10 | 1<<12 | 1<<13 | 1<<14 | 1<<15
 		delimitedFields = 1<<1 | 1<<2 | 1<<3 | 1<<4 | 1<<5 | 1<<6 | 1<<11 | 1<<13
 	)
-	bit := uint64(1) << f.number
-	return f.wireType == wireVarint && bit&varintFields != 0 || f.wireType == wireDelimited && bit&delimitedFields != 0
+	bit := uint64(1) << f.Number
+	return f.Type == protobuf.Varint && bit&varintFields != 0 || f.Type == protobuf.Delimited && bit&delimitedFields != 0
 }
 
 // detectPprof has no magic number to go by. It wants fields of a Profile up to
@@ -40,12 +41,12 @@ func detectPprof(h *head) bool {
 	c := cursor.New(h.data)
 	fields := 0
 	for ; c.Len() > 0; fields++ {
-		f := nextField(&c)
-		if !f.isOfProfile() {
+		f := protobuf.Next(&c)
+		if !isOfProfile(f) {
 			return isLegacyPprof(h.data)
 		}
-		if f.number == pprofSampleType && c.Err() == nil {
-			return isValueType(f.content) && (c.Len() == 0 || nextField(&c).isOfProfile())
+		if f.Number == pprofSampleType && c.Err() == nil {
+			return isValueType(f.Content) && (c.Len() == 0 || isOfProfile(protobuf.Next(&c)))
 		}
 	}
 	const convincing = 100

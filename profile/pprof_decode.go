@@ -9,43 +9,17 @@ import (
 	pprof "github.com/google/pprof/profile"
 
 	"github.com/hotlens/hotlens/internal/base/cursor"
+	"github.com/hotlens/hotlens/internal/base/protobuf"
 )
 
-// The wire types of protocol buffers.
-const wireVarint, wireFixed64, wireDelimited, wireFixed32 = 0, 1, 2, 5
-
-// A wireField is one field of an encoded message.
-type wireField struct {
-	number, wireType uint64
-	value            uint64 // of a varint
-	content          []byte // of a delimited field
-}
-
-func nextField(c *cursor.Cursor) (f wireField) {
-	tag := c.ULEB()
-	switch f.number, f.wireType = tag>>3, tag&7; f.wireType {
-	case wireVarint:
-		f.value = c.ULEB()
-	case wireDelimited:
-		f.content = c.Bytes(c.ULEB())
-	case wireFixed64:
-		c.Skip(8)
-	case wireFixed32:
-		c.Skip(4)
-	default:
-		c.Fail("unknown wire type %d", f.wireType)
-	}
-	return f
-}
-
 // appendNumbers decodes a repeated field of varints, packed or not.
-func appendNumbers[N int64 | uint64](numbers []N, f wireField) ([]N, error) {
-	if f.wireType == wireVarint {
-		return append(numbers, N(f.value)), nil
-	} else if f.wireType != wireDelimited {
-		return nil, fmt.Errorf("field %d of a sample holds no numbers", f.number)
+func appendNumbers[N int64 | uint64](numbers []N, f protobuf.Field) ([]N, error) {
+	if f.Type == protobuf.Varint {
+		return append(numbers, N(f.Value)), nil
+	} else if f.Type != protobuf.Delimited {
+		return nil, fmt.Errorf("field %d of a sample holds no numbers", f.Number)
 	}
-	c := cursor.New(f.content)
+	c := cursor.New(f.Content)
 	for c.Len() > 0 {
 		numbers = append(numbers, N(c.ULEB()))
 	}
@@ -88,17 +62,17 @@ func splitPprof(data []byte) (*pprofFile, error) {
 	var tables []byte
 	for c := cursor.New(data); c.Len() > 0; {
 		start := c.Offset()
-		f := nextField(&c)
+		f := protobuf.Next(&c)
 		switch {
-		case c.Err() != nil && f.isOfProfile():
+		case c.Err() != nil && isOfProfile(f):
 			return nil, &Error{Offset: int64(len(data)), Reason: "the file is cut short, within a field", Cure: cureCut}
 		case c.Err() != nil:
 			return nil, damagedPprof(len(data), c.Err())
-		case f.number == pprofSample && f.wireType == wireDelimited:
-			file.samples = append(doubled(file.samples), f.content)
+		case f.Number == pprofSample && f.Type == protobuf.Delimited:
+			file.samples = append(doubled(file.samples), f.Content)
 			continue
-		case f.number == pprofStringTable:
-			file.strings = append(file.strings, f.content)
+		case f.Number == pprofStringTable:
+			file.strings = append(file.strings, f.Content)
 		}
 		tables = append(tables, data[start:c.Offset()]...)
 	}
@@ -132,7 +106,7 @@ func (s *decodedSample) decode(data []byte) (err error) {
 	c := cursor.New(data)
 	for c.Len() > 0 && err == nil {
 		start := c.Offset()
-		switch f := nextField(&c); f.number {
+		switch f := protobuf.Next(&c); f.Number {
 		case locationField:
 			s.locations, err = appendNumbers(s.locations, f)
 		case valueField:
@@ -151,15 +125,15 @@ func (s *decodedSample) decode(data []byte) (err error) {
 func (file *pprofFile) decodeLabels(data []byte) (labels []Label, err error) {
 	const keyField, textField, numberField, unitField = 1, 2, 3, 4
 	for all := cursor.New(data); all.Len() > 0; {
-		encoded := nextField(&all)
+		encoded := protobuf.Next(&all)
 		var fields [unitField + 1]uint64
-		c := cursor.New(encoded.content)
+		c := cursor.New(encoded.Content)
 		for c.Len() > 0 {
-			if f := nextField(&c); f.number <= unitField {
-				fields[f.number] = f.value
+			if f := protobuf.Next(&c); f.Number <= unitField {
+				fields[f.Number] = f.Value
 			}
 		}
-		if encoded.wireType != wireDelimited || c.Err() != nil {
+		if encoded.Type != protobuf.Delimited || c.Err() != nil {
 			return nil, errors.New("a label cannot be decoded")
 		} else if max(fields[keyField], fields[textField]) >= uint64(len(file.strings)) {
 			return nil, errors.New("a label names a string that is not there")

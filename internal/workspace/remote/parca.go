@@ -9,6 +9,8 @@ import (
 	"net/url"
 	"strings"
 	"time"
+
+	"github.com/hotlens/hotlens/internal/base/protobuf"
 )
 
 // parca speaks to the JSON gateway, and in gRPC-Web for what is too large for that.
@@ -40,9 +42,11 @@ const frameHeader = 5
 // mergeLarge goes round the gateway, which stops at 4 MiB.
 func (p parca) mergeLarge(ctx context.Context) ([]byte, error) {
 	const modeMerge, reportPprof = 2, 1
-	timestamp := func(t time.Time) message { return message{}.number(1, t.Unix()).number(2, int64(t.Nanosecond())) }
-	merge := message{}.bytes(1, []byte(p.profileType+p.selector)).bytes(2, timestamp(p.from)).bytes(3, timestamp(p.to))
-	request := message{}.number(1, modeMerge).bytes(3, merge).number(5, reportPprof)
+	timestamp := func(t time.Time) protobuf.Message {
+		return protobuf.Message{}.Int(1, t.Unix()).Int(2, int64(t.Nanosecond()))
+	}
+	merge := protobuf.Message{}.Bytes(1, []byte(p.profileType+p.selector)).Bytes(2, timestamp(p.from)).Bytes(3, timestamp(p.to))
+	request := protobuf.Message{}.Int(1, modeMerge).Bytes(3, merge).Int(5, reportPprof)
 	frame := append(binary.BigEndian.AppendUint32([]byte{0}, uint32(len(request))), request...)
 	data, header, err := p.call(ctx, "parca.query.v1alpha1.QueryService/Query", nil, "application/grpc-web+proto", frame)
 	if err != nil {
@@ -59,7 +63,11 @@ func pprofInFrame(data []byte) ([]byte, error) {
 	if len(data) < frameHeader || data[0] != 0 || uint64(binary.BigEndian.Uint32(data[1:])) > uint64(len(data)-frameHeader) {
 		return nil, errors.New("the answer has no whole message")
 	}
-	return message(data[frameHeader:][:binary.BigEndian.Uint32(data[1:])]).find(pprofField)
+	profile, err := protobuf.Find(data[frameHeader:][:binary.BigEndian.Uint32(data[1:])], pprofField)
+	if err != nil {
+		return nil, errNotAServer
+	}
+	return profile, nil
 }
 
 func (p parca) types(ctx context.Context) (types []string, err error) {

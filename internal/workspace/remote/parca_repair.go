@@ -8,8 +8,13 @@ import (
 	pprof "github.com/google/pprof/profile"
 	"github.com/klauspost/compress/gzip"
 
+	"github.com/hotlens/hotlens/internal/base/cursor"
 	"github.com/hotlens/hotlens/internal/base/problem"
+	"github.com/hotlens/hotlens/internal/base/protobuf"
 )
+
+// The fields of pprof's messages that are looked into: a profile's samples, and a sample's labels.
+const sampleField, labelField = 2, 3
 
 // repairParcaProfile returns a profile without the places that Parca gets wrong, and with no Data if it has no samples.
 func repairParcaProfile(compressed []byte) (a Answer, err error) {
@@ -42,24 +47,25 @@ func repairParcaProfile(compressed []byte) (a Answer, err error) {
 
 // splitSamples takes the samples out of a profile, which it overwrites. They are nearly all of a large one, and need no decoding.
 // Those that have labels stay, since they refer to strings by numbers that change when the rest is encoded again.
-func splitSamples(profile message) (samples, rest message, err error) {
+func splitSamples(profile []byte) (samples, rest []byte, err error) {
 	samples = profile[:0]
-	for len(profile) > 0 {
-		var f field
-		if f, profile, err = profile.cut(); err != nil {
-			return nil, nil, err
-		}
-		if f.number == sampleField && !hasLabels(f.content) {
-			samples = append(samples, f.encoded...)
-		} else {
-			rest = append(rest, f.encoded...)
+	for c := cursor.New(profile); c.Len() > 0; {
+		start := c.Offset()
+		f := protobuf.Next(&c)
+		switch encoded := profile[start:c.Offset()]; {
+		case c.Err() != nil:
+			return nil, nil, c.Err()
+		case f.Number == sampleField && !hasLabels(f.Content):
+			samples = append(samples, encoded...)
+		default:
+			rest = append(rest, encoded...)
 		}
 	}
 	return samples, rest, nil
 }
 
-func hasLabels(sample message) bool {
-	label, _ := sample.find(labelField) // the reader of the profile reports a damaged sample
+func hasLabels(sample []byte) bool {
+	label, _ := protobuf.Find(sample, labelField) // the reader of the profile reports a damaged sample
 	return label != nil
 }
 

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/hotlens/hotlens/internal/base/problem"
+	"github.com/hotlens/hotlens/internal/base/protobuf"
 )
 
 const (
@@ -17,7 +18,7 @@ const (
 type pyroscope struct{ query }
 
 func (p pyroscope) merge(ctx context.Context) (a Answer, err error) {
-	request := message{}.bytes(1, []byte(p.profileType)).bytes(2, []byte(p.selector)).number(3, p.from.UnixMilli()).number(4, p.to.UnixMilli())
+	request := protobuf.Message{}.Bytes(1, []byte(p.profileType)).Bytes(2, []byte(p.selector)).Int(3, p.from.UnixMilli()).Int(4, p.to.UnixMilli())
 	data, _, err := p.call(ctx, pyroscopeService+"SelectMergeProfile", nil, "application/proto", request)
 	if err != nil {
 		return a, err
@@ -28,8 +29,10 @@ func (p pyroscope) merge(ctx context.Context) (a Answer, err error) {
 			Cure: "Choose a later period, unless the server's max_query_lookback is longer.",
 		})
 	}
-	if sample, err := message(data).find(sampleField); sample == nil {
-		return a, err
+	if sample, err := protobuf.Find(data, sampleField); err != nil {
+		return a, errNotAServer
+	} else if sample == nil {
+		return a, nil
 	}
 	a.Data = data
 	a.Revisions, _ = p.values(ctx, RevisionLabel) // the profile is of use without them
