@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hotlens/hotlens/internal/base/order"
 	"github.com/hotlens/hotlens/internal/base/problem"
 	"github.com/hotlens/hotlens/internal/model/heat"
 	"github.com/hotlens/hotlens/internal/model/symbolized"
@@ -56,14 +57,10 @@ func findFunction(s *workspace.Snapshot, name string, within *heat.File) (*heat.
 		return nil, nil, problem.Problem{Message: "the source of " + name + " is not known", Cure: "hotlens doctor says which debug info is missing."}
 	}
 	// The user's own function wins over a library's, and a whole name over the end of one.
-	for _, better := range []func(*heat.Function) bool{
+	found = order.Prefer(found,
 		func(f *heat.Function) bool { return f.IsOwn },
 		func(f *heat.Function) bool { return f.ShortName() == name },
-	} {
-		if slices.ContainsFunc(found, better) {
-			found = slices.DeleteFunc(found, func(f *heat.Function) bool { return !better(f) })
-		}
-	}
+	)
 	slices.SortFunc(found, func(a, b *heat.Function) int { return cmp.Or(cmp.Compare(a.Path, b.Path), a.Line-b.Line) })
 	found = slices.CompactFunc(found, func(a, b *heat.Function) bool { return a.Position == b.Position })
 

@@ -130,7 +130,7 @@ func (a *app) summarize(ctx context.Context, recording *record.Recording, path s
 		}
 	}
 	for i, w := range warnings {
-		if w.Code == "stacks-incomplete" { // its usual cure is this very command
+		if w.Code == string(heat.IncompleteStack) { // its usual cure is this very command
 			warnings[i].Cure = "The usual causes are very deep stacks, which --wall follows to their end, and code with no unwind tables."
 		}
 	}

@@ -33,6 +33,16 @@ func (h *Header) CodeRanges() Ranges {
 	return code
 }
 
+// AddressOf returns the address of the code at an offset in the file.
+func (h *Header) AddressOf(offset uint64) (address uint64, ok bool) {
+	for _, s := range h.CodeSegments {
+		if offset-s.Offset < s.Size {
+			return s.Address + offset - s.Offset, true
+		}
+	}
+	return 0, false
+}
+
 // Contains reports whether a range holds the address.
 func (rs Ranges) Contains(address uint64) bool {
 	_, ok := rs.Find(address)

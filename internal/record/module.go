@@ -135,18 +135,6 @@ func (m *module) isOverwritten() bool {
 	return err != nil || now.Size() != m.opened.Size() || !now.ModTime().Equal(m.opened.ModTime())
 }
 
-// addressOf returns the address that the binary's own tables give to the code at a file offset.
-func (m *module) addressOf(offset uint64) (uint64, bool) {
-	if m.object != nil {
-		for _, s := range m.object.Header().CodeSegments {
-			if offset-s.Offset < s.Size {
-				return s.Address + offset - s.Offset, true
-			}
-		}
-	}
-	return 0, false
-}
-
 // isGenerated reports whether the module is code that the program made as it ran.
 func (m *module) isGenerated() bool {
 	return m.object == nil && (m.path == anonymousName || strings.HasPrefix(m.path, "/memfd:"))

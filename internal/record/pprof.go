@@ -141,7 +141,7 @@ func (w *profileWriter) symbolize(m *module) {
 	defer binary.Close()
 	locations := map[indexer.Address][]*pprof.Location{}
 	for _, at := range w.byModule[m] {
-		if address, ok := m.addressOf(at.offset); ok {
+		if address, ok := m.object.Header().AddressOf(at.offset); ok {
 			locations[indexer.Address(address)] = append(locations[indexer.Address(address)], w.locations[at])
 		}
 	}

@@ -91,7 +91,7 @@ func (w *walker) callBefore(returnAddress uint64) call {
 	if module.rowAt(offset, false).kind == signalFrame {
 		return call{found: true}
 	}
-	address, _ := module.addressOf(offset)
+	address, _ := module.file.Header().AddressOf(offset)
 	distance, direct, found := module.callEndingAt(address + 1)
 	return call{found: found, direct: direct, target: returnAddress + uint64(distance)}
 }

@@ -91,15 +91,6 @@ func (m *Module) loaded(address uint64) []byte {
 	return s.data[min(address-s.address, uint64(len(s.data))):]
 }
 
-func (m *Module) addressOf(offset uint64) (address uint64, ok bool) {
-	for _, s := range m.file.Header().CodeSegments {
-		if offset-s.Offset < s.Size {
-			return s.Address + offset - s.Offset, true
-		}
-	}
-	return 0, false
-}
-
 // rowAt returns the row for the code at an offset in the file. Unless it was interrupted, the offset is that of a call's last byte.
 func (m *Module) rowAt(offset uint64, interrupted bool) *row {
 	if m.file == nil {
@@ -112,7 +103,7 @@ func (m *Module) rowAt(offset uint64, interrupted bool) *row {
 	r := m.rows[key]
 	if r == nil {
 		r = &row{kind: unusable}
-		if address, ok := m.addressOf(offset); ok {
+		if address, ok := m.file.Header().AddressOf(offset); ok {
 			r = m.readRow(address, interrupted)
 		}
 		m.rows[key] = r

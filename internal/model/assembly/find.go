@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/hotlens/hotlens/indexer"
+	"github.com/hotlens/hotlens/internal/base/order"
 	"github.com/hotlens/hotlens/internal/base/saturate"
 	"github.com/hotlens/hotlens/internal/base/symname"
 	"github.com/hotlens/hotlens/internal/model/symbolized"
@@ -31,14 +32,10 @@ func Find(p *symbolized.Profile, name, path string) []Copy {
 		copies = append(copies, f.copiesIn(p, function.Symbols)...)
 	}
 	// The user's own function wins over a library's, and a whole name over the end of one.
-	for _, better := range []func(Copy) bool{
+	copies = order.Prefer(copies,
 		func(c Copy) bool { return c.function.IsOwn },
 		func(c Copy) bool { return symname.Short(c.function.Symbol) == name },
-	} {
-		if slices.ContainsFunc(copies, better) {
-			copies = slices.DeleteFunc(copies, func(c Copy) bool { return !better(c) })
-		}
-	}
+	)
 	slices.SortFunc(copies, func(a, b Copy) int {
 		return cmp.Or(cmp.Compare(b.Weight, a.Weight), a.Symbols[0]-b.Symbols[0], cmp.Compare(a.function.Symbol, b.function.Symbol))
 	})

@@ -105,9 +105,8 @@ func (l *Listing) locate(p *symbolized.Profile, main *symbolized.SymbolCounts, b
 		in := &l.Instructions[i]
 		site, _ := slices.BinarySearch(origins, in.origin)
 		in.Frames = slices.Clone(frames.At(symbolized.Ref{Symbol: 1, Site: int32(site)}))
-		for k := range in.Frames {
-			frame := &in.Frames[k]
-			if frame.Address = in.Address; texts[frame.Path] != nil {
+		for _, frame := range in.Frames {
+			if texts[frame.Path] != nil {
 				l.Texts[frame.Path] = texts[frame.Path]
 			}
 		}

@@ -12,7 +12,6 @@ type Frame struct {
 	Function *Function
 	Path     string // of its source on this machine
 	Line     int    // 0 if it has none
-	Address  uint64 // in the module; for an unresolved frame, the offset that the profile gives
 	Inlined  bool   // into the next frame
 	IsOwn    bool   // it is in the user's code
 	Stale    bool
@@ -68,10 +67,10 @@ func (t *FrameTable) expand(r Ref) (frames []Frame) {
 		if u.Symbol == "" {
 			f.Reason = u.Reason
 		}
-		return []Frame{{Function: t.intern(f), Address: u.Offset, Reason: u.Reason}}
+		return []Frame{{Function: t.intern(f), Reason: u.Reason}}
 	}
 	for at := symbol.Location(int(r.Site)); ; at.Position, at.Scope = at.Scope.Call, at.Scope.Parent {
-		frame := Frame{Address: uint64(symbol.Address(int(r.Site))), Inlined: at.Scope != nil && at.Scope.Parent != nil}
+		frame := Frame{Inlined: at.Scope != nil && at.Scope.Parent != nil}
 		frame.Function = t.functionOf(symbol, at.Scope)
 		version := t.versions[at.File]
 		if frame.Line, frame.Stale, frame.Reason = version.Line(at.Line); version != nil {
