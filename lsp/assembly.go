@@ -3,10 +3,7 @@ package lsp
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"path/filepath"
-	"slices"
-	"sync"
 
 	"go.lsp.dev/jsonrpc2"
 	"go.lsp.dev/protocol"
@@ -186,57 +183,4 @@ func ownFirst(frames []symbolized.Frame) []symbolized.Frame {
 		}
 	}
 	return append(own, others...)
-}
-
-// keptListings spares a snapshot's open views from reading the binary again after each edit.
-type keptListings struct {
-	mu       sync.Mutex
-	snapshot *workspace.Snapshot // the one that has the instructions
-	latest   []keptListing       // oldest first
-}
-
-type keptListing struct {
-	*assembly.Listing
-	symbol int
-	syntax disasm.Syntax
-}
-
-func (k *keptListings) code(ctx context.Context, shown *workspace.Snapshot, r workspace.Request) (_ *workspace.Snapshot, err error) {
-	k.mu.Lock()
-	defer k.mu.Unlock()
-	if k.snapshot == nil {
-		k.snapshot, err = shown.ByAddress(ctx, r)
-	}
-	return k.snapshot, err
-}
-
-// list takes a copy from the snapshot that code has returned. The caller must not change the listing.
-func (k *keptListings) list(ctx context.Context, r workspace.Request, c assembly.Copy, syntax disasm.Syntax) (*assembly.Listing, error) {
-	const maxKept = 8 // more views than fit on a screen
-	k.mu.Lock()
-	defer k.mu.Unlock()
-	for _, kept := range k.latest {
-		if kept.symbol == c.Symbols[0] && kept.syntax == syntax {
-			return kept.Listing, nil
-		}
-	}
-	listings, err := k.snapshot.Assembly(ctx, r, []assembly.Copy{c}, syntax)
-	if err != nil {
-		return nil, err
-	}
-	k.latest = append(k.latest[max(len(k.latest)-maxKept+1, 0):], keptListing{listings[0], c.Symbols[0], syntax})
-	return listings[0], nil
-}
-
-// appendAssemblyLens adds the lens that opens the assembly of line n, if the client has that view and the profile may count instructions.
-func (s *server) appendAssemblyLens(lenses []protocol.CodeLens, src *source, n int) []protocol.CodeLens {
-	if !s.client.assemblyLenses || src.Profile == nil || src.Heat.Metric.Method == symbolized.Coverage ||
-		!slices.ContainsFunc(src.Profile.Symbols, func(symbol *symbolized.SymbolCounts) bool { return !symbol.Coarse }) {
-		return lenses
-	}
-	file, _ := protocol.Marshal(src.uri(src.file.Path)) // it is a string
-	return append(lenses, protocol.CodeLens{Range: codeRange(src.current.text, n), Command: protocol.Command{
-		Title: "assembly", Tooltip: new("Show its instructions beside the source"),
-		Command: "hotlens.showAssembly", Arguments: []protocol.LSPAny{file, fmt.Append(nil, n-1)},
-	}})
 }

@@ -12,6 +12,7 @@ import (
 	"go.lsp.dev/uri"
 
 	"github.com/hotlens/hotlens/internal/model/heat"
+	"github.com/hotlens/hotlens/internal/model/symbolized"
 	"github.com/hotlens/hotlens/internal/present/wording"
 )
 
@@ -90,4 +91,17 @@ func fileAndLine(arguments []protocol.LSPAny) (file uri.URI, line uint32, ok boo
 	}
 	err := errors.Join(protocol.Unmarshal(arguments[0], &file), protocol.Unmarshal(arguments[1], &line))
 	return file, line, err == nil && file.IsFile()
+}
+
+// appendAssemblyLens adds the lens that opens the assembly of line n, if the client has that view and the profile may count instructions.
+func (s *server) appendAssemblyLens(lenses []protocol.CodeLens, src *source, n int) []protocol.CodeLens {
+	if !s.client.assemblyLenses || src.Profile == nil || src.Heat.Metric.Method == symbolized.Coverage ||
+		!slices.ContainsFunc(src.Profile.Symbols, func(symbol *symbolized.SymbolCounts) bool { return !symbol.Coarse }) {
+		return lenses
+	}
+	file, _ := protocol.Marshal(src.uri(src.file.Path)) // it is a string
+	return append(lenses, protocol.CodeLens{Range: codeRange(src.current.text, n), Command: protocol.Command{
+		Title: "assembly", Tooltip: new("Show its instructions beside the source"),
+		Command: "hotlens.showAssembly", Arguments: []protocol.LSPAny{file, fmt.Append(nil, n-1)},
+	}})
 }

@@ -2,13 +2,11 @@ package lsp
 
 import (
 	"context"
-	"slices"
 
 	"go.lsp.dev/jsonrpc2"
 
 	"github.com/hotlens/hotlens/internal/base/problem"
 	"github.com/hotlens/hotlens/internal/present/wording"
-	"github.com/hotlens/hotlens/internal/workspace"
 	"github.com/hotlens/hotlens/internal/workspace/remote"
 )
 
@@ -38,15 +36,4 @@ func (s *server) listQueryOptions(ctx context.Context, p *queryOptionsParams) (q
 		list.Options = append(list.Options, option{c.Query, wording.Plain(c.Label), wording.Plain(c.Detail)})
 	}
 	return list, nil
-}
-
-// revisionTrouble returns what keeps the counts from being carried from the deployed revision. A new profile would not cure that.
-func revisionTrouble(s *workspace.Snapshot) (string, *problem.Problem) {
-	words := map[string]string{workspace.CodeRevisionsMixed: "revisions mixed", workspace.CodeRevisionMissing: "revision not fetched"}
-	for i, w := range s.Warnings {
-		if words[w.Code] != "" && slices.Contains(s.Profiles, w.Path) {
-			return words[w.Code], &s.Warnings[i]
-		}
-	}
-	return "", nil
 }

@@ -3,7 +3,6 @@ package workspace
 import (
 	"cmp"
 	"slices"
-	"strings"
 	"sync"
 	"time"
 
@@ -12,7 +11,6 @@ import (
 	"github.com/hotlens/hotlens/internal/model/compare"
 	"github.com/hotlens/hotlens/internal/model/heat"
 	"github.com/hotlens/hotlens/internal/model/symbolized"
-	"github.com/hotlens/hotlens/internal/workspace/binaries"
 	"github.com/hotlens/hotlens/internal/workspace/config"
 )
 
@@ -130,40 +128,3 @@ func (l *loader) findBaseline(s *Snapshot) (*Snapshot, error) {
 		Cure: "Record again after your change, or name the earlier profile with --base. If your profiler overwrites its file, as `go test` does, give each run another name.",
 	}))
 }
-
-// baselineWarnings returns those of a baseline's warnings that matter to a comparison and that the profile's
-// own do not repeat. Its sources are not shown, and that it is of an earlier build is the point of it.
-func baselineWarnings(warnings, own []problem.Problem, base *heat.Heat) (kept []problem.Problem) {
-	for _, w := range warnings {
-		repeated := slices.ContainsFunc(own, func(o problem.Problem) bool {
-			return o.Code == w.Code && (o.Path == w.Path || w.Code == codeStacksIncomplete)
-		})
-		aboutLibrarySource := base.Files[w.Path] != nil && !base.Files[w.Path].IsOwn && base.HasOwn()
-		if !repeated && !aboutLibrarySource && w.Code != codeSourceMissing && w.Code != "binary-rebuilt" {
-			kept = append(kept, inBaseline(forEarlierBuild(w)))
-		}
-	}
-	return kept
-}
-
-// forEarlierBuild replaces a cure that would have the user profile the new build in the baseline's place.
-func forEarlierBuild(p problem.Problem) problem.Problem {
-	switch p.Code {
-	case codeSourceChanged:
-		p.Message = "the version of " + p.Path + " that was compiled is not at hand, so its lines are matched by where their functions start"
-		p.Cure = "To match them exactly, commit a version before you profile it, or run `hotlens report` before you edit."
-	case binaries.CodeMismatch:
-		p.Cure = "Name the binary that the baseline was recorded on with --base-binary. Running `hotlens report` before you rebuild keeps all that is needed of it."
-	}
-	return p
-}
-
-const baselinePrefix = "in the baseline: "
-
-func inBaseline(p problem.Problem) problem.Problem {
-	p.Message = baselinePrefix + p.Message
-	return p
-}
-
-// IsAboutBaseline reports whether a warning of a snapshot comes from the load of its baseline.
-func IsAboutBaseline(p problem.Problem) bool { return strings.HasPrefix(p.Message, baselinePrefix) }
