@@ -39,7 +39,7 @@ func (g *growingFiles) mayRead(path string, now time.Time) bool {
 	return f.read
 }
 
-// isDue reports whether a profile that a load had to wait for is worth another.
+// isDue reports whether a profile that a load had to wait for is now worth another load.
 func (g *growingFiles) isDue(path string, now time.Time) bool {
 	g.mu.Lock()
 	defer g.mu.Unlock()
@@ -53,6 +53,8 @@ func (f *growingFile) isGrowing(now time.Time) bool {
 	return !f.since.IsZero() && now.Sub(f.changed) < pause
 }
 
+// look compares a file with how it was last seen, and notes how it is now. It has grown if it is longer and still
+// has the bytes that it ended with. On first sight, a file that is open for writing is taken to be growing.
 func (g *growingFiles) look(path string, now time.Time) *growingFile {
 	const tailSize, maxFiles = 64, 1 << 14
 	before := g.files[path]

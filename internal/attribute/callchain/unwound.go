@@ -7,7 +7,7 @@ import (
 	"github.com/hotlens/hotlens/profile"
 )
 
-// followsFramePointers tells chains of frame pointers from stacks that were unwound, where the profile does not.
+// followsFramePointers reports whether the stacks are chains of frame pointers and were not unwound, for a profile that does not say.
 // The two differ at a function without a frame: only an unwinder finds the call that went to it.
 func (c *checker) followsFramePointers(series *profile.Series) bool {
 	var found, missed int

@@ -21,7 +21,7 @@ func (c Copy) ID(p *symbolized.Profile) string {
 	return fmt.Sprintf("%+q %+q %+q %d", main.Function.Name, DeclaredIn(main), p.ModuleOf(main), rank)
 }
 
-// WithID returns the function that has an ID, or none.
+// WithID returns the function that has an ID. The list is empty if the profile no longer has it.
 func WithID(p *symbolized.Profile, id string) []Copy {
 	for _, c := range Functions(p) {
 		if name := p.Symbols[c.Symbols[0]].Function.Name; strings.HasPrefix(id, strconv.QuoteToASCII(name)) && c.ID(p) == id {

@@ -126,7 +126,7 @@ func Counted(copies []Copy) []Copy {
 }
 
 // Hottest returns the index of the costliest instruction of a line, or of the function that the line declares.
-// If there is none, it is that of the whole listing.
+// If the listing has no such instruction, it returns the costliest of all.
 func (l *Listing) Hottest(path string, line int) (index int) {
 	isOfLine := func(f symbolized.Frame) bool {
 		return f.Path == path && f.Line == line || f.Function.Path == path && f.Function.Line == line

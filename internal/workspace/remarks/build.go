@@ -67,6 +67,8 @@ func (b build) recordsOf(f *function, records []*record) (current []*record, out
 }
 
 // fits reports whether a record can be about a function of this build, given when the function's sources were last edited.
+// A record from before the link must not have been followed by an edit that the link took in. One from after
+// the link needs other evidence than its time, and sources that have not been edited since the link.
 func (b build) fits(r *record, f *function, edits []time.Time) bool {
 	vouched := r.format == remark.Go // the binary has named the folder
 	if r.Instructions != nil {

@@ -112,7 +112,7 @@ type verdict struct {
 	causeIsOwn bool // its cause is in the loop, in the user's code
 }
 
-// How surely a position marks a loop.
+// The degrees of closeness: how surely the position of a remark marks a loop, from the least sure up.
 const (
 	beforeLoop = iota + 1
 	inLoop
@@ -152,10 +152,11 @@ func (f *function) verdicts(remarks []remark.Remark, topic remark.Topic, format 
 func choose(list []verdict, vectors map[*spot]vectorUse) (_ verdict, ok bool) {
 	highest := slices.MaxFunc(list, func(a, b verdict) int { return a.rank() - b.rank() }).rank()
 	list = slices.DeleteFunc(list, func(v verdict) bool {
-		// A loop that was unrolled by hand gets its vectors from a later pass, so that the failure does not matter.
+		// A loop that was unrolled by hand gets its vectors from a later pass, so the vectorizer's failure does not matter.
 		isMoot := v.Topic == remark.Vectorization && !strings.HasPrefix(v.Message, remark.Vectorized) && vectors[v.header] == computesVectors
 		return v.rank() < highest || isMoot
 	})
+	// Code without vectors refutes a success, if another remark says that it failed or if all that places it is a library's line.
 	isMissed := func(v verdict) bool { return !v.Passed }
 	isDisputed := slices.ContainsFunc(list, isMissed)
 	list = slices.DeleteFunc(list, func(v verdict) bool {
@@ -168,10 +169,12 @@ func choose(list []verdict, vectors map[*spot]vectorUse) (_ verdict, ok bool) {
 	if !slices.ContainsFunc(list, func(v verdict) bool { return v.Message != best.Message }) {
 		return best, true
 	}
-	best.Message = remark.Vectorized // if only their widths differ
+	// Successes can differ only in their widths, which are then left out. With a failure among them, nothing is sure.
+	best.Message = remark.Vectorized
 	return best, !slices.ContainsFunc(list, isMissed)
 }
 
+// rank orders verdicts by their closeness, and then prefers one whose cause is in the user's code.
 func (v verdict) rank() int {
 	if v.causeIsOwn {
 		return 2*v.closeness + 1

@@ -8,7 +8,7 @@ import (
 	"time"
 )
 
-// These work on the text of a query's URL, which stays as readable as it was typed.
+// The functions in this file edit a query's URL as text, so that it stays as readable as it was typed.
 
 func splitParameters(address string) (server string, parameters []string) {
 	server, rest, _ := strings.Cut(address, "?")

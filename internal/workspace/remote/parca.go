@@ -39,7 +39,7 @@ func parcaTime(t time.Time) string { return t.UTC().Format(time.RFC3339Nano) }
 // frameHeader is the size of a gRPC-Web frame's flags and length.
 const frameHeader = 5
 
-// mergeLarge goes round the gateway, which stops at 4 MiB.
+// mergeLarge asks in gRPC-Web, since the JSON gateway refuses an answer of more than 4 MiB.
 func (p parca) mergeLarge(ctx context.Context) ([]byte, error) {
 	const modeMerge, reportPprof = 2, 1
 	timestamp := func(t time.Time) protobuf.Message {
