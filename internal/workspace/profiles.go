@@ -150,6 +150,10 @@ func (l *loader) recordingOf(file *profileFile) (*attribute.Recording, error) {
 			return nil, err
 		}
 		p, again.Lines = again.Profile, nil // mapping its text lines to source would take as much memory again
+		// Its series may have been converted to the unit of the other profiles since the first reading.
+		if series := p.Series[file.series]; series.Unit != file.Series[file.series].Unit {
+			useFinestUnit(series)
+		}
 	}
 	return attribute.NewRecording(file.path, p, p.Series[file.series]), nil
 }

@@ -26,8 +26,10 @@ func TestSumsScaleTheirUnits(t *testing.T) {
 		}
 		toolchain.WriteFile(t, filepath.Join(root, unit+".pprof"), content.String())
 	}
-	h := Load(t.Context(), Request{Root: root, Settings: config.Settings{Profiles: []string{"*.pprof"}}}, nil).Heat
-	if h.Total != 2_030_400 || h.Metric.Unit != "nanoseconds" || !h.Functions[0].Shared {
-		t.Errorf("a total of %d %s; the folded function is shared: %t", h.Total, h.Metric.Unit, h.Functions[0].Shared)
+	for _, placesAtOnce := range []int{defaultPlacesAtOnce, 1} { // with 1, the later profiles are read twice
+		h := Load(t.Context(), Request{Root: root, Settings: config.Settings{Profiles: []string{"*.pprof"}}, placesAtOnce: placesAtOnce}, nil).Heat
+		if h.Total != 2_030_400 || h.Metric.Unit != "nanoseconds" || !h.Functions[0].Shared {
+			t.Errorf("with %d places at once, a total of %d %s; the folded function is shared: %t", placesAtOnce, h.Total, h.Metric.Unit, h.Functions[0].Shared)
+		}
 	}
 }
