@@ -39,6 +39,7 @@ func (f *folder) readRemarks() {
 	}
 	s.spawn(func() {
 		defer cancel()
+		defer s.noteWork()
 		found := loaded.FindRemarks(ctx, workspace.AllRemarks)
 		if found == nil || len(found.Lines)+len(found.Warnings) == 0 || ctx.Err() != nil {
 			return
