@@ -127,6 +127,8 @@ func TestDirectImports(t *testing.T) {
 				rule = "the command only calls internal/cli"
 			case within(imported, "go.lsp.dev") && !within(from, "lsp"):
 				rule = "only lsp knows the protocol"
+			case imported == "github.com/ianlancetaylor/demangle" && from != "internal/base/symname":
+				rule = "symname bounds what demangling may cost"
 			case within(imported, "github.com/grafana/pyroscope", "connectrpc.com") && from != "internal/testkit/servertest":
 				rule = "Pyroscope's API module, which brings gRPC with it, is only for the fake server"
 			case within(imported, "internal/objfile/elffile", "internal/objfile/machofile") && from != "internal/objfile/formats":

@@ -32,6 +32,15 @@ func Demangle(symbol string) string {
 	return name + " [clone " + clone + "]" + version
 }
 
+// Bare returns a name with all its scopes, and without parameters, template arguments or the suffix of a clone.
+// A symbol that cannot be demangled is returned as it is.
+func Bare(symbol string) string {
+	if name, ok := decode(symbol, demangle.NoParams, demangle.NoTemplateParams, demangle.NoClones); ok {
+		return name
+	}
+	return symbol
+}
+
 // Unpromoted returns a symbol without the suffix ".llvm.N", which ThinLTO gives a local function that other files call.
 func Unpromoted(symbol string) string {
 	if name, number, ok := strings.Cut(symbol, ".llvm."); ok && strings.Trim(number, "0123456789") == "" {

@@ -6,16 +6,15 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/ianlancetaylor/demangle"
-
 	"github.com/hotlens/hotlens/indexer"
+	"github.com/hotlens/hotlens/internal/base/symname"
 	"github.com/hotlens/hotlens/internal/model/linemap"
 )
 
 var (
 	identifier = regexp.MustCompile(`^[A-Za-z_]\w*$`)
-	// madeUpName matches the names that compilers give to closures, initializers and operators.
-	madeUpName = regexp.MustCompile(`^(func\d+|gowrap\d+|deferwrap\d+|init|operator)$`)
+	// madeUpName matches the names that compilers give to closures, blocks, initializers and operators.
+	madeUpName = regexp.MustCompile(`^(func\d+|gowrap\d+|deferwrap\d+|init|operator|_GLOBAL_\w+|___Z\w+)$`)
 	// mayBeMacro matches a line that can declare a function without spelling its name.
 	mayBeMacro = regexp.MustCompile(`^\w+\s*\(|\b[A-Z_][A-Z0-9_]{2,}\s*\(|^\s*[A-Z_][A-Z0-9_]{2,}\b|\$|#\[|\w!\s*[({\[]|^\s*#`)
 	// declarator matches a type and then a name that is no macro's, as in "API int *count(".
@@ -89,7 +88,7 @@ func spelledName(symbol string, isGo bool) string {
 		name = strings.TrimSuffix(symbol, "[...]")
 		name = name[strings.LastIndexByte(name, '.')+1:]
 	} else {
-		full := demangle.Filter(symbol, demangle.NoParams, demangle.NoTemplateParams, demangle.NoClones)
+		full := symname.Bare(symbol)
 		scopes := strings.Split(full, "::")
 		last := len(scopes) - 1
 		name, _, _ = strings.Cut(scopes[last], "[abi:")

@@ -1,6 +1,7 @@
 package provenance
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/hotlens/hotlens/indexer"
@@ -27,6 +28,7 @@ func TestDeclarationsTellMovedFunctionsFromHiddenNames(t *testing.T) {
 		{"a.cc", "_ZN2ns3MapIiE4findERKi", "int Map<K>::\nsize() const\n{ return find(0); }\n", true},
 		{"a.cc", "_ZN7DerivedC2Ei", "  using Base::Base;\nauto d = Derived(1);\n", false},
 		{"a.cc", "_ZN7My_Test8TestBodyEv", "TEST(My, Test) {\n  TestBody();\n", false},
+		{"a.cc", "_GLOBAL__I_000101", "\n", false},
 		{"a.rs", "_ZN3app5Point5clone17h0123456789abcdefE", "#[derive(Clone)]\nfn f() { p.clone(); }\n", false},
 		{"a.rs", "_ZN3app4work17h0123456789abcdefE", "fn idle() {}\nfn work() {\n", true},
 		{"a.go", "example.com/m.(*Set[...]).Add", "func (s *Set[T]) Add(v T) {\n", false},
@@ -50,5 +52,12 @@ func TestSystemLibraryNeedsMoreThanAName(t *testing.T) {
 		if got := f.isNamesake(Version{linemap.New(text), TextFits}); got != want {
 			t.Errorf("%q: isNamesake is %v", text, got)
 		}
+	}
+}
+
+func TestHugeSymbolIsNotDemangled(t *testing.T) {
+	symbol := "_Z4workI" + strings.Repeat("P", 1<<16) + "iEvv" // the demangler recurses once for each P
+	if spelledName(symbol, false) == "work" {
+		t.Error("a symbol over the size limit was demangled")
 	}
 }
