@@ -287,6 +287,10 @@ func TestCopiesOfAStaticAreComparedAsOne(t *testing.T) {
 	if current.Functions[0].Lines[0].Weight != 60 {
 		t.Error("the current heat was changed")
 	}
+	current.Functions[1].Partial = true
+	if !compared(withCopies(100), current).Functions[0].Partial {
+		t.Error("one copy was counted only in part, but the sum passes for whole")
+	}
 }
 
 func TestChangeOfInliningIsNoChange(t *testing.T) {

@@ -72,7 +72,7 @@ func addFunction(sum, f *heat.Function) {
 	saturate.Grow(&sum.ColdWeight, f.ColdWeight)
 	saturate.Grow(&sum.UnoptimizedWeight, f.UnoptimizedWeight)
 	sum.HasEntries = sum.HasEntries && f.HasEntries
-	sum.Shared, sum.Stale = sum.Shared || f.Shared, sum.Stale || f.Stale
+	sum.Shared, sum.Partial, sum.Stale = sum.Shared || f.Shared, sum.Partial || f.Partial, sum.Stale || f.Stale
 
 	sum.Callers = slices.Concat(sum.Callers, f.Callers)
 	slices.SortStableFunc(sum.Callers, func(a, b heat.Call) int { return cmp.Compare(b.Count, a.Count) })
