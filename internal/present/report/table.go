@@ -38,18 +38,18 @@ type cell struct {
 // A table lines up rows of cells. A column whose cells are all empty is left out.
 // text/tabwriter cannot truncate cells to fit a terminal, and counts runes rather than columns.
 type table struct {
-	columns []column
-	rows    [][]cell
-	remarks map[int]remark // by the index of the row above
+	columns  []column
+	rows     [][]cell
+	sublines map[int]subline // by the index of the row above
 }
 
-// A remark is text under a row. It starts at a column and runs across the rest.
-type remark struct {
+// A subline is text under a row. It starts at a column and runs across the rest.
+type subline struct {
 	cell
 	column int
 }
 
-func newTable(columns ...column) *table { return &table{columns: columns, remarks: map[int]remark{}} }
+func newTable(columns ...column) *table { return &table{columns: columns, sublines: map[int]subline{}} }
 
 func (t *table) add(cells ...cell) {
 	for i := range cells {
@@ -58,10 +58,10 @@ func (t *table) add(cells ...cell) {
 	t.rows = append(t.rows, cells)
 }
 
-// addBelow puts a remark, unless it is empty, under the last row. It starts that many columns from the right.
+// addBelow puts a subline, unless it is empty, under the last row. It starts that many columns from the right.
 func (t *table) addBelow(columns int, c cell) {
 	if c.text != "" {
-		t.remarks[len(t.rows)-1] = remark{cell{wording.Plain(c.text), c.style}, len(t.columns) - columns}
+		t.sublines[len(t.rows)-1] = subline{cell{wording.Plain(c.text), c.style}, len(t.columns) - columns}
 	}
 }
 
@@ -84,12 +84,12 @@ func (t *table) lines(st Style, indent string) []string {
 	}
 	for i, row := range t.rows {
 		lines = append(lines, indent+t.line(st, row, widths))
-		if r, ok := t.remarks[i]; ok {
-			margin := indent + strings.Repeat(" ", t.start(r.column, widths))
+		if sub, ok := t.sublines[i]; ok {
+			margin := indent + strings.Repeat(" ", t.start(sub.column, widths))
 			if st.Width > 0 {
-				r.text = keepStart(r.text, max(st.Width-len(margin), minTruncatedWidth))
+				sub.text = keepStart(sub.text, max(st.Width-len(margin), minTruncatedWidth))
 			}
-			lines = append(lines, margin+st.paint(r.text, r.style))
+			lines = append(lines, margin+st.paint(sub.text, sub.style))
 		}
 	}
 	return lines
