@@ -101,29 +101,25 @@ func position(p dwarf.Position) Position {
 // A functionSet interns functions, and copies their names out of the mapped file.
 type functionSet struct {
 	seed   maphash.Seed
-	byHash map[functionKey]*Function
+	byHash map[uint64]*Function // a growing map would read thousands of long names again
 	all    slab.Slab[Function]
 }
 
-// A functionKey holds a hash of the symbol, so that a growing map need not read thousands of long names again.
-type functionKey struct {
-	symbol          uint64
-	file, classFile *dwarf.File
-	line, classLine uint32
-}
-
 func newFunctionSet() *functionSet {
-	return &functionSet{seed: maphash.MakeSeed(), byHash: map[functionKey]*Function{}}
+	return &functionSet{seed: maphash.MakeSeed(), byHash: map[uint64]*Function{}}
 }
 
 func (s *functionSet) intern(f dwarf.Function) *Function {
-	key := functionKey{maphash.Bytes(s.seed, f.Symbol), f.File, f.ClassFile, f.Line, f.ClassLine}
-	if known := s.byHash[key]; known != nil && known.Symbol == string(f.Symbol) {
-		return known
+	function := Function{File: (*File)(f.File), Line: f.Line, ClassFile: (*File)(f.ClassFile), ClassLine: f.ClassLine}
+	hash := maphash.Bytes(s.seed, f.Symbol) ^ maphash.Comparable(s.seed, function)
+	if known := s.byHash[hash]; known != nil && known.Symbol == string(f.Symbol) {
+		if function.Symbol = known.Symbol; function == *known {
+			return known
+		}
 	}
-	added := s.all.Add(Function{string(f.Symbol), (*File)(f.File), f.Line, (*File)(f.ClassFile), f.ClassLine})
-	s.byHash[key] = added
-	return added
+	function.Symbol = string(f.Symbol)
+	s.byHash[hash] = s.all.Add(function)
+	return s.byHash[hash]
 }
 
 // query runs ask on the debug info, which is loaded on first use.

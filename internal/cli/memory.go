@@ -51,16 +51,16 @@ func (p *pacer) limit() {
 	debug.SetMemoryLimit(max(p.least.Load(), 2*heapBytes("/gc/heap/live:bytes")-smallHeap/5))
 }
 
+// enter collects between phases, when the least is live. The next phase then
+// reuses the memory of the last, which is cheaper than getting more from the system.
 func (p *pacer) enter(phase workspace.Phase) {
-	switch {
-	case phase == workspace.ReadingLargeDebugInfo:
+	if heapBytes("/memory/classes/heap/objects:bytes") > smallHeap*2/3 {
+		runtime.GC()
+	}
+	if phase == workspace.ReadingLargeDebugInfo {
 		p.least.Store(roomyHeap)
-	case p.least.Load() == smallHeap:
-		// A collection while summing would mark the most and free the least, so an early one makes room for it.
-		if heapBytes("/memory/classes/heap/objects:bytes") > smallHeap*2/3 {
-			runtime.GC()
-		}
-		p.least.Store(summingHeap)
+	} else {
+		p.least.Store(max(p.least.Load(), summingHeap))
 	}
 	p.limit()
 }

@@ -28,7 +28,7 @@ type aggregator struct {
 	inlinedFunctions slab.Slab[function]
 	inlinedByRecord  map[*indexer.Function]*function
 	seed             maphash.Seed
-	inlinedByKey     map[inlinedKey]*function
+	inlinedByHash    map[uint64]*function // a growing map would read thousands of long names again
 
 	functionOf []*function       // by symbol
 	linesOf    [][]*line         // by symbol and site; nil for a site with no line
@@ -70,7 +70,7 @@ func Of(p *symbolized.Profile, options Options) (*Heat, [][]Position) {
 
 		inlinedByRecord: map[*indexer.Function]*function{},
 		seed:            maphash.MakeSeed(),
-		inlinedByKey:    map[inlinedKey]*function{},
+		inlinedByHash:   map[uint64]*function{},
 	}
 	for reason, weight := range p.Unattributed {
 		s.addUnattributed(reason, weight)

@@ -9,34 +9,26 @@ import (
 	"github.com/hotlens/hotlens/internal/base/symname"
 )
 
-// An inlinedKey tells one inlined function from another. Each unit of debug info describes it again.
-type inlinedKey struct {
-	module string
-	symbol uint64 // a hash, so that a growing map need not read thousands of long names again
-	file   *file
-	line   int
-}
-
 // inlinedFunction returns the function that all the inlined copies of one in a module add up in.
+// Each unit of debug info describes it again.
 func (s *aggregator) inlinedFunction(recorded *indexer.Function, module string) *function {
 	if f := s.inlinedByRecord[recorded]; f != nil {
 		return f
 	}
 	file, declared := recorded.Declaration()
-	key, v := inlinedKey{module: module, symbol: maphash.String(s.seed, recorded.Symbol)}, s.versions[file]
+	v := s.versions[file]
 	line, stale, missing := v.Line(declared)
 	var declaration Position
 	if missing == "" {
-		key.file, key.line, declaration = v.file, line, Position{v.Shown.Path, line}
+		declaration = Position{v.Shown.Path, line}
 	}
-	f := s.inlinedByKey[key]
-	if f == nil || f.Symbol != recorded.Symbol {
+	hash := maphash.Comparable(s.seed, [3]string{recorded.Symbol, module, declaration.Path}) + uint64(declaration.Line)
+	f := s.inlinedByHash[hash]
+	if f == nil || f.Symbol != recorded.Symbol || f.Module != module || f.Position != declaration {
 		f = s.inlinedFunctions.New()
-		f.Function = Function{
-			Position: declaration, Symbol: recorded.Symbol, Mangled: recorded.Symbol, Module: module,
-			Inlined: true, IsOwn: v.Version != nil && v.Shown.Own, Stale: stale,
-		}
-		s.inlinedByKey[key] = f
+		f.Position, f.Symbol, f.Mangled, f.Module = declaration, recorded.Symbol, recorded.Symbol, module
+		f.Inlined, f.IsOwn, f.Stale = true, v.Version != nil && v.Shown.Own, stale
+		s.inlinedByHash[hash] = f
 	}
 	s.inlinedByRecord[recorded] = f
 	return f

@@ -10,7 +10,8 @@ import (
 )
 
 // Locations are stored as a stream of varints. A file, function or scope is
-// written out where it first occurs, and by its number after that. The texts, which
+// written out where it first occurs, and by its number after that. Scopes are numbered afresh from
+// each outermost one, since one table of them all would not fit in the processor's cache. The texts, which
 // for C++ are most of the bytes, come before the stream, so that a reader need not copy them.
 const (
 	none  = 0
@@ -48,7 +49,7 @@ func encodeLocations(room int, lists ...[]indexer.Location) []byte {
 	w := locationWriter{
 		data:  make([]byte, 0, 4*n+16*scopes),
 		files: map[indexer.File]uint64{}, fileAt: map[*indexer.File]uint64{nil: none},
-		functions: make(map[*indexer.Function]uint64, scopes/2), scopes: make(map[*indexer.Scope]uint64, 2*scopes),
+		functions: make(map[*indexer.Function]uint64, scopes/2), scopes: map[*indexer.Scope]uint64{},
 	}
 	w.number(uint64(n))
 	var previous indexer.Location
@@ -100,14 +101,14 @@ func (w *locationWriter) string(s string) {
 }
 
 // shared writes a value's number, or the first time the value itself.
-func shared[K comparable](w *locationWriter, seen map[K]uint64, key K, write func()) {
-	if n, ok := seen[key]; ok {
+func shared[K comparable](w *locationWriter, seen *map[K]uint64, key K, write func()) {
+	if n, ok := (*seen)[key]; ok {
 		w.number(n)
 		return
 	}
 	w.number(fresh)
 	write()
-	seen[key] = uint64(len(seen)) + first
+	(*seen)[key] = uint64(len(*seen)) + first
 }
 
 func (w *locationWriter) point(p indexer.Position) {
@@ -121,7 +122,7 @@ func (w *locationWriter) file(f *indexer.File) {
 		w.number(n)
 		return
 	}
-	shared(w, w.files, *f, func() {
+	shared(w, &w.files, *f, func() {
 		w.string(f.Path)
 		w.string(f.MD5)
 	})
@@ -133,11 +134,13 @@ func (w *locationWriter) scope(s *indexer.Scope) {
 		w.number(none)
 		return
 	}
-	shared(w, w.scopes, s, func() {
-		w.scope(s.Parent)
+	shared(w, &w.scopes, s, func() {
+		if w.scope(s.Parent); s.Parent == nil {
+			w.forgetScopes()
+		}
 		w.file(s.Call.File)
 		w.point(s.Call)
-		shared(w, w.functions, s.Function, func() {
+		shared(w, &w.functions, s.Function, func() {
 			w.string(s.Function.Symbol)
 			w.file(s.Function.File)
 			w.number(uint64(s.Function.Line))
@@ -145,6 +148,15 @@ func (w *locationWriter) scope(s *indexer.Scope) {
 			w.number(uint64(s.Function.ClassLine))
 		})
 	})
+}
+
+// forgetScopes lets a large map go, since clearing takes as long as a map has ever been large.
+func (w *locationWriter) forgetScopes() {
+	const large = 256
+	if len(w.scopes) > large {
+		w.scopes = map[*indexer.Scope]uint64{}
+	}
+	clear(w.scopes)
 }
 
 type locationReader struct {
@@ -225,6 +237,9 @@ func (r *locationReader) scope() *indexer.Scope {
 		}
 		scope := indexer.Scope{Parent: r.scope(), Call: r.pointIn(r.file()), Function: r.function()}
 		r.depth--
+		if scope.Parent == nil {
+			r.scopes = r.scopes[:0]
+		}
 		if scope.Function == nil {
 			r.Fail("a scope has no function")
 		}

@@ -14,7 +14,7 @@ import (
 )
 
 // format is part of every key. Raise it when what is stored changes its shape or meaning.
-const format = "13 "
+const format = "14 "
 
 // A Memory is the entries that one load used. Handed to the next load, it
 // carries history through a server's life where the cache cannot be written.
