@@ -22,6 +22,7 @@ type aggregator struct {
 	lines     slab.Slab[line]
 	inlined   slab.Slab[scope]
 	functions map[symbolized.FunctionKey]*function
+	namesakes map[string]*function // by symbol; see callKey
 	guids     map[*indexer.Function]uint64
 
 	hasOwnSources    bool
@@ -65,6 +66,7 @@ func Of(p *symbolized.Profile, options Options) (*Heat, [][]Position) {
 		files:     map[string]*file{},
 		versions:  map[*indexer.File]version{},
 		functions: map[symbolized.FunctionKey]*function{},
+		namesakes: map[string]*function{},
 		nextLines: map[int32][]*line{},
 		guids:     map[*indexer.Function]uint64{},
 

@@ -82,9 +82,3 @@ func (s *aggregator) lineAt(recorded *indexer.File, number uint32) (*line, symbo
 	l.Stale = l.Stale || stale
 	return l, ""
 }
-
-// positionAt returns where a position in debug info is, or nowhere.
-func (s *aggregator) positionAt(recorded *indexer.File, number uint32) Position {
-	l, _ := s.lineAt(recorded, number)
-	return l.position()
-}

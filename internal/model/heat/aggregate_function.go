@@ -14,11 +14,13 @@ import (
 // A function is a function, with all its symbols, while it is being summed.
 type function struct {
 	Function
-	symbols  []int
-	callers  *counter[callKey] // nil if it has none, as is the next
-	ownLines *counter[*line]
-	visit    int32
-	notOwn   int32 // 1 + its index among the parts that are not the user's, once it has one
+	symbols     []int
+	declaration *line             // nil if it has none, or is inlined
+	namesake    *function         // the first function with its symbol, once a call needs it
+	callers     *counter[callKey] // nil if it has none, as is the next
+	ownLines    *counter[*line]
+	visit       int32
+	notOwn      int32 // 1 + its index among the parts that are not the user's, once it has one
 }
 
 func (s *aggregator) functionFor(symbol *symbolized.SymbolCounts) *function {
@@ -33,7 +35,7 @@ func (s *aggregator) functionFor(symbol *symbolized.SymbolCounts) *function {
 	if f.Path == "" {
 		declaration := s.declaration(symbol)
 		f.Position, f.Stale = declaration.position(), f.Stale || declaration != nil && declaration.Stale
-		f.IsOwn = declaration != nil && declaration.isOwn
+		f.declaration, f.IsOwn = declaration, declaration != nil && declaration.isOwn
 	}
 	saturate.Grow(&f.Entries, symbol.Entries)
 	f.Partial = f.Partial || symbol.Uncounted && symbol.Symbol.Name == symbol.Function.Name

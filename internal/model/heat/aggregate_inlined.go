@@ -4,11 +4,9 @@ import "github.com/hotlens/hotlens/internal/base/saturate"
 
 func (s *aggregator) addInlinedCall(in *scope, count uint64) {
 	if s.withDetails {
-		f := in.recorded.Function
-		callee := callKey{symbol: f.Symbol, at: s.positionAt(f.Declaration()), inlined: true}
-		grow(&in.call.calls, callee, count)
-		caller := callKey{symbol: in.parent.function.Symbol, at: in.call.Position, inlined: true}
-		grow(&in.function.callers, caller, count)
+		declaration, _ := s.lineAt(in.recorded.Function.Declaration())
+		grow(&in.call.calls, s.callEnd(in.function, declaration, true), count)
+		grow(&in.function.callers, s.callEnd(in.parent.function, in.call, true), count)
 	}
 	if in.call.Weight == 0 || !s.executions() {
 		in.call.Stale, in.call.Shared = in.call.Stale || in.stale, in.call.Shared || in.shared

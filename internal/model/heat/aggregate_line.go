@@ -57,13 +57,6 @@ func (s *aggregator) addCopies(index int) {
 	}
 }
 
-// A callKey is the other end of a call.
-type callKey struct {
-	symbol  string
-	at      Position
-	inlined bool
-}
-
 func (l *line) position() Position {
 	if l == nil {
 		return Position{}
@@ -104,9 +97,7 @@ func (l *line) finish() bool {
 	if l.ownIn != nil {
 		l.OwnIn, l.ownIn = sortedParts(l.ownIn), nil
 	}
-	if l.calls != nil {
-		l.Calls, l.calls = sortedCalls(l.calls), nil // the Line keeps this struct alive
-	}
+	l.Calls, l.calls = sortedCalls(l.calls), nil // the Line keeps this struct alive
 	slices.SortStableFunc(l.Copies, func(a, b Copy) int { return cmp.Compare(b.Count, a.Count) })
 	slices.SortStableFunc(l.Accesses, func(a, b Access) int { return cmp.Compare(b.Count, a.Count) })
 	slices.SortStableFunc(l.Branches, func(a, b Branch) int { return cmp.Compare(timesRun(b), timesRun(a)) })
@@ -119,13 +110,4 @@ func timesRun(b Branch) uint64 {
 		saturate.Grow(&count, way.Count)
 	}
 	return count
-}
-
-func sortedCalls(c *counter[callKey]) []Call {
-	var calls []Call
-	for key, count := range c.all {
-		calls = append(calls, Call{Symbol: key.symbol, At: key.at, Count: count, Inlined: key.inlined})
-	}
-	slices.SortStableFunc(calls, func(a, b Call) int { return cmp.Compare(b.Count, a.Count) })
-	return calls
 }

@@ -8,20 +8,17 @@ import (
 	"github.com/hotlens/hotlens/internal/model/symbolized"
 )
 
-// positionOf returns the line of a site. Lacking one, it gives that of the
-// next site that has one, which is where a reader would look.
-func (s *aggregator) positionOf(r symbolized.Ref) Position {
+// nearestLine returns the line of a site. Lacking one, it gives that of the
+// next site that has one, which is where a reader would look. It may be nil.
+func (s *aggregator) nearestLine(r symbolized.Ref) *line {
 	if r.Symbol == 0 {
-		return Position{}
+		return nil
 	}
 	l := s.lineOf(r)
 	if l == nil && s.executions() {
 		l = s.nextLine(r)
 	}
-	if l != nil {
-		return l.Position
-	}
-	return s.functionOf[r.Symbol-1].Position
+	return cmp.Or(l, s.functionOf[r.Symbol-1].declaration)
 }
 
 // nextLine returns the first line from a site on, or nil.
@@ -95,7 +92,7 @@ func (s *aggregator) addPlaces() [][]Position {
 				continue
 			}
 			l := s.lineOf(ref)
-			places[i][id] = s.positionOf(ref)
+			places[i][id] = s.nearestLine(ref).position()
 			if p.Selectors != nil {
 				l = s.selectedLine(ref, p.Selectors[id])
 				places[i][id] = l.position()

@@ -136,12 +136,18 @@ func (p *Profile) Keep(keep func(Sample) bool) *Profile {
 	for i := range kept.Stacks {
 		kept.Stacks[i].Weight = 0
 	}
-	for _, s := range p.Samples {
+	var picked []uint32 // indexes are cheaper to copy than samples, as the list grows
+	for i, s := range p.Samples {
 		if keep(s) {
-			kept.Samples = append(kept.Samples, s)
-			kept.SampleCount += uint64(s.Count)
-			saturate.Grow(&kept.Stacks[s.Stack].Weight, s.Weight)
+			picked = append(picked, uint32(i))
 		}
+	}
+	kept.Samples = slices.Grow(kept.Samples, len(picked))
+	for _, i := range picked {
+		s := p.Samples[i]
+		kept.Samples = append(kept.Samples, s)
+		kept.SampleCount += uint64(s.Count)
+		saturate.Grow(&kept.Stacks[s.Stack].Weight, s.Weight)
 	}
 	for _, s := range kept.Stacks {
 		kept.charge(s.Frames[0], s.Weight)
