@@ -101,12 +101,17 @@ func TotalChange(h *heat.Heat) string {
 	return text
 }
 
-// TotalVerdict is TotalChange in a few words, for a status line. It is "" unless the change is more than noise.
+// TotalVerdict is TotalChange in a few words, for a status line. It is "" if the totals cannot be compared.
 func TotalVerdict(h *heat.Heat) string {
 	total := h.Comparison.Total
 	isRelative := h.Metric.Basis == symbolized.Branches || h.Metric.Basis == symbolized.Probes
-	if isRelative || WaitsMore(h) || !total.IsReal() && !total.Unsure {
+	switch {
+	case isRelative || WaitsMore(h) || total.Before == 0:
 		return ""
+	case total.Before == total.After:
+		return "total unchanged"
+	case !total.IsReal() && !total.Unsure:
+		return "total within noise"
 	}
 	return "total" + when(total.Unsure, " maybe") + " " + Change(total.Before, total.After)
 }

@@ -7,7 +7,7 @@ import (
 	"github.com/hotlens/hotlens/internal/model/symbolized"
 )
 
-func TestTotalVerdictLeavesOutWhatIsNoChange(t *testing.T) {
+func TestTotalVerdictGivesNoFigureForNoise(t *testing.T) {
 	for _, c := range []struct {
 		basis  symbolized.Basis
 		trend  heat.Trend
@@ -16,7 +16,7 @@ func TestTotalVerdictLeavesOutWhatIsNoChange(t *testing.T) {
 	}{
 		{symbolized.Samples, heat.Better, false, "total −40.0%"},
 		{symbolized.Samples, heat.Same, true, "total maybe −40.0%"},
-		{symbolized.Samples, heat.Same, false, ""},
+		{symbolized.Samples, heat.Same, false, "total within noise"},
 		{symbolized.Branches, heat.Better, false, ""},
 	} {
 		h := &heat.Heat{Metric: symbolized.Metric{Basis: c.basis}}

@@ -48,6 +48,7 @@ func Hover(h *heat.Heat, s Subject, style Style) string {
 		p.function(fn, s.Counts == nil)
 		record = cmp.Or(record, fn.Record)
 	}
+	p.pairing(s.Counts.CurrentTiming())
 	if s.Counts != nil || len(s.Functions) > 0 {
 		p.paragraph(p.provenance(), when(!s.Filter.IsZero(), "only "+p.code(s.Filter.String())), p.place(record))
 	}
@@ -57,7 +58,7 @@ func Hover(h *heat.Heat, s Subject, style Style) string {
 func (p *page) line(l *heat.Line) {
 	const maxBranches = 3
 	p.paragraph(p.headline(l))
-	p.timing(l)
+	p.timing(l.CurrentTiming())
 	p.spentIn(l)
 	p.remarks(l)
 	if isSampled(p.heat) && !l.Gone {

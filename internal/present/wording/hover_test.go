@@ -194,3 +194,11 @@ func TestNamesStayText(t *testing.T) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
+
+func TestHoverGivesACureOnce(t *testing.T) {
+	line := &heat.Line{Count: 1, Weight: 1, Remarks: []heat.Remark{{Message: "it is returned", Cure: "Keep it."}, {Message: "it is passed on", Cure: "Keep it."}}}
+	got := Hover(sampled(), Subject{Counts: line}, style(false))
+	if !strings.Contains(got, "Compiler: it is returned. Keep it.\n\nCompiler: it is passed on\n") {
+		t.Error(got)
+	}
+}

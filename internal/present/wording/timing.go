@@ -28,8 +28,7 @@ func Each(h *heat.Heat, t *heat.Timing) string {
 }
 
 // timing gives a line's time beside its count.
-func (p *page) timing(l *heat.Line) {
-	t := l.CurrentTiming()
+func (p *page) timing(t *heat.Timing) {
 	if t == nil {
 		return
 	}
@@ -38,9 +37,20 @@ func (p *page) timing(l *heat.Line) {
 		share, each = AtLeast(share), AtLeast(each)
 	}
 	p.paragraph(share+" of the time", Short(t.Executions, "")+"×", when(each != "", p.strong(each+" each")))
-	caveat := "This " + TimingAssumes + "."
-	if each == "" {
+}
+
+// pairing names the other run behind a line's timing, which may be nil, and says how far to trust it.
+func (p *page) pairing(t *heat.Timing) {
+	if t == nil {
+		return
+	}
+	caveat := "The time of one execution " + TimingAssumes + "."
+	if t.Each == 0 {
 		caveat = fmt.Sprintf("The time of one execution needs %d samples on the line.", heat.MinTimedSamples)
 	}
-	p.paragraph("With " + p.code(filepath.Base(p.heat.Pairing.Profile)) + ". " + caveat)
+	what := "The counts are from "
+	if p.heat.IsExact() {
+		what = "The time is from "
+	}
+	p.paragraph(what + p.code(filepath.Base(p.heat.Pairing.Profile)) + ". " + caveat)
 }

@@ -21,15 +21,15 @@ func TestTimeBesideCounts(t *testing.T) {
 	timed := withLines(sampled(), &heat.Line{Own: 34e6, Weight: 1e6}, &heat.Line{Own: 7.25e6}, &heat.Line{Own: 20e6}, &heat.Line{Own: 10e6})
 	exact := withLines(counted(), &heat.Line{Count: 3_100_000}, &heat.Line{Count: 5}, &heat.Line{Count: 9, Stale: true}, &heat.Line{Count: 40e6})
 	for _, h := range []*heat.Heat{timed.PairedWith(exact, "/other"), exact.PairedWith(timed, "/other")} {
-		for n, want := range map[int]string{
-			1: "34.0% of the time · 3.1M× · 11ns each\n\nWith other. This assumes that both runs did the same work.",
-			2: "7.2% of the time · 5×\n\nWith other. The time of one execution needs 30 samples",
-			3: "",
-			4: "40M× · 0.25ns each",
+		for n, want := range map[int][2]string{
+			1: {"34.0% of the time · 3.1M× · 11ns each\n", "from other. The time of one execution assumes that both runs did the same work."},
+			2: {"7.2% of the time · 5×\n", "from other. The time of one execution needs 30 samples"},
+			3: {},
+			4: {"40M× · 0.25ns each"},
 		} {
 			l := h.Files["/src/a.c"].Line(n)
 			got := Hover(h, Subject{Position: l.Position, Counts: l}, style(false))
-			if !strings.Contains(got, want) || want == "" && strings.Contains(got, "of the time") {
+			if !strings.Contains(got, want[0]) || !strings.Contains(got, want[1]) || want[0] == "" && strings.Contains(got, "of the time") {
 				t.Errorf("line %d of %s: got %q, want %q in it", n, h.Metric.Name, got, want)
 			}
 		}
