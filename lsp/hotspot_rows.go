@@ -45,6 +45,7 @@ type hotFunction struct {
 	Lines     []hotLine `json:"lines"`
 
 	mangled string
+	isGo    bool
 }
 
 type hotLine struct {
@@ -81,9 +82,14 @@ func nameFunctions(functions []hotFunction) []hotFunction {
 	for _, fn := range functions {
 		symbols = append(symbols, fn.mangled)
 	}
+	// In a narrow list, the package that all are in would hide their names.
+	pkg := ""
+	if !slices.ContainsFunc(functions, func(fn hotFunction) bool { return !fn.isGo }) {
+		pkg = wording.SharedPackage(symbols)
+	}
 	for i, name := range symname.Distinct(symbols) {
 		fn := &functions[i]
-		fn.ShortName = wording.CutMiddle(name, longestName)
+		fn.ShortName = wording.CutMiddle(strings.TrimPrefix(name, pkg), longestName)
 		fn.setRow(fn.ShortName + "  " + fn.Origin)
 	}
 	return functions
@@ -96,6 +102,7 @@ func (v *requestView) hotFunction(profiled *heat.Function) (hotFunction, bool) {
 	hot := hotFunction{Name: fn.FullName(), Symbol: fn.Symbol, Inlined: fn.Inlined, mangled: fn.Mangled, hotspot: hotspot{
 		Location: v.location(fn.Position), Label: wording.Short(cost, h.Metric.Unit), Stale: fn.Stale, Change: functionChange(h, fn),
 	}}
+	hot.isGo = filepath.Ext(fn.Path) == ".go"
 	hot.Origin = originOf(fn, hot.Location != nil)
 	heading := hot.Name
 	if fn.HasEntries {

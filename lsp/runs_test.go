@@ -125,6 +125,17 @@ func TestProfilesOfOneRunShareTheirMetrics(t *testing.T) {
 	equal(t, "the profile, if it is of a later run", later.OpenFolder(root, nil).Profiles[0], heap)
 }
 
+func TestHotspotsLeaveOutTheOnlyGoPackage(t *testing.T) {
+	t.Parallel()
+	e := connect(t)
+	e.OpenFolder(toolchain.Copy(t, "testdata/stacks/jobs"), using("cpu.pprof"))
+	var ranked struct {
+		Functions []struct{ Symbol, ShortName string }
+	}
+	e.Call("hotlens/hotspots", object{"cost": "own"}, &ranked)
+	equal(t, "the first function", "main."+ranked.Functions[0].ShortName, ranked.Functions[0].Symbol)
+}
+
 func TestUntrustedFolderNamesNoFiles(t *testing.T) {
 	t.Parallel()
 	root, current, old := twoRuns(t)

@@ -1,12 +1,14 @@
 package wording
 
 import (
+	"path"
 	"path/filepath"
 	"strings"
 
 	"github.com/mattn/go-runewidth"
 
 	"github.com/hotlens/hotlens/internal/base/fspath"
+	"github.com/hotlens/hotlens/internal/base/symname"
 )
 
 // CutMiddle shortens a name that is wider than limit columns. Both ends stay, since
@@ -18,6 +20,22 @@ func CutMiddle(name string, limit int) string {
 	}
 	start := widths.Truncate(name, (limit-1)*2/5, "")
 	return start + "…" + widths.TruncatePrefix(name, limit-1-widths.StringWidth(start), "")
+}
+
+// SharedPackage returns the start that the short names of some Go functions have from being in one package,
+// such as "json.". It is "" if they are in several.
+func SharedPackage(symbols []string) string {
+	shared := ""
+	for i, symbol := range symbols {
+		symbol, _, _ = strings.Cut(symbol, "[") // type arguments have import paths too
+		folders, name := path.Split(symbol)
+		pkg, _, ok := strings.Cut(name, ".")
+		if !ok || i > 0 && folders+pkg != shared {
+			return ""
+		}
+		shared = folders + pkg
+	}
+	return strings.TrimSuffix(symname.Short(shared+".f"), "f")
 }
 
 // Library returns the name of a shared library without its folder and version, such as "libc".
