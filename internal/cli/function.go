@@ -30,6 +30,9 @@ func functionsNamed(h *heat.Heat, name string) ([]*heat.Function, error) {
 // noSuchFunction suggests the costliest functions whose names hold the one that was asked for.
 func noSuchFunction(h *heat.Heat, name string) problem.Problem {
 	p := problem.Problem{Message: "the profile has no function called " + name, Cure: "hotlens report and hotlens tree list the functions."}
+	if len(h.Functions) == 0 {
+		p.Cure = "It names no functions. Ask for a file instead, with hotlens annotate --file."
+	}
 	var similar []string
 	for _, f := range h.WithCost(heat.Inclusive).RankedFunctions() {
 		if short := f.ShortName(); strings.Contains(strings.ToLower(short), strings.ToLower(name)) && !slices.Contains(similar, short) {

@@ -130,7 +130,8 @@ func (p *page) diagnosis(s *workspace.Snapshot) {
 	}
 	warnings := slices.DeleteFunc(slices.Clone(s.Warnings), func(w problem.Problem) bool { return listed[w.Path] })
 	if s.Failure == nil && len(warnings) == 0 {
-		if len(s.Missing) == 0 {
+		// Few machines have the sources of the system's libraries, and the user's lines do not need them.
+		if !slices.ContainsFunc(s.Missing, func(m workspace.MissingSource) bool { return m.System == "" }) {
 			p.emit("")
 			p.paragraph(cell{}, cell{"No problems found.", good})
 		}

@@ -37,7 +37,7 @@ func (p *page) overview(s *workspace.Snapshot) {
 		p.field("", cell{"with " + p.paths(names) + "; hotlens doctor has the details", faint})
 	}
 	p.metric(s)
-	p.pairing(s.Heat)
+	p.pairing(s)
 	p.filter(s)
 }
 

@@ -224,6 +224,23 @@ func TestDoctorSumsUpTheSystemsSources(t *testing.T) {
 	}
 }
 
+func TestDoctorTakesOnlyTheUsersMissingSourceForAProblem(t *testing.T) {
+	s, _ := snapshot("a.c")
+	s.Warnings = nil
+	for system, healthy := range map[string]bool{"/lib/libc.so.6": true, "": false} {
+		s.Missing = []workspace.MissingSource{{Path: "/w/malloc.c", Weight: 20, System: system}}
+		if got := render(t, func(w io.Writer) error { return Doctor(w, s, Style{}) }); strings.Contains(got, "No problems found.") != healthy {
+			t.Error(got)
+		}
+	}
+}
+
+func TestCountsSayHowToRankByTime(t *testing.T) {
+	s, _ := snapshot("a.c")
+	s.Profiles, s.Heat.Metric.Basis, s.Heat.Pairing = []string{"/w/a.pprof"}, symbolized.Counted, &heat.Pairing{Profile: "/w/a.time.pprof"}
+	wantWithin(t, render(t, func(w io.Writer) error { return Hottest(w, s, 0, Style{}) }), "to rank by time, name both: a.time.pprof a.pprof\n")
+}
+
 func TestPathsAreCutBetweenNames(t *testing.T) {
 	for limit, want := range map[int]string{30: "source/Objects/dict.c:914", 22: "…/Objects/dict.c:914", 19: "…/dict.c:914", 8: "…t.c:914"} {
 		if got := keepEnd("source/Objects/dict.c:914", limit); got != want {

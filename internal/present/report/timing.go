@@ -5,10 +5,12 @@ import (
 
 	"github.com/hotlens/hotlens/internal/model/heat"
 	"github.com/hotlens/hotlens/internal/present/wording"
+	"github.com/hotlens/hotlens/internal/workspace"
 )
 
 // pairing names the run whose counts stand beside the time, or whose time beside the counts.
-func (p *page) pairing(h *heat.Heat) {
+func (p *page) pairing(s *workspace.Snapshot) {
+	h := s.Heat
 	if h.Pairing == nil {
 		return
 	}
@@ -17,6 +19,10 @@ func (p *page) pairing(h *heat.Heat) {
 		label = "Time"
 	}
 	p.field(label, cell{text: fmt.Sprintf("from %s; \"each\" %s, and needs %d samples", p.path(h.Pairing.Profile), wording.TimingAssumes, heat.MinTimedSamples)})
+	// Counts leave out the library functions that a line calls, so the slowest line may not rank at all.
+	if h.IsExact() && len(s.Profiles) == 1 {
+		p.field("", cell{"to rank by time, name both: " + p.path(h.Pairing.Profile) + " " + p.path(s.Profiles[0]), faint})
+	}
 }
 
 // pairedColumn is for what the other run says of a line.
