@@ -255,7 +255,7 @@ int main(void) { return 0; }
 	toolchain.WriteFile(t, filepath.Join(dir, "profile.json"), fmt.Sprintf(`{
 		"meta": {"interval": 1, "preprocessedProfileVersion": 49},
 		"libs": [{"path": "/Users/me/project/app", "codeId": %q, "arch": "x86_64"}],
-		"threads": [{"samples": {"length": 1, "stack": [0], "time": [0], "weight": [600]},
+		"threads": [{"samples": {"length": 5, "stack": [0, 0, 0, 0, 0], "time": [0, 1, 2, 3, 4]},
 			"stackTable": {"frame": [0], "prefix": [null]}, "frameTable": {"address": [%d], "func": [0]},
 			"funcTable": {"resource": [0]}, "resourceTable": {"lib": [0]}}]}`, p.uuid(), p.addressOf("_sum", "addss")-0x100000000))
 	if got := remarksIn(t, dir, "missed"); !strings.Contains(got[4], "reorder floating-point") {

@@ -8,7 +8,6 @@ import (
 	"github.com/hotlens/hotlens/indexer"
 	"github.com/hotlens/hotlens/internal/base/problem"
 	"github.com/hotlens/hotlens/internal/base/regular"
-	"github.com/hotlens/hotlens/internal/model/heat"
 	"github.com/hotlens/hotlens/internal/model/symbolized"
 	"github.com/hotlens/hotlens/internal/workspace/discover"
 	"github.com/hotlens/hotlens/internal/workspace/remarks"
@@ -32,7 +31,7 @@ func (s *Snapshot) FindRemarks(ctx context.Context, search RemarkSearch) *remark
 	r := remarks.Request{Root: s.Root, Profile: s.Profile, Heat: s.Heat, Listed: s.listed, Records: s.records, Thorough: search == AllRemarks}
 	seen := map[string]bool{"": true}
 	for _, f := range slices.Concat(s.Heat.Functions, s.Heat.InlinedFunctions) {
-		if f.IsOwn && !seen[f.Module] && s.Heat.Share(max(f.Weight, f.Own, f.Inclusive)) >= heat.MinRemarkShare {
+		if f.IsOwn && !seen[f.Module] && s.Heat.MeritsRemarks(max(f.Weight, f.Own, f.Inclusive)) {
 			seen[f.Module] = true
 			if b, ok := s.binaryOf(f.Module); ok {
 				r.Binaries = append(r.Binaries, b)

@@ -2,11 +2,16 @@ package heat
 
 import (
 	"maps"
+	"math"
 	"slices"
 )
 
-// MinRemarkShare is the share from which code is hot enough for the compiler's remarks. Mending less would not show in a measurement.
-const MinRemarkShare = 0.005
+const (
+	// minRemarkShare is the share from which code is hot enough for the compiler's remarks. Mending less would not show in a measurement.
+	minRemarkShare = 0.005
+	// minRemarkSamples matters in a short recording, where a stray sample or two would have that share.
+	minRemarkSamples = 4
+)
 
 // A Remark is what the compiler did to a line's code, or failed to do. Text from the program stands between backticks.
 type Remark struct {
@@ -19,9 +24,15 @@ type Remark struct {
 	OnFirst, OnHottest bool // it is also on that other line
 }
 
+// MeritsRemarks reports whether code of some weight is hot enough for remarks.
+func (h *Heat) MeritsRemarks(weight uint64) bool {
+	share := h.Share(weight)
+	return share >= minRemarkShare && (h.Samples == 0 || math.Round(share*float64(h.Samples)) >= minRemarkSamples)
+}
+
 // IsHot reports whether a line, which may be nil, is hot enough for remarks by any of its costs.
 func (h *Heat) IsHot(l *Line) bool {
-	return l != nil && h.Share(max(l.Weight, l.Own, l.Inclusive)) >= MinRemarkShare
+	return l != nil && h.MeritsRemarks(max(l.Weight, l.Own, l.Inclusive))
 }
 
 // LineAt returns the line at a position, also if it has a cost but no count, or nil.

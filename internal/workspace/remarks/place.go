@@ -86,7 +86,7 @@ func (p placer) loops(f *function, r *record) {
 		}
 		// In a loop that spends most of its time in calls, only those matter.
 		isMostlyCalls := self < total/2
-		if !isHot(p.heat, self) || isMostlyCalls && !v.AboutCall {
+		if !p.heat.MeritsRemarks(self) || isMostlyCalls && !v.AboutCall {
 			continue
 		}
 		if v.Passed || v.ByFlag || l.isOwn || v.causeIsOwn && v.header.line.Line > 0 {
@@ -123,13 +123,13 @@ func (p placer) calls(caller *function, r remark.Remark) {
 		if callee == caller || !callee.isDeclaredAt(r.Callee) || (frame{callee.code[0], 0}).place().source == nil {
 			continue
 		}
-		if weight := callee.straightWeight(); !isHot(p.heat, weight) || weight < callee.root.total/minStraightPart {
+		if weight := callee.straightWeight(); !p.heat.MeritsRemarks(weight) || weight < callee.root.total/minStraightPart {
 			continue
 		}
 		named := r
 		named.Message = remark.Quote(symname.Short(family(callee.name))) + " is " + r.Message
 		for _, in := range caller.code {
-			isCall := in.Kind == indexer.Call && in.Target == callee.symbol.Address && isHot(p.heat, in.spot.total)
+			isCall := in.Kind == indexer.Call && in.Target == callee.symbol.Address && p.heat.MeritsRemarks(in.spot.total)
 			if isCall && (r.At.Line == 0 || fileLineOf(in.frames[len(in.frames)-1]) == fileLine{r.At.Name(), r.At.Line}) {
 				p.add(in.spot.line, named)
 			}
@@ -150,12 +150,12 @@ func (p placer) goRemarks(f *function, remarks []remark.Remark) {
 			continue
 		}
 		switch s := frames[i].place(); {
-		case r.Topic == remark.Escape && (isHot(p.heat, s.allocated) || p.isOfMemory() && isHot(p.heat, s.total)):
+		case r.Topic == remark.Escape && (p.heat.MeritsRemarks(s.allocated) || p.isOfMemory() && p.heat.MeritsRemarks(s.total)):
 			if s.source == nil {
 				r.Message, r.Cure = "in the inlined code of "+remark.Quote(r.At.Name())+", a value escapes to heap", "Keep the object, or its buffer, and use it again."
 			}
 			p.add(s.line, r)
-		case r.Topic == remark.BoundsCheck && s.source != nil && isHot(p.heat, s.inlined) && !p.isOfMemory():
+		case r.Topic == remark.BoundsCheck && s.source != nil && p.heat.MeritsRemarks(s.inlined) && !p.isOfMemory():
 			checks[s.line] = r
 			if name := indexedName(s, r.At.Column); name != "" && !slices.Contains(checked[s.line], name) {
 				checked[s.line] = append(checked[s.line], name)

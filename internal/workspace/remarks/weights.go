@@ -65,7 +65,7 @@ func newWeights(p *symbolized.Profile, h *heat.Heat, module string) *weights {
 		}
 	}
 	for _, f := range h.Functions {
-		if f.Module == module && isHot(h, max(f.Weight, f.Inclusive)) {
+		if f.Module == module && h.MeritsRemarks(max(f.Weight, f.Inclusive)) {
 			w.roots[family(f.Symbol)] = &spot{}
 		}
 	}
@@ -141,8 +141,6 @@ func allocates(symbol string) bool {
 	return ok && slices.ContainsFunc([]string{"new", "malloc", "make", "growslice", "conv", "concat", "slice", "string"},
 		func(prefix string) bool { return strings.HasPrefix(name, prefix) })
 }
-
-func isHot(h *heat.Heat, weight uint64) bool { return h.Share(weight) >= heat.MinRemarkShare }
 
 // framesOf returns a location's inlined calls, outermost first, and then its own position.
 func framesOf(at indexer.Location) []indexer.Position {
