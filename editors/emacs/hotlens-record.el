@@ -66,7 +66,8 @@ If COMPARE, show the result against the run before."
 
 (defun hotlens-profile-program (command)
   "Run the shell COMMAND in the project, and show where it spends its time.
-Start it with --wall to see where it waits too."
+Start it with --wall to see where it waits too, or with --exact to count
+how often each line runs."
   (interactive (list (hotlens-record--read)))
   (hotlens-record--run (hotlens-record--programs) command nil))
 

@@ -105,6 +105,8 @@ export class Recorder {
       selection: changesBaseline ? { ...selection, baseline } : selection,
     });
     await this.settings.show(true);
+    // The terminal shows only the end of the list of lines, which has the lightest.
+    await vscode.commands.executeCommand("hotlens.functions.focus", { preserveFocus: true });
   }
 }
 
@@ -135,7 +137,8 @@ async function pickJob(last: Job | undefined, launches: Job[], commands: string[
   }
   const value = typeof last?.command === "string" ? last.command : (commands[0] ?? "");
   const command = await vscode.window.showInputBox({
-    prompt: "The command to profile. Start with --wall to see where it waits too.",
+    prompt:
+      "The command to profile. Start with --wall to see where it waits too, or with --exact to count how often each line runs.",
     value,
     valueSelection: [value.length, value.length],
   });

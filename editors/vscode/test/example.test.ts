@@ -144,6 +144,8 @@ describe("with a baseline", () => {
 
   code.step("ranks hotspots by change, or by cost", async () => {
     await code.expectText(code.rows("Lines").first(), new RegExp(`^−[\\d.]+%\\stable\\.c:${search}`));
+    await code.expectText(code.rows("Functions"), /find_visitor/);
+    assert.doesNotMatch((await code.rows("Functions").allInnerTexts()).join(), /table\.c:\d/);
     await code.command("hotlens: Rank by Cost");
     await code.expectText(code.rows("Lines").first(), new RegExp(`^[\\d.]+%\\stable\\.c:${hashLoop}`));
   });

@@ -46,8 +46,11 @@ code.step("records a program from the empty view, and shows its costly line", as
   await eventually(async () => assert.match((await code.lines()).get(busyLine)?.count ?? "", /[1-9]/));
 });
 
-code.step("compares when it profiles again", async () => {
+code.step("compares when it profiles again, and brings Hotspots back into view", async () => {
+  await code.command("File: Focus on Files Explorer");
+  await code.page.getByRole("treeitem", { name: "busy.c", exact: true }).waitFor();
   await code.command("hotlens: Profile Again");
+  await code.page.getByRole("tab", { name: "Hotspots", selected: true }).waitFor();
   await code.expectText(code.statusItem, /hotlens\.pprof \(.+\) vs previous \(.+\)/);
 });
 

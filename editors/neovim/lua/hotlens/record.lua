@@ -75,7 +75,7 @@ local function pick(found)
   end)
 end
 
---- Records a shell command, which may start with --wall. With none, the user picks a program.
+--- Records a shell command, which may start with --wall or --exact. With none, the user picks a program.
 function M.program(client, command)
   local found = programs(client)
   if found and command ~= "" then

@@ -23,11 +23,9 @@ export function functionItem(hot: HotFunction, order: Order, expanded: boolean):
     description: hot.origin,
     icon: "symbol-function",
   });
-  return withChildren(
-    item,
-    hot.lines.map((line) => lineItem(line, order)),
-    expanded,
-  );
+  // Its lines are those that cost something now, so they would lack the one that a change removed.
+  const lines = order === "change" ? [] : hot.lines.map((line) => lineItem(line, order));
+  return withChildren(item, lines, expanded);
 }
 
 export function lineItem(hot: HotLine, order: Order): Item {
