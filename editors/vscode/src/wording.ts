@@ -6,6 +6,13 @@ export function baseName(path: string): string {
   return path.split(/[\\/]/).findLast(Boolean) ?? path;
 }
 
+/** Names a file, with its folder if another of the files has that name too, as Rust's mod.rs often does. */
+export function fileName(path: string, among: readonly string[]): string {
+  const name = baseName(path);
+  const isShared = among.some((other) => other !== path && baseName(other) === name);
+  return isShared ? path.split(/[\\/]/).slice(-2).join("/") : name;
+}
+
 /** Names a group of profiles by its first. */
 export function groupName(paths: readonly string[]): string {
   const name = baseName(paths[0] ?? "");

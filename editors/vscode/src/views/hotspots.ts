@@ -3,7 +3,7 @@ import * as vscode from "vscode";
 import { setContext } from "../context.ts";
 import { type Hotspots, hotspotsRequest } from "../server/protocol.ts";
 import type { Server } from "../server/server.ts";
-import { functionItem, Item, lineItem, notOwnItems, type Order, withChildren } from "./items.ts";
+import { functionItem, Item, lineItems, notOwnItems, type Order, withChildren } from "./items.ts";
 
 const limit = 100;
 const typingPauseMs = 300;
@@ -69,10 +69,7 @@ export class HotspotViews implements vscode.Disposable {
         project.iconPath = new vscode.ThemeIcon("root-folder");
         return project;
       });
-    const lines = byProject(({ lines, notOwn = [] }) => [
-      ...lines.map((hot) => lineItem(hot, order)),
-      ...notOwnItems(notOwn),
-    ]);
+    const lines = byProject(({ lines, notOwn = [] }) => [...lineItems(lines, order), ...notOwnItems(notOwn)]);
     const cold = byProject(({ cold, unoptimized = [] }) => [
       ...cold.map((hot) => functionItem({ ...hot, origin: "in a cold fragment" }, "cost", false)),
       ...unoptimized.map((hot) => functionItem({ ...hot, origin: "left unoptimized" }, "cost", false)),

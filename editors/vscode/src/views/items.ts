@@ -3,7 +3,7 @@ import * as vscode from "vscode";
 import type { Location } from "vscode-languageclient/node";
 import { color } from "../heat/styles.ts";
 import type { HotFunction, HotLine, Hotspot, Hotspots } from "../server/protocol.ts";
-import { baseName } from "../wording.ts";
+import { fileName } from "../wording.ts";
 
 export class Item extends vscode.TreeItem {
   children: Item[] = [];
@@ -24,16 +24,19 @@ export function functionItem(hot: HotFunction, order: Order, expanded: boolean):
     icon: "symbol-function",
   });
   // Its lines are those that cost something now, so they would lack the one that a change removed.
-  const lines = order === "change" ? [] : hot.lines.map((line) => lineItem(line, order));
+  const lines = order === "change" ? [] : lineItems(hot.lines, order);
   return withChildren(item, lines, expanded);
 }
 
-export function lineItem(hot: HotLine, order: Order): Item {
-  return itemOf(hot, order, {
-    name: `${baseName(hot.path)}:${hot.line + 1}`,
-    description: hot.location ? (hot.text ?? "") : "no source",
-    icon: "flame",
-  });
+export function lineItems(lines: HotLine[], order: Order): Item[] {
+  const paths = lines.map(({ path }) => path);
+  return lines.map((hot) =>
+    itemOf(hot, order, {
+      name: `${fileName(hot.path, paths)}:${hot.line + 1}`,
+      description: hot.location ? (hot.text ?? "") : "no source",
+      icon: "flame",
+    }),
+  );
 }
 
 /** The cost that is on none of the user's lines, and what it is. */
