@@ -120,6 +120,31 @@ func TestRecordExact(t *testing.T) {
 	}
 }
 
+// The program runs long enough for Go's runtime to want to preempt it with a signal.
+func TestRecordExactOfGo(t *testing.T) {
+	t.Parallel()
+	dir := t.TempDir()
+	toolchain.WriteFile(t, filepath.Join(dir, "main.go"), `package main
+
+var sum int
+
+//go:noinline
+func add(n int) { sum += n }
+
+func main() {
+	for n := range 3_000_000 {
+		add(n)
+	}
+}
+`)
+	toolchain.Run(t, dir, "go", "build", "-o", "app", "main.go")
+	toolchain.Run(t, dir, workshop.Hotlens(t), "record", "--exact", "--", "./app")
+	text := toolchain.Run(t, dir, workshop.Hotlens(t), "annotate", "--file", filepath.Join(dir, "main.go"))
+	if !regexp.MustCompile(` 3,000,000 +10 +add\(n\)`).MatchString(text) {
+		t.Error(text)
+	}
+}
+
 func TestTimeBesideCounts(t *testing.T) {
 	t.Parallel()
 	const spins = 20_000_000

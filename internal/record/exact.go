@@ -52,6 +52,8 @@ func runExact(o Options) (*Recording, error) {
 		return nil, err
 	}
 	defer t.close()
+	// callgrind aborts when Go's runtime preempts a goroutine with a signal. Any child may be a Go program.
+	t.command.Env = append(os.Environ(), "GODEBUG="+strings.TrimSuffix("asyncpreemptoff=1,"+os.Getenv("GODEBUG"), ","))
 	if err := t.start(nil); err != nil {
 		return nil, err
 	}
@@ -126,7 +128,7 @@ func buildIDs(counts []byte, started time.Time) []byte {
 
 const codeValgrind = "valgrind-failed"
 
-var valgrindFailure = regexp.MustCompile(`(?m)^(?:==\d+== )?[Vv]algrind: +(\S.*)$`)
+var valgrindFailure = regexp.MustCompile(`(?m)^(?:==\d+== )?(?:[Vv]al|Call)grind: +(\S.*)$`)
 
 // valgrindProblems says why valgrind gave up on any of the processes.
 func valgrindProblems(dir string) (problems problem.List) {
