@@ -90,7 +90,10 @@ func NotOwn(h *heat.Heat) []NamedPart {
 // isCollector knows the functions that Go's garbage collector starts its goroutines with.
 func isCollector(symbol string) bool {
 	name, _, _ := strings.Cut(symbol, ".func")
-	return slices.Contains([]string{"runtime.gcBgMarkWorker", "runtime.bgsweep", "runtime.bgscavenge", "runtime._GC"}, name)
+	name, _, _ = strings.Cut(name, ".gowrap") // Go's own profiler leaves out the wrappers of go statements, but a recording has them
+	return slices.Contains([]string{
+		"runtime.gcBgMarkWorker", "runtime.bgsweep", "runtime.bgscavenge", "runtime._GC", "runtime.gcBgMarkStartWorkers", "runtime.gcenable",
+	}, name)
 }
 
 // isScheduler knows the functions by which a goroutine leaves its own stack for Go's scheduler.

@@ -28,3 +28,10 @@ func TestNotOwnNamesGosScheduler(t *testing.T) {
 		t.Error(diff)
 	}
 }
+
+func TestNotOwnKnowsGosCollectorByItsWrappers(t *testing.T) {
+	h := &heat.Heat{NotOwnBy: []heat.Part{{Symbol: "runtime.gcBgMarkStartWorkers.gowrap1", Weight: 11}, {Symbol: "runtime.gcenable.gowrap2", Weight: 2}}}
+	if got := NotOwn(h); len(got) != 1 || got[0].Name != "Go's garbage collector" || got[0].Weight != 13 {
+		t.Error(got)
+	}
+}
