@@ -33,6 +33,8 @@ type abbrev struct {
 	steps []step
 
 	code       uint64
+	spec       int // where its attributes are listed in .debug_abbrev
+	prepared   bool
 	attributes []attribute // to read an entry, read these and then skip unread bytes
 	unread     uint32
 }
@@ -65,6 +67,10 @@ type fixedSkip struct {
 type abbrevTable struct {
 	abbrevs []abbrev
 	skips   [walkModes]fixedSkips
+	section []byte
+
+	format    format
+	encodings [formAddrx4 + 1]encoding // of the standard forms, since the processor cannot guess the way through a switch
 
 	// The slices of all abbrevs are cut from these.
 	attributes []attribute
@@ -73,7 +79,7 @@ type abbrevTable struct {
 
 // parse replaces the table with that of a unit, reusing its memory. It returns how many bytes it read.
 func (t *abbrevTable) parse(u *unit) (uint64, error) {
-	t.reset()
+	t.reset(u)
 	c := cursorAt(u.object.abbrev, u.abbrevOffset)
 	available := c.Len()
 	for c.Len() > 0 {
@@ -81,7 +87,7 @@ func (t *abbrevTable) parse(u *unit) (uint64, error) {
 		if code == 0 {
 			break
 		}
-		t.add(&c, code, u.format)
+		t.add(&c, code)
 	}
 	byCode := func(a, b abbrev) int { return cmp.Compare(a.code, b.code) }
 	if !slices.IsSortedFunc(t.abbrevs, byCode) {
@@ -92,12 +98,12 @@ func (t *abbrevTable) parse(u *unit) (uint64, error) {
 
 // parseOne is like parse, but keeps only one abbreviation.
 func (t *abbrevTable) parseOne(u *unit, wanted uint64) (uint64, error) {
-	t.reset()
+	t.reset(u)
 	c := cursorAt(u.object.abbrev, u.abbrevOffset)
 	available := c.Len()
 	for code := c.ULEB(); code != 0; code = c.ULEB() {
 		if code == wanted {
-			t.add(&c, code, u.format)
+			t.add(&c, code)
 			break
 		}
 		c.ULEB() // tag
@@ -111,40 +117,47 @@ func (t *abbrevTable) parseOne(u *unit, wanted uint64) (uint64, error) {
 	return uint64(available - c.Len()), inSection(".debug_abbrev", c.Err())
 }
 
-func (t *abbrevTable) reset() {
+func (t *abbrevTable) reset(u *unit) {
+	if t.section = u.object.abbrev; t.format != u.format {
+		t.format = u.format
+		for fm := range t.encodings {
+			t.encodings[fm] = u.encodingOf(form(fm))
+		}
+	}
 	for mode := range t.skips {
 		t.skips[mode] = fixedSkips{0: {size: 1, depth: -1}}
 	}
 	t.abbrevs, t.attributes, t.steps = t.abbrevs[:0], t.attributes[:0], t.steps[:0]
 }
 
-func (t *abbrevTable) add(c *cursor.Cursor, code uint64, f format) {
+// add works out how to skip the entries of an abbreviation. Few are ever read, so the rest is left to prepare.
+func (t *abbrevTable) add(c *cursor.Cursor, code uint64) {
 	tag := c.ULEB()
-	a := abbrev{code: code, hasChildren: c.U8() != 0}
-	firstAttribute, firstStep := len(t.attributes), len(t.steps)
-	for at := readAttribute(c); at.form != 0; at = readAttribute(c) {
-		at.encoding = f.encodingOf(at.form)
-		if at.encoding >= 0 {
-			a.tail += uint32(at.encoding)
+	a := abbrev{code: code, hasChildren: c.U8() != 0, spec: c.Offset()}
+	firstStep := len(t.steps)
+	for {
+		name, number := c.ULEB2()
+		fm := form(number)
+		if fm == 0 {
+			break
+		} else if fm == formImplicitConst {
+			c.SLEB()
+		}
+		if e := t.encodingOf(fm); e >= 0 {
+			a.tail += uint32(e)
 		} else {
-			t.steps = append(t.steps, step{a.tail, at.form, at.encoding})
+			t.steps = append(t.steps, step{a.tail, fm, e})
 			a.tail = 0
 		}
-		if tag == tagSubprogram && (at.field == fieldLowPC || at.field == fieldRanges) {
+		if tag == tagSubprogram && (name == attributeLowPC || name == attributeRanges) {
 			a.role = subprogram
 		}
-		a.hasSibling = a.hasChildren && at.field == fieldSibling && at.form == formRef4
-		if at.encoding >= 0 && (at.field == unused || at.field == fieldSibling) {
-			a.unread += uint32(at.encoding)
-		} else {
-			at.skip, a.unread = a.unread, 0
-			t.attributes = append(t.attributes, at)
-		}
+		a.hasSibling = name == attributeSibling && fm == formRef4 && a.hasChildren
 	}
 	if tag == tagInlinedSubroutine {
 		a.role = inlinedCall
 	}
-	a.attributes, a.steps = t.attributes[firstAttribute:], t.steps[firstStep:]
+	a.steps = t.steps[firstStep:]
 	t.abbrevs = append(t.abbrevs, a)
 	if code >= 0x80 || len(a.steps) > 0 || a.tail >= math.MaxUint8 {
 		return
@@ -160,13 +173,29 @@ func (t *abbrevTable) add(c *cursor.Cursor, code uint64, f format) {
 	}
 }
 
-func readAttribute(c *cursor.Cursor) attribute {
-	name, fm := c.ULEB2()
-	at := attribute{field: fieldOf(name), form: form(fm)}
-	if at.form == formImplicitConst {
-		at.constant = uint64(c.SLEB())
+func (t *abbrevTable) encodingOf(fm form) encoding {
+	if int(fm) < len(t.encodings) {
+		return t.encodings[fm]
 	}
-	return at
+	return t.format.encodingOf(fm)
+}
+
+// prepare works out how to read the entries of an abbreviation.
+func (t *abbrevTable) prepare(a *abbrev) {
+	c, first := cursorAt(t.section, uint64(a.spec)), len(t.attributes)
+	for name, fm := c.ULEB2(); form(fm) != 0; name, fm = c.ULEB2() {
+		at := attribute{field: fieldOf(name), form: form(fm), encoding: t.encodingOf(form(fm))}
+		if at.form == formImplicitConst {
+			at.constant = uint64(c.SLEB())
+		}
+		if at.encoding >= 0 && (at.field == unused || at.field == fieldSibling) {
+			a.unread += uint32(at.encoding)
+		} else {
+			at.skip, a.unread = a.unread, 0
+			t.attributes = append(t.attributes, at)
+		}
+	}
+	a.attributes, a.prepared = t.attributes[first:], true
 }
 
 // find returns the abbreviation with that code, or nil.
@@ -187,10 +216,10 @@ func (t *abbrevTable) search(code uint64) *abbrev {
 }
 
 // readEntry reads the entry at the cursor.
-func (t *abbrevTable) readEntry(c *cursor.Cursor, f format, e *entry) error {
+func (t *abbrevTable) readEntry(c *cursor.Cursor, e *entry) error {
 	code := c.ULEB()
 	if a := t.find(code); a != nil {
-		a.read(c, f, e)
+		t.read(c, a, e)
 	} else {
 		c.Fail("abbreviation %d is not defined", code)
 	}
@@ -198,14 +227,17 @@ func (t *abbrevTable) readEntry(c *cursor.Cursor, f format, e *entry) error {
 }
 
 // read reads the attributes of an entry whose code has been read.
-func (a *abbrev) read(c *cursor.Cursor, f format, e *entry) {
+func (t *abbrevTable) read(c *cursor.Cursor, a *abbrev, e *entry) {
+	if !a.prepared {
+		t.prepare(a)
+	}
 	*e = entry{}
 	for _, at := range a.attributes {
 		c.Skip(uint64(at.skip))
 		if at.encoding >= 0 && at.encoding <= 8 {
 			e[at.field] = value{form: at.form, number: at.constant | c.Uint(int(at.encoding))}
 		} else {
-			e[at.field] = readValue(c, at.form, at.encoding, f)
+			e[at.field] = readValue(c, at.form, at.encoding, t.format)
 		}
 	}
 	c.Skip(uint64(a.unread))

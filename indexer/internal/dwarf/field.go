@@ -34,15 +34,22 @@ const (
 	fieldCount
 )
 
+// The attributes that decide how an entry is walked.
+const (
+	attributeSibling = 0x01
+	attributeLowPC   = 0x11
+	attributeRanges  = 0x55
+)
+
 func fieldOf(attribute uint64) field {
 	switch attribute {
-	case 0x01:
+	case attributeSibling:
 		return fieldSibling
 	case 0x03:
 		return fieldName
 	case 0x10:
 		return fieldStmtList
-	case 0x11:
+	case attributeLowPC:
 		return fieldLowPC
 	case 0x12:
 		return fieldHighPC
@@ -56,7 +63,7 @@ func fieldOf(attribute uint64) field {
 		return fieldDeclLine
 	case 0x49:
 		return fieldType
-	case 0x55:
+	case attributeRanges:
 		return fieldRanges
 	case 0x57:
 		return fieldCallColumn

@@ -111,7 +111,7 @@ func (r *reader) readEntry(at reference, e *entry) (*tables, error) {
 		return nil, err
 	}
 	c := t.unit.cursorAt(at.offset)
-	return t, t.abbrevs.readEntry(&c, t.unit.format, e)
+	return t, t.abbrevs.readEntry(&c, e)
 }
 
 // tablesFor returns the tables of the unit that holds an entry. After LTO or dwz, that is often another unit.

@@ -123,7 +123,7 @@ func (r *rootReader) read(u *unit, root *entry) error {
 		}
 		r.holds = u.abbrevKey()
 	}
-	return r.table.readEntry(&c, u.format, root)
+	return r.table.readEntry(&c, root)
 }
 
 func (u *unit) setRoot(root *entry) {

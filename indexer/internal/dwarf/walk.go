@@ -59,7 +59,7 @@ func (w *walker) walk(ctx context.Context, u *unit, abbrevs *abbrevTable, mode w
 		if a == nil {
 			return inSection(".debug_info", c.Err())
 		}
-		a.read(&c, u.format, &w.entry)
+		abbrevs.read(&c, a, &w.entry)
 		if len(w.open) >= maxNesting {
 			c.Fail("functions are nested more than %d deep", maxNesting)
 		}
