@@ -54,7 +54,7 @@ func (p *pacer) limit() {
 // enter collects between phases, when the least is live. The next phase then
 // reuses the memory of the last, which is cheaper than getting more from the system.
 func (p *pacer) enter(phase workspace.Phase) {
-	if heapBytes("/memory/classes/heap/objects:bytes") > smallHeap*2/3 {
+	if heapBytes("/memory/classes/heap/objects:bytes") > smallHeap/2 {
 		runtime.GC()
 	}
 	if phase == workspace.ReadingLargeDebugInfo {
