@@ -143,7 +143,7 @@ func BenchmarkServerNewProfile(b *testing.B) {
 // BenchmarkServerIdle reports the processor time that a second of waiting costs.
 func BenchmarkServerIdle(b *testing.B) {
 	e, _ := servePython(b)
-	time.Sleep(time.Second) // the garbage of the load is no part of idling
+	time.Sleep(2 * time.Second) // giving back the memory of the load, after a second, is no part of idling
 	before, ok := e.processorTime()
 	if !ok {
 		b.Skip("needs Linux's /proc")

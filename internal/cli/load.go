@@ -15,7 +15,7 @@ import (
 
 // load returns a snapshot whose heat is in the lines of the files as they are on disk.
 func (a *app) load(ctx context.Context, r workspace.Request) *workspace.Snapshot {
-	r.Entering = startPacer()
+	pace := startPacer(&r)
 	if slices.Contains(slices.Concat(r.Settings.Profiles, r.BaseProfiles), workspace.StandardInput) {
 		content, discard, err := a.spoolStdin()
 		if err != nil {
@@ -36,7 +36,7 @@ func (a *app) load(ctx context.Context, r workspace.Request) *workspace.Snapshot
 	if s.NoMatch != nil {
 		s.Failure, s.Warnings = s.NoMatch, s.Warnings[1:]
 	}
-	s = s.WithRemarks(s.FindRemarks(ctx, r.Remarks))
+	pace.sparingly(func() { s = s.WithRemarks(s.FindRemarks(ctx, r.Remarks)) })
 	s.Heat = s.Heat.Follow(func(f *heat.File) *linemap.Text { return textOnDisk(f.Path, f.Source) })
 	return s
 }

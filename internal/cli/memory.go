@@ -25,8 +25,8 @@ type pacer struct {
 	least atomic.Int64 // the limit, however little is live
 }
 
-// startPacer returns the function that a load tells of its phases, or nil if the user has set the pace.
-func startPacer() func(workspace.Phase) {
+// startPacer has a load tell it of its phases. It returns nil if the user has set the pace.
+func startPacer(r *workspace.Request) *pacer {
 	if os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" {
 		return nil
 	}
@@ -35,7 +35,8 @@ func startPacer() func(workspace.Phase) {
 	debug.SetGCPercent(-1)
 	preferHugePages(roomyHeap)
 	p.pace()
-	return p.enter
+	r.Entering = p.enter
+	return p
 }
 
 // pace runs again after each collection. If it runs late, an outdated limit
@@ -54,7 +55,7 @@ func (p *pacer) limit() {
 // enter collects between phases, when the least is live. The next phase then
 // reuses the memory of the last, which is cheaper than getting more from the system.
 func (p *pacer) enter(phase workspace.Phase) {
-	if heapBytes("/memory/classes/heap/objects:bytes") > smallHeap/2 {
+	if heapBytes(heapObjects) > smallHeap/2 {
 		runtime.GC()
 	}
 	if phase == workspace.ReadingLargeDebugInfo {
@@ -64,6 +65,18 @@ func (p *pacer) enter(phase workspace.Phase) {
 	}
 	p.limit()
 }
+
+// sparingly runs work whose memory is nearly all garbage, and lets little of that pile up.
+func (p *pacer) sparingly(work func()) {
+	if p != nil {
+		usual := p.least.Swap(max(smallHeap, heapBytes(heapObjects)+smallHeap/2))
+		p.limit()
+		defer func() { p.least.Store(usual); p.limit() }()
+	}
+	work()
+}
+
+const heapObjects = "/memory/classes/heap/objects:bytes"
 
 func heapBytes(metric string) int64 {
 	sample := []metrics.Sample{{Name: metric}}
