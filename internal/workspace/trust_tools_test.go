@@ -11,6 +11,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/hotlens/hotlens/internal/base/regular"
 	"github.com/hotlens/hotlens/internal/model/symbolized"
 	"github.com/hotlens/hotlens/internal/testkit/toolchain"
 	"github.com/hotlens/hotlens/internal/workspace/config"
@@ -172,6 +173,7 @@ func TestBinaryReplacedDuringTheRecording(t *testing.T) {
 	}{
 		"linked again":  {"./app; gcc -no-pie a.o main.o -o app", provenance.ReplacedMidway},
 		"moved over":    {"./app; sleep 0.02; mv next app", provenance.ReplacedMidway},
+		"at the end":    {"./app; sleep 0.02; mv next app", provenance.ReplacedMidway},
 		"both builds":   {"./app; mv next app; ./app", provenance.Deleted},
 		"renamed first": {"./app; mv app earlier; mv next app; ./app", provenance.SameInode},
 	} {
@@ -182,6 +184,12 @@ func TestBinaryReplacedDuringTheRecording(t *testing.T) {
 			p.build("a.c")
 			p.run("sh", "-c", "mv app next; mv first app")
 			p.perf("record", "-q", "-o", "perf.data", "--no-bpf-event", "-N", "-e", "cpu-clock:u", "-c", "100000", "sh", "-c", test.script)
+			if name == "at the end" { // within one tick of the clock, as happens on a fast machine
+				moved := time.Unix(0, regular.StampOf(p.path("app")).Changed)
+				if err := os.Chtimes(p.path("perf.data"), moved, moved); err != nil {
+					t.Fatal(err)
+				}
+			}
 			cache := t.TempDir()
 			check := func(s *Snapshot) {
 				t.Helper()

@@ -111,7 +111,8 @@ func (r Recording) Refute(store *history.Store, m profile.Module) Evidence {
 // replacedMidway looks for signs that the file whose build ID perf read, once
 // the recording had ended, took the place of the mapped one before then.
 func (r Recording) replacedMidway(m profile.Module, mapped profile.MappedFile) Evidence {
-	between := func(t, from, to time.Time) bool { return t.After(from) && t.Before(to) }
+	// File times move in ticks of some milliseconds, so the command's last act can have the time of perf's last write.
+	between := func(t, from, to time.Time) bool { return t.After(from) && !t.After(to) }
 	hasID := func(path string) bool {
 		id, err := indexer.BuildID(path)
 		return err == nil && (m.BuildID == "" || discover.SameBuildID(id, m.BuildID))
