@@ -166,8 +166,11 @@ func (s *soak) run(loads int) {
 		s.loads++
 	}
 	stopWriter()
-	s.Change(sieve, object{"text": read(s.t, sieve)})
+	s.revert()
 }
+
+// revert gives the open buffer the text on disk, as an editor does when a file changes.
+func (s *soak) revert() { s.Change(s.project.sieve, object{"text": read(s.t, s.project.sieve)}) }
 
 func (s *soak) threadsSource() string { return filepath.Join(s.project.root, "threads", "app.c") }
 
@@ -222,6 +225,7 @@ func (s *soak) endsOnExecutions() {
 	s.t.Helper()
 	s.choose(s.Editor, nil)
 	s.build("original", "second-branch.fdata")
+	s.revert()
 	s.matchesColdStart(nil)
 	if hover := s.Hover(s.project.sieve, 7, 2); !strings.Contains(hover, "executions") || strings.Contains(hover, "stale") {
 		s.t.Errorf("the hottest line shows %q", hover)
