@@ -6,6 +6,7 @@ import (
 	"reflect"
 	"slices"
 	"sync"
+	"weak"
 
 	"go.lsp.dev/jsonrpc2"
 	"go.lsp.dev/protocol"
@@ -24,8 +25,8 @@ type onDemandLoads struct {
 
 type onDemandLoad struct {
 	request        workspace.Request
-	stamp          regular.Stamp  // of the profile
-	folderSnapshot *shownSnapshot // what its folder showed when this load began
+	stamp          regular.Stamp               // of the profile
+	folderSnapshot weak.Pointer[shownSnapshot] // what its folder showed when this load began, which must not outlive the next
 	cancel         context.CancelFunc
 
 	done   chan struct{}  // closed when the rest is set
@@ -62,7 +63,7 @@ func (s *server) loadOf(ctx context.Context, state sessionState, path string) (*
 func (s *server) loadOnDemand(state sessionState, home folderState, path string) *onDemandLoad {
 	settings := config.Settings{Profiles: []string{path}}.Over(home.settings)
 	settings.Metric, settings.Baseline, settings.View = "", "", config.View{}
-	wanted := &onDemandLoad{request: s.request(home.root, settings), stamp: regular.StampOf(path), folderSnapshot: home.shown, done: make(chan struct{})}
+	wanted := &onDemandLoad{request: s.request(home.root, settings), stamp: regular.StampOf(path), folderSnapshot: weak.Make(home.shown), done: make(chan struct{})}
 
 	all := &s.onDemandLoads
 	all.mu.Lock()

@@ -226,6 +226,10 @@ func (s *soak) endsOnExecutions() {
 	s.choose(s.Editor, nil)
 	s.build("original", "second-branch.fdata")
 	s.revert()
+	// The server keeps its own load of a profile that was asked about until that file is closed.
+	profile := filepath.Join(s.project.root, "build", "app.fdata")
+	s.Open(profile)
+	s.Close(profile)
 	s.matchesColdStart(nil)
 	if hover := s.Hover(s.project.sieve, 7, 2); !strings.Contains(hover, "executions") || strings.Contains(hover, "stale") {
 		s.t.Errorf("the hottest line shows %q", hover)
