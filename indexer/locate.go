@@ -118,8 +118,9 @@ func (s *functionSet) intern(f dwarf.Function) *Function {
 		}
 	}
 	function.Symbol = string(f.Symbol)
-	s.byHash[hash] = s.all.Add(function)
-	return s.byHash[hash]
+	added := s.all.Add(function)
+	s.byHash[hash] = added
+	return added
 }
 
 // query runs ask on the debug info, which is loaded on first use.

@@ -1,6 +1,10 @@
 package autofdo
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/hotlens/hotlens/internal/base/order"
+)
 
 // A probeCount is a probe in a block, with its count in the profile.
 type probeCount struct {
@@ -53,9 +57,7 @@ func (res *resolver) probeCounts(probes []probe) (counts []probeCount) {
 			}
 		}
 	}
-	if slices.ContainsFunc(counts, func(r probeCount) bool { return !r.call }) {
-		counts = slices.DeleteFunc(counts, func(r probeCount) bool { return r.call })
-	}
+	counts = order.Prefer(counts, func(r probeCount) bool { return !r.call })
 	return counts
 }
 

@@ -2,6 +2,7 @@ package heat
 
 import (
 	"github.com/hotlens/hotlens/indexer"
+	"github.com/hotlens/hotlens/internal/base/scratch"
 	"github.com/hotlens/hotlens/internal/model/symbolized"
 )
 
@@ -36,15 +37,15 @@ type callSite struct {
 type inlineTree struct {
 	symbol    *symbolized.SymbolCounts
 	stack     symbolized.InlineStack
-	open      []*scope                  // parallel to the stack, but never without the outermost
-	instances scratch[callSite, *scope] // but for each scope's child
+	open      []*scope            // parallel to the stack, but never without the outermost
+	instances map[callSite]*scope // but for each scope's child
 }
 
 func (n *inlineTree) begin(symbol *symbolized.SymbolCounts, outermost *scope) {
 	n.symbol = symbol
 	n.open = append(n.open[:0], outermost)
 	n.stack.MoveTo(nil)
-	n.instances.reset()
+	n.instances = scratch.Emptied(n.instances)
 }
 
 // enter returns the scope of a location in the symbol that is being added.

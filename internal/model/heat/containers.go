@@ -4,13 +4,14 @@ import (
 	"slices"
 
 	"github.com/hotlens/hotlens/internal/base/saturate"
+	"github.com/hotlens/hotlens/internal/base/scratch"
 )
 
 // A counter keeps a count for each key, in order of appearance.
 type counter[K comparable] struct {
 	keys   []K
 	counts []uint64
-	index  scratch[K, int] // empty while a scan is as quick
+	index  map[K]int // empty while a scan is as quick
 }
 
 // grow adds to a key's count in a counter that is made when it is first needed.
@@ -51,7 +52,7 @@ func (c *counter[K]) indexOf(key K) int {
 	if len(c.index) > 0 {
 		c.index[key] = len(c.keys) - 1
 	} else if len(c.keys) > scanLimit {
-		c.index.reset()
+		c.index = scratch.Emptied(c.index)
 		for i, k := range c.keys {
 			c.index[k] = i
 		}
@@ -61,17 +62,5 @@ func (c *counter[K]) indexOf(key K) int {
 
 func (c *counter[K]) reset() {
 	c.keys, c.counts = c.keys[:0], c.counts[:0]
-	c.index.reset()
-}
-
-// A scratch is a map that serves one symbol after another.
-type scratch[K comparable, V any] map[K]V
-
-// reset empties the map. Clearing takes as long as the map has ever been large, so a large one is let go.
-func (s *scratch[K, V]) reset() {
-	const large = 512
-	if *s == nil || len(*s) > large {
-		*s = scratch[K, V]{}
-	}
-	clear(*s)
+	c.index = scratch.Emptied(c.index)
 }

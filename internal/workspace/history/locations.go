@@ -6,6 +6,7 @@ import (
 
 	"github.com/hotlens/hotlens/indexer"
 	"github.com/hotlens/hotlens/internal/base/cursor"
+	"github.com/hotlens/hotlens/internal/base/scratch"
 	"github.com/hotlens/hotlens/internal/base/slab"
 )
 
@@ -136,7 +137,7 @@ func (w *locationWriter) scope(s *indexer.Scope) {
 	}
 	shared(w, &w.scopes, s, func() {
 		if w.scope(s.Parent); s.Parent == nil {
-			w.forgetScopes()
+			w.scopes = scratch.Emptied(w.scopes)
 		}
 		w.file(s.Call.File)
 		w.point(s.Call)
@@ -148,15 +149,6 @@ func (w *locationWriter) scope(s *indexer.Scope) {
 			w.number(uint64(s.Function.ClassLine))
 		})
 	})
-}
-
-// forgetScopes lets a large map go, since clearing takes as long as a map has ever been large.
-func (w *locationWriter) forgetScopes() {
-	const large = 256
-	if len(w.scopes) > large {
-		w.scopes = map[*indexer.Scope]uint64{}
-	}
-	clear(w.scopes)
 }
 
 type locationReader struct {
